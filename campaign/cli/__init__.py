@@ -1,0 +1,23 @@
+"""The `joute` command. Each subcommand imports only what it needs, so scoring never loads Django."""
+
+import argparse
+import sys
+from importlib import import_module
+
+COMMANDS = {
+    "serve": ("campaign.cli.serve:main", "serve the site and score uploads"),
+    "worker": ("campaign.cli.worker:main", "score uploads as a Celery worker, where REDIS_URL is set"),
+    "manage": ("campaign.cli.manage:main", "run one of Django's management commands"),
+    "score": ("scoring.cli:score", "score runs against a reference, with no server"),
+    "check": ("scoring.cli:check", "list every problem in files, without scoring"),
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="joute", description="Evaluation campaigns in language technology.")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, (_, summary) in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    module, _, function = COMMANDS[parser.parse_args(sys.argv[1:2]).command][0].partition(":")
+    status: int = getattr(import_module(module), function)(sys.argv[2:])
+    return status

@@ -1,0 +1,107 @@
+"""What a reader has to say about a file: its problems, its warnings and how it was read."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+MOST_NOTES_PER_CODE = 1000
+EXCERPT_LENGTH = 60
+
+
+def translatable(text: str) -> str:
+    """Mark a text for translation. The site translates it when it knows who is reading."""
+    return text
+
+
+def excerpt(text: str) -> str:
+    shown = "".join(character if character.isprintable() else " " for character in text.strip()[: EXCERPT_LENGTH + 1])
+    return shown if len(shown) <= EXCERPT_LENGTH else f"{shown[:EXCERPT_LENGTH]}…"
+
+
+@dataclass(frozen=True)
+class Note:
+    """The sentence is kept apart from its values, so that a stored note can be shown in any language."""
+
+    code: str
+    template: str
+    values: dict[str, str | int] = field(default_factory=dict)
+    file: str = ""
+    line: int | None = None
+
+    def message(self, translate: Callable[[str], str] = str) -> str:
+        return translate(self.template) % self.values
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.line else self.file
+        return f"{place}: {self.message()}" if place else self.message()
+
+
+class UnusableInputError(Exception):
+    def __init__(self, problems: list[Note]) -> None:
+        super().__init__(problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+class Notes:
+    """Collects notes while files are read, so that every problem is reported at once."""
+
+    def __init__(self) -> None:
+        self.facts: list[Note] = []
+        self._problems = _CappedList()
+        self._warnings = _CappedList()
+
+    @property
+    def warnings(self) -> list[Note]:
+        return self._warnings.notes()
+
+    def fact(self, code: str, template: str, file: str, **values: str | int) -> None:
+        self.facts.append(Note(code, template, values, file))
+
+    def warn(self, code: str, template: str, file: str, line: int | None = None, **values: str | int) -> None:
+        self._warnings.add(Note(code, template, values, file, line))
+
+    def problem(self, code: str, template: str, file: str, line: int | None = None, **values: str | int) -> None:
+        self._problems.add(Note(code, template, values, file, line))
+
+    def stop_at_problems(self) -> None:
+        if problems := self._problems.notes():
+            self._problems = _CappedList()
+            raise UnusableInputError(problems)
+
+
+def refusal(code: str, template: str, file: str = "", line: int | None = None, **values: str | int) -> Exception:
+    """The error for a problem past which nothing can be read."""
+    return UnusableInputError([Note(code, template, values, file, line)])
+
+
+@contextmanager
+def collecting(problems: list[Note]) -> Iterator[None]:
+    """Keep one file's problems and go on to the next file."""
+    try:
+        yield
+    except UnusableInputError as error:
+        problems += error.problems
+
+
+class _CappedList:
+    def __init__(self) -> None:
+        self._kept: list[Note] = []
+        self._counts: Counter[tuple[str, str]] = Counter()
+
+    def add(self, note: Note) -> None:
+        self._counts[note.file, note.code] += 1
+        if self._counts[note.file, note.code] <= MOST_NOTES_PER_CODE:
+            self._kept.append(note)
+
+    def notes(self) -> list[Note]:
+        template = translatable("Further lines like these, not listed: %(count)s.")
+        left_out = [
+            Note(code, template, {"count": count - MOST_NOTES_PER_CODE}, file)
+            for (file, code), count in self._counts.items()
+            if count > MOST_NOTES_PER_CODE
+        ]
+        return sorted(self._kept, key=lambda note: (note.file, note.line or 0)) + left_out

@@ -1,0 +1,42 @@
+"""A kind's options, as data from which the site builds form fields and the command line builds flags."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from scoring.notes import translatable
+from scoring.reading import DETECT, ENCODINGS
+
+Value = str | int | float | bool | None
+Options = Mapping[str, Value]
+
+
+class Scope(Enum):
+    MEASURE = auto()
+    """Set by the organiser. Part of the signature: a change scores every run again."""
+    INTAKE = auto()
+    """Set by the organiser. Says how uploads are read, so each run keeps the value that it was accepted under."""
+    RUN = auto()
+    """Set by the participant, for one run."""
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    label: str
+    help: str
+    scope: Scope
+    value_type: type[str] | type[int] | type[float] | type[bool] = str
+    default: Value = None
+    choices: Mapping[str, str] = field(default_factory=dict)
+    minimum: int | None = None
+
+
+ENCODING = Option(
+    "encoding",
+    translatable("Encoding"),
+    translatable("Name the file’s encoding only if its accented letters were not recognised."),
+    Scope.RUN,
+    default=DETECT,
+    choices={DETECT: translatable("Recognise it"), **ENCODINGS},
+)

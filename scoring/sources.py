@@ -1,0 +1,84 @@
+"""The bytes to read: a bare file, or the one file inside a zip archive."""
+
+import io
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
+
+from scoring.notes import Notes, excerpt, refusal, translatable
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile, ZipInfo
+
+MEBIBYTE = 2**20
+LARGEST_FILE = 64 * MEBIBYTE
+
+_ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
+_CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
+_OFFICE_MEMBERS = {"[Content_Types].xml", "META-INF/manifest.xml", "Index/Document.iwa"}
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    data: bytes
+
+    @classmethod
+    def from_path(cls, path: str | Path) -> "Source":
+        try:
+            with Path(path).open("rb") as file:
+                return cls(str(path), file.read(LARGEST_FILE + 1))
+        except OSError as error:
+            template = translatable("The file cannot be opened (%(cause)s). Check its name and its folder.")
+            raise refusal("unreadable", template, str(path), cause=str(error.strerror)) from error
+
+
+def unpack(source: Source, notes: Notes) -> Source:
+    """A bare file as it is, or the only file of an archive, whatever folders wrap it."""
+    _check_size(source)
+    if not source.data.startswith(_ZIP_SIGNATURES):
+        return source
+
+    # Imported here because most files are bare, and the command line must start fast.
+    import zipfile
+    import zlib
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
+            if _OFFICE_MEMBERS.intersection(archive.namelist()):
+                return source
+            member = _only_member(archive, source.name)
+            with archive.open(member) as file:
+                unpacked = Source(source.name, file.read(LARGEST_FILE + 1))
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
+        template = translatable("The archive is damaged or has a password. Give the file itself, not zipped.")
+        raise refusal("bad-archive", template, source.name) from error
+    _check_size(unpacked)
+    template = translatable("Found “%(member)s” in the archive.")
+    notes.fact("archive", template, source.name, member=excerpt(member.filename))
+    return unpacked
+
+
+def _only_member(archive: "ZipFile", name: str) -> "ZipInfo":
+    members = [member for member in archive.infolist() if not _is_clutter(member.filename)]
+    if not members:
+        raise refusal("empty-archive", translatable("The archive holds no file. Give the file itself."), name)
+    if len(members) > 1:
+        template = translatable("The archive holds %(count)s files (%(names)s). Give one file at a time.")
+        names = excerpt(", ".join(PurePosixPath(member.filename).name for member in members[:10]))
+        raise refusal("several-files", template, name, count=len(members), names=names)
+    if members[0].compress_type not in (0, 8):  # only "stored" and "deflated" can be unpacked up to a limit
+        template = translatable("The archive uses an unusual compression. Give the file itself, not zipped.")
+        raise refusal("bad-archive", template, name)
+    return members[0]
+
+
+def _is_clutter(member_name: str) -> bool:
+    *folders, file = member_name.lower().replace("\\", "/").split("/")
+    return not file or file.startswith(".") or bool(_CLUTTER.intersection([*folders, file]))
+
+
+def _check_size(source: Source) -> None:
+    if len(source.data) > LARGEST_FILE:
+        template = translatable("The file is larger than the limit of %(limit)s MiB. Check that it is the right one.")
+        raise refusal("too-large", template, source.name, limit=LARGEST_FILE // MEBIBYTE)

@@ -1,0 +1,115 @@
+"""One table, written for a terminal, a spreadsheet, a paper or a browser. People's text stays text in each."""
+
+import csv
+import html
+import io
+from dataclasses import dataclass
+
+from scoring.contract import Metric
+
+Cell = str | float | None
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_LATEX_ESCAPES = str.maketrans(
+    {
+        **{character: f"\\{character}" for character in "&%$#_{}"},
+        **{character: f"{{{character}}}" for character in "[]*"},  # after \\ they would be read as its arguments
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "\n": " ",
+        "\r": " ",
+    }
+)
+
+
+@dataclass(frozen=True)
+class Column:
+    label: str
+    is_number: bool = False
+    is_rate: bool = False
+
+    @classmethod
+    def of(cls, metric: Metric, label: str) -> "Column":
+        return cls(label, is_number=True, is_rate=metric.is_rate)
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    columns: list[Column]
+    rows: list[list[Cell]]
+
+    def as_csv(self) -> str:
+        """Rates stay unrounded and from 0 to 1, as in the JSON report."""
+        output = io.StringIO()
+        rows = [[column.label for column in self.columns], *self.rows]
+        csv.writer(output, lineterminator="\n").writerows([_defuse(cell) for cell in row] for row in rows)
+        return output.getvalue()
+
+    def as_text(self) -> str:
+        rows = self._shown()
+        widths = [max(len(row[index]) for row in rows) for index in range(len(self.columns))]
+        rows.insert(1, ["-" * width for width in widths])
+        lines = [
+            "  ".join(
+                cell.rjust(width) if column.is_number else cell.ljust(width)
+                for cell, width, column in zip(row, widths, self.columns, strict=True)
+            ).rstrip()
+            for row in rows
+        ]
+        return "\n".join([self.caption, "", *lines, ""])
+
+    def as_latex(self) -> str:
+        header, *rows = (" & ".join(cell.translate(_LATEX_ESCAPES) for cell in row) + r" \\" for row in self._shown())
+        alignment = "".join("r" if column.is_number else "l" for column in self.columns)
+        lines = [
+            r"% Needs \usepackage{booktabs}",
+            r"\begin{table}",
+            r"\centering\small",
+            rf"\begin{{tabular}}{{{alignment}}}",
+            r"\toprule",
+            header,
+            r"\midrule",
+            *rows,
+            r"\bottomrule",
+            r"\end{tabular}",
+            rf"\caption{{{self.caption.translate(_LATEX_ESCAPES)}}}",
+            r"\end{table}",
+        ]
+        return "\n".join([*lines, ""])
+
+    def as_html(self) -> str:
+        def row_of(tag: str, cells: list[str]) -> str:
+            starts = [f'<{tag} class="number">' if column.is_number else f"<{tag}>" for column in self.columns]
+            return "".join(f"{start}{html.escape(cell)}</{tag}>" for start, cell in zip(starts, cells, strict=True))
+
+        header, *rows = self._shown()
+        body = "\n".join(f"<tr>{row_of('td', row)}</tr>" for row in rows)
+        return (
+            f"<table>\n<caption>{html.escape(self.caption)}</caption>\n"
+            f"<thead><tr>{row_of('th', header)}</tr></thead>\n<tbody>\n{body}\n</tbody>\n</table>\n"
+        )
+
+    def _shown(self) -> list[list[str]]:
+        header = [f"{column.label} (%)" if column.is_rate else column.label for column in self.columns]
+        rows = [
+            [show(cell, column.is_rate) for cell, column in zip(row, self.columns, strict=True)] for row in self.rows
+        ]
+        return [header, *rows]
+
+
+def show(cell: Cell, is_rate: bool) -> str:
+    """A rate as a percentage with one decimal, and any other number with the decimals that it needs."""
+    if cell is None:
+        return "–"
+    if isinstance(cell, str):
+        return cell
+    return f"{cell * 100:.1f}" if is_rate else f"{cell:.4f}".rstrip("0").rstrip(".")
+
+
+def _defuse(cell: Cell) -> Cell:
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS) else cell
