@@ -34,6 +34,11 @@ class Measure:
     metrics: tuple[Metric, ...]
     ranked_by: Metric
 
+    @property
+    def highlights(self) -> list[Metric]:
+        """The metrics that can share a chart's axis with the one that ranks."""
+        return [metric for metric in self.metrics if metric.is_rate] if self.ranked_by.is_rate else [self.ranked_by]
+
     def key(self, metric: Metric) -> str:
         return f"{self.name}.{metric.name}"
 

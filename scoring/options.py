@@ -20,7 +20,7 @@ class Scope(Enum):
     """Set by the participant, for one run."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Option:
     name: str
     label: str

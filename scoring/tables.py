@@ -46,7 +46,7 @@ class Table:
     def as_csv(self) -> str:
         """Rates stay unrounded and from 0 to 1, as in the JSON report."""
         output = io.StringIO()
-        rows = [[column.label for column in self.columns], *self.rows]
+        rows: list[list[Cell]] = [[column.label for column in self.columns], *self.rows]
         csv.writer(output, lineterminator="\n").writerows([_defuse(cell) for cell in row] for row in rows)
         return output.getvalue()
 

@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.PHONY: run test test-servers lint pins assets
+
+run: .venv/site  ## Serve the demo site. ARGS="--port 9000" passes options on.
+	$(BIN)/joute serve --demo $(ARGS)
+
+test: .venv/test  ## All the tests, on SQLite.
+	$(BIN)/pytest $(ARGS)
+
+test-servers: .venv/test  ## The same tests on PostgreSQL and Celery. The journeys have tried both modes already.
+	$(BIN)/python -m tests.support.servers $(BIN)/pytest -m "not journey" $(ARGS)
+
+lint: .venv/lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/django-admin makemigrations --check --dry-run --settings tests.settings
+
+pins:  ## Pin the newest versions that pyproject.toml allows. Needs uv.
+	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --upgrade \
+		--no-header --no-annotate --quiet --output-file constraints.txt
+
+assets:  ## Fetch the front-end libraries again. Needs npm.
+	sh .ci/update-assets
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Joute needs Python 3.11 or later. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/site: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing Joute into .venv"
+	$(PIP) --editable .
+	@touch $@
+
+.venv/test .venv/lint: pyproject.toml constraints.txt | $(BIN)/python
+	$(PIP) --editable '.[$(@F)]'
+	@touch $@

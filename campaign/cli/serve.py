@@ -1,0 +1,124 @@
+import argparse
+import ipaddress
+import os
+import signal
+import sys
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import OperationalError
+from waitress.server import create_server
+
+from campaign.cli.startup import add_data_dir_option, load_site
+
+_REAL_SITE_VARIABLES = (
+    "DATABASE_URL",
+    "REDIS_URL",
+    "EMAIL_URL",
+    "JOUTE_URL",
+    "JOUTE_SECRET_KEY",
+    "JOUTE_ALLOWED_HOSTS",
+)
+_REQUEST_THREADS = 8
+
+
+def main(words: list[str]) -> int:
+    arguments = _parse(words)
+    if arguments.demo:
+        for variable in _REAL_SITE_VARIABLES:
+            os.environ.pop(variable, None)
+    elif not os.environ.get("JOUTE_URL") and arguments.host not in ("localhost", "127.0.0.1", "::1"):
+        # The names by which others reach this machine are unknown. No mail is sent, so a forged one gains nothing.
+        os.environ.setdefault("JOUTE_ALLOWED_HOSTS", "*")
+    load_site(arguments.data_dir / "demo" if arguments.demo else arguments.data_dir)
+
+    from campaign.cli.background import background_work
+
+    server = _listen(arguments.host, arguments.port)
+    _prepare_storage()
+    host = f"[{arguments.host}]" if ":" in arguments.host else arguments.host
+    address = settings.SITE_URL or f"http://{'localhost' if host in ('0.0.0.0', '[::]') else host}:{arguments.port}"
+    print(_welcome(address, _load_demo() if arguments.demo else _invite_administrator(address)), flush=True)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with background_work():
+        server.run()
+    return 0
+
+
+def _parse(words: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="joute serve", description="Serve the site and score uploads.")
+    parser.add_argument("--port", type=int, default=8000)
+    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in (default: %(default)s)")
+    add_data_dir_option(parser)
+    parser.add_argument("--demo", action="store_true", help="serve invented campaigns, kept in DIR/demo")
+    arguments = parser.parse_args(words)
+    if not 0 < arguments.port < 2**16:
+        parser.error("--port must be from 1 to 65535")
+    if arguments.demo and not _is_loopback(arguments.host):
+        parser.error("the demo’s passwords are public, so it is served to this machine only: leave out --host")
+    return arguments
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _listen(host: str, port: int) -> Any:
+    from campaign.config.wsgi import application
+
+    proxies: dict[str, Any] = {}
+    if settings.PROXY_COUNT:
+        headers = {"x-forwarded-for"}
+        proxies = {"trusted_proxy": "*", "trusted_proxy_count": settings.PROXY_COUNT, "trusted_proxy_headers": headers}
+    try:
+        return create_server(
+            application,
+            host=host,
+            port=port,
+            threads=_REQUEST_THREADS,
+            connection_limit=500,
+            ident="Joute",
+            url_scheme="https" if settings.USES_HTTPS else "http",
+            max_request_body_size=settings.LARGEST_REQUEST,
+            **proxies,
+        )
+    except (OSError, ValueError) as error:
+        sys.exit(f"joute: Cannot listen on {host}, port {port} ({error}). Try another --port or --host.")
+
+
+def _prepare_storage() -> None:
+    from campaign.services.boards import follow_scorer_versions
+
+    try:
+        call_command("migrate", verbosity=0, interactive=False)
+        call_command("createcachetable", verbosity=0)
+    except OperationalError as error:
+        sys.exit(f"joute: The database cannot be used. Check DATABASE_URL and the data directory.\n{error}")
+    settings.MEDIA_ROOT.mkdir(exist_ok=True)
+    follow_scorer_versions()
+
+
+def _load_demo() -> list[str]:
+    from campaign import demo
+
+    demo.load()
+    accounts = [f"  {role:<14} {email}" for role, email in demo.ACCOUNTS.items()]
+    return [f"Demo accounts, all with the password {demo.PASSWORD}", *accounts]
+
+
+def _invite_administrator(address: str) -> list[str]:
+    from campaign.services.accounts import setup_path
+
+    path = setup_path()
+    return ["Create the first administrator with this one-time link:", f"  {address}{path}"] if path else []
+
+
+def _welcome(address: str, accounts: list[str]) -> str:
+    database = "SQLite" if "sqlite" in settings.DATABASES["default"]["ENGINE"] else "PostgreSQL"
+    scoring = "Celery workers (start them with `joute worker`)" if settings.REDIS_URL else "built-in worker"
+    lines = [f"Data: {settings.DATA_DIR}", f"Database: {database}. Scoring: {scoring}.", "", *accounts]
+    return "\n".join([*lines, "", f"Joute is at {address}/ (Ctrl-C stops it)"])

@@ -1,0 +1,26 @@
+import argparse
+import os
+
+from django.conf import settings
+
+from campaign.cli.startup import add_data_dir_option, load_site
+
+
+def main(words: list[str]) -> int:
+    parser = argparse.ArgumentParser(prog="joute worker", description="Score uploads as a Celery worker.")
+    add_data_dir_option(parser)
+    parser.add_argument("--concurrency", type=int, default=1, metavar="N", help="jobs at a time (default: 1)")
+    arguments = parser.parse_args(words)
+    if not os.environ.get("REDIS_URL"):
+        parser.error("REDIS_URL is not set. Without it, `joute serve` scores uploads itself and needs no worker.")
+    load_site(arguments.data_dir)
+    if not settings.MEDIA_ROOT.is_dir():
+        parser.error(f"{settings.DATA_DIR} holds no site. Start `joute serve` first, and give the same --data-dir.")
+
+    from campaign.config.celery import app
+
+    print(f"Scoring the uploads in {settings.MEDIA_ROOT}", flush=True)
+    alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+    name = f"--hostname=joute-{os.getpid()}@%h"
+    app.worker_main(["--quiet", "worker", f"--concurrency={arguments.concurrency}", name, *alone])
+    return 0

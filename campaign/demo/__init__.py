@@ -1,0 +1,22 @@
+"""The invented campaigns of `joute serve --demo`, built through the same services as any other."""
+
+from django.db import transaction
+
+from campaign.demo import terms
+from campaign.models import Campaign, User
+from campaign.services.accounts import create_trusted_account
+
+PASSWORD = "joute-demo"
+ACCOUNTS = {role: f"{role}@example.org" for role in ("administrator", "organiser", "participant", "newcomer")}
+
+
+@transaction.atomic
+def load() -> None:
+    """Add what is missing, and keep what visitors have done."""
+    people = {
+        role: User.objects.filter(email=email).first()
+        or create_trusted_account(email, f"Demo {role}", PASSWORD, is_administrator=role == "administrator")
+        for role, email in ACCOUNTS.items()
+    }
+    if not Campaign.objects.filter(slug=terms.SLUG).exists():
+        terms.load(people["organiser"], people["participant"])

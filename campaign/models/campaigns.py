@@ -1,0 +1,106 @@
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from django.core.validators import MinValueValidator
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from campaign.models.accounts import User
+
+ANYWHERE_ON_EARTH = "Etc/GMT+12"
+
+
+class Campaign(models.Model):
+    class Status(models.TextChoices):
+        DRAFT = "draft", _("Draft")
+        OPEN = "open", _("Open")
+        ARCHIVED = "archived", _("Archived")
+
+    class Registration(models.TextChoices):
+        OPEN = "open", _("Open: a team takes part as soon as it registers")
+        APPROVAL = "approval", _("By approval: an organiser admits each team")
+        INVITATION = "invitation", _("By invitation: a team needs a link from an organiser")
+
+    name = models.CharField(_("name"), max_length=120)
+    slug = models.SlugField(
+        _("short name"), unique=True, error_messages={"unique": _("Another campaign has this short name.")}
+    )
+    summary = models.CharField(_("summary"), max_length=240, blank=True)
+    description = models.TextField(_("description"), max_length=100_000, blank=True)
+    is_public = models.BooleanField(_("visibility"), default=True)
+    registration = models.CharField(_("registration"), max_length=20, choices=Registration, default=Registration.OPEN)
+    status = models.CharField(max_length=20, choices=Status, default=Status.DRAFT)
+    organisers = models.ManyToManyField(User, related_name="organised_campaigns")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-created_at"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaign", args=[self.slug])
+
+    @property
+    def is_draft(self) -> bool:
+        return self.status == self.Status.DRAFT
+
+    @property
+    def is_open(self) -> bool:
+        return self.status == self.Status.OPEN
+
+    @property
+    def is_archived(self) -> bool:
+        return self.status == self.Status.ARCHIVED
+
+
+class Phase(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="phases")
+    name = models.CharField(_("name"), max_length=80)
+    opens_at = models.DateTimeField()
+    deadline = models.DateTimeField()
+    time_zone = models.CharField(max_length=64, default=ANYWHERE_ON_EARTH)
+    quota = models.PositiveIntegerField(
+        _("runs per team and track"), null=True, blank=True, validators=[MinValueValidator(1)]
+    )
+    daily_quota = models.PositiveIntegerField(
+        _("runs per team, track and day"), null=True, blank=True, validators=[MinValueValidator(1)]
+    )
+
+    class Meta:
+        ordering = ["opens_at"]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(opens_at__lt=F("deadline")),
+                name="phase_opens_before_deadline",
+                violation_error_message=_("The deadline must come after the opening."),
+            ),
+            models.UniqueConstraint(
+                fields=["campaign", "name"],
+                name="phase_name_unique",
+                violation_error_message=_("Another phase has this name."),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    @property
+    def closes_at(self) -> datetime:
+        """The deadline's own minute is included: 23:59 lasts until midnight."""
+        return self.deadline + timedelta(minutes=1)
+
+    def is_open_at(self, moment: datetime) -> bool:
+        return self.opens_at <= moment < self.closes_at
+
+
+def zone_label(time_zone: str) -> str:
+    return gettext("Anywhere on Earth") if time_zone == ANYWHERE_ON_EARTH else time_zone.replace("_", " ")

@@ -1,0 +1,41 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from campaign.models.notes import restored
+from campaign.models.teams import Team
+from scoring.notes import Note
+
+
+class Job(models.Model):
+    """Work for a worker. This table is the queue of record in both modes."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued", _("Queued")
+        RUNNING = "running", _("Scoring")
+        DONE = "done", _("Done")
+        FAILED = "failed", _("Failed")
+
+    UNFINISHED = (State.QUEUED, State.RUNNING)
+
+    team = models.ForeignKey(Team, models.PROTECT, related_name="jobs")
+    state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
+    turn = models.PositiveBigIntegerField()
+    attempts = models.PositiveSmallIntegerField(default=0)
+    lease = models.UUIDField(null=True, blank=True)
+    lease_ends_at = models.DateTimeField(null=True, blank=True)
+    stored_failure = models.JSONField(default=list, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "turn", "id"], name="job_next_in_line")]
+
+    def __str__(self) -> str:
+        return f"job {self.pk} ({self.state})"
+
+    @property
+    def is_finished(self) -> bool:
+        return self.state not in self.UNFINISHED
+
+    @property
+    def failure(self) -> list[Note]:
+        return restored(self.stored_failure)

@@ -1,0 +1,89 @@
+from functools import cached_property
+
+from django.db import models
+from django.db.models import Exists, OuterRef
+from django.urls import reverse
+
+from campaign.models.accounts import User
+from campaign.models.campaigns import Phase
+from campaign.models.files import StoredFile
+from campaign.models.jobs import Job
+from campaign.models.notes import ReadingNotes
+from campaign.models.teams import SystemVersion, Team
+from campaign.models.tracks import Board, Track
+
+
+class SubmissionQuerySet(models.QuerySet["Submission"]):
+    def counted(self) -> "SubmissionQuerySet":
+        """The runs that use quota: all but those that can no longer get a score."""
+        hopeful = Evaluation.objects.filter(submission=OuterRef("pk")).exclude(job__state=Job.State.FAILED)
+        return self.filter(Exists(hopeful))
+
+
+class Submission(StoredFile, ReadingNotes):
+    """A run as it was accepted. It never changes: its scores belong to its evaluations."""
+
+    track = models.ForeignKey(Track, models.PROTECT, related_name="submissions")
+    phase = models.ForeignKey(Phase, models.PROTECT, related_name="submissions")
+    team = models.ForeignKey(Team, models.PROTECT, related_name="submissions")
+    version = models.ForeignKey(SystemVersion, models.PROTECT, related_name="submissions")
+    # Counted within the team: a site-wide number would tell how active the others are.
+    number = models.PositiveIntegerField()
+    uploaded_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    comment = models.CharField(max_length=200, blank=True)
+    options = models.JSONField(default=dict)
+    digest = models.CharField(max_length=64)
+    received_at = models.DateTimeField()
+
+    objects = SubmissionQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-received_at", "-pk"]
+        constraints = [models.UniqueConstraint(fields=["team", "number"], name="submission_number_unique")]
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.track.campaign.slug, self.team_id, self.number])
+
+    @property
+    def is_counted(self) -> bool:
+        return Submission.objects.counted().filter(pk=self.pk).exists()
+
+    @cached_property
+    def evaluation(self) -> "Evaluation":
+        """The one on the live board or, for a run that failed before that board, its last."""
+        live_board_id = self.track.live_board_id or 0
+        return max(
+            (each for each in self.evaluations.all() if each.board_id <= live_board_id), key=lambda each: each.board_id
+        )
+
+
+class Evaluation(models.Model):
+    submission = models.ForeignKey(Submission, models.CASCADE, related_name="evaluations")
+    board = models.ForeignKey(Board, models.PROTECT, related_name="evaluations")
+    job = models.OneToOneField(Job, models.PROTECT, related_name="evaluation")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["board", "submission"], name="one_evaluation_per_board")]
+
+    def __str__(self) -> str:
+        return f"{self.submission} ({self.board})"
+
+
+class Score(models.Model):
+    """Exists only for a finished evaluation. Its value is finite, or null where the metric is undefined."""
+
+    evaluation = models.ForeignKey(Evaluation, models.CASCADE, related_name="scores", db_index=False)
+    view = models.CharField(max_length=200)
+    metric = models.CharField(max_length=100)
+    value = models.FloatField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["evaluation", "view", "metric"], name="one_score_per_metric")]
+
+    def __str__(self) -> str:
+        return f"{self.metric} = {self.value}"
+
+    @property
+    def number(self) -> float | None:
+        """The value, with a count as the integer that the scorer gave."""
+        return int(self.value) if self.value is not None and self.value.is_integer() else self.value

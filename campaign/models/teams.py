@@ -1,0 +1,118 @@
+from django.core.validators import RegexValidator
+from django.db import models
+from django.db.models.functions import Lower
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from campaign.models.accounts import User
+from campaign.models.campaigns import Campaign
+
+
+class Team(models.Model):
+    """A team belongs to one campaign, so its name, members and record there never change with another's."""
+
+    class Status(models.TextChoices):
+        PENDING = "pending", _("Waiting for approval")
+        ADMITTED = "admitted", _("Admitted")
+        REFUSED = "refused", _("Not admitted")
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="teams")
+    name = models.CharField(_("team name"), max_length=100)
+    code = models.CharField(
+        _("short code"),
+        max_length=16,
+        validators=[RegexValidator(r"^[A-Z0-9][A-Z0-9-]*\Z", _("Use unaccented letters, digits and hyphens only."))],
+    )
+    laboratory = models.CharField(_("laboratory"), max_length=150, blank=True)
+    status = models.CharField(max_length=20, choices=Status, default=Status.PENDING)
+    members: "models.ManyToManyField[User, Membership]" = models.ManyToManyField(
+        User, through="Membership", related_name="teams"
+    )
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = [Lower("name")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["campaign", "code"],
+                name="team_code_unique",
+                violation_error_message=_("Another team in this campaign has this short code."),
+            ),
+            models.UniqueConstraint(
+                "campaign",
+                Lower("name"),
+                name="team_name_unique",
+                violation_error_message=_(
+                    "Another team in this campaign has this name. If it is yours, ask a member for an invitation."
+                ),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("team", args=[self.campaign.slug, self.pk])
+
+    @property
+    def is_admitted(self) -> bool:
+        return self.status == self.Status.ADMITTED
+
+
+class Membership(models.Model):
+    team = models.ForeignKey(Team, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    # Repeated from the team, so that the database can hold a person to one team, and one quota.
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["campaign", "user"],
+                name="one_team_per_campaign",
+                violation_error_message=_("You are already in a team in this campaign."),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.user} ({self.team})"
+
+
+class System(models.Model):
+    team = models.ForeignKey(Team, models.CASCADE, related_name="systems")
+    name = models.CharField(_("system name"), max_length=80)
+    approach = models.TextField(_("approach"), max_length=2000, blank=True)
+
+    class Meta:
+        ordering = [Lower("name")]
+        constraints = [
+            models.UniqueConstraint(
+                "team",
+                Lower("name"),
+                name="system_name_unique",
+                violation_error_message=_("Your team has a system of this name. Add a version to it instead."),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class SystemVersion(models.Model):
+    system = models.ForeignKey(System, models.CASCADE, related_name="versions")
+    label = models.CharField(_("version"), max_length=40)
+    notes = models.CharField(_("what changed"), max_length=300, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["system", "label"],
+                name="version_label_unique",
+                violation_error_message=_("This system already has that version."),
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.system} ({self.label})"

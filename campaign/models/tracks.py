@@ -1,0 +1,97 @@
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from campaign.models.campaigns import Campaign, Phase
+from campaign.models.files import StoredFile
+from campaign.models.notes import ReadingNotes
+from scoring.contract import View
+from scoring.registry import AnyKind, get_kind
+from scoring.sources import Source
+
+
+class Track(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="tracks")
+    name = models.CharField(_("name"), max_length=80)
+    slug = models.SlugField()
+    # No choices here: a new kind must not need a migration.
+    kind_name = models.CharField(max_length=40)
+    description = models.TextField(_("description"), max_length=100_000, blank=True)
+    options = models.JSONField(default=dict, blank=True)
+    only_phase = models.ForeignKey(
+        Phase, models.RESTRICT, null=True, blank=True, related_name="own_tracks", verbose_name=_("takes runs during")
+    )
+    live_board = models.OneToOneField("Board", models.SET_NULL, null=True, blank=True, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "slug"], name="track_slug_unique"),
+            models.UniqueConstraint(
+                fields=["campaign", "name"],
+                name="track_name_unique",
+                violation_error_message=_("Another track has this name."),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("track", args=[self.campaign.slug, self.slug])
+
+    @property
+    def kind(self) -> AnyKind:
+        return get_kind(self.kind_name)
+
+    def phases(self) -> list[Phase]:
+        return [phase for phase in self.campaign.phases.all() if self.only_phase_id in (None, phase.pk)]
+
+
+class TrackFile(StoredFile):
+    """A file for participants, such as a corpus or guidelines."""
+
+    track = models.ForeignKey(Track, models.CASCADE, related_name="files")
+    description = models.CharField(_("description"), max_length=200, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class ReferenceFile(StoredFile):
+    track = models.ForeignKey(Track, models.CASCADE, related_name="reference_files")
+    role = models.CharField(max_length=40)
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class Board(ReadingNotes):
+    """One way of scoring a track: a version of its reference, its options and its scorer. It never changes."""
+
+    track = models.ForeignKey(Track, models.CASCADE, related_name="boards")
+    number = models.PositiveIntegerField()
+    files = models.ManyToManyField(ReferenceFile, related_name="boards")
+    options = models.JSONField(default=dict)
+    scorer_version = models.PositiveIntegerField()
+    signature = models.TextField()
+    stored_views = models.JSONField(default=list)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["track", "number"], name="board_number_unique")]
+
+    def __str__(self) -> str:
+        return self.signature
+
+    @property
+    def views(self) -> list[View]:
+        return [View(**view) for view in self.stored_views]
+
+    def sources_by_role(self) -> dict[str, list[Source]]:
+        files = list(self.files.all())
+        return {
+            role.name: [file.as_source() for file in files if file.role == role.name]
+            for role in self.track.kind.reference_roles
+        }

@@ -1,0 +1,77 @@
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Count, Q, QuerySet
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from campaign.models import Campaign, Membership, Phase, Team, User
+
+
+@dataclass(frozen=True)
+class Step:
+    label: str
+    advice: str
+    url: str
+    is_done: bool
+
+
+def public_campaigns() -> QuerySet[Campaign]:
+    return _for_cards(Campaign.objects.filter(is_public=True).exclude(status=Campaign.Status.DRAFT))
+
+
+def campaigns_of(user: User) -> QuerySet[Campaign]:
+    organised, entered = user.organised_campaigns.values("pk"), user.memberships.values("campaign")
+    return _for_cards(Campaign.objects.filter(Q(pk__in=organised) | Q(pk__in=entered)))
+
+
+def _for_cards(campaigns: QuerySet[Campaign]) -> QuerySet[Campaign]:
+    team_count = Count("teams", filter=Q(teams__status=Team.Status.ADMITTED))
+    return campaigns.annotate(team_count=team_count).prefetch_related("tracks", "phases").order_by("-status", "-pk")
+
+
+def next_phase(phases: list[Phase], now: datetime) -> Phase | None:
+    """The phase that is open or, failing that, the first to come."""
+    return next((phase for phase in phases if now < phase.closes_at), None)
+
+
+def organisers_with_teams(campaign: Campaign) -> list[tuple[User, Team | None]]:
+    """Organisers see the references, so everyone is told which of them also take part."""
+    memberships = Membership.objects.filter(campaign=campaign, user__organised_campaigns=campaign)
+    teams = {membership.user_id: membership.team for membership in memberships.select_related("team")}
+    return [(organiser, teams.get(organiser.pk)) for organiser in campaign.organisers.all()]
+
+
+def checklist(campaign: Campaign, now: datetime) -> list[Step]:
+    """What must be done before a campaign opens."""
+    tracks = list(campaign.tracks.all())
+    references = [
+        Step(
+            _("Give “%(track)s” its reference") % {"track": track},
+            _("Runs are scored against it. Only organisers can see it."),
+            reverse("edit_track", args=[campaign.slug, track.slug]),
+            track.live_board_id is not None,
+        )
+        for track in tracks
+    ]
+    return [
+        Step(
+            _("Describe the campaign"),
+            _("Say what the task is, and what the rules are."),
+            reverse("edit_campaign", args=[campaign.slug]),
+            bool(campaign.description.strip()),
+        ),
+        Step(
+            _("Add a track"),
+            _("A track is one task with its own reference and leaderboard, such as one language."),
+            reverse("choose_kind", args=[campaign.slug]),
+            bool(tracks),
+        ),
+        *references,
+        Step(
+            _("Set a phase with a deadline to come"),
+            _("Teams upload their runs during a phase, within its quota."),
+            reverse("new_phase", args=[campaign.slug]),
+            next_phase(list(campaign.phases.all()), now) is not None,
+        ),
+    ]

@@ -1,0 +1,43 @@
+from collections import defaultdict
+from collections.abc import Iterable
+
+from django.db.models import Prefetch, QuerySet
+
+from campaign.models import Board, Evaluation, Score, Submission
+from campaign.permissions import Role, may_see_view
+from scoring.contract import Metrics, View
+
+
+def runs_visible_to(role: Role) -> QuerySet[Submission]:
+    runs = Submission.objects.filter(track__campaign=role.campaign)
+    if not role.is_organiser:
+        runs = runs.filter(team=role.team)
+    evaluations = Evaluation.objects.select_related("job", "board").defer("board__stored_warnings")
+    return runs.select_related("track__campaign", "phase", "team", "version__system", "uploaded_by").prefetch_related(
+        Prefetch("evaluations", evaluations)
+    )
+
+
+def visible_views(role: Role, board: Board) -> list[View]:
+    return [view for view in board.views if may_see_view(role, view)]
+
+
+def metrics_by_view(role: Role, evaluation: Evaluation) -> dict[View, Metrics]:
+    views = {view.name: view for view in visible_views(role, evaluation.board)}
+    metrics: dict[View, Metrics] = defaultdict(dict)
+    for score in evaluation.scores.filter(view__in=views).order_by("pk"):
+        metrics[views[score.view]][score.metric] = score.number
+    return {view: metrics[view] for view in views.values() if view in metrics}
+
+
+def with_headlines(runs: Iterable[Submission]) -> list[tuple[Submission, float | None]]:
+    """Each run with the figure that ranks it by default."""
+    wanted = {}
+    for run in runs:
+        headline = run.track.kind.headline
+        wanted[run] = (run.evaluation.pk, run.evaluation.board.views[0].name, headline.key(headline.ranked_by))
+    scores = Score.objects.filter(
+        evaluation__in={key[0] for key in wanted.values()}, metric__in={key[2] for key in wanted.values()}
+    )
+    values = {(score.evaluation_id, score.view, score.metric): score.value for score in scores}
+    return [(run, values.get(key)) for run, key in wanted.items()]

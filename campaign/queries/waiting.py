@@ -1,0 +1,83 @@
+"""What waits for a person, across campaigns."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from allauth.account.models import EmailAddress
+from django.db.models import Q
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from campaign.models import Campaign, Invitation, Job, Phase, Team, User
+from campaign.queries.admission import admission
+from campaign.queries.campaigns import checklist
+
+
+@dataclass(frozen=True)
+class Item:
+    icon: str
+    text: str
+    campaign: Campaign
+    url: str
+    phase: Phase | None = None
+
+
+def waiting_for(user: User, seen_token: str, now: datetime) -> list[Item]:
+    items = list(_invitations(user, seen_token))
+    for campaign in user.organised_campaigns.exclude(status=Campaign.Status.ARCHIVED):
+        items += _as_organiser(campaign, now)
+    teams = user.teams.filter(campaign__status=Campaign.Status.OPEN).select_related("campaign")
+    for team in teams.prefetch_related("campaign__tracks", "campaign__phases"):
+        items += _as_member(team, now)
+    return items
+
+
+def _invitations(user: User, seen_token: str) -> Iterator[Item]:
+    """An address counts only once it is confirmed: otherwise, signing up under it would steal its invitations."""
+    addresses = EmailAddress.objects.filter(user=user, verified=True).values("email")
+    invitations = (
+        Invitation.objects.valid()
+        .filter(Q(email__in=addresses) | Q(token=seen_token))
+        .exclude(~Q(purpose=Invitation.Purpose.ORGANISE), campaign__in=user.memberships.values("campaign"))
+        .exclude(purpose=Invitation.Purpose.ORGANISE, campaign__organisers=user)
+    )
+    for invitation in invitations.select_related("campaign", "team", "invited_by"):
+        yield Item("envelope-open", str(invitation), invitation.campaign, invitation.get_absolute_url())
+
+
+def _as_organiser(campaign: Campaign, now: datetime) -> Iterator[Item]:
+    if campaign.is_draft:
+        left = sum(not step.is_done for step in checklist(campaign, now))
+        text = ngettext("%(count)d step is left before opening", "%(count)d steps are left before opening", left)
+        text = text % {"count": left} if left else _("Everything is ready: open the campaign")
+        yield Item("list-check", text, campaign, reverse("organise", args=[campaign.slug]))
+        return
+    for track in campaign.tracks.filter(live_board=None):
+        text = _("Give “%(track)s” its reference") % {"track": track}
+        yield Item("shield-lock", text, campaign, reverse("edit_track", args=[campaign.slug, track.slug]))
+    if pending := campaign.teams.filter(status=Team.Status.PENDING).count():
+        text = ngettext("%(count)d team waits for your approval", "%(count)d teams wait for your approval", pending)
+        yield Item("person-check", text % {"count": pending}, campaign, reverse("admit_teams", args=[campaign.slug]))
+
+
+def _as_member(team: Team, now: datetime) -> Iterator[Item]:
+    campaign = team.campaign
+    if team.status == Team.Status.PENDING:
+        yield Item("hourglass-split", _("Your team waits for approval"), campaign, team.get_absolute_url())
+    if team.status != Team.Status.REFUSED and not team.systems.exists():
+        yield Item(
+            "cpu", _("Declare your team’s system"), campaign, reverse("new_system", args=[campaign.slug, team.pk])
+        )
+    for track in campaign.tracks.all():
+        allowed = admission(team, track, now)
+        if allowed.refusal:
+            continue
+        latest = team.submissions.filter(track=track, phase=allowed.phase).first()
+        if latest is None:
+            text = _("Upload a first run to “%(track)s”") % {"track": track}
+            yield Item("upload", text, campaign, reverse("upload", args=[campaign.slug, track.slug]), allowed.phase)
+        elif latest.evaluation.job.state == Job.State.FAILED:
+            text = _("Your last run for “%(track)s” could not be scored") % {"track": track}
+            yield Item("exclamation-triangle", text, campaign, latest.get_absolute_url(), allowed.phase)

@@ -1,0 +1,1 @@
+"""Every write, with its transaction and its rules. A broken rule raises ValidationError."""

@@ -1,0 +1,60 @@
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from campaign.models import Campaign, Invitation, Phase, User
+from campaign.queries.campaigns import checklist
+from campaign.services import rows, tracks
+from campaign.services.slugs import free_slug
+
+
+@transaction.atomic
+def create_campaign(campaign: Campaign, organiser: User) -> None:
+    campaign.slug = campaign.slug or free_slug(campaign.name, Campaign.objects.all())
+    rows.save(campaign)
+    campaign.organisers.add(organiser)
+
+
+def open_campaign(campaign: Campaign) -> None:
+    if campaign.is_draft and not all(step.is_done for step in checklist(campaign, timezone.now())):
+        raise ValidationError(_("Finish the checklist before opening the campaign."))
+    campaign.status = Campaign.Status.OPEN
+    rows.save(campaign, ["status"])
+
+
+def archive_campaign(campaign: Campaign) -> None:
+    if campaign.is_draft:
+        raise ValidationError(_("A draft cannot be archived. Delete it if you no longer need it."))
+    campaign.status = Campaign.Status.ARCHIVED
+    rows.save(campaign, ["status"])
+
+
+@transaction.atomic
+def delete_campaign(campaign: Campaign) -> None:
+    if rows.locked(campaign).teams.exists():
+        raise ValidationError(_("Teams have registered, so the campaign can be archived but not deleted."))
+    for track in campaign.tracks.all():
+        tracks.delete_track(track)
+    campaign.delete()
+
+
+@transaction.atomic
+def remove_organiser(campaign: Campaign, organiser: User) -> None:
+    if not rows.locked(campaign).organisers.exclude(pk=organiser.pk).exists():
+        raise ValidationError(_("A campaign needs an organiser. Invite another one first."))
+    campaign.organisers.remove(organiser)
+    # Whoever leaves has seen these links, and could come back by one.
+    campaign.invitations.filter(purpose=Invitation.Purpose.ORGANISE).delete()
+
+
+@transaction.atomic
+def save_phase(phase: Phase) -> None:
+    others = rows.locked(phase.campaign).phases.exclude(pk=phase.pk)
+    if overlapped := others.filter(opens_at__lt=phase.deadline, deadline__gt=phase.opens_at).first():
+        raise ValidationError(_("This overlaps “%(phase)s”. Phases follow one another.") % {"phase": overlapped})
+    rows.save(phase)
+
+
+def delete_phase(phase: Phase) -> None:
+    rows.delete(phase, _("This phase has runs or a track of its own, so it cannot be deleted."))

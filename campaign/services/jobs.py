@@ -1,0 +1,119 @@
+"""The queue. Each change of state is one conditional update, so any number of workers can share it."""
+
+import logging
+import uuid
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F, Max, Min, QuerySet
+from django.db.models.functions import Now
+
+from campaign.models import Job
+from campaign.models.notes import stored
+from scoring.notes import Note, translatable
+
+MOST_ATTEMPTS = 3
+GAVE_UP = Note(
+    "gave-up",
+    translatable("Scoring broke down %(count)s times. The cause is in the server’s log: please tell the organisers."),
+    {"count": MOST_ATTEMPTS},
+)
+
+logger = logging.getLogger(__name__)
+
+
+class LeaseLostError(Exception):
+    """The job was taken back, and another worker may have it by now."""
+
+
+def enqueue(team_ids: Sequence[int]) -> list[Job]:
+    """One job for each entry. A team's jobs take successive turns, so its burst delays nobody else's next job."""
+    unfinished = Job.objects.filter(state__in=Job.UNFINISHED)
+    current_turn = unfinished.aggregate(turn=Min("turn"))["turn"] or 0
+    last_turns = dict(unfinished.filter(team__in=set(team_ids)).values_list("team").annotate(Max("turn")))
+    jobs = []
+    for team_id in team_ids:
+        last_turns[team_id] = last_turns.get(team_id, current_turn - 1) + 1
+        jobs.append(Job(team_id=team_id, turn=last_turns[team_id]))
+    transaction.on_commit(wake_a_worker)
+    return Job.objects.bulk_create(jobs)
+
+
+def wake_a_worker() -> None:
+    """The built-in worker polls, and needs no waking. If Redis is away, the sweeper tries again later."""
+    if not settings.REDIS_URL or not _queued().exists():
+        return
+    from kombu.exceptions import KombuError
+    from redis import RedisError
+
+    from campaign.config.celery import send_wake_up
+
+    try:
+        send_wake_up()
+    except (KombuError, RedisError, OSError) as error:
+        logger.warning("Redis did not take a message, so jobs wait in the database: %s", error)
+
+
+def claim() -> Job | None:
+    while job := _queued().order_by("turn", "pk").first():
+        job.lease = uuid.uuid4()
+        changes = {"state": Job.State.RUNNING, "lease": job.lease, "attempts": F("attempts") + 1}
+        if _queued().filter(pk=job.pk).update(**changes, lease_ends_at=_lease_end()):
+            return job
+    return None
+
+
+def renew(job: Job) -> None:
+    _update_held(job, lease_ends_at=_lease_end())
+
+
+def finish(job: Job) -> None:
+    """Call it first in the transaction that stores the results."""
+    _update_held(job, state=Job.State.DONE)
+
+
+def fail(job: Job, reasons: Sequence[Note]) -> None:
+    _update_held(job, state=Job.State.FAILED, stored_failure=stored(reasons))
+
+
+def retry_or_give_up(job: Job) -> None:
+    _requeue(_held(job))
+
+
+def hand_back(job: Job) -> None:
+    """The worker was stopped or cut off through no fault of the job's, so this attempt is not counted."""
+    with transaction.atomic():
+        _held(job).update(state=Job.State.QUEUED)
+        Job.objects.filter(pk=job.pk, attempts__gt=0).update(attempts=F("attempts") - 1)
+
+
+def take_back_expired() -> None:
+    expired = Job.objects.filter(state=Job.State.RUNNING, lease_ends_at__lt=Now())
+    if expired.exists():
+        _requeue(expired)
+
+
+def _requeue(running: QuerySet[Job]) -> None:
+    running.filter(attempts__gte=MOST_ATTEMPTS).update(state=Job.State.FAILED, stored_failure=stored([GAVE_UP]))
+    running.filter(attempts__lt=MOST_ATTEMPTS).update(state=Job.State.QUEUED)
+
+
+def _queued() -> QuerySet[Job]:
+    return Job.objects.filter(state=Job.State.QUEUED)
+
+
+def _held(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, lease=job.lease)
+
+
+def _update_held(job: Job, **changes: Any) -> None:
+    if not _held(job).update(**changes):
+        raise LeaseLostError
+
+
+def _lease_end() -> Any:
+    # The database's clock is the only one that all workers share.
+    return Now() + timedelta(seconds=settings.LEASE_SECONDS)

@@ -1,0 +1,60 @@
+"""Saving, locking and deleting rows, with the database's refusals turned into words."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import IntegrityError, models, transaction
+
+from campaign.models.files import StoredFile
+
+Row = TypeVar("Row", bound=models.Model)
+
+
+def save(row: models.Model, fields: Iterable[str] | None = None) -> None:
+    """Name the fields when editing a row that others may be changing too."""
+    row.validate_constraints()
+    try:
+        with transaction.atomic():
+            row.save(update_fields=fields)
+    except IntegrityError:
+        # Somebody else took the name between the check and the write, so the check now has the words for it.
+        row.validate_unique()
+        row.validate_constraints()
+        raise
+
+
+def locked(row: Row) -> Row:
+    """A fresh copy of the row. Others who lock it wait until this transaction ends."""
+    return type(row)._default_manager.select_for_update(no_key=True).get(pk=row.pk)
+
+
+def delete(row: models.Model, refusal: str) -> None:
+    try:
+        row.delete()
+    except (models.ProtectedError, models.RestrictedError) as error:
+        raise ValidationError(refusal) from error
+
+
+@contextmanager
+def storing(uploads: Iterable[tuple[StoredFile, "File[Any]"]]) -> Iterator[None]:
+    """Write the files, then run a transaction for their rows. If the rows are refused, remove the files."""
+    written = []
+    try:
+        for row, content in uploads:
+            row.file_name, row.size = content.name or "", content.size
+            row.file.save(row.file_name, content, save=False)
+            written.append(row.file.name)
+        with transaction.atomic():
+            yield
+    except ValidationError:
+        remove_files(written)
+        raise
+
+
+def remove_files(names: Iterable[str | None]) -> None:
+    for name in filter(None, names):
+        default_storage.delete(name)

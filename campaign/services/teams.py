@@ -1,0 +1,48 @@
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from campaign.models import Campaign, Membership, System, SystemVersion, Team, User
+from campaign.services import rows
+
+
+@transaction.atomic
+def register_team(team: Team, founder: User, *, is_vouched_for: bool = False) -> None:
+    campaign = rows.locked(team.campaign)
+    if not campaign.is_open:
+        raise ValidationError(_("This campaign is not open for registration."))
+    needs_approval = campaign.registration == Campaign.Registration.APPROVAL and not is_vouched_for
+    team.status = Team.Status.PENDING if needs_approval else Team.Status.ADMITTED
+    rows.save(team)
+    add_member(team, founder)
+
+
+def decide(team: Team, *, admit: bool) -> None:
+    """A team that is turned away keeps its runs, which leave the leaderboards until it is admitted again."""
+    team.status = Team.Status.ADMITTED if admit else Team.Status.REFUSED
+    rows.save(team, ["status"])
+
+
+def add_member(team: Team, user: User) -> None:
+    rows.save(Membership(team=team, user=user, campaign=team.campaign))
+
+
+@transaction.atomic
+def remove_member(team: Team, member: User) -> None:
+    """A team that has no run goes with its last member."""
+    if not rows.locked(team).members.exclude(pk=member.pk).exists():
+        rows.delete(team, _("A team that has runs needs a member. Invite another one first."))
+        return
+    team.memberships.filter(user=member).delete()
+    # Whoever leaves has seen these links, and could come back by one.
+    team.invitations.all().delete()
+
+
+@transaction.atomic
+def declare_system(system: System, first_version: str) -> SystemVersion:
+    rows.save(system)
+    return system.versions.create(label=first_version)
+
+
+def delete_system(system: System) -> None:
+    rows.delete(system, _("This system has runs, so it cannot be deleted."))

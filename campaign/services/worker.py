@@ -1,0 +1,125 @@
+"""What a worker does with a job, whether Celery woke it or it polls inside `joute serve`."""
+
+import logging
+import math
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from threading import Event
+from typing import TypeVar
+
+from django.conf import settings
+from django.db import InterfaceError, OperationalError, connection, transaction
+
+from campaign.models import Evaluation, Job, Score
+from campaign.services import boards, jobs
+from scoring.contract import Metrics
+from scoring.isolation import Request, ScorerCrashError, TimeLimitError, score_apart
+from scoring.notes import Note, UnusableInputError, translatable
+
+Result = TypeVar("Result")
+
+_OUTAGES = (OperationalError, InterfaceError)
+_RENEWALS_PER_LEASE = 4
+
+logger = logging.getLogger(__name__)
+
+
+class _StoppedError(Exception):
+    pass
+
+
+def run_next_job(stop: Event) -> bool:
+    """Returns whether there was a job. Setting `stop` hands it back unfinished."""
+    job = jobs.claim()
+    if job is None:
+        return False
+    jobs.wake_a_worker()  # if more jobs wait, another worker starts on them now
+    try:
+        _attempt(job, stop)
+    except (_StoppedError, jobs.LeaseLostError):
+        jobs.hand_back(job)
+    except Exception:
+        logger.exception("Job %s broke down", job.pk)
+        jobs.retry_or_give_up(job)
+        jobs.wake_a_worker()
+    boards.switch_all_ready()
+    return True
+
+
+def sweep() -> None:
+    """Mend what a dead worker or a lost message left behind."""
+    jobs.take_back_expired()
+    boards.switch_all_ready()
+    jobs.wake_a_worker()
+
+
+def _attempt(job: Job, stop: Event) -> None:
+    request = _outlasting_outages(lambda: _request(job), stop)
+    try:
+        metrics = score_apart(request, _lease_keeper(job, stop))
+    except UnusableInputError as error:
+        reasons = error.problems
+    except TimeLimitError:
+        template = translatable("Scoring was stopped at the time limit of %(seconds)s seconds.")
+        reasons = [Note("time-limit", template, {"seconds": f"{request.seconds:g}"})]
+    else:
+        _outlasting_outages(lambda: _record(job, metrics), stop)
+        return
+    _outlasting_outages(lambda: jobs.fail(job, reasons), stop)
+
+
+def _request(job: Job) -> Request:
+    evaluation = Evaluation.objects.select_related("submission", "board__track").get(job=job)
+    board, submission, kind = evaluation.board, evaluation.submission, evaluation.board.track.kind
+    if board.scorer_version != kind.version:
+        raise ScorerCrashError(f"The board needs version {board.scorer_version} of {kind.name}, not {kind.version}")
+    options = kind.values({**submission.options, **board.options})
+    return Request(kind, board.sources_by_role(), submission.as_source(), options, settings.JOB_SECONDS)
+
+
+@transaction.atomic
+def _record(job: Job, metrics_by_view: dict[str, Metrics]) -> None:
+    jobs.finish(job)
+    Score.objects.bulk_create(
+        Score(evaluation=job.evaluation, view=view, metric=metric, value=_finite(value))
+        for view, metrics in metrics_by_view.items()
+        for metric, value in metrics.items()
+    )
+
+
+def _finite(value: float | None) -> float | None:
+    return value if value is not None and math.isfinite(value) else None
+
+
+def _lease_keeper(job: Job, stop: Event) -> Callable[[], None]:
+    renewed_at = time.monotonic()
+
+    def keep() -> None:
+        nonlocal renewed_at
+        if stop.is_set():
+            raise _StoppedError
+        if time.monotonic() - renewed_at >= settings.LEASE_SECONDS / _RENEWALS_PER_LEASE:
+            renewed_at = time.monotonic()
+            try:
+                jobs.renew(job)
+            except _OUTAGES:
+                _reconnect_next_time()
+
+    return keep
+
+
+def _outlasting_outages(action: Callable[[], Result], stop: Event) -> Result:
+    while True:
+        try:
+            return action()
+        except _OUTAGES as error:
+            logger.warning("Waiting for the database: %s", error)
+            _reconnect_next_time()
+            if stop.wait(1):
+                raise _StoppedError from error
+
+
+def _reconnect_next_time() -> None:
+    with suppress(*_OUTAGES):
+        connection.close()

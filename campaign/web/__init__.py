@@ -1,0 +1,1 @@
+"""The pages: each view authorises, then calls a query or a service."""

@@ -1,0 +1,59 @@
+"""Fetch and authorise in one step. What a visitor may not see answers 404, like what does not exist."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
+
+from campaign.models import Campaign, Team, User
+from campaign.permissions import Role, is_involved, may_see_campaign
+
+View = Callable[..., HttpResponseBase]
+
+
+def for_role(may: Callable[[Role], bool]) -> Callable[[View], View]:
+    """The view is given the visitor's role in place of the campaign's slug."""
+
+    def decorate(view: View) -> View:
+        @wraps(view)
+        def guarded(request: HttpRequest, slug: str, **arguments: Any) -> HttpResponseBase:
+            role = Role.of(request.user, get_object_or_404(Campaign, slug=slug))
+            if may(role):
+                return view(request, role, **arguments)
+            if role.user is None and may_see_campaign(role):
+                return redirect_to_login(request.get_full_path())
+            raise Http404
+
+        return guarded
+
+    return decorate
+
+
+def for_team(may: Callable[[Role, Team], bool]) -> Callable[[View], View]:
+    """The view is given the visitor's role and the team."""
+
+    def decorate(view: View) -> View:
+        @for_role(is_involved)
+        @wraps(view)
+        def guarded(request: HttpRequest, role: Role, team_id: int, **arguments: Any) -> HttpResponseBase:
+            team = get_object_or_404(role.campaign.teams, pk=team_id)
+            require(may(role, team))
+            return view(request, role, team, **arguments)
+
+        return guarded
+
+    return decorate
+
+
+def require(is_allowed: bool) -> None:
+    if not is_allowed:
+        raise Http404
+
+
+def user_of(request: HttpRequest) -> User:
+    if not isinstance(request.user, User):
+        raise Http404
+    return request.user

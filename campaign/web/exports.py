@@ -1,0 +1,71 @@
+"""A leaderboard as a file."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from campaign.models import Track
+from campaign.queries.leaderboards import Row, Selection
+from scoring.tables import Cell, Column, Table
+
+_IDENTITY_NAMES = ("rank", "team", "team_code", "laboratory", "system", "version", "run", "received_at")
+_TELLS_SPREADSHEETS_IT_IS_UTF8 = "\ufeff"
+
+
+def as_data(track: Track, selection: Selection, rows: list[Row]) -> dict[str, Any]:
+    measure = selection.measure
+    return {
+        "campaign": track.campaign.slug,
+        "track": track.slug,
+        "kind": track.kind_name,
+        "phase": selection.phase.name,
+        "view": selection.view.name,
+        "signature": selection.board.signature,
+        "ranked_by": measure.key(measure.ranked_by),
+        "runs": [
+            {**_identity(row), "metrics": {measure.key(metric): value for metric, value in row.metrics.items()}}
+            for row in rows
+        ],
+    }
+
+
+def as_csv(selection: Selection, rows: list[Row]) -> str:
+    names = [*_IDENTITY_NAMES, *map(selection.measure.key, selection.measure.metrics), "signature"]
+    cells: list[list[Cell]] = [
+        [*_identity(row).values(), *row.metrics.values(), selection.board.signature] for row in rows
+    ]
+    return _TELLS_SPREADSHEETS_IT_IS_UTF8 + Table("", [Column(name) for name in names], cells).as_csv()
+
+
+def as_latex(track: Track, selection: Selection, rows: list[Row]) -> str:
+    measure = selection.measure
+    caption = _("%(campaign)s: %(track)s, %(phase)s (%(view)s; %(measure)s). Ranked by %(metric)s.") % {
+        "campaign": track.campaign,
+        "track": track,
+        "phase": selection.phase,
+        "view": _(selection.view.label),
+        "measure": _(measure.label),
+        "metric": _(measure.ranked_by.label),
+    }
+    columns = [Column(_("Rank"), is_number=True), Column(_("Team")), Column(_("System"))]
+    columns += [Column.of(metric, _(metric.label)) for metric in measure.metrics]
+    cells: list[list[Cell]] = [
+        [row.rank, row.run.team.code, str(row.run.version), *row.metrics.values()] for row in rows
+    ]
+    return f"% {' '.join(selection.board.signature.split())}\n" + Table(caption, columns, cells).as_latex()
+
+
+def _identity(row: Row) -> dict[str, Cell]:
+    run, team, version = row.run, row.run.team, row.run.version
+    received_at = run.received_at.isoformat(timespec="seconds")
+    values = (
+        row.rank,
+        team.name,
+        team.code,
+        team.laboratory,
+        version.system.name,
+        version.label,
+        run.number,
+        received_at,
+    )
+    return dict(zip(_IDENTITY_NAMES, values, strict=True))

@@ -1,0 +1,41 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from campaign.models import Campaign
+
+MARKDOWN_HELP = _("Markdown works here: ## Heading, **bold**, - list item, [link](https://example.org).")
+
+
+class CampaignForm(forms.ModelForm[Campaign]):
+    is_public = forms.TypedChoiceField(
+        label=_("Visibility"),
+        choices=[
+            (True, _("Public: anyone can read its pages and leaderboards")),
+            (False, _("Private: only organisers and the teams that they invite")),
+        ],
+        coerce=lambda word: word == "True",
+        widget=forms.RadioSelect,
+    )
+
+    class Meta:
+        model = Campaign
+        fields = ["name", "slug", "summary", "description", "is_public", "registration"]
+        widgets = {"registration": forms.RadioSelect}
+        help_texts = {
+            "slug": _("For the campaign’s address, such as terms-2027. Leave it empty to have one made from the name."),
+            "summary": _("One sentence, for the list of campaigns."),
+            "description": MARKDOWN_HELP,
+            "registration": _("In a private campaign, every team starts from an invitation link."),
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["slug"].required = False
+        if not self.instance.is_draft:
+            self.fields["slug"].disabled = True
+            self.fields["slug"].help_text = _("It stays as it is, because links to the campaign are in use.")
+
+    def clean_slug(self) -> str:
+        return str(self.cleaned_data["slug"]).lower() or self.instance.slug

@@ -1,0 +1,45 @@
+"""Form fields from a kind's declaration."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.utils.translation import gettext
+
+from scoring.options import Option, Options, Value
+from scoring.sources import LARGEST_FILE, Source
+
+
+def option_fields(options: Iterable[Option], current: Options) -> dict[str, forms.Field]:
+    return {_field_name(option): _field(option, current.get(option.name, option.default)) for option in options}
+
+
+def chosen_options(options: Iterable[Option], cleaned_data: dict[str, Any]) -> dict[str, Value]:
+    given = {option: cleaned_data.get(_field_name(option)) for option in options}
+    return {option.name: option.default if value in (None, "") else value for option, value in given.items()}
+
+
+def source_of(upload: "UploadedFile[bytes]") -> Source:
+    """One byte past the limit is enough for the reader to refuse the file."""
+    return Source(upload.name or "", upload.read(LARGEST_FILE + 1))
+
+
+def _field_name(option: Option) -> str:
+    return f"option_{option.name}"
+
+
+def _field(option: Option, value: Value) -> forms.Field:
+    common: dict[str, Any] = {
+        "label": gettext(option.label),
+        "help_text": gettext(option.help),
+        "initial": value,
+        "required": False,
+    }
+    if option.choices:
+        return forms.ChoiceField(choices=[(name, gettext(label)) for name, label in option.choices.items()], **common)
+    if option.value_type is bool:
+        return forms.BooleanField(**common)
+    if option.value_type is str:
+        return forms.CharField(max_length=2000, **common)
+    return (forms.IntegerField if option.value_type is int else forms.FloatField)(min_value=option.minimum, **common)

@@ -1,0 +1,53 @@
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext_lazy as _
+
+from campaign.models import SystemVersion, Team, Track, User
+from campaign.services.runs import Upload
+from campaign.web.forms.options import chosen_options, option_fields, source_of
+from scoring.options import ENCODING, Scope
+from scoring.sources import Source
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(label=_("Your file"), required=False, allow_empty_file=True, max_length=255)
+    # Not stripped, so that a problem's line number is the one in the box.
+    text = forms.CharField(
+        label=_("Or paste its text"),
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 7, "spellcheck": "false", "wrap": "off", "class": "font-monospace"}),
+    )
+    comment = forms.CharField(
+        label=_("Note"), required=False, max_length=200, help_text=_("For your team and the organisers only.")
+    )
+
+    def __init__(self, *args: Any, team: Team, track: Track, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._track, self._options = track, track.kind.options_in(Scope.RUN)
+        versions = SystemVersion.objects.filter(system__team=team).select_related("system__team").order_by("-pk")
+        self.fields["version"] = forms.ModelChoiceField(versions, label=_("System"), empty_label=None)
+        self.fields["phase"] = forms.ModelChoiceField(track.campaign.phases, required=False, widget=forms.HiddenInput)
+        self.fields |= option_fields(self._options, {})
+
+    def clean(self) -> None:
+        has_file, has_text = self.cleaned_data.get("file") is not None, self.cleaned_data.get("text", "").strip()
+        if has_file and has_text:
+            raise ValidationError(_("There is both a file and pasted text. Give only one of them."))
+        if not has_file and not has_text and not self.errors:
+            raise ValidationError(_("Choose a file, or paste its text."))
+
+    def option_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name.startswith("option_")]
+
+    def upload_by(self, user: User) -> Upload:
+        given = self.cleaned_data
+        options = chosen_options(self._options, given)
+        if given["file"] is not None:
+            source = source_of(given["file"])
+        else:
+            source = Source("pasted.txt", given["text"].encode())
+            options.pop(ENCODING.name, None)  # pasted text is UTF-8, whatever was chosen for a file
+        return Upload(self._track, given["version"], user, source, options, given["comment"], given["phase"])

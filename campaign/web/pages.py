@@ -1,0 +1,70 @@
+"""The few moves that most views share."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
+from typing import Any, TypeVar
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.forms import BaseForm
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.http import content_disposition_header
+
+from campaign.models.files import StoredFile
+from campaign.permissions import Role
+from scoring.notes import UnusableInputError
+
+Form = TypeVar("Form", bound=BaseForm)
+
+
+def page(request: HttpRequest, role: Role, template: str, **context: Any) -> HttpResponse:
+    return render(request, template, {"role": role, "campaign": role.campaign, **context})
+
+
+def bind(request: HttpRequest, form_class: type[Form], **arguments: Any) -> Form:
+    if "instance" in arguments:
+        # A model form writes on its instance even when invalid, and the rest of the page shows the original.
+        arguments["instance"] = copy(arguments["instance"])
+    if request.method == "POST":
+        return form_class(request.POST, request.FILES, **arguments)
+    return form_class(**arguments)
+
+
+@contextmanager
+def refusals_on(form: BaseForm) -> Iterator[None]:
+    """Show a service's refusal, or a file's problems, on the form that still holds what was typed."""
+    try:
+        yield
+    except ValidationError as error:
+        form.add_error(None, error)
+    except UnusableInputError as error:
+        form.problems = error.problems  # type: ignore[attr-defined]
+
+
+@contextmanager
+def outcome_as_message(request: HttpRequest, success: str) -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        messages.error(request, " ".join(error.messages))
+    else:
+        messages.success(request, success)
+
+
+def download(stored: StoredFile) -> FileResponse:
+    """Always an attachment of no known type, so that an uploaded page cannot run on this site."""
+    return FileResponse(
+        stored.file.open("rb"), as_attachment=True, filename=stored.file_name, content_type="application/octet-stream"
+    )
+
+
+def text_download(text: str, name: str, content_type: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=name)}
+    return HttpResponse(text, content_type=f"{content_type}; charset=utf-8", headers=headers)
+
+
+def json_download(data: object, name: str) -> HttpResponse:
+    return text_download(json.dumps(data, ensure_ascii=False, indent=2) + "\n", name, "application/json")

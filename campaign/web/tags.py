@@ -1,0 +1,118 @@
+"""Template tags and filters, available in every template."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime, tzinfo
+from itertools import groupby
+from typing import Any
+
+import nh3
+from django import template
+from django.conf import settings
+from django.utils.formats import date_format, number_format
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext
+from markdown_it import MarkdownIt
+
+from campaign import permissions
+from campaign.models import Phase, Team
+from campaign.models.campaigns import zone_label
+from scoring.contract import Metric
+from scoring.notes import Note
+from scoring.tables import show
+
+register = template.Library()
+
+# Images would come from other hosts, which the content security policy forbids.
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    tokens = _MARKDOWN.parse(text)
+    for token in tokens:
+        if token.tag == "h1":  # the page has its own
+            token.tag = "h2"
+    return mark_safe(nh3.clean(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})))
+
+
+@register.filter
+def translated(text: str) -> str:
+    """For the labels that a kind declares."""
+    return gettext(text)
+
+
+@register.filter
+def message(note: Note) -> str:
+    return note.message(gettext)
+
+
+@register.filter
+def by_code(notes: list[Note]) -> list[list[Note]]:
+    return [list(group) for _, group in groupby(sorted(notes, key=lambda note: note.code), lambda note: note.code)]
+
+
+@register.filter
+def figure(value: float | None, metric: Metric) -> str:
+    shown = show(value, metric.is_rate)
+    return shown if value is None else number_format(shown, force_grouping=True)
+
+
+@register.filter
+def may(role: permissions.Role, action: str) -> bool:
+    return bool(getattr(permissions, f"may_{action}")(role))
+
+
+@register.filter
+def may_see(role: permissions.Role, team: Team) -> bool:
+    return permissions.may_see_team(role, team)
+
+
+@register.filter
+def at(mapping: Mapping[Any, Any], key: Any) -> Any:
+    return mapping[key]
+
+
+@register.simple_tag(takes_context=True)
+def current(context: template.RequestContext, *route_names: str) -> str:
+    """Marks a link of a menu when the page is one of these."""
+    match = context.request.resolver_match
+    return mark_safe('aria-current="page"') if match and match.url_name in route_names else ""
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    return format_html('<i class="bi bi-{}" aria-hidden="true"></i>', name)
+
+
+@register.simple_tag
+def moment(instant: datetime) -> SafeString:
+    """In UTC, until a script turns it into the reader's time."""
+    return format_html('<time datetime="{}" data-local>{} UTC</time>', instant.isoformat(), _dated(instant, UTC))
+
+
+@register.simple_tag
+def phase_moment(phase: Phase, instant: datetime) -> SafeString:
+    """In the phase's zone, by name. A script adds the reader's time."""
+    return format_html(
+        '<time datetime="{}" data-zone="{}" data-local-label="{}">{} ({})</time>',
+        instant.isoformat(),
+        phase.time_zone,
+        gettext("Your time:"),
+        _dated(instant, phase.zone),
+        zone_label(phase.time_zone),
+    )
+
+
+@register.simple_tag(takes_context=True)
+def absolute(context: template.RequestContext, path: str) -> str:
+    return settings.SITE_URL + path if settings.SITE_URL else context.request.build_absolute_uri(path)
+
+
+@register.simple_tag
+def site_has_mail() -> bool:
+    return settings.HAS_MAIL
+
+
+def _dated(instant: datetime, zone: tzinfo) -> str:
+    return date_format(instant.astimezone(zone), gettext("j M Y, H:i"))

@@ -1,0 +1,60 @@
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from campaign.models import User
+from campaign.services import accounts
+from campaign.web.access import require, user_of
+from campaign.web.forms.accounts import AdministratorForm, ProfileForm, SearchForm
+from campaign.web.pages import bind, refusals_on
+
+_PEOPLE_PER_PAGE = 50
+
+
+def setup(request: HttpRequest, token: str) -> HttpResponse:
+    if not accounts.is_setup_token(token):
+        return render(request, "people/setup_used.html", status=404)
+    form = bind(request, AdministratorForm)
+    if form.is_valid():
+        login(request, accounts.create_trusted_account(**form.cleaned_data, is_administrator=True))
+        messages.success(request, _("You are this site’s administrator."))
+        return redirect("home")
+    return render(request, "people/setup.html", {"form": form})
+
+
+@login_required
+def profile(request: HttpRequest) -> HttpResponse:
+    form = bind(request, ProfileForm, instance=User.objects.get(pk=user_of(request).pk))
+    if form.is_valid():
+        with refusals_on(form):
+            accounts.save_profile(form.instance)
+            messages.success(request, _("Your account is saved."))
+            return redirect("profile")
+    return render(request, "people/profile.html", {"form": form})
+
+
+@login_required
+def people(request: HttpRequest) -> HttpResponse:
+    require(user_of(request).is_administrator)
+    search = SearchForm(request.GET)
+    words = search.cleaned_data["q"] if search.is_valid() else ""
+    found = User.objects.filter(Q(name__icontains=words) | Q(email__icontains=words))
+    shown = Paginator(found, _PEOPLE_PER_PAGE).get_page(request.GET.get("page"))
+    return render(request, "people/list.html", {"page": shown, "words": words})
+
+
+@login_required
+@require_POST
+@never_cache
+def reset_link(request: HttpRequest, user_id: int) -> HttpResponse:
+    # Not for organisers: anyone can become one, and this link opens the account in every campaign.
+    require(user_of(request).is_administrator)
+    person = get_object_or_404(User, pk=user_id)
+    return render(request, "people/reset_link.html", {"person": person, "path": accounts.reset_path(person)})

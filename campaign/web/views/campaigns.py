@@ -1,0 +1,101 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from campaign.models import Invitation, Team
+from campaign.permissions import Role, may_change_campaign, may_organise, may_see_campaign
+from campaign.queries.campaigns import checklist, organisers_with_teams
+from campaign.services import campaigns, rows
+from campaign.web.access import for_role, user_of
+from campaign.web.forms.campaigns import CampaignForm
+from campaign.web.pages import bind, outcome_as_message, page, refusals_on
+from campaign.web.views.invitations import page_with_invitations
+
+
+@for_role(may_see_campaign)
+def front(request: HttpRequest, role: Role) -> HttpResponse:
+    return page(
+        request, role, "campaigns/front.html", organisers=organisers_with_teams(role.campaign), now=timezone.now()
+    )
+
+
+@login_required
+def new(request: HttpRequest) -> HttpResponse:
+    form = bind(request, CampaignForm)
+    if form.is_valid():
+        with refusals_on(form):
+            campaigns.create_campaign(form.instance, user_of(request))
+            messages.success(request, _("Your campaign is a draft. Only its organisers see it until you open it."))
+            return redirect("organise", form.instance.slug)
+    return render(request, "campaigns/new.html", {"form": form})
+
+
+@for_role(may_change_campaign)
+def edit(request: HttpRequest, role: Role) -> HttpResponse:
+    form = bind(request, CampaignForm, instance=role.campaign)
+    if form.is_valid():
+        with refusals_on(form):
+            rows.save(form.instance, form.fields)
+            messages.success(request, _("The campaign is saved."))
+            return redirect("organise", form.instance.slug)
+    return page(request, role, "organise/settings.html", form=form)
+
+
+@for_role(may_organise)
+def organise(request: HttpRequest, role: Role) -> HttpResponse:
+    campaign, now = role.campaign, timezone.now()
+    steps = checklist(campaign, now)
+    return page(
+        request,
+        role,
+        "organise/overview.html",
+        now=now,
+        steps=steps,
+        is_ready=all(step.is_done for step in steps),
+        pending_count=campaign.teams.filter(status=Team.Status.PENDING).count(),
+    )
+
+
+@for_role(may_organise)
+@require_POST
+def open_(request: HttpRequest, role: Role) -> HttpResponse:
+    with outcome_as_message(request, _("The campaign is open.")):
+        campaigns.open_campaign(role.campaign)
+    return redirect("organise", role.campaign.slug)
+
+
+@for_role(may_change_campaign)
+@require_POST
+def archive(request: HttpRequest, role: Role) -> HttpResponse:
+    with outcome_as_message(request, _("The campaign is archived. It can still be read, but no longer changed.")):
+        campaigns.archive_campaign(role.campaign)
+    return redirect("organise", role.campaign.slug)
+
+
+@for_role(may_change_campaign)
+@require_POST
+def delete(request: HttpRequest, role: Role) -> HttpResponse:
+    with outcome_as_message(request, _("The campaign is deleted.")):
+        campaigns.delete_campaign(role.campaign)
+    return redirect("home")
+
+
+@for_role(may_organise)
+def organisers(request: HttpRequest, role: Role) -> HttpResponse:
+    people = organisers_with_teams(role.campaign)
+    return page_with_invitations(request, role, "organise/organisers.html", Invitation.Purpose.ORGANISE, people=people)
+
+
+@for_role(may_change_campaign)
+@require_POST
+def remove_organiser(request: HttpRequest, role: Role, user_id: int) -> HttpResponse:
+    organiser = get_object_or_404(role.campaign.organisers, pk=user_id)
+    with outcome_as_message(request, _("%(name)s no longer organises this campaign.") % {"name": organiser}):
+        campaigns.remove_organiser(role.campaign, organiser)
+    if may_organise(Role.of(request.user, role.campaign)):
+        return redirect("organisers", role.campaign.slug)
+    return redirect("home")

@@ -1,0 +1,32 @@
+from django.db import Error, connection
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+
+from campaign.models import User
+from campaign.queries.campaigns import campaigns_of, public_campaigns
+from campaign.queries.waiting import waiting_for
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    if not isinstance(request.user, User):
+        return render(request, "home/welcome.html", {"public": public_campaigns()})
+    mine = campaigns_of(request.user)
+    context = {
+        "waiting": waiting_for(request.user, request.session.get("invitation", ""), timezone.now()),
+        "mine": mine,
+        "public": public_campaigns().exclude(pk__in=[campaign.pk for campaign in mine]),
+    }
+    return render(request, "home/personal.html", context)
+
+
+@never_cache
+def healthz(request: HttpRequest) -> HttpResponse:
+    """Redis is not asked: the site takes uploads without it."""
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except Error:
+        return HttpResponse("no database\n", content_type="text/plain", status=503)
+    return HttpResponse("ok\n", content_type="text/plain")

@@ -1,0 +1,78 @@
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from campaign.models import Invitation, Team
+from campaign.permissions import Role, is_involved, may_invite
+from campaign.services import invitations
+from campaign.web.access import for_role, require, user_of
+from campaign.web.forms.teams import InvitationForm, TeamForm
+from campaign.web.pages import bind, outcome_as_message, page, refusals_on
+
+
+def page_with_invitations(
+    request: HttpRequest, role: Role, template: str, purpose: str, team: Team | None = None, **context: Any
+) -> HttpResponse:
+    """A page that lists the open invitations of one purpose, and makes new ones."""
+    blank = Invitation(campaign=role.campaign, purpose=purpose, team=team, invited_by=user_of(request))
+    form = bind(request, InvitationForm, instance=blank)
+    require(may_invite(role, team) or not form.is_bound)
+    if form.is_valid():
+        if invitations.invite(form.instance):
+            messages.success(request, _("The invitation is mailed to %(address)s.") % {"address": form.instance.email})
+        else:
+            messages.success(request, _("The invitation link is ready. No mail was sent: copy it and pass it on."))
+        return redirect(request.path)
+    context |= {
+        "team": team,
+        "form": form if may_invite(role, team) else None,
+        "invitations": role.campaign.invitations.valid().filter(purpose=purpose, team=team),
+    }
+    return page(request, role, template, **context)
+
+
+@for_role(is_involved)
+@require_POST
+def revoke(request: HttpRequest, role: Role, invitation_id: int) -> HttpResponse:
+    invitation = get_object_or_404(role.campaign.invitations, pk=invitation_id)
+    require(may_invite(role, invitation.team))
+    with outcome_as_message(request, _("The link no longer works.")):
+        invitations.revoke(invitation)
+    if invitation.team:
+        return redirect(invitation.team)
+    is_for_organiser = invitation.purpose == Invitation.Purpose.ORGANISE
+    return redirect("organisers" if is_for_organiser else "admit_teams", role.campaign.slug)
+
+
+def answer(request: HttpRequest, token: str) -> HttpResponse:
+    invitation = Invitation.objects.valid().filter(token=token).first()
+    if invitation is None:
+        return render(request, "invitations/gone.html", status=404)
+    role = Role.of(request.user, invitation.campaign)
+    if role.user is None:
+        # Confirming an address takes a newcomer away from this page, so the home page will lead back to it.
+        request.session["invitation"] = token
+        if request.method == "POST":
+            return redirect_to_login(request.path)
+    elif invitation.purpose == Invitation.Purpose.REGISTER:
+        return _register(request, role, invitation)
+    elif request.method == "POST":
+        with outcome_as_message(request, _("You have accepted the invitation.")):
+            invitations.accept(invitation, role.user)
+            return redirect(invitation.team or invitation.campaign)
+    return render(request, "invitations/answer.html", {"invitation": invitation, "role": role})
+
+
+def _register(request: HttpRequest, role: Role, invitation: Invitation) -> HttpResponse:
+    form = bind(request, TeamForm, instance=Team(campaign=role.campaign))
+    if form.is_valid():
+        with refusals_on(form):
+            invitations.accept_with_team(invitation, form.instance, user_of(request))
+            messages.success(request, _("Your team is registered."))
+            return redirect(form.instance)
+    return render(request, "invitations/answer.html", {"invitation": invitation, "role": role, "form": form})

@@ -1,0 +1,99 @@
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.views.decorators.cache import never_cache
+
+from campaign.models import Submission, Team
+from campaign.permissions import Role, has_team, is_involved, may_see_team
+from campaign.queries.admission import admission
+from campaign.queries.runs import metrics_by_view, runs_visible_to, with_headlines
+from campaign.services import runs
+from campaign.web.access import for_role, for_team, require, user_of
+from campaign.web.forms.runs import UploadForm
+from campaign.web.pages import bind, download, json_download, page, refusals_on
+from campaign.web.views.tracks import track_of
+from scoring.contract import Metric, Metrics
+from scoring.registry import AnyKind
+from scoring.report import Report
+from scoring.sources import LARGEST_FILE
+
+_RUNS_PER_PAGE = 50
+
+
+@for_role(has_team)
+def upload(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
+    assert role.team is not None
+    track = track_of(role, track_slug)
+    form = bind(request, UploadForm, team=role.team, track=track)
+    if form.is_valid():
+        with refusals_on(form):
+            try:
+                return redirect(runs.submit(form.upload_by(user_of(request))))
+            except runs.RepeatedUploadError as repeated:
+                messages.info(request, repeated.message)
+                return redirect(repeated.earlier)
+    now = timezone.now()
+    allowed = admission(role.team, track, now)
+    return page(
+        request, role, "runs/upload.html", form=form, track=track, admission=allowed, now=now, largest_file=LARGEST_FILE
+    )
+
+
+@for_role(is_involved)
+def listing(request: HttpRequest, role: Role) -> HttpResponse:
+    shown = Paginator(runs_visible_to(role), _RUNS_PER_PAGE).get_page(request.GET.get("page"))
+    rows = with_headlines(shown)
+    is_moving = any(not run.evaluation.job.is_finished for run, _ in rows)
+    return page(request, role, "runs/list.html", page=shown, rows=rows, is_moving=is_moving)
+
+
+@for_team(may_see_team)
+@never_cache
+def detail(
+    request: HttpRequest, role: Role, team: Team, number: int, template: str = "runs/detail.html"
+) -> HttpResponse:
+    run = _run(role, team, number)
+    kind = run.track.kind
+    results = [
+        {"view": view, "headline": _headline(kind, metrics), "tables": _tables(kind, metrics)}
+        for view, metrics in metrics_by_view(role, run.evaluation).items()
+    ]
+    return page(request, role, template, run=run, job=run.evaluation.job, results=results)
+
+
+@for_team(may_see_team)
+def file(request: HttpRequest, role: Role, team: Team, number: int) -> HttpResponseBase:
+    return download(_run(role, team, number))
+
+
+@for_team(may_see_team)
+def report(request: HttpRequest, role: Role, team: Team, number: int) -> HttpResponse:
+    run = _run(role, team, number)
+    board = run.evaluation.board
+    metrics = metrics_by_view(role, run.evaluation).get(board.views[0], {})
+    require(bool(metrics))
+    data = Report(run.track.kind, run.file_name, board.signature, metrics, run.facts, run.warnings).as_data(gettext)
+    return json_download(data, f"{team.code}-{number}-report.json")
+
+
+def _run(role: Role, team: Team, number: int) -> Submission:
+    return get_object_or_404(runs_visible_to(role), team=team, number=number)
+
+
+def _headline(kind: AnyKind, metrics: Metrics) -> list[tuple[Metric, float | None]]:
+    return [(metric, metrics.get(kind.headline.key(metric))) for metric in kind.headline.highlights]
+
+
+def _tables(kind: AnyKind, metrics: Metrics) -> list[dict[str, Any]]:
+    return [
+        {
+            "metrics": columns,
+            "rows": [(measure, [(each, metrics.get(measure.key(each))) for each in columns]) for measure in measures],
+        }
+        for columns, measures in kind.measures_by_metrics().items()
+    ]

@@ -1,0 +1,60 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from campaign.models import System, SystemVersion, Team
+from campaign.permissions import Role, may_change_team
+from campaign.services import rows, teams
+from campaign.web.access import for_team
+from campaign.web.forms.teams import NewSystemForm, SystemForm, VersionForm
+from campaign.web.pages import bind, outcome_as_message, page, refusals_on
+
+
+@for_team(may_change_team)
+def new(request: HttpRequest, role: Role, team: Team) -> HttpResponse:
+    form = bind(request, NewSystemForm, instance=System(team=team))
+    if form.is_valid():
+        with refusals_on(form):
+            teams.declare_system(form.instance, form.cleaned_data["first_version"])
+            messages.success(request, _("The system is declared."))
+            # Someone who came from an upload page goes back to it.
+            track = next((each for each in role.campaign.tracks.all() if each.slug == request.GET.get("track")), None)
+            return redirect("upload", role.campaign.slug, track.slug) if track else redirect(team)
+    return page(request, role, "teams/system.html", form=form, team=team)
+
+
+@for_team(may_change_team)
+def edit(request: HttpRequest, role: Role, team: Team, system_id: int) -> HttpResponse:
+    system = get_object_or_404(team.systems, pk=system_id)
+    form = bind(request, SystemForm, instance=system)
+    if form.is_valid():
+        with refusals_on(form):
+            rows.save(form.instance)
+            messages.success(request, _("The system is saved."))
+            return redirect(team)
+    return page(request, role, "teams/system.html", form=form, team=team, system=system)
+
+
+@for_team(may_change_team)
+@require_POST
+def delete(request: HttpRequest, role: Role, team: Team, system_id: int) -> HttpResponse:
+    with outcome_as_message(request, _("The system is deleted.")):
+        teams.delete_system(get_object_or_404(team.systems, pk=system_id))
+    return redirect(team)
+
+
+@for_team(may_change_team)
+def edit_version(
+    request: HttpRequest, role: Role, team: Team, system_id: int, version_id: int | None = None
+) -> HttpResponse:
+    system = get_object_or_404(team.systems, pk=system_id)
+    version = SystemVersion(system=system) if version_id is None else get_object_or_404(system.versions, pk=version_id)
+    form = bind(request, VersionForm, instance=version)
+    if form.is_valid():
+        with refusals_on(form):
+            rows.save(form.instance)
+            messages.success(request, _("The version is saved."))
+            return redirect(team)
+    return page(request, role, "teams/version.html", form=form, team=team, system=system)

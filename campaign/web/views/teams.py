@@ -1,0 +1,90 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from campaign.models import Invitation, Team
+from campaign.permissions import (
+    Role,
+    may_change_campaign,
+    may_change_team,
+    may_organise,
+    may_register,
+    may_see_campaign,
+    may_see_results,
+    may_see_team,
+)
+from campaign.queries.campaigns import organisers_with_teams
+from campaign.services import rows, teams
+from campaign.web.access import for_role, for_team, require, user_of
+from campaign.web.forms.teams import TeamForm
+from campaign.web.pages import bind, outcome_as_message, page, refusals_on
+from campaign.web.views.invitations import page_with_invitations
+
+
+@for_role(may_see_results)
+def listing(request: HttpRequest, role: Role) -> HttpResponse:
+    admitted = role.campaign.teams.filter(status=Team.Status.ADMITTED).prefetch_related("systems")
+    organisers_teams = {team for _organiser, team in organisers_with_teams(role.campaign)}
+    return page(request, role, "teams/list.html", teams=admitted, organisers_teams=organisers_teams)
+
+
+@for_role(may_see_campaign)
+@login_required
+def register(request: HttpRequest, role: Role) -> HttpResponse:
+    if role.team:
+        return redirect(role.team)
+    require(may_register(role))
+    form = bind(request, TeamForm, instance=Team(campaign=role.campaign))
+    if form.is_valid():
+        with refusals_on(form):
+            teams.register_team(form.instance, user_of(request), is_vouched_for=role.is_organiser)
+            messages.success(request, _("Your team is registered."))
+            return redirect(form.instance)
+    return page(request, role, "teams/register.html", form=form)
+
+
+@for_team(may_see_team)
+def detail(request: HttpRequest, role: Role, team: Team) -> HttpResponse:
+    systems = team.systems.prefetch_related("versions")
+    return page_with_invitations(request, role, "teams/detail.html", Invitation.Purpose.JOIN, team, systems=systems)
+
+
+@for_team(may_change_team)
+def edit(request: HttpRequest, role: Role, team: Team) -> HttpResponse:
+    form = bind(request, TeamForm, instance=team)
+    if form.is_valid():
+        with refusals_on(form):
+            rows.save(form.instance, form.fields)
+            messages.success(request, _("The team is saved."))
+            return redirect(team)
+    return page(request, role, "teams/edit.html", form=form, team=team)
+
+
+@for_team(may_change_team)
+@require_POST
+def remove_member(request: HttpRequest, role: Role, team: Team, user_id: int) -> HttpResponse:
+    member = get_object_or_404(team.members, pk=user_id)
+    with outcome_as_message(request, _("%(name)s has left the team.") % {"name": member}):
+        teams.remove_member(team, member)
+    is_still_visible = team.pk is not None and may_see_team(Role.of(request.user, role.campaign), team)
+    return redirect(team if is_still_visible else "home")
+
+
+@for_role(may_organise)
+def admit(request: HttpRequest, role: Role) -> HttpResponse:
+    registered = role.campaign.teams.prefetch_related("members")
+    waiting_first = sorted(registered, key=lambda team: team.status != Team.Status.PENDING)
+    return page_with_invitations(request, role, "organise/teams.html", Invitation.Purpose.REGISTER, teams=waiting_first)
+
+
+@for_role(may_change_campaign)
+@require_POST
+def decide(request: HttpRequest, role: Role, team_id: int, admit: bool) -> HttpResponse:
+    team = get_object_or_404(role.campaign.teams, pk=team_id)
+    outcome = _("%(team)s is admitted.") if admit else _("%(team)s is not admitted.")
+    with outcome_as_message(request, outcome % {"team": team}):
+        teams.decide(team, admit=admit)
+    return redirect("admit_teams", role.campaign.slug)

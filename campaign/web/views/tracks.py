@@ -1,0 +1,91 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from campaign.models import Track, TrackFile
+from campaign.permissions import Role, is_involved, may_change_campaign, may_download_files, may_see_reference
+from campaign.services import tracks
+from campaign.web.access import for_role, require
+from campaign.web.forms.tracks import TrackFileForm, TrackForm
+from campaign.web.pages import bind, download, outcome_as_message, page, refusals_on
+from scoring.registry import PACKAGES, all_kinds
+
+
+def track_of(role: Role, track_slug: str) -> Track:
+    return get_object_or_404(role.campaign.tracks.select_related("live_board", "only_phase"), slug=track_slug)
+
+
+@for_role(may_change_campaign)
+def choose_kind(request: HttpRequest, role: Role) -> HttpResponse:
+    return page(request, role, "organise/kinds.html", kinds=all_kinds())
+
+
+@for_role(may_change_campaign)
+def new(request: HttpRequest, role: Role, kind_name: str) -> HttpResponse:
+    require(kind_name in PACKAGES)
+    return _edit(request, role, Track(campaign=role.campaign, kind_name=kind_name))
+
+
+@for_role(may_change_campaign)
+def edit(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
+    return _edit(request, role, track_of(role, track_slug))
+
+
+def _edit(request: HttpRequest, role: Role, track: Track) -> HttpResponse:
+    form = bind(request, TrackForm, instance=track)
+    if form.is_valid():
+        with refusals_on(form):
+            board = tracks.save_track(form.instance, form.reference_files())
+            messages.success(request, _("The track is saved."))
+            if board and board.evaluations.exists():
+                messages.info(
+                    request, _("Every run is being scored again. The leaderboard switches when all are done.")
+                )
+            if board and board.warnings:
+                messages.warning(request, _("The reference was read with warnings. Please look at them below."))
+                return redirect("edit_track", role.campaign.slug, form.instance.slug)
+            return redirect("organise", role.campaign.slug)
+    board = track.boards.last() if track.pk else None
+    return page(request, role, "organise/track.html", form=form, track=track, board=board)
+
+
+@for_role(may_change_campaign)
+@require_POST
+def delete(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
+    with outcome_as_message(request, _("The track is deleted.")):
+        tracks.delete_track(track_of(role, track_slug))
+    return redirect("organise", role.campaign.slug)
+
+
+@for_role(may_see_reference)
+def reference_file(request: HttpRequest, role: Role, track_slug: str, file_id: int) -> HttpResponseBase:
+    return download(get_object_or_404(track_of(role, track_slug).reference_files, pk=file_id))
+
+
+@for_role(may_change_campaign)
+def files(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
+    track = track_of(role, track_slug)
+    form = bind(request, TrackFileForm, instance=TrackFile(track=track))
+    if form.is_valid():
+        tracks.add_file(form.instance, form.cleaned_data["content"])
+        messages.success(request, _("The file is added."))
+        return redirect(request.path)
+    return page(request, role, "organise/files.html", form=form, track=track)
+
+
+@for_role(may_change_campaign)
+@require_POST
+def remove_file(request: HttpRequest, role: Role, track_slug: str, file_id: int) -> HttpResponse:
+    with outcome_as_message(request, _("The file is removed.")):
+        tracks.remove_file(get_object_or_404(track_of(role, track_slug).files, pk=file_id))
+    return redirect("track_files", role.campaign.slug, track_slug)
+
+
+@for_role(is_involved)
+def file(request: HttpRequest, role: Role, track_slug: str, file_id: int) -> HttpResponseBase:
+    track = track_of(role, track_slug)
+    require(may_download_files(role, track, timezone.now()))
+    return download(get_object_or_404(track.files, pk=file_id))

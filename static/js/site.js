@@ -1,0 +1,55 @@
+// Conveniences for every page. Each page also works without them.
+
+function showLocalTimes(root) {
+  const language = document.documentElement.lang === "en" ? "en-GB" : document.documentElement.lang;
+  const parts = { day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit" };
+  const inZone = (instant, timeZone) => instant.toLocaleString(language, { ...parts, timeZone });
+
+  for (const time of root.querySelectorAll("time[data-local]")) {
+    time.textContent = new Date(time.dateTime).toLocaleString(language, { ...parts, timeZoneName: "short" });
+  }
+  for (const time of root.querySelectorAll("time[data-zone]")) {
+    const instant = new Date(time.dateTime);
+    if (inZone(instant) === inZone(instant, time.dataset.zone)) continue;
+    const local = document.createElement("span");
+    local.className = "local-time";
+    local.textContent = ` ${time.dataset.localLabel} ${inZone(instant)}`;
+    time.after(local);
+  }
+}
+
+htmx.onLoad(showLocalTimes);
+
+for (const button of document.querySelectorAll("[data-copy]")) {
+  const link = button.previousElementSibling;
+  button.hidden = false;
+  button.addEventListener("click", async () => {
+    link.select();
+    // The clipboard API needs HTTPS, which a classroom server may not have.
+    if (navigator.clipboard) await navigator.clipboard.writeText(link.value);
+    else document.execCommand("copy");
+    button.textContent = button.dataset.copy;
+  });
+}
+
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+// A poll that finds the run in the same state changes nothing, so screen readers hear each state once.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  const state = detail.target.dataset.state;
+  if (state && detail.serverResponse.includes(`data-state="${state}"`)) detail.shouldSwap = false;
+});
+
+for (const menu of document.querySelectorAll("details.menu")) {
+  document.addEventListener("click", (event) => {
+    if (!menu.contains(event.target)) menu.open = false;
+  });
+  menu.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape") return;
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  });
+}

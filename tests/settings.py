@@ -1,0 +1,19 @@
+"""The real settings, with a data directory of their own. DATABASE_URL and REDIS_URL select the mode as usual."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["JOUTE_DATA_DIR"] = tempfile.mkdtemp(prefix="joute-tests-")
+atexit.register(shutil.rmtree, os.environ["JOUTE_DATA_DIR"], ignore_errors=True)
+for variable in ("EMAIL_URL", "JOUTE_URL"):
+    os.environ.pop(variable, None)
+
+from campaign.config.settings import *  # noqa: E402, F403
+from campaign.config.settings import DATA_DIR, DATABASES  # noqa: E402
+
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # A file, unlike memory, lets threads race as they do on a real site.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
