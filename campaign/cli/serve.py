@@ -95,7 +95,6 @@ def _prepare_storage() -> None:
 
     try:
         call_command("migrate", verbosity=0, interactive=False)
-        call_command("createcachetable", verbosity=0)
     except OperationalError as error:
         sys.exit(f"joute: The database cannot be used. Check DATABASE_URL and the data directory.\n{error}")
     settings.MEDIA_ROOT.mkdir(exist_ok=True)

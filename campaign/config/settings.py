@@ -16,6 +16,14 @@ from scoring.sources import LARGEST_FILE, MEBIBYTE
 django_stubs_ext.monkeypatch()  # lets annotations such as ModelForm[Team] run
 env = environ.Env()
 
+
+def _whole_number(variable: str, default: int, least: int) -> int:
+    value: str = env.str(variable, default="") or str(default)
+    if not value.isdecimal() or int(value) < least:
+        raise ImproperlyConfigured(f"{variable} must be a whole number, and at least {least}")
+    return int(value)
+
+
 DATA_DIR = data_dir()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 # A wheel has templates/ and static/ inside the package, and a checkout has them beside it.
@@ -34,7 +42,7 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("JOUTE_ALLOWED_HOS
 if SITE_URL:
     ALLOWED_HOSTS.append(_site.hostname)
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
-PROXY_COUNT: int = env.int("JOUTE_PROXY_COUNT", default=0)
+PROXY_COUNT = _whole_number("JOUTE_PROXY_COUNT", default=0, least=0)
 
 INSTALLED_APPS = [
     "campaign",
@@ -164,8 +172,8 @@ LARGEST_REQUEST = 512 * MEBIBYTE
 REDIS_URL: str = env.str("REDIS_URL", default="")
 if REDIS_URL and urlsplit(REDIS_URL).scheme not in ("redis", "rediss"):
     raise ImproperlyConfigured("REDIS_URL must look like redis://HOST:6379/0")
-JOB_SECONDS: float = env.float("JOUTE_JOB_SECONDS", default=600)
-LEASE_SECONDS: float = env.float("JOUTE_LEASE_SECONDS", default=20)
+JOB_SECONDS = _whole_number("JOUTE_JOB_SECONDS", default=600, least=1)
+LEASE_SECONDS = _whole_number("JOUTE_LEASE_SECONDS", default=20, least=1)
 
 # Mail
 

@@ -115,4 +115,4 @@ class SystemVersion(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.system} ({self.label})"
+        return _("%(system)s (version %(label)s)") % {"system": self.system, "label": self.label}

@@ -75,9 +75,10 @@ def _as_member(team: Team, now: datetime) -> Iterator[Item]:
         if allowed.refusal:
             continue
         latest = team.submissions.filter(track=track, phase=allowed.phase).first()
-        if latest is None:
-            text = _("Upload a first run to “%(track)s”") % {"track": track}
-            yield Item("upload", text, campaign, reverse("upload", args=[campaign.slug, track.slug]), allowed.phase)
-        elif latest.evaluation.job.state == Job.State.FAILED:
+        if latest and latest.evaluation.job.state == Job.State.FAILED:
             text = _("Your last run for “%(track)s” could not be scored") % {"track": track}
             yield Item("exclamation-triangle", text, campaign, latest.get_absolute_url(), allowed.phase)
+        else:
+            text = _("“%(track)s” still takes runs") if latest else _("Upload a first run to “%(track)s”")
+            url = reverse("upload", args=[campaign.slug, track.slug])
+            yield Item("upload", text % {"track": track}, campaign, url, allowed.phase)

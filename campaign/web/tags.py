@@ -95,7 +95,7 @@ def moment(instant: datetime) -> SafeString:
 def phase_moment(phase: Phase, instant: datetime) -> SafeString:
     """In the phase's zone, by name. A script adds the reader's time."""
     return format_html(
-        '<time datetime="{}" data-zone="{}" data-local-label="{}">{} ({})</time>',
+        '<time datetime="{}" data-zone="{}" data-local-label="{}">{} <span class="zone">({})</span></time>',
         instant.isoformat(),
         phase.time_zone,
         gettext("Your time:"),

@@ -1,0 +1,87 @@
+from threading import Event
+
+import pytest
+from django.core.exceptions import ValidationError
+
+from campaign.models import Submission
+from campaign.services import boards, jobs, tracks, worker
+from scoring.notes import UnusableInputError
+from scoring.terms import KIND
+from tests.support import make
+
+
+@pytest.fixture
+def ranking(cast, client):
+    def read():
+        rows = client.get(f"{cast.track.get_absolute_url()}leaderboard.json?runs=all").json()["runs"]
+        return [(row["team_code"], row["metrics"]["lowercase.precision"]) for row in rows]
+
+    return read
+
+
+def test_board_switches_to_a_corrected_reference_only_when_all_runs_are_done(cast, ranking):
+    make.scored_run(cast.team, "ruche")
+    make.scored_run(cast.rivals, "miel")
+    tracks.save_track(cast.track, make.reference("miel"))
+    worker.run_next_job(Event())
+    assert ranking() == [("OWN", 1), ("RIV", 0)]
+    worker.run_next_job(Event())
+    assert ranking() == [("RIV", 1), ("OWN", 0)]
+    assert Submission.objects.count() == 2
+
+
+def test_run_uploaded_during_a_correction_is_on_the_new_board(work, cast, ranking):
+    make.run(cast.team, "ruche")
+    tracks.save_track(cast.track, make.reference("miel"))
+    make.run(cast.rivals, "miel")
+    work()
+    assert ranking() == [("RIV", 1), ("OWN", 0)]
+
+
+def test_changed_measure_scores_again_with_the_same_files(work, cast, ranking):
+    tracks.save_track(cast.track, make.reference("ruche\nmiel", "ruche"))
+    make.run(cast.team, "ruche\nmiel")
+    work()
+    assert ranking() == [("OWN", 0.5)]
+    cast.track.options = {"min_votes": 1}
+    tracks.save_track(cast.track, {})
+    work()
+    assert ranking() == [("OWN", 1)]
+
+
+def test_run_whose_quota_was_given_back_is_not_revived(cast, ranking):
+    run = make.run(cast.team, "ruche")
+    jobs.fail(jobs.claim(), [jobs.GAVE_UP])
+    tracks.save_track(cast.track, make.reference("miel"))
+    make.drain_queue()
+    assert ranking() == []
+    assert make.fresh(run).evaluation.job.failure == [jobs.GAVE_UP]
+
+
+def test_bad_reference_changes_nothing(cast):
+    cast.track.name = "Renamed"
+    with pytest.raises(UnusableInputError):
+        tracks.save_track(cast.track, make.reference(""))
+    assert (cast.campaign.tracks.get().name, cast.track.boards.count()) == ("French", 1)
+
+
+def test_new_scorer_version_starts_one_new_board(cast, monkeypatch):
+    make.run(cast.team, "ruche")
+    monkeypatch.setattr(KIND, "version", 2)
+    boards.follow_scorer_versions()
+    boards.follow_scorer_versions()
+    make.drain_queue()
+    live_board = cast.campaign.tracks.get().live_board
+    assert (live_board.number, live_board.signature[:8]) == (2, "terms:2|")
+    assert live_board.evaluations.get().scores.exists()
+
+
+def test_track_is_deleted_with_its_files_unless_it_has_runs(transactional_db, cast):
+    spare = make.track(cast.campaign, "Spare")
+    file = spare.reference_files.get().file
+    tracks.delete_track(spare)
+    assert not file.storage.exists(file.name)
+    make.run(cast.team, "ruche")
+    with pytest.raises(ValidationError, match="has runs"):
+        tracks.delete_track(cast.track)
+    assert cast.track.reference_files.get().as_source().data == make.GOLD.encode()

@@ -1,0 +1,154 @@
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from threading import Event, Timer
+
+import pytest
+from django.db import OperationalError, connection
+from django.utils import timezone
+
+import scoring.terms
+from campaign.models import Job, Score
+from campaign.services import jobs, worker
+from tests.support import make
+from tests.support.scorers import Unruly
+
+
+@pytest.fixture
+def unruly(monkeypatch):
+    monkeypatch.setattr(scoring.terms, "KIND", Unruly())
+
+
+def expire_leases():
+    Job.objects.update(lease_ends_at=timezone.now() - timedelta(seconds=1))
+
+
+def job_of(run):
+    return make.fresh(run).evaluation.job
+
+
+def test_every_queued_run_gets_its_scores_once(work, cast):
+    runs = [make.run(cast.team, "ruche\ncouvain"), make.run(cast.rivals, "ruche\ntable")]
+    work()
+    jobs.wake_a_worker()
+    work()
+    assert [make.fresh(run).evaluation.scores.get(metric="exact.precision").value for run in runs] == [1, 0.5]
+    assert [job_of(run).attempts for run in runs] == [1, 1]
+
+
+def test_one_teams_burst_does_not_hold_up_another(cast):
+    jobs.enqueue([cast.team.pk] * 5)
+    jobs.finish(jobs.claim())
+    jobs.enqueue([cast.rivals.pk] * 2)
+    assert [jobs.claim().team.code for _ in range(6)] == ["OWN", "RIV", "OWN", "RIV", "OWN", "OWN"]
+
+
+def test_simultaneous_workers_never_claim_the_same_job(transactional_db, cast):
+    queued = jobs.enqueue([cast.team.pk] * 40)
+
+    def claim_all(_):
+        claimed = [job.pk for job in iter(jobs.claim, None)]
+        connection.close()
+        return claimed
+
+    with ThreadPoolExecutor(4) as pool:
+        claimed = [pk for batch in pool.map(claim_all, range(4)) for pk in batch]
+    assert sorted(claimed) == [job.pk for job in queued]
+
+
+def test_dead_workers_job_is_taken_back_only_when_its_lease_ends(work, cast):
+    run = make.run(cast.team, "ruche")
+    jobs.claim()
+    worker.sweep()
+    assert job_of(run).state == Job.State.RUNNING
+    expire_leases()
+    worker.sweep()
+    work()
+    assert job_of(run).state == Job.State.DONE
+
+
+def test_worker_that_lost_its_lease_commits_nothing(cast, monkeypatch):
+    run, score_apart = make.run(cast.team, "ruche"), worker.score_apart
+
+    def overtaken(request, on_tick):
+        expire_leases()
+        worker.sweep()
+        jobs.claim()
+        return score_apart(request, on_tick)
+
+    monkeypatch.setattr(worker, "score_apart", overtaken)
+    worker.run_next_job(Event())
+    assert not Score.objects.exists()
+    assert (job_of(run).state, job_of(run).attempts) == (Job.State.RUNNING, 1)
+
+
+def test_lease_is_renewed_while_scoring_lasts(cast, unruly, settings, monkeypatch):
+    settings.LEASE_SECONDS = 1
+    renewals, renew = [], jobs.renew
+    monkeypatch.setattr(jobs, "renew", lambda job: renewals.append(renew(job)))
+    job = job_of(make.scored_run(cast.team, "dawdle"))
+    assert renewals
+    assert job.lease_ends_at > job.created_at + timedelta(seconds=1.2)
+
+
+def test_job_that_keeps_killing_its_worker_ends_with_a_reason(cast):
+    run = make.run(cast.team, "ruche")
+    for _ in range(jobs.MOST_ATTEMPTS):
+        assert jobs.claim()
+        expire_leases()
+        worker.sweep()
+    assert (job_of(run).state, job_of(run).failure) == (Job.State.FAILED, [jobs.GAVE_UP])
+
+
+@pytest.mark.parametrize("order", ["crash", "vanish"])
+def test_crashing_scorer_ends_with_a_reason_that_tells_no_secret(cast, unruly, client_of, order):
+    run = make.scored_run(cast.team, order)
+    assert (job_of(run).state, job_of(run).attempts) == (Job.State.FAILED, jobs.MOST_ATTEMPTS)
+    page = client_of(cast.owner).get(run.get_absolute_url()).text
+    assert "Scoring broke down" in page
+    assert "enfumoir" not in page
+
+
+def test_endless_scorer_is_killed_at_the_time_limit(cast, unruly, settings):
+    settings.JOB_SECONDS = 0.5
+    job = job_of(make.scored_run(cast.team, "hang"))
+    assert (job.state, job.attempts, job.failure[0].code) == (Job.State.FAILED, 1, "time-limit")
+
+
+def test_stopping_a_worker_hands_its_job_back_at_no_cost(cast, unruly):
+    run, stop = make.run(cast.team, "hang"), Event()
+    Timer(0.3, stop.set).start()
+    worker.run_next_job(stop)
+    assert (job_of(run).state, job_of(run).attempts) == (Job.State.QUEUED, 0)
+
+
+def test_database_outage_costs_no_attempt(transactional_db, cast, monkeypatch):
+    outages, finish = [OperationalError("the server is restarting")], jobs.finish
+
+    def finish_once_it_is_back(job):
+        if outages:
+            raise outages.pop()
+        finish(job)
+
+    monkeypatch.setattr(jobs, "finish", finish_once_it_is_back)
+    job = job_of(make.scored_run(cast.team, "ruche"))
+    assert (job.state, job.attempts, outages) == (Job.State.DONE, 1, [])
+
+
+def test_scores_that_are_not_finite_are_not_ranked(cast, unruly, client):
+    make.scored_run(cast.team, "nonsense")
+    make.scored_run(cast.rivals, "table")
+    board = client.get(f"{cast.track.get_absolute_url()}leaderboard.json").json()
+    assert [(row["rank"], row["metrics"]["lowercase.f1"]) for row in board["runs"]] == [(1, 0), (None, None)]
+
+
+@pytest.mark.parametrize("accepts_connections", [False, True], ids=["down", "hanging"])
+def test_upload_is_accepted_while_redis_is_away(transactional_db, cast, settings, caplog, accepts_connections):
+    with socket.socket() as not_redis:
+        not_redis.bind(("127.0.0.1", 0))
+        if accepts_connections:
+            not_redis.listen()
+        settings.REDIS_URL = f"redis://127.0.0.1:{not_redis.getsockname()[1]}/0"
+        run = make.run(cast.team, "ruche")
+    assert job_of(run).state == Job.State.QUEUED
+    assert "Redis did not take a message" in caplog.text

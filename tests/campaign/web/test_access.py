@@ -1,0 +1,191 @@
+"""Every route, tried as every role. A route that is not listed here fails the first test."""
+
+import pytest
+from django.core.files.base import ContentFile
+from django.db import transaction
+from django.urls import URLResolver, get_resolver, reverse
+
+from campaign.models import Campaign, Team, TrackFile
+from campaign.services import accounts, tracks
+from tests.support import make
+
+ORGANISER = {"organiser"}
+TEAM = {"teammate", "organiser"}
+ENTERED = {"teammate", "rival", "pending"}
+LOGGED_IN = {*ENTERED, "organiser", "stranger", "other_organiser", "administrator"}
+EVERYONE = {*LOGGED_IN, "anonymous"}
+
+# For each route, who is let in. Those of the second table depend on who may see the campaign at all.
+SITE_ROUTES = {
+    "home": EVERYONE,
+    "healthz": EVERYONE,
+    "invitation": EVERYONE,
+    "setup": set(),  # there is an administrator already
+    "profile": LOGGED_IN,
+    "new_campaign": LOGGED_IN,
+    "people": {"administrator"},
+    "reset_link": {"administrator"},
+    "account_login": EVERYONE,
+    "account_logout": EVERYONE,
+    "account_signup": EVERYONE,
+    "account_inactive": EVERYONE,
+    "account_confirm_email": EVERYONE,
+    "account_email_verification_sent": EVERYONE,
+    "account_reset_password": EVERYONE,
+    "account_reset_password_done": EVERYONE,
+    "account_reset_password_from_key": EVERYONE,
+    "account_reset_password_from_key_done": EVERYONE,
+    "account_email": LOGGED_IN,
+    "account_change_password": LOGGED_IN,
+    "account_set_password": LOGGED_IN,
+    "account_reauthenticate": LOGGED_IN,
+    "account_request_reauthentication_code": LOGGED_IN,
+    "account_confirm_reauthentication_code": LOGGED_IN,
+    "account_confirm_login_code": LOGGED_IN,
+}
+RESULT_ROUTES = {"teams", "track", "leaderboard_export"}
+CAMPAIGN_ROUTES = {
+    "campaign": EVERYONE,
+    **dict.fromkeys(RESULT_ROUTES, EVERYONE),
+    "register": LOGGED_IN,
+    "runs": ENTERED | ORGANISER,
+    "upload": ENTERED,
+    "track_file": {"teammate", "rival", "organiser"},
+    **dict.fromkeys(["team", "edit_team", "remove_member", "revoke_invitation"], TEAM),
+    **dict.fromkeys(["new_system", "edit_system", "delete_system", "new_version", "edit_version"], TEAM),
+    **dict.fromkeys(["run", "run_status", "run_file", "run_report"], TEAM),
+    **dict.fromkeys(["organise", "edit_campaign", "open_campaign", "archive_campaign", "delete_campaign"], ORGANISER),
+    **dict.fromkeys(["organisers", "remove_organiser", "admit_teams", "admit_team", "refuse_team"], ORGANISER),
+    **dict.fromkeys(["new_phase", "edit_phase", "delete_phase", "choose_kind", "new_track"], ORGANISER),
+    **dict.fromkeys(["edit_track", "delete_track", "reference_file", "track_files", "remove_track_file"], ORGANISER),
+}
+SECRETS = {"enfumoir": ORGANISER, "annotator-2": ORGANISER, "our-private-note": TEAM, "owner@example.org": TEAM}
+
+
+def routes(resolver=None, inherited=()):
+    """Each route's name, with the names of its arguments."""
+    for pattern in (resolver or get_resolver()).url_patterns:
+        arguments = (*inherited, *pattern.pattern.regex.groupindex)
+        yield from routes(pattern, arguments) if isinstance(pattern, URLResolver) else [(pattern.name, arguments)]
+
+
+@pytest.fixture
+def people(cast):
+    people = {name: getattr(cast, name) for name in ("organiser", "teammate", "rival", "stranger")}
+    people |= {name: make.user(name) for name in ("pending", "other_organiser")}
+    Team.objects.filter(pk=make.team(cast.campaign, people["pending"], "PEN").pk).update(status=Team.Status.PENDING)
+    make.campaign(people["other_organiser"], "wasps")
+    return people | {"anonymous": None}
+
+
+@pytest.fixture
+def urls(cast, people):
+    setup_token = accounts.setup_path().split("/")[2]
+    people["administrator"] = make.user("administrator", is_administrator=True)
+    tracks.save_track(cast.track, make.reference(make.GOLD, make.GOLD))
+    run = make.scored_run(cast.team, "ruche", comment="our-private-note")
+    corpus = TrackFile(track=cast.track)
+    tracks.add_file(corpus, ContentFile(b"A text.", "corpus.txt"))
+    invitation = make.invitation(cast.campaign, "join", team=cast.team)
+    usual = {
+        "slug": cast.campaign.slug,
+        "track_slug": cast.track.slug,
+        "phase_id": cast.phase.pk,
+        "team_id": cast.team.pk,
+        "user_id": cast.owner.pk,
+        "system_id": run.version.system_id,
+        "version_id": run.version_id,
+        "number": run.number,
+        "file_id": corpus.pk,
+        "invitation_id": invitation.pk,
+        "token": make.invitation(cast.campaign, "register").token,
+        "kind_name": "terms",
+        "extension": "csv",
+        "uidb36": "1",
+        "key": "not-a-key",
+    }
+    special = {
+        "setup": {"token": setup_token},
+        "remove_organiser": {"user_id": cast.organiser.pk},
+        "reference_file": {"file_id": cast.track.reference_files.last().pk},
+    }
+    return {
+        name: reverse(name, kwargs={each: usual[each] for each in arguments} | special.get(name, {}))
+        for name, arguments in routes()
+    }
+
+
+def ask(client_of, user, method, url):
+    """Whether the visitor was let in, and what they received. Whatever they changed is undone."""
+    with transaction.atomic():
+        response = getattr(client_of(user), method)(url)
+        content = response.getvalue().decode()
+        transaction.set_rollback(True)
+    assert response.status_code in (200, 302, 404, 405), (url, response.status_code)
+    assert "default-src 'none'" in response["Content-Security-Policy"]
+    is_sent_to_log_in = response.get("Location", "").startswith(reverse("account_login"))
+    return response.status_code != 404 and not is_sent_to_log_in, response.status_code, content
+
+
+def admitted(client_of, people, url):
+    """A route that only takes POST is judged by POST, and any other by GET. POST never lets in more than GET."""
+    names = set()
+    for name, user in people.items():
+        may_get, status, content = ask(client_of, user, "get", url)
+        may_post, _, posted_content = ask(client_of, user, "post", url)
+        assert may_get or not may_post, (url, name)
+        if may_post if status == 405 else may_get:
+            names.add(name)
+        for secret, trusted in SECRETS.items():
+            is_directory = name == "administrator" and url.startswith(reverse("people")) and "@" in secret
+            assert name in trusted or is_directory or secret not in content + posted_content, (url, name, secret)
+    return names
+
+
+def test_every_route_is_listed():
+    assert sorted(name or "" for name, _ in routes()) == sorted([*SITE_ROUTES, *CAMPAIGN_ROUTES])
+
+
+def test_site_routes_admit_the_listed_roles(client_of, people, urls):
+    assert {name: admitted(client_of, people, urls[name]) for name in SITE_ROUTES} == SITE_ROUTES
+
+
+def test_public_campaign_admits_the_listed_roles(client_of, people, urls):
+    assert {name: admitted(client_of, people, urls[name]) for name in CAMPAIGN_ROUTES} == CAMPAIGN_ROUTES
+
+
+def test_the_planted_secrets_do_reach_an_organiser(client_of, people, urls):
+    pages = "".join(
+        ask(client_of, people["organiser"], "get", urls[name])[2] for name in ("reference_file", "run", "team")
+    )
+    assert [secret for secret in SECRETS if secret not in pages] == []
+
+
+def test_private_campaign_admits_only_its_own_people(client_of, people, urls):
+    Campaign.objects.update(is_public=False)
+    insiders = ENTERED | ORGANISER
+    expected = {
+        name: roles & (insiders - {"pending"} if name in RESULT_ROUTES else insiders)
+        for name, roles in CAMPAIGN_ROUTES.items()
+    }
+    assert {name: admitted(client_of, people, urls[name]) for name in CAMPAIGN_ROUTES} == expected
+
+
+def test_another_campaigns_address_opens_nothing_of_this_one(client_of, people, urls):
+    by_id = [name for name, arguments in routes() if "slug" in arguments and any("_id" in each for each in arguments)]
+    organiser = {"other_organiser": people["other_organiser"]}
+    assert len(by_id) > 15
+    assert [name for name in by_id if admitted(client_of, organiser, urls[name].replace("/bees/", "/wasps/"))] == []
+
+
+def test_archived_campaign_takes_no_change(client_of, people, urls):
+    Campaign.objects.update(status=Campaign.Status.ARCHIVED)
+    takes_post = {name for name in CAMPAIGN_ROUTES if ask(client_of, people["organiser"], "post", urls[name])[1] == 302}
+    assert takes_post == {"open_campaign"}
+
+
+def test_draft_is_seen_by_its_organisers_only(client_of, cast):
+    draft = make.draft(cast.organiser, "draft")
+    people = {"organiser": cast.organiser, "stranger": cast.stranger, "anonymous": None}
+    assert admitted(client_of, people, draft.get_absolute_url()) == ORGANISER
+    assert draft.get_absolute_url() not in client_of(cast.stranger).get("/").text

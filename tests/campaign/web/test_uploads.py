@@ -1,0 +1,72 @@
+from datetime import timedelta
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
+
+from campaign.models import Phase, Submission, SystemVersion
+from tests.support import make
+
+
+@pytest.fixture
+def send(cast, client_of):
+    usual = {"version": SystemVersion.objects.get(system__team=cast.team).pk, "phase": cast.phase.pk}
+    return lambda **fields: client_of(cast.owner).post("/c/bees/tracks/french/upload/", usual | fields, follow=True)
+
+
+def test_upload_goes_from_queued_to_its_scores(work, cast, send, client_of):
+    page = send(file=SimpleUploadedFile("run.txt", "Ruche\ngelée royale\ntable".encode("cp1252"))).text
+    assert 'data-state="queued"' in page
+    assert "read as Windows-1252" in page
+    work()
+    url, teammate = Submission.objects.get().get_absolute_url(), client_of(cast.teammate)
+    status = teammate.get(f"{url}status/").text
+    assert 'data-state="done"' in status
+    assert "hx-get" not in status
+    assert "66.7" in status
+    assert teammate.get(f"{url}report.json").json()["metrics"]["lowercase.recall"] == 0.5
+    assert "57.1" in teammate.get("/c/bees/runs/").text
+
+
+def test_bad_text_gets_every_line_and_loses_nothing_typed(send):
+    text = "\nruche\na\tb\tc\nmiel\ncire\nd\te\tf"
+    response = send(text=text, comment="first try")
+    assert "line 3" in response.text
+    assert "line 6" in response.text
+    assert f">\n{text}</textarea>" in response.text
+    assert 'value="first try"' in response.text
+    assert not Submission.objects.exists()
+
+
+def test_text_is_kept_when_the_deadline_passes_meanwhile(send):
+    Phase.objects.update(deadline=timezone.now().replace(second=0) - timedelta(minutes=1))
+    page = send(text="my precious list").text
+    assert "deadline of this track has passed" in page
+    assert "my precious list</textarea>" in page
+
+
+@pytest.mark.parametrize(
+    ("text", "content", "complaint"),
+    [("", None, "Choose a file"), ("ruche", b"miel", "only one of them"), ("", b"", "no term here")],
+)
+def test_exactly_one_source_is_needed(send, text, content, complaint):
+    file = {} if content is None else {"file": SimpleUploadedFile("run.txt", content)}
+    assert complaint in send(text=text, **file).text
+    assert not Submission.objects.exists()
+
+
+def test_named_encoding_applies_to_a_file_and_not_to_pasted_text(cast, send):
+    send(file=SimpleUploadedFile("run.txt", "gelée royale".encode("mac-roman")), option_encoding="mac-roman")
+    send(text="gelée royale", option_encoding="mac-roman")
+    make.drain_queue()
+    assert [run.evaluation.scores.get(metric="exact.correct").value for run in Submission.objects.all()] == [1, 1]
+
+
+def test_run_cannot_be_filed_under_another_teams_system(cast, send):
+    assert send(text="ruche", version=SystemVersion.objects.get(system__team=cast.rivals).pk).context["form"].errors
+    assert not Submission.objects.exists()
+
+
+def test_double_click_leads_to_the_same_run(send):
+    assert send(text="ruche").redirect_chain == send(text="ruche").redirect_chain
+    assert Submission.objects.count() == 1

@@ -1,0 +1,71 @@
+import os
+from types import SimpleNamespace
+from urllib.parse import urlsplit
+
+import pytest
+from django.db import connection
+from django.db.models import F
+from django.test import Client
+from hypothesis import settings as hypothesis_settings
+
+from campaign.models import Job, Track
+from campaign.services import teams
+from tests.support import make
+from tests.support.processes import clean_environment, wait_until
+from tests.support.site import celery_worker
+
+hypothesis_settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture
+def cast(db):
+    """An open, public campaign with one track and one phase. The owner and the teammate are in `team`."""
+    people = {name: make.user(name) for name in ("organiser", "owner", "teammate", "rival", "stranger")}
+    campaign = make.campaign(people["organiser"])
+    team = make.team(campaign, people["owner"], "OWN")
+    teams.add_member(team, people["teammate"])
+    return SimpleNamespace(
+        **people,
+        campaign=campaign,
+        track=campaign.tracks.get(),
+        phase=campaign.phases.get(),
+        team=team,
+        rivals=make.team(campaign, people["rival"], "RIV"),
+    )
+
+
+@pytest.fixture
+def client_of():
+    def log_in(user):
+        client = Client()
+        if user:
+            client.force_login(user)
+        return client
+
+    return log_in
+
+
+@pytest.fixture
+def with_mail(settings):
+    settings.HAS_MAIL, settings.SITE_URL, settings.ACCOUNT_EMAIL_VERIFICATION = True, "http://testserver", "mandatory"
+
+
+@pytest.fixture
+def work(transactional_db, settings, tmp_path):
+    """Finishes the queued jobs: by a real Celery worker where REDIS_URL is set, else as the built-in one does."""
+    if not settings.REDIS_URL:
+        return make.drain_queue
+    server = urlsplit(os.environ["DATABASE_URL"])
+    database_url = server._replace(path=connection.settings_dict["NAME"]).geturl()
+    environment = clean_environment(DATABASE_URL=database_url, REDIS_URL=settings.REDIS_URL)
+
+    def is_finished():
+        waiting_boards = Track.objects.filter(boards__gt=F("live_board"))
+        return not Job.objects.filter(state__in=Job.UNFINISHED).exists() and not waiting_boards.exists()
+
+    def let_a_worker_finish():
+        with celery_worker(settings.DATA_DIR, tmp_path / "worker.log", environment):
+            wait_until(is_finished, "the Celery worker")
+
+    return let_a_worker_finish

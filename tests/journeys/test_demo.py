@@ -1,0 +1,56 @@
+import pytest
+from playwright.sync_api import expect
+
+from campaign import demo
+from tests.support.processes import joute, wait_until
+from tests.support.site import Visitor, serving
+
+pytestmark = pytest.mark.journey
+
+PHONE = {"viewport": {"width": 360, "height": 740}}
+CRAWL = "links => links.map(link => link.pathname)"
+DOWNLOADS = ("/file/", "/files/1/", "/files/2/", ".json", ".csv", ".tex")
+
+
+@pytest.fixture(scope="module")
+def demo_site(tmp_path_factory):
+    with serving(tmp_path_factory.mktemp("demo"), "--demo", DATABASE_URL="not for the demo") as site:
+        board = Visitor(site)
+        wait_until(lambda: len(board.go("/c/demo-terms/tracks/english/").page.select(".ranking .rank")) == 5, "scores")
+        yield site
+
+
+def log_in_by_keyboard(page, role):
+    page.goto("/accounts/login/")
+    page.get_by_label("Email").focus()
+    page.keyboard.type(f"{demo.ACCOUNTS[role]}\t{demo.PASSWORD}\n")
+    expect(page.get_by_role("heading", name="Waiting for you")).to_be_visible()
+
+
+def test_demo_prints_its_accounts_and_keeps_apart_from_a_real_site(demo_site):
+    assert all(word in demo_site.log for word in (*demo.ACCOUNTS.values(), demo.PASSWORD))
+    assert [path.name for path in (demo_site.folder / "data").iterdir()] == ["demo"]
+    assert "invented" in Visitor(demo_site).go("/c/demo-terms/").page.get_text()
+
+
+def test_demo_refuses_other_hosts(tmp_path):
+    done = joute("serve", "--demo", "--host", "0.0.0.0", "--data-dir", tmp_path)
+    assert done.returncode == 2
+    assert "this machine only" in done.stderr
+
+
+@pytest.mark.parametrize("role", ["organiser", "participant"])
+def test_every_linked_page_works_and_fits_a_phone(demo_site, new_page, role):
+    page = new_page(demo_site, **PHONE)
+    log_in_by_keyboard(page, role)
+    to_visit, seen = ["/"], set()
+    while to_visit:
+        path = to_visit.pop()
+        shape = path.translate(dict.fromkeys(b"0123456789"))
+        if shape in seen or path.endswith(DOWNLOADS) or "/reference/" in path:
+            continue
+        seen.add(shape)
+        assert page.goto(path).status == 200, path
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+        to_visit += page.eval_on_selector_all("a[href]", CRAWL)
+    assert len(seen) > 15

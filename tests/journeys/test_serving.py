@@ -1,0 +1,68 @@
+"""`joute serve` and `joute worker` as an operator meets them."""
+
+import re
+import socket
+
+import pytest
+from playwright.sync_api import expect
+from redis import Redis
+
+from tests.support import servers
+from tests.support.processes import free_port, joute
+from tests.support.site import PASSWORD, Visitor, serving
+
+pytestmark = pytest.mark.journey
+
+
+def with_a_team(site):
+    gold = site.folder / "gold.txt"
+    gold.write_text("hive\nwax\n")
+    visitor = Visitor(site).sign_up("organiser")
+    visitor.organise("bees", "terms", reference_gold=gold)
+    return visitor.enter("bees", "OWN")
+
+
+def test_first_start_prints_a_link_and_a_restart_keeps_everything(tmp_path):
+    with serving(tmp_path) as site:
+        visitor = Visitor(site).go(re.search(r"/setup/\S+", site.log)[0])
+        visitor.press("Create the account", name="Boss", email="boss@example.org", password=PASSWORD)
+    with serving(tmp_path) as visitor.site:
+        assert "/setup/" not in visitor.site.log
+        assert "boss@example.org" in visitor.go("/people/").page.get_text()
+        assert visitor.get(f"{visitor.site.url}/healthz").status_code == 200
+    assert (tmp_path / "data/secret-key").stat().st_mode & 0o077 == 0
+
+
+def test_run_waits_for_a_worker_survives_an_emptied_redis_and_shows_without_a_reload(tmp_path, new_page):
+    with servers.both() as variables, serving(tmp_path, with_worker=False, JOUTE_LEASE_SECONDS=4, **variables) as site:
+        visitor = with_a_team(site)
+        visitor.upload("bees", text="hive")
+        page = new_page(site)
+        page.context.add_cookies(
+            [{"name": "sessionid", "value": visitor.session.cookies["sessionid"], "url": site.url}]
+        )
+        page.goto(visitor.url)
+        page.evaluate("window.notReloaded = true")
+        expect(page.locator("[aria-current=step]")).to_have_text("Queued")
+        with Redis.from_url(variables["REDIS_URL"]) as redis:
+            redis.flushall()
+        with site.worker():
+            expect(page.locator("[aria-current=step]")).to_have_text("Done")
+        assert page.evaluate("window.notReloaded")
+
+
+def test_busy_port_and_absent_database_are_explained(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        on_busy_port = joute("serve", "--data-dir", tmp_path, "--port", busy.getsockname()[1])
+    nowhere = f"postgres://joute@127.0.0.1:{free_port()}/joute"
+    without_database = joute("serve", "--data-dir", tmp_path, "--port", free_port(), DATABASE_URL=nowhere)
+    for done, advice in ((on_busy_port, "another --port"), (without_database, "Check DATABASE_URL")):
+        assert done.returncode == 1
+        assert advice in done.stderr
+        assert "Traceback" not in done.stderr
+
+
+def test_worker_without_redis_says_that_none_is_needed():
+    done = joute("worker")
+    assert done.returncode == 2
+    assert "needs no worker" in done.stderr

@@ -1,0 +1,102 @@
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from scoring.notes import Notes, UnusableInputError
+from scoring.sources import Source
+from scoring.terms.lists import read_list
+
+AGENT_REPLY = "Here are the terms:\n```text\n- hive\n2. **brood box**\n3) `queen`\n•\tsmoker\n---\ncomb\n```"
+
+
+def read(text, **options):
+    notes = Notes()
+    terms = read_list(Source("list.txt", text.encode()), notes, **options)
+    return terms, [(warning.code, warning.line) for warning in notes.warnings]
+
+
+def problems(text, **options):
+    with pytest.raises(UnusableInputError) as refusal:
+        read(text, **options)
+    return [(problem.code, problem.line) for problem in refusal.value.problems]
+
+
+def test_terms_that_resemble_something_else_are_kept():
+    terms = [
+        "[18F] tracer",
+        "na",
+        "null",
+        "10 frame hive",
+        "2.5-mm mesh",
+        "-OH group",
+        "wax, refined",
+        "A* search",
+        "5",
+    ]
+    assert read("\n".join(terms), clean=False) == (terms, [])
+
+
+def test_decoration_is_cleaned_and_each_line_listed():
+    terms, warnings = read(AGENT_REPLY)
+    assert terms == ["hive", "brood box", "queen", "smoker", "comb"]
+    assert warnings == [("decoration", line) for line in (1, 2, 3, 4, 5, 6, 7, 9)]
+
+
+def test_decoration_is_refused_with_every_line():
+    assert problems(AGENT_REPLY, clean=False) == [("decoration", line) for line in (1, 2, 3, 4, 5, 6, 7, 9)]
+
+
+def test_doubtful_lines_are_scored_but_not_in_silence():
+    terms, warnings = read("Terms\nhive\nTools:\nsmo\u200bker\nTell me if you would like more.")
+    assert len(terms) == 5
+    assert warnings == [("doubtful-term", 1), ("doubtful-term", 3), ("invisible", 4), ("doubtful-term", 5)]
+
+
+def test_labels_and_their_heading_are_not_terms():
+    assert read("Term\tLabel\nhive\tSpecific\nApis\tName\nwax\t\t") == (["hive", "Apis", "wax"], [("heading", 1)])
+
+
+def test_spreadsheet_quotes_are_not_part_of_a_term():
+    assert read('hive\n"wax, refined"\n"the ""waggle"" dance"\n,,\n')[0] == [
+        "hive",
+        "wax, refined",
+        'the "waggle" dance',
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "lemma\tfrequency\tscore\nhive\t3\t2.5",
+        "1\thive\n2\twax",
+        "term;score\nhive;2,5\nwax;1,5",
+        "term,score\nhive,2.5\nwax,1.5",
+        "hive, wax, queen, smoker",
+        "| term |\n|---|\n| hive |",
+        '["hive", "wax"]',
+        '{\n  "terms": []\n}',
+        '<?xml version="1.0"?>\n<martif/>',
+    ],
+)
+def test_other_shapes_are_refused_not_misread(text):
+    assert problems(text) == [("not-a-list", 1)]
+
+
+@pytest.mark.parametrize("text", ["", " \n\n", "Here they are:\n```\n```"])
+def test_list_with_no_term_is_refused(text):
+    assert problems(text) == [("empty", None)]
+
+
+def test_problems_of_several_sorts_come_at_once():
+    text = f"hive\n{'x' * 1001}\n- wax\na\tb\tc\nqueen\ncomb"
+    assert problems(text, clean=False) == [("long-line", 2), ("decoration", 3), ("columns", 4)]
+
+
+@given(st.binary(max_size=60) | st.text(' \t\n\r"*`-•1.):;,|#aé\ufeff', max_size=40).map(str.encode))
+def test_any_bytes_give_terms_or_a_refusal(data):
+    with suppress(UnusableInputError):
+        terms = read_list(Source("list.txt", data), Notes())
+        assert terms
+        assert all(term and term == term.strip() for term in terms)

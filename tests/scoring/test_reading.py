@@ -1,0 +1,108 @@
+import codecs
+import io
+import zipfile
+
+import pytest
+
+from scoring import sources
+from scoring.notes import MOST_NOTES_PER_CODE, Notes, UnusableInputError
+from scoring.reading import read_lines
+from scoring.sources import Source
+
+LINES = ["ruche", "gelée royale", "œuf d’abeille", "couvain operculé"]
+TEXT = "\n".join(LINES)
+
+
+def read(data, **options):
+    notes = Notes()
+    return read_lines(Source("list.txt", data), notes, **options), notes
+
+
+def problems(data):
+    with pytest.raises(UnusableInputError) as refusal:
+        read(data)
+    return [(problem.code, problem.line) for problem in refusal.value.problems]
+
+
+def zipped(members, compression=zipfile.ZIP_DEFLATED):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", compression) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n", "\v"])
+def test_encodings_and_line_ends_give_the_same_lines(encoding, line_end):
+    assert read(line_end.join(LINES).encode(encoding))[0] == LINES
+
+
+def test_guessed_encoding_shows_a_line_to_judge_it_by():
+    [warning] = read(TEXT.encode("cp1252"))[1].warnings
+    assert (warning.code, warning.line) == ("guessed-encoding", 2)
+    assert "gelée royale" in warning.message()
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"), [(TEXT, "mac-roman"), ("a\ngelée", "cp850"), ("a\nпасека", "windows-1251")]
+)
+def test_other_code_pages_are_refused_until_named(text, encoding):
+    assert problems(text.encode(encoding)) == [("unknown-encoding", 2)]
+    assert read(text.encode(encoding), encoding=encoding)[0] == text.split("\n")
+
+
+def test_mixed_encodings_name_every_bad_line():
+    data = "gelée\n".encode() + "alvéole\nruche\ncirière".encode("cp1252")
+    assert problems(data) == [("bad-encoding", 2), ("bad-encoding", 4)]
+
+
+def test_doubly_encoded_text_gets_a_warning():
+    [warning] = read("ruche\ngelÃ©e".encode())[1].warnings
+    assert (warning.code, warning.line) == ("damaged-text", 2)
+
+
+def test_marks_left_by_joining_files_are_not_text():
+    assert read(codecs.BOM_UTF8 + b"ruche\n" + codecs.BOM_UTF8 + b"miel\x1a")[0] == ["ruche", "miel"]
+
+
+@pytest.mark.parametrize(
+    ("data", "problem"),
+    [
+        (b"%PDF-1.7 ruche", ("not-text", None)),
+        (b"{\\rtf1 ruche}", ("not-text", None)),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", ("not-text", None)),
+        (zipped({"[Content_Types].xml": "", "word/document.xml": ""}), ("not-text", None)),
+        (b"ruche\nmi\x07el", ("control-character", 2)),
+        (TEXT.encode("utf-16")[:-1], ("bad-encoding", 4)),
+        ("miel".encode("utf-16")[:-1], ("bad-encoding", None)),
+        (zipped({"a.txt": "a", "b.txt": "b"}), ("several-files", None)),
+        (zipped({"folder/": ""}), ("empty-archive", None)),
+        (zipped({"a.txt": TEXT})[:40], ("bad-archive", None)),
+        (zipped({"a.txt": TEXT}, zipfile.ZIP_BZIP2), ("bad-archive", None)),
+    ],
+    ids=lambda value: value[0] if isinstance(value, tuple) else "",
+)
+def test_unreadable_file_is_refused_with_its_cause(data, problem):
+    assert problems(data) == [problem]
+
+
+def test_archive_is_read_past_wrapper_folders_and_clutter():
+    lines, notes = read(
+        zipped({"run/": "", "run/terms.txt": TEXT, "run/.DS_Store": "x", "__MACOSX/run/._terms.txt": "x"})
+    )
+    assert lines == LINES
+    assert "run/terms.txt" in notes.facts[0].message()
+
+
+def test_size_limit_holds_for_bare_and_unpacked_files(monkeypatch):
+    monkeypatch.setattr(sources, "LARGEST_FILE", 1000)
+    assert problems(b"a" * 1001) == problems(zipped({"a.txt": "a" * 1001})) == [("too-large", None)]
+    assert read(b"a" * 1000)[0] == ["a" * 1000]
+
+
+def test_flood_of_problems_is_cut_short_and_counted():
+    with pytest.raises(UnusableInputError) as refusal:
+        read(b"a\x07\n" * (MOST_NOTES_PER_CODE + 25))
+    assert len(refusal.value.problems) == MOST_NOTES_PER_CODE + 1
+    assert "25" in refusal.value.problems[-1].message()

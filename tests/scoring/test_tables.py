@@ -1,0 +1,33 @@
+import csv
+import io
+import math
+
+from scoring.ranking import rank
+from scoring.tables import Column, Table
+
+COLUMNS = [Column("Name"), Column("F1", is_number=True, is_rate=True)]
+
+
+def test_ties_share_a_rank_and_the_next_is_skipped():
+    assert rank([0.3, 0.9, 0.1 + 0.2, 0.1], float, True) == [(1, 0.9), (2, 0.3), (2, 0.1 + 0.2), (4, 0.1)]
+
+
+def test_only_finite_values_are_ranked():
+    ranks = rank([math.inf, None, 2, math.nan, 1], lambda value: value, False)
+    assert [place for place, _ in ranks] == [1, 2, None, None, None]
+    assert [value for _, value in ranks[:2]] == [1, 2]
+
+
+def test_csv_runs_no_formula_and_keeps_numbers():
+    rows = list(csv.reader(io.StringIO(Table("", COLUMNS, [["=1+1", -0.25], [" @x", None]]).as_csv())))
+    assert rows[1:] == [["'=1+1", "-0.25"], ["' @x", ""]]
+
+
+def test_latex_escapes_text_and_shows_percentages():
+    latex = Table("50% & more", COLUMNS, [[r"[a]_b \input{x}", 0.4549]]).as_latex()
+    assert r"{[}a{]}\_b \textbackslash{}input\{x\} & 45.5 \\" in latex
+    assert r"\caption{50\% \& more}" in latex
+
+
+def test_html_escapes_text():
+    assert "<td>&lt;b&gt;</td>" in Table("", COLUMNS, [["<b>", 1]]).as_html()

@@ -1,0 +1,88 @@
+"""Rows for tests, made through the services."""
+
+from datetime import timedelta
+from threading import Event
+
+from django.utils import timezone
+
+from campaign.models import Campaign, Invitation, Phase, Submission, System, SystemVersion, Team, Track, User
+from campaign.services import campaigns, runs, teams, tracks, worker
+from scoring.sources import Source
+
+PASSWORD = "a long enough phrase"
+GOLD = "ruche\ncouvain\ngelée royale\nenfumoir\n"
+
+
+def user(name, **fields):
+    return User.objects.create_user(f"{name}@example.org", name.capitalize(), PASSWORD, **fields)
+
+
+def draft(organiser, slug="bees", **fields):
+    made = Campaign(name=slug.capitalize(), slug=slug, **{"description": "About bees.", **fields})
+    campaigns.create_campaign(made, organiser)
+    return made
+
+
+def phase(campaign, name="Evaluation", days=(-7, 7), **fields):
+    now = timezone.now().replace(second=0, microsecond=0)
+    made = Phase(campaign=campaign, name=name, **fields)
+    made.opens_at, made.deadline = (now + timedelta(days=each) for each in days)
+    campaigns.save_phase(made)
+    return made
+
+
+def reference(*lists):
+    return {"gold": [Source(f"annotator-{number}.txt", text.encode()) for number, text in enumerate(lists, 1)]}
+
+
+def track(campaign, name="French", lists=(GOLD,), **fields):
+    made = Track(campaign=campaign, name=name, kind_name="terms", **fields)
+    tracks.save_track(made, reference(*lists))
+    return Track.objects.get(pk=made.pk)
+
+
+def campaign(organiser, slug="bees", **fields):
+    made = draft(organiser, slug, **fields)
+    phase(made)
+    track(made)
+    campaigns.open_campaign(made)
+    return made
+
+
+def team(campaign, founder, code, **fields):
+    made = Team(campaign=campaign, code=code, **{"name": f"Team {code}", **fields})
+    teams.register_team(made, founder)
+    version(made, "Tagger")
+    return made
+
+
+def version(team, name):
+    return teams.declare_system(System(team=team, name=name), "1")
+
+
+def invitation(campaign, purpose, **fields):
+    return Invitation.objects.create(
+        campaign=campaign, purpose=purpose, invited_by=campaign.organisers.first(), **fields
+    )
+
+
+def run(team, text, track=None, version=None, **fields):
+    track = Track.objects.get(pk=track.pk) if track else team.campaign.tracks.first()
+    version = version or SystemVersion.objects.filter(system__team=team).first()
+    return runs.submit(runs.Upload(track, version, team.members.first(), Source("run.txt", text.encode()), **fields))
+
+
+def scored_run(team, text, **fields):
+    """Scored here and now, for tests that are not about workers."""
+    made = run(team, text, **fields)
+    drain_queue()
+    return fresh(made)
+
+
+def drain_queue():
+    while worker.run_next_job(Event()):
+        pass
+
+
+def fresh(submission):
+    return Submission.objects.get(pk=submission.pk)
