@@ -59,7 +59,7 @@ def may_register(role: Role) -> bool:
     """Without an invitation. A visitor who is not logged in is asked to do so first."""
     campaign = role.campaign
     is_offered = campaign.is_public and campaign.registration != Campaign.Registration.INVITATION
-    return campaign.is_open and role.team is None and (is_offered or role.is_organiser)
+    return role.team is None and (is_offered or role.is_organiser) and campaign.has_time_left
 
 
 def has_team(role: Role) -> bool:

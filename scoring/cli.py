@@ -35,7 +35,7 @@ def score(words: list[str]) -> int:
     reference_notes = Notes()
     with collecting(problems):
         files = {role.name: list(map(Source.from_path, given[role.name])) for role in kind.reference_roles}
-        reference = kind.read_reference(files, options, reference_notes)
+        reference = kind.read_reference(files, kind.values(options, Scope.MEASURE), reference_notes)
         signature, main_view = kind.signature(files, options), kind.views(reference)[0]
 
     reports = []

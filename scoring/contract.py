@@ -39,6 +39,11 @@ class Measure:
         """The metrics that can share a chart's axis with the one that ranks."""
         return [metric for metric in self.metrics if metric.is_rate] if self.ranked_by.is_rate else [self.ranked_by]
 
+    @property
+    def columns(self) -> list[Metric]:
+        """The most telling first, since a phone shows only a few without scrolling."""
+        return list(dict.fromkeys([self.ranked_by, *self.highlights, *self.metrics]))
+
     def key(self, metric: Metric) -> str:
         return f"{self.name}.{metric.name}"
 
@@ -77,7 +82,7 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
 
     @abstractmethod
     def read_reference(self, files: ReferenceFiles, options: Options, notes: Notes) -> ReferenceT:
-        """Raises UnusableInputError. The notes reach organisers only."""
+        """Raises UnusableInputError. It is given the measure's options only, and its notes reach organisers only."""
 
     @abstractmethod
     def read_run(self, source: Source, options: Options, notes: Notes) -> RunT:

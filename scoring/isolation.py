@@ -11,7 +11,7 @@ from tempfile import TemporaryFile
 
 from scoring.contract import Metrics, ReferenceFiles
 from scoring.notes import Notes, UnusableInputError
-from scoring.options import Options
+from scoring.options import Options, Scope
 from scoring.registry import AnyKind
 from scoring.sources import Source
 
@@ -75,7 +75,7 @@ def _answer() -> None:
     # If the worker is killed, nobody is left to enforce the limit but this process.
     faulthandler.dump_traceback_later(request.seconds + _ORPHAN_GRACE_SECONDS, exit=True)
     kind, options = request.kind, request.options
-    reference = kind.read_reference(request.reference_files, options, Notes())
+    reference = kind.read_reference(request.reference_files, kind.values(options, Scope.MEASURE), Notes())
     try:
         run = kind.read_run(request.run, options, Notes())
     except UnusableInputError as error:

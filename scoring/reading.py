@@ -6,6 +6,7 @@ import re
 from scoring.notes import Notes, excerpt, refusal, translatable
 from scoring.sources import Source, unpack
 
+MOST_LINES = 2_000_000
 DETECT = "auto"
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -29,8 +30,9 @@ _BYTE_ORDER_MARKS = {
 }
 _NOT_TEXT = {
     (b"%PDF-",): translatable("This is a PDF document. Copy its content into a plain text file."),
-    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf"): translatable(
-        "This is a word-processor document, a workbook or an archive inside an archive. Save it as plain text (.txt)."
+    (b"{\\rtf",): translatable("This is a formatted document (RTF). Save it as plain text (.txt)."),
+    (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"): translatable(
+        "This is a word-processor document or a workbook. Save it as plain text (.txt)."
     ),
     (b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!\x1a", b"\xfd7zXZ"): translatable(
         "This is a compressed file other than a zip. Give the file itself."
@@ -92,7 +94,7 @@ def _detect(source: Source) -> str:
 def _check_western(source: Source, first_offset: int) -> None:
     western, other = (len(pattern.findall(source.data)) for pattern in (_WESTERN_LETTER, _OTHER_CODE_PAGE))
     if other * 4 > western or _OTHER_ALPHABET.search(source.data):
-        template = translatable("The file is neither UTF-8 nor Windows-1252. Save it as UTF-8, or name its encoding.")
+        template = translatable("The file is neither UTF-8 nor Windows-1252. Save it again as UTF-8.")
         raise refusal("unknown-encoding", template, source.name, len(source.data[: first_offset + 1].splitlines()))
 
 
@@ -109,6 +111,9 @@ def _decode(source: Source, encoding: str, notes: Notes) -> str:
     for line_end in "\r\x0b\x85\u2028\u2029":
         text = text.replace(line_end, "\n")
 
+    if text.count("\n") > MOST_LINES:
+        template = translatable("The file has more than the limit of %(limit)s lines. Check that it is the right one.")
+        raise refusal("too-many-lines", template, source.name, limit=MOST_LINES)
     if _UNDECODED.search(text) or _CONTROL.search(text):
         for number, line in enumerate(text.split("\n"), 1):
             if _UNDECODED.search(line):

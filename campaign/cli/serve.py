@@ -8,9 +8,9 @@ from typing import Any
 from django.conf import settings
 from django.core.management import call_command
 from django.db import OperationalError
-from waitress.server import create_server
 
 from campaign.cli.startup import add_data_dir_option, load_site
+from campaign.config.http_server import http_server
 
 _REAL_SITE_VARIABLES = (
     "DATABASE_URL",
@@ -20,7 +20,6 @@ _REAL_SITE_VARIABLES = (
     "JOUTE_SECRET_KEY",
     "JOUTE_ALLOWED_HOSTS",
 )
-_REQUEST_THREADS = 8
 
 
 def main(words: list[str]) -> int:
@@ -70,22 +69,8 @@ def _is_loopback(host: str) -> bool:
 def _listen(host: str, port: int) -> Any:
     from campaign.config.wsgi import application
 
-    proxies: dict[str, Any] = {}
-    if settings.PROXY_COUNT:
-        headers = {"x-forwarded-for"}
-        proxies = {"trusted_proxy": "*", "trusted_proxy_count": settings.PROXY_COUNT, "trusted_proxy_headers": headers}
     try:
-        return create_server(
-            application,
-            host=host,
-            port=port,
-            threads=_REQUEST_THREADS,
-            connection_limit=500,
-            ident="Joute",
-            url_scheme="https" if settings.USES_HTTPS else "http",
-            max_request_body_size=settings.LARGEST_REQUEST,
-            **proxies,
-        )
+        return http_server(application, host, port)
     except (OSError, ValueError) as error:
         sys.exit(f"joute: Cannot listen on {host}, port {port} ({error}). Try another --port or --host.")
 

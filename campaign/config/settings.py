@@ -174,6 +174,7 @@ if REDIS_URL and urlsplit(REDIS_URL).scheme not in ("redis", "rediss"):
     raise ImproperlyConfigured("REDIS_URL must look like redis://HOST:6379/0")
 JOB_SECONDS = _whole_number("JOUTE_JOB_SECONDS", default=600, least=1)
 LEASE_SECONDS = _whole_number("JOUTE_LEASE_SECONDS", default=20, least=1)
+RETRY_PAUSE_SECONDS = LEASE_SECONDS / 4
 
 # Mail
 
@@ -208,4 +209,9 @@ ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = True
 # A whole class may sign up from one address, so the tight limit is the one on each account.
-ACCOUNT_RATE_LIMITS = {"signup": "60/m/ip", "login": "120/m/ip", "login_failed": "30/m/ip,5/5m/key"}
+ACCOUNT_RATE_LIMITS = {
+    "signup": "60/m/ip",
+    "login": "120/m/ip",
+    "login_failed": "30/m/ip,5/5m/key",
+    "invitation_mail": "60/h/user",
+}

@@ -9,7 +9,11 @@ class DurableStorage(FileSystemStorage):
     """A file is on the disk before the row that names it can commit."""
 
     def _save(self, name: str, content: "File[Any]") -> str:
-        saved: str = super()._save(name, content)  # type: ignore[misc]
+        try:
+            saved: str = super()._save(name, content)  # type: ignore[misc]
+        except OSError:
+            self.delete(name)  # half a file would keep a full disk full
+            raise
         with self.open(saved, "rb+") as file:
             os.fsync(file.fileno())
         return saved

@@ -5,6 +5,7 @@ from django.core.validators import MinValueValidator
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -16,11 +17,11 @@ ANYWHERE_ON_EARTH = "Etc/GMT+12"
 class Campaign(models.Model):
     class Status(models.TextChoices):
         DRAFT = "draft", _("Draft")
-        OPEN = "open", _("Open")
+        OPEN = "open", _("Active")
         ARCHIVED = "archived", _("Archived")
 
     class Registration(models.TextChoices):
-        OPEN = "open", _("Open: a team takes part as soon as it registers")
+        OPEN = "open", _("Open: teams need no approval")
         APPROVAL = "approval", _("By approval: an organiser admits each team")
         INVITATION = "invitation", _("By invitation: a team needs a link from an organiser")
 
@@ -30,10 +31,13 @@ class Campaign(models.Model):
     )
     summary = models.CharField(_("summary"), max_length=240, blank=True)
     description = models.TextField(_("description"), max_length=100_000, blank=True)
+    contact = models.EmailField(_("contact address"), blank=True)
     is_public = models.BooleanField(_("visibility"), default=True)
     registration = models.CharField(_("registration"), max_length=20, choices=Registration, default=Registration.OPEN)
     status = models.CharField(max_length=20, choices=Status, default=Status.DRAFT)
     organisers = models.ManyToManyField(User, related_name="organised_campaigns")
+    # They have seen the references, so a team that they are in stays marked.
+    former_organisers = models.ManyToManyField(User, related_name="formerly_organised_campaigns")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -52,6 +56,10 @@ class Campaign(models.Model):
     @property
     def is_open(self) -> bool:
         return self.status == self.Status.OPEN
+
+    @property
+    def has_time_left(self) -> bool:
+        return self.is_open and any(timezone.now() < phase.closes_at for phase in self.phases.all())
 
     @property
     def is_archived(self) -> bool:

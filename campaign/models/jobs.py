@@ -1,4 +1,5 @@
 from django.db import models
+from django.db.models.functions import Now
 from django.utils.translation import gettext_lazy as _
 
 from campaign.models.notes import restored
@@ -19,7 +20,9 @@ class Job(models.Model):
 
     team = models.ForeignKey(Team, models.PROTECT, related_name="jobs")
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
+    is_background = models.BooleanField(default=False)
     turn = models.PositiveBigIntegerField()
+    not_before = models.DateTimeField(db_default=Now())
     attempts = models.PositiveSmallIntegerField(default=0)
     lease = models.UUIDField(null=True, blank=True)
     lease_ends_at = models.DateTimeField(null=True, blank=True)
@@ -27,7 +30,7 @@ class Job(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
-        indexes = [models.Index(fields=["state", "turn", "id"], name="job_next_in_line")]
+        indexes = [models.Index(fields=["state", "is_background", "turn", "id"], name="job_next_in_line")]
 
     def __str__(self) -> str:
         return f"job {self.pk} ({self.state})"

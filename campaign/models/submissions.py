@@ -50,11 +50,8 @@ class Submission(StoredFile, ReadingNotes):
 
     @cached_property
     def evaluation(self) -> "Evaluation":
-        """The one on the live board or, for a run that failed before that board, its last."""
-        live_board_id = self.track.live_board_id or 0
-        return max(
-            (each for each in self.evaluations.all() if each.board_id <= live_board_id), key=lambda each: each.board_id
-        )
+        """The one on the live board or, for a run that has none there, its last."""
+        return max(self.evaluations.all(), key=lambda each: (each.board_id == self.track.live_board_id, each.board_id))
 
 
 class Evaluation(models.Model):

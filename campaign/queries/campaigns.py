@@ -35,11 +35,16 @@ def next_phase(phases: list[Phase], now: datetime) -> Phase | None:
     return next((phase for phase in phases if now < phase.closes_at), None)
 
 
+def teams_of_insiders(campaign: Campaign) -> dict[User, Team]:
+    """Organisers, past ones included, have seen the references, so everyone is told which of them take part."""
+    is_insider = Q(user__in=campaign.organisers.all()) | Q(user__in=campaign.former_organisers.all())
+    memberships = Membership.objects.filter(is_insider, campaign=campaign).select_related("user", "team")
+    return {membership.user: membership.team for membership in memberships}
+
+
 def organisers_with_teams(campaign: Campaign) -> list[tuple[User, Team | None]]:
-    """Organisers see the references, so everyone is told which of them also take part."""
-    memberships = Membership.objects.filter(campaign=campaign, user__organised_campaigns=campaign)
-    teams = {membership.user_id: membership.team for membership in memberships.select_related("team")}
-    return [(organiser, teams.get(organiser.pk)) for organiser in campaign.organisers.all()]
+    teams = teams_of_insiders(campaign)
+    return [(organiser, teams.get(organiser)) for organiser in campaign.organisers.all()]
 
 
 def checklist(campaign: Campaign, now: datetime) -> list[Step]:

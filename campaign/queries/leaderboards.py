@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from campaign.models import Board, Evaluation, Phase, Score, Submission, Team
+from campaign.queries.campaigns import teams_of_insiders
 from scoring.contract import Measure, Metric, View
 from scoring.ranking import best_first, rank
 
@@ -74,12 +75,10 @@ def rows(selection: Selection, shown: Sequence[Place]) -> list[Row]:
     scores = Score.objects.filter(evaluation__in=ids, view=selection.view.name, metric__in=keys)
     for score in scores:
         metrics[score.evaluation_id][keys[score.metric]] = score.number
-    campaign_id = selection.phase.campaign_id
-    organisers_teams = Team.objects.filter(campaign=campaign_id, members__organised_campaigns=campaign_id)
-    with_organiser = set(organisers_teams.values_list("pk", flat=True))
+    with_organiser = set(teams_of_insiders(selection.phase.campaign).values())
     runs = [evaluations[evaluation_id].submission for evaluation_id in ids]
     return [
-        Row(place.rank, run, metrics[place.evaluation_id], run.team_id in with_organiser)
+        Row(place.rank, run, metrics[place.evaluation_id], run.team in with_organiser)
         for place, run in zip(shown, runs, strict=True)
     ]
 

@@ -1,9 +1,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import F, Prefetch, QuerySet
 
-from campaign.models import Board, Evaluation, Score, Submission
+from campaign.models import Board, Campaign, Evaluation, Job, Score, Submission
 from campaign.permissions import Role, may_see_view
 from scoring.contract import Metrics, View
 
@@ -13,9 +13,16 @@ def runs_visible_to(role: Role) -> QuerySet[Submission]:
     if not role.is_organiser:
         runs = runs.filter(team=role.team)
     evaluations = Evaluation.objects.select_related("job", "board").defer("board__stored_warnings")
+    runs = runs.defer("stored_warnings")
     return runs.select_related("track__campaign", "phase", "team", "version__system", "uploaded_by").prefetch_related(
         Prefetch("evaluations", evaluations)
     )
+
+
+def failed_runs(campaign: Campaign) -> QuerySet[Submission]:
+    """Those whose scoring failed on their track's live board."""
+    on_live_board = {"evaluations__board": F("track__live_board"), "evaluations__job__state": Job.State.FAILED}
+    return Submission.objects.filter(track__campaign=campaign, **on_live_board)
 
 
 def visible_views(role: Role, board: Board) -> list[View]:

@@ -13,6 +13,7 @@ from django.utils.translation import ngettext
 from campaign.models import Campaign, Invitation, Job, Phase, Team, User
 from campaign.queries.admission import admission
 from campaign.queries.campaigns import checklist
+from campaign.queries.runs import failed_runs
 
 
 @dataclass(frozen=True)
@@ -60,13 +61,17 @@ def _as_organiser(campaign: Campaign, now: datetime) -> Iterator[Item]:
     if pending := campaign.teams.filter(status=Team.Status.PENDING).count():
         text = ngettext("%(count)d team waits for your approval", "%(count)d teams wait for your approval", pending)
         yield Item("person-check", text % {"count": pending}, campaign, reverse("admit_teams", args=[campaign.slug]))
+    if failed := failed_runs(campaign).select_related("track__campaign").first():
+        yield Item("exclamation-triangle", _("A run could not be scored"), campaign, failed.get_absolute_url())
 
 
 def _as_member(team: Team, now: datetime) -> Iterator[Item]:
     campaign = team.campaign
     if team.status == Team.Status.PENDING:
         yield Item("hourglass-split", _("Your team waits for approval"), campaign, team.get_absolute_url())
-    if team.status != Team.Status.REFUSED and not team.systems.exists():
+    if team.status == Team.Status.REFUSED:
+        yield Item("slash-circle", _("Your team was not admitted"), campaign, team.get_absolute_url())
+    elif not team.systems.exists():
         yield Item(
             "cpu", _("Declare your team’s system"), campaign, reverse("new_system", args=[campaign.slug, team.pk])
         )

@@ -3,6 +3,7 @@ from datetime import timedelta
 from allauth.account.forms import default_token_generator
 from allauth.account.models import EmailAddress
 from allauth.account.utils import user_pk_to_url_str
+from django.contrib.auth.hashers import make_password
 from django.core import signing
 from django.db import transaction
 from django.urls import reverse
@@ -29,7 +30,8 @@ def is_setup_token(token: str) -> bool:
 @transaction.atomic
 def create_trusted_account(email: str, name: str, password: str, *, is_administrator: bool = False) -> User:
     """For whoever runs the server, whose address needs no confirmation."""
-    user = User.objects.create_user(email, name, password, is_administrator)
+    user = User(email=email, name=name, is_administrator=is_administrator, password=make_password(password))
+    rows.save(user)
     EmailAddress.objects.create(user=user, email=user.email, primary=True, verified=True)
     return user
 

@@ -10,8 +10,10 @@ from django.db.models import F
 from campaign.models import Board, Campaign, Evaluation, Job, ReferenceFile, Submission, Track
 from campaign.services import jobs, rows
 from scoring.contract import ReferenceFiles
-from scoring.notes import Notes, UnusableInputError
+from scoring.notes import Note, Notes, UnusableInputError, translatable
 from scoring.options import Options, Scope
+
+_REPLACED = Note("replaced", translatable("The way of scoring has changed, and this run is being scored again."))
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +25,7 @@ def measure_options(track: Track) -> Options:
 def draft_board(track: Track, sources: ReferenceFiles) -> Board:
     """An unsaved board. Reading the reference may be slow or raise UnusableInputError, so no lock is held here."""
     kind, options, notes = track.kind, measure_options(track), Notes()
-    reference = kind.read_reference(sources, kind.values(options), notes)
+    reference = kind.read_reference(sources, options, notes)
     board = Board(
         track=track,
         options=options,
@@ -39,16 +41,26 @@ def draft_board(track: Track, sources: ReferenceFiles) -> Board:
 def start_board(board: Board, files: Sequence[ReferenceFile]) -> None:
     # Uploads take the same lock, so each run is either listed here or sees the new board.
     track = rows.locked(board.track)
+    submissions = list(track.submissions.counted().only("track", "team").order_by("received_at"))
+    # A board that never went live never will, and one of another scorer version can get no more scores.
+    outdated = track.boards.exclude(pk=track.live_board_id or 0, scorer_version=board.scorer_version)
+    jobs.cancel(Job.objects.filter(evaluation__board__in=outdated), _REPLACED)
     board.number = track.boards.count() + 1
     board.save()
     board.files.set(files)
-    evaluate(list(track.submissions.counted().only("track", "team").order_by("received_at")), [board])
+    evaluate(submissions, [board], is_background=True)
     switch_if_ready(track)
 
 
-def evaluate(submissions: Sequence[Submission], boards: Sequence[Board]) -> None:
+def current_boards(track: Track) -> list[Board]:
+    """The live board, and the one that is about to replace it, if any."""
+    live, latest = track.live_board, track.boards.latest("number")
+    return [live, latest] if live and live != latest and live.scorer_version == latest.scorer_version else [latest]
+
+
+def evaluate(submissions: Sequence[Submission], boards: Sequence[Board], *, is_background: bool = False) -> None:
     pairs = [(submission, board) for board in boards for submission in submissions]
-    queued = jobs.enqueue([submission.team_id for submission, _ in pairs])
+    queued = jobs.enqueue([submission.team_id for submission, _ in pairs], is_background=is_background)
     Evaluation.objects.bulk_create(
         Evaluation(submission=submission, board=board, job=job)
         for (submission, board), job in zip(pairs, queued, strict=True)
@@ -58,9 +70,10 @@ def evaluate(submissions: Sequence[Submission], boards: Sequence[Board]) -> None
 @transaction.atomic
 def switch_if_ready(track: Track) -> None:
     track = rows.locked(track)
-    unfinished = Evaluation.objects.filter(job__state__in=Job.UNFINISHED).values("board")
-    if ready := track.boards.filter(pk__gt=track.live_board_id or 0).exclude(pk__in=unfinished).last():
-        track.live_board = ready
+    latest = track.boards.last()
+    # Runs uploaded since the change are not waited for, or a busy evening would hold the switch back.
+    if latest and not latest.evaluations.filter(job__is_background=True, job__state__in=Job.UNFINISHED).exists():
+        track.live_board = latest
         track.save(update_fields=["live_board"])
 
 

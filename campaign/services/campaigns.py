@@ -3,9 +3,9 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.models import Campaign, Invitation, Phase, User
+from campaign.models import Campaign, Phase, User
 from campaign.queries.campaigns import checklist
-from campaign.services import rows, tracks
+from campaign.services import boards, rows, tracks
 from campaign.services.slugs import free_slug
 
 
@@ -21,6 +21,7 @@ def open_campaign(campaign: Campaign) -> None:
         raise ValidationError(_("Finish the checklist before opening the campaign."))
     campaign.status = Campaign.Status.OPEN
     rows.save(campaign, ["status"])
+    boards.follow_scorer_versions()  # it may have been archived during an upgrade
 
 
 def archive_campaign(campaign: Campaign) -> None:
@@ -44,8 +45,9 @@ def remove_organiser(campaign: Campaign, organiser: User) -> None:
     if not rows.locked(campaign).organisers.exclude(pk=organiser.pk).exists():
         raise ValidationError(_("A campaign needs an organiser. Invite another one first."))
     campaign.organisers.remove(organiser)
-    # Whoever leaves has seen these links, and could come back by one.
-    campaign.invitations.filter(purpose=Invitation.Purpose.ORGANISE).delete()
+    campaign.former_organisers.add(organiser)
+    # An organiser sees every link, the teams' included, and could come back by one.
+    campaign.invitations.all().delete()
 
 
 @transaction.atomic

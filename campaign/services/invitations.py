@@ -13,10 +13,13 @@ from campaign.services import rows, teams
 logger = logging.getLogger(__name__)
 
 
-def invite(invitation: Invitation) -> bool:
-    """Returns whether a mail went out. If none did, the link is there to be copied."""
+def invite(invitation: Invitation) -> None:
     invitation.email = invitation.email.lower()
     rows.save(invitation)
+
+
+def mail(invitation: Invitation) -> bool:
+    """Returns whether a mail went out. If none did, the link is there to be copied."""
     if not (settings.HAS_MAIL and invitation.email):
         return False
     link = settings.SITE_URL + invitation.get_absolute_url()

@@ -9,6 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.db import transaction
 from django.db.models import F, Max, Min, QuerySet
+from django.db.models.expressions import Combinable
 from django.db.models.functions import Now
 
 from campaign.models import Job
@@ -29,15 +30,18 @@ class LeaseLostError(Exception):
     """The job was taken back, and another worker may have it by now."""
 
 
-def enqueue(team_ids: Sequence[int]) -> list[Job]:
-    """One job for each entry. A team's jobs take successive turns, so its burst delays nobody else's next job."""
-    unfinished = Job.objects.filter(state__in=Job.UNFINISHED)
+def enqueue(team_ids: Sequence[int], *, is_background: bool = False) -> list[Job]:
+    """One job for each entry. A team's jobs take successive turns, so its burst delays nobody else's next job.
+
+    Background jobs wait for all others.
+    """
+    unfinished = Job.objects.filter(state__in=Job.UNFINISHED, is_background=is_background)
     current_turn = unfinished.aggregate(turn=Min("turn"))["turn"] or 0
     last_turns = dict(unfinished.filter(team__in=set(team_ids)).values_list("team").annotate(Max("turn")))
     jobs = []
     for team_id in team_ids:
         last_turns[team_id] = last_turns.get(team_id, current_turn - 1) + 1
-        jobs.append(Job(team_id=team_id, turn=last_turns[team_id]))
+        jobs.append(Job(team_id=team_id, turn=last_turns[team_id], is_background=is_background))
     transaction.on_commit(wake_a_worker)
     return Job.objects.bulk_create(jobs)
 
@@ -58,7 +62,7 @@ def wake_a_worker() -> None:
 
 
 def claim() -> Job | None:
-    while job := _queued().order_by("turn", "pk").first():
+    while job := _queued().order_by("is_background", "turn", "pk").first():
         job.lease = uuid.uuid4()
         changes = {"state": Job.State.RUNNING, "lease": job.lease, "attempts": F("attempts") + 1}
         if _queued().filter(pk=job.pk).update(**changes, lease_ends_at=_lease_end()):
@@ -83,10 +87,19 @@ def retry_or_give_up(job: Job) -> None:
     _requeue(_held(job))
 
 
+def cancel(unwanted: QuerySet[Job], reason: Note) -> None:
+    unwanted.filter(state__in=Job.UNFINISHED).update(state=Job.State.FAILED, stored_failure=stored([reason]))
+
+
+def revive(failed: QuerySet[Job]) -> None:
+    failed.filter(state=Job.State.FAILED).update(state=Job.State.QUEUED, attempts=0, stored_failure=[])
+    transaction.on_commit(wake_a_worker)
+
+
 def hand_back(job: Job) -> None:
     """The worker was stopped or cut off through no fault of the job's, so this attempt is not counted."""
     with transaction.atomic():
-        _held(job).update(state=Job.State.QUEUED)
+        _held(job).update(state=Job.State.QUEUED, not_before=_after_a_pause())
         Job.objects.filter(pk=job.pk, attempts__gt=0).update(attempts=F("attempts") - 1)
 
 
@@ -97,12 +110,12 @@ def take_back_expired() -> None:
 
 
 def _requeue(running: QuerySet[Job]) -> None:
-    running.filter(attempts__gte=MOST_ATTEMPTS).update(state=Job.State.FAILED, stored_failure=stored([GAVE_UP]))
-    running.filter(attempts__lt=MOST_ATTEMPTS).update(state=Job.State.QUEUED)
+    cancel(running.filter(attempts__gte=MOST_ATTEMPTS), GAVE_UP)
+    running.filter(attempts__lt=MOST_ATTEMPTS).update(state=Job.State.QUEUED, not_before=_after_a_pause())
 
 
 def _queued() -> QuerySet[Job]:
-    return Job.objects.filter(state=Job.State.QUEUED)
+    return Job.objects.filter(state=Job.State.QUEUED, not_before__lte=Now())
 
 
 def _held(job: Job) -> QuerySet[Job]:
@@ -114,6 +127,10 @@ def _update_held(job: Job, **changes: Any) -> None:
         raise LeaseLostError
 
 
-def _lease_end() -> Any:
+def _after_a_pause() -> Combinable:
+    return Now() + timedelta(seconds=settings.RETRY_PAUSE_SECONDS)
+
+
+def _lease_end() -> Combinable:
     # The database's clock is the only one that all workers share.
     return Now() + timedelta(seconds=settings.LEASE_SECONDS)

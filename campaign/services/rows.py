@@ -1,17 +1,21 @@
 """Saving, locking and deleting rows, with the database's refusals turned into words."""
 
+import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import ObjectDoesNotExist, ValidationError
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import IntegrityError, models, transaction
+from django.utils.translation import gettext as _
 
 from campaign.models.files import StoredFile
 
 Row = TypeVar("Row", bound=models.Model)
+
+logger = logging.getLogger(__name__)
 
 
 def save(row: models.Model, fields: Iterable[str] | None = None) -> None:
@@ -29,7 +33,10 @@ def save(row: models.Model, fields: Iterable[str] | None = None) -> None:
 
 def locked(row: Row) -> Row:
     """A fresh copy of the row. Others who lock it wait until this transaction ends."""
-    return type(row)._default_manager.select_for_update(no_key=True).get(pk=row.pk)
+    try:
+        return type(row)._default_manager.select_for_update(no_key=True).get(pk=row.pk)
+    except ObjectDoesNotExist as error:
+        raise ValidationError(_("“%(name)s” has just been deleted.") % {"name": row}) from error
 
 
 def delete(row: models.Model, refusal: str) -> None:
@@ -45,14 +52,22 @@ def storing(uploads: Iterable[tuple[StoredFile, "File[Any]"]]) -> Iterator[None]
     written = []
     try:
         for row, content in uploads:
-            row.file_name, row.size = content.name or "", content.size
-            row.file.save(row.file_name, content, save=False)
+            _write(row, content)
             written.append(row.file.name)
         with transaction.atomic():
             yield
     except ValidationError:
         remove_files(written)
         raise
+
+
+def _write(row: StoredFile, content: "File[Any]") -> None:
+    row.file_name, row.size = content.name or "", content.size
+    try:
+        row.file.save(row.file_name, content, save=False)
+    except OSError as error:
+        logger.exception("An upload could not be stored")
+        raise ValidationError(_("The site could not store the file. Try again, or tell its administrator.")) from error
 
 
 def remove_files(names: Iterable[str | None]) -> None:

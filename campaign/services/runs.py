@@ -2,16 +2,18 @@
 
 import hashlib
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from django.core.exceptions import ValidationError
 from django.core.files.base import ContentFile
+from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.models import Phase, Submission, SystemVersion, Team, Track, User
+from campaign.models import Job, Phase, Submission, SystemVersion, Team, Track, User
 from campaign.queries.admission import admission
-from campaign.services import boards, rows
+from campaign.services import boards, jobs, rows
 from scoring.notes import Notes
 from scoring.options import Options, Scope
 from scoring.sources import Source
@@ -26,6 +28,7 @@ class Upload:
     options: Options = field(default_factory=dict)
     comment: str = ""
     intended_phase: Phase | None = None
+    received_at: datetime | None = None
 
 
 class RepeatedUploadError(ValidationError):
@@ -36,33 +39,51 @@ class RepeatedUploadError(ValidationError):
         self.earlier = earlier
 
 
+def check(upload: Upload) -> Notes:
+    """How the file would be read. Raises UnusableInputError."""
+    kind, notes = upload.track.kind, Notes()
+    kind.read_run(upload.source, kind.values({**upload.track.options, **_frozen_options(upload)}), notes)
+    return notes
+
+
 def submit(upload: Upload) -> Submission:
     """Check, store and queue a run. Raises ValidationError or UnusableInputError, and then costs no quota."""
-    track, kind = upload.track, upload.track.kind
     submission = Submission(
-        track=track,
+        track=upload.track,
         team=upload.version.system.team,
         version=upload.version,
         uploaded_by=upload.user,
         comment=upload.comment,
-        options=kind.values(track.options, Scope.INTAKE) | kind.values(upload.options, Scope.RUN),
+        options=_frozen_options(upload),
         digest=hashlib.sha256(upload.source.data).hexdigest(),
         # The deadline is held against this moment, however long checking and scoring take.
-        received_at=timezone.now(),
+        received_at=upload.received_at or timezone.now(),
     )
-    _admit(submission, submission.team, track, upload.intended_phase)
-    notes = Notes()
-    kind.read_run(upload.source, kind.values({**track.options, **submission.options}), notes)
-    submission.keep_notes(notes)
+    _admit(submission, submission.team, upload.track, upload.intended_phase)
+    submission.keep_notes(check(upload))
 
     with rows.storing([(submission, ContentFile(upload.source.data, upload.source.name))]):
         # The team's lock guards its quota and its numbering, and the track's guards its list of boards.
-        track, team = rows.locked(track), rows.locked(submission.team)
+        track, team = rows.locked(upload.track), rows.locked(submission.team)
         _admit(submission, team, track, upload.intended_phase)
         submission.number = (team.submissions.aggregate(last=Max("number"))["last"] or 0) + 1
         submission.save()
-        boards.evaluate([submission], list(track.boards.filter(pk__gte=track.live_board_id or 0)))
+        boards.evaluate([submission], boards.current_boards(track))
     return submission
+
+
+@transaction.atomic
+def score_again(submission: Submission) -> None:
+    """An organiser's remedy for a run that failed. It is let in whatever the quota, since it was in time once."""
+    current = boards.current_boards(rows.locked(submission.track))
+    jobs.revive(Job.objects.filter(evaluation__submission=submission, evaluation__board__in=current))
+    tried = set(submission.evaluations.values_list("board", flat=True))
+    boards.evaluate([submission], [board for board in current if board.pk not in tried])
+
+
+def _frozen_options(upload: Upload) -> Options:
+    kind = upload.track.kind
+    return kind.values(upload.track.options, Scope.INTAKE) | kind.values(upload.options, Scope.RUN)
 
 
 def _admit(submission: Submission, team: Team, track: Track, intended_phase: Phase | None) -> None:

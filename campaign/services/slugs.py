@@ -8,6 +8,6 @@ _LONGEST_STEM = 44
 
 
 def free_slug(name: str, siblings: QuerySet[Any]) -> str:
-    stem = slugify(name)[:_LONGEST_STEM].strip("-") or "untitled"
+    stem = slugify(name.lower().replace("œ", "oe").replace("æ", "ae"))[:_LONGEST_STEM].strip("-") or "untitled"
     taken = set(siblings.filter(slug__startswith=stem).values_list("slug", flat=True))
     return next(slug for number in count(1) if (slug := stem if number == 1 else f"{stem}-{number}") not in taken)

@@ -9,7 +9,7 @@ from campaign.services import rows
 @transaction.atomic
 def register_team(team: Team, founder: User, *, is_vouched_for: bool = False) -> None:
     campaign = rows.locked(team.campaign)
-    if not campaign.is_open:
+    if not campaign.has_time_left:
         raise ValidationError(_("This campaign is not open for registration."))
     needs_approval = campaign.registration == Campaign.Registration.APPROVAL and not is_vouched_for
     team.status = Team.Status.PENDING if needs_approval else Team.Status.ADMITTED

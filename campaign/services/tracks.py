@@ -34,8 +34,8 @@ def save_track(track: Track, uploads: ReferenceFiles) -> Board | None:
     ]
     with rows.storing(added):
         track.slug = track.slug or free_slug(track.name, track.campaign.tracks.all())
-        if track.pk and track.only_phase and rows.locked(track).submissions.exclude(phase=track.only_phase).exists():
-            raise ValidationError({"only_phase": _("This track already has runs in another phase.")})
+        if track.pk:
+            _check_edit(track, latest)
         rows.save(track, _EDITED_FIELDS if track.pk else None)
         if board:
             boards.start_board(board, kept + ReferenceFile.objects.bulk_create(file for file, _content in added))
@@ -50,6 +50,9 @@ def delete_track(track: Track) -> None:
 
 
 def add_file(file: TrackFile, content: "File[Any]") -> None:
+    same_size = ReferenceFile.objects.filter(track__campaign=file.track.campaign, size=content.size)
+    if any(reference.as_source().data == b"".join(content.chunks()) for reference in same_size):
+        raise ValidationError(_("This file is one of the campaign’s secret references, so it was not added."))
     with rows.storing([(file, content)]):
         rows.save(file)
 
@@ -57,6 +60,13 @@ def add_file(file: TrackFile, content: "File[Any]") -> None:
 def remove_file(file: TrackFile) -> None:
     file.delete()
     rows.remove_files([file.file.name])
+
+
+def _check_edit(track: Track, board_seen: Board | None) -> None:
+    if rows.locked(track).boards.last() != board_seen:
+        raise ValidationError(_("Another organiser has just changed how this track is scored. Look, then save again."))
+    if track.only_phase and track.submissions.exclude(phase=track.only_phase).exists():
+        raise ValidationError({"only_phase": _("This track already has runs in another phase.")})
 
 
 def _check_complete(track: Track, sources: ReferenceFiles) -> None:

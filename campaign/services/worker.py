@@ -5,27 +5,35 @@ import math
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import timedelta
 from threading import Event
 from typing import TypeVar
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, connection, transaction
+from django.utils import timezone
 
 from campaign.models import Evaluation, Job, Score
+from campaign.queries.health import database_answers
 from campaign.services import boards, jobs
 from scoring.contract import Metrics
-from scoring.isolation import Request, ScorerCrashError, TimeLimitError, score_apart
+from scoring.isolation import Request, TimeLimitError, score_apart
 from scoring.notes import Note, UnusableInputError, translatable
 
 Result = TypeVar("Result")
 
 _OUTAGES = (OperationalError, InterfaceError)
 _RENEWALS_PER_LEASE = 4
+_PATIENCE = timedelta(hours=6)
 
 logger = logging.getLogger(__name__)
 
 
-class _StoppedError(Exception):
+class _NotNowError(Exception):
+    """This worker cannot go on for the moment, and the job is not to blame."""
+
+
+class _OtherScorerError(Exception):
     pass
 
 
@@ -37,12 +45,11 @@ def run_next_job(stop: Event) -> bool:
     jobs.wake_a_worker()  # if more jobs wait, another worker starts on them now
     try:
         _attempt(job, stop)
-    except (_StoppedError, jobs.LeaseLostError):
+    except (_NotNowError, jobs.LeaseLostError):
         jobs.hand_back(job)
     except Exception:
         logger.exception("Job %s broke down", job.pk)
         jobs.retry_or_give_up(job)
-        jobs.wake_a_worker()
     boards.switch_all_ready()
     return True
 
@@ -55,7 +62,14 @@ def sweep() -> None:
 
 
 def _attempt(job: Job, stop: Event) -> None:
-    request = _outlasting_outages(lambda: _request(job), stop)
+    try:
+        request = _outlasting_outages(lambda: _request(job), stop)
+    except (OSError, _OtherScorerError) as error:
+        # The uploads may be unmounted, or this worker not yet upgraded. But every job must end.
+        if timezone.now() - job.created_at > _PATIENCE:
+            raise
+        logger.warning("Job %s must wait: %s", job.pk, error)
+        raise _NotNowError from error
     try:
         metrics = score_apart(request, _lease_keeper(job, stop))
     except UnusableInputError as error:
@@ -73,7 +87,7 @@ def _request(job: Job) -> Request:
     evaluation = Evaluation.objects.select_related("submission", "board__track").get(job=job)
     board, submission, kind = evaluation.board, evaluation.submission, evaluation.board.track.kind
     if board.scorer_version != kind.version:
-        raise ScorerCrashError(f"The board needs version {board.scorer_version} of {kind.name}, not {kind.version}")
+        raise _OtherScorerError(f"The board needs version {board.scorer_version} of {kind.name}, not {kind.version}")
     options = kind.values({**submission.options, **board.options})
     return Request(kind, board.sources_by_role(), submission.as_source(), options, settings.JOB_SECONDS)
 
@@ -98,7 +112,7 @@ def _lease_keeper(job: Job, stop: Event) -> Callable[[], None]:
     def keep() -> None:
         nonlocal renewed_at
         if stop.is_set():
-            raise _StoppedError
+            raise _NotNowError
         if time.monotonic() - renewed_at >= settings.LEASE_SECONDS / _RENEWALS_PER_LEASE:
             renewed_at = time.monotonic()
             try:
@@ -110,14 +124,19 @@ def _lease_keeper(job: Job, stop: Event) -> Callable[[], None]:
 
 
 def _outlasting_outages(action: Callable[[], Result], stop: Event) -> Result:
+    was_answering = False
     while True:
         try:
             return action()
         except _OUTAGES as error:
-            logger.warning("Waiting for the database: %s", error)
             _reconnect_next_time()
+            # Twice in a row from a database that answers, the error is no outage.
+            if (is_answering := database_answers()) and was_answering:
+                raise
+            was_answering = is_answering
+            logger.warning("Waiting for the database: %s", error)
             if stop.wait(1):
-                raise _StoppedError from error
+                raise _NotNowError from error
 
 
 def _reconnect_next_time() -> None:

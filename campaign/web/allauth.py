@@ -2,9 +2,15 @@ import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.models import EmailAddress
+from allauth.core.exceptions import ImmediateHttpResponse
 from django.contrib import messages
+from django.db import IntegrityError
 from django.http import HttpRequest
+from django.shortcuts import redirect
 from django.utils.translation import gettext as _
+
+from campaign.models import User
 
 logger = logging.getLogger(__name__)
 
@@ -12,6 +18,19 @@ _SELF_EVIDENT = {"account/messages/logged_in.txt", "account/messages/logged_out.
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def save_user(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().save_user(request, *args, **kwargs)
+        except IntegrityError as error:  # the form was sent twice, and the first made the account
+            messages.info(request, _("This account exists now. Log in to use it."))
+            raise ImmediateHttpResponse(redirect("account_login")) from error
+
+    def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
+        if User.objects.filter(email=email_address.email).exclude(pk=email_address.user_id).exists():
+            messages.error(request, _("Another account has this address. Log in with it, or reset its password."))
+            return False
+        return bool(super().confirm_email(request, email_address))
+
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         try:
             super().send_mail(template_prefix, email, context)

@@ -5,35 +5,25 @@ from datetime import UTC, datetime, tzinfo
 from itertools import groupby
 from typing import Any
 
-import nh3
 from django import template
 from django.conf import settings
+from django.utils import timezone
 from django.utils.formats import date_format, number_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
-from markdown_it import MarkdownIt
 
 from campaign import permissions
-from campaign.models import Phase, Team
+from campaign.models import Phase, Team, Track
 from campaign.models.campaigns import zone_label
+from campaign.queries.admission import admission
+from campaign.web.markdown import render_markdown
 from scoring.contract import Metric
 from scoring.notes import Note
 from scoring.tables import show
 
 register = template.Library()
-
-# Images would come from other hosts, which the content security policy forbids.
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
-
-
-@register.filter
-def markdown(text: str) -> SafeString:
-    tokens = _MARKDOWN.parse(text)
-    for token in tokens:
-        if token.tag == "h1":  # the page has its own
-            token.tag = "h2"
-    return mark_safe(nh3.clean(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {})))
+register.filter("markdown", render_markdown)
 
 
 @register.filter
@@ -66,6 +56,11 @@ def may(role: permissions.Role, action: str) -> bool:
 @register.filter
 def may_see(role: permissions.Role, team: Team) -> bool:
     return permissions.may_see_team(role, team)
+
+
+@register.filter
+def can_upload_to(role: permissions.Role, track: Track) -> bool:
+    return role.team is not None and not admission(role.team, track, timezone.now()).refusal
 
 
 @register.filter

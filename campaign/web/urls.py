@@ -47,6 +47,7 @@ in_team = [
     path("systems/<int:system_id>/versions/<int:version_id>/", systems.edit_version, name="edit_version"),
     path("runs/<int:number>/", runs.detail, name="run"),
     path("runs/<int:number>/status/", runs.detail, {"template": "runs/status.html"}, name="run_status"),
+    path("runs/<int:number>/score-again/", runs.score_again, name="score_again"),
     path("runs/<int:number>/file/", runs.file, name="run_file"),
     path("runs/<int:number>/report.json", runs.report, name="run_report"),
 ]
@@ -70,6 +71,7 @@ urlpatterns = [
     path("healthz", home.healthz, name="healthz"),
     path("setup/<str:token>/", accounts.setup, name="setup"),
     path("accounts/profile/", accounts.profile, name="profile"),
+    path("accounts/email/", accounts.change_email, name="account_email"),
     path("people/", accounts.people, name="people"),
     path("people/<int:user_id>/reset-link/", accounts.reset_link, name="reset_link"),
     path("invitations/<slug:token>/", invitations.answer, name="invitation"),

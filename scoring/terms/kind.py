@@ -64,7 +64,7 @@ DECORATION = Option(
 )
 
 
-class Terms(Kind[dict[View, FormsByRule], FormsByRule]):
+class Terms(Kind[dict[View, FormsByRule], list[str]]):
     name = "terms"
     label = translatable("Term extraction")
     description = translatable(
@@ -82,12 +82,16 @@ class Terms(Kind[dict[View, FormsByRule], FormsByRule]):
         lists = _read_annotators(sources, notes)
         min_votes = int(options[MIN_VOTES.name] or len(lists) // 2 + 1)
         if min_votes > len(lists):
-            template = translatable("No term can have %(votes)s votes, since the reference lists number %(lists)s.")
+            template = translatable("Votes needed: %(votes)s. Reference lists: only %(lists)s. Ask for fewer votes.")
             raise refusal("too-many-votes", template, votes=min_votes, lists=len(lists))
-        if len(lists) == 1:
-            return {View("reference", translatable("Reference")): lists[0]}
-
         agreed = majority(lists, min_votes)
+        size = len(agreed[LOWERCASE.name])
+        if len(lists) == 1:
+            notes.fact("size", translatable("Terms in the reference, in lower case: %(size)s."), "", size=size)
+            return {View("reference", translatable("Reference")): agreed}
+
+        template = translatable("Terms that at least %(votes)s of the lists hold, in lower case: %(size)s.")
+        notes.fact("size", template, "", votes=min_votes, size=size)
         if not any(agreed.values()):
             template = translatable(
                 "No term is in %(votes)s of the reference lists. Check them, or ask for fewer votes."
@@ -99,15 +103,16 @@ class Terms(Kind[dict[View, FormsByRule], FormsByRule]):
         }
         return {View("reference", translatable("Majority")): agreed, **annotators}
 
-    def read_run(self, source: Source, options: Options, notes: Notes) -> FormsByRule:
+    def read_run(self, source: Source, options: Options, notes: Notes) -> list[str]:
         clean = options[DECORATION.name] == "clean"
-        return forms_by_rule(read_list(source, notes, clean=clean, encoding=str(options[ENCODING.name])))
+        return read_list(source, notes, clean=clean, encoding=str(options[ENCODING.name]))
 
     def views(self, reference: dict[View, FormsByRule]) -> list[View]:
         return list(reference)
 
-    def score(self, reference: dict[View, FormsByRule], run: FormsByRule, options: Options) -> dict[str, Metrics]:
-        return {view.name: count(run, forms) for view, forms in reference.items()}
+    def score(self, reference: dict[View, FormsByRule], run: list[str], options: Options) -> dict[str, Metrics]:
+        candidates = forms_by_rule(run)
+        return {view.name: count(candidates, forms) for view, forms in reference.items()}
 
 
 def _read_annotators(sources: Sequence[Source], notes: Notes) -> list[FormsByRule]:

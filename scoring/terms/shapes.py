@@ -22,7 +22,7 @@ def refuse_other_shapes(lines: list[Line], file: str) -> None:
         return
     number, first = sample[0]
     if _MARKUP.match(first):
-        template = translatable("This is XML or HTML. Give a plain list, with one term a line.")
+        template = translatable("This starts with a tag, as XML does. Give a plain list, with one term a line.")
         raise refusal("not-a-list", template, file, number)
     if _JSON.match(first):
         template = translatable("This is JSON or a program’s output. Give a plain list, with one term a line.")

@@ -32,9 +32,11 @@ for (const button of document.querySelectorAll("[data-copy]")) {
   });
 }
 
+// A double click sends a form once.
+const lastSent = new WeakMap();
 document.addEventListener("submit", (event) => {
-  const question = event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  if (event.timeStamp - lastSent.get(event.target) < 2000) event.preventDefault();
+  else lastSent.set(event.target, event.timeStamp);
 });
 
 // A poll that finds the run in the same state changes nothing, so screen readers hear each state once.
@@ -43,13 +45,13 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (state && detail.serverResponse.includes(`data-state="${state}"`)) detail.shouldSwap = false;
 });
 
-for (const menu of document.querySelectorAll("details.menu")) {
+for (const popUp of document.querySelectorAll("details.pop-up")) {
   document.addEventListener("click", (event) => {
-    if (!menu.contains(event.target)) menu.open = false;
+    if (!popUp.contains(event.target)) popUp.open = false;
   });
-  menu.addEventListener("keydown", (event) => {
+  popUp.addEventListener("keydown", (event) => {
     if (event.key !== "Escape") return;
-    menu.open = false;
-    menu.querySelector("summary").focus();
+    popUp.open = false;
+    popUp.querySelector("summary").focus();
   });
 }

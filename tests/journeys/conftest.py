@@ -5,7 +5,7 @@ from tests.support import servers
 from tests.support.needs import program
 from tests.support.site import serving
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(params=["embedded", "servers"])

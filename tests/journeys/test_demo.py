@@ -23,7 +23,9 @@ def demo_site(tmp_path_factory):
 def log_in_by_keyboard(page, role):
     page.goto("/accounts/login/")
     page.get_by_label("Email").focus()
-    page.keyboard.type(f"{demo.ACCOUNTS[role]}\t{demo.PASSWORD}\n")
+    for text, key in ((demo.ACCOUNTS[role], "Tab"), (demo.PASSWORD, "Enter")):
+        page.keyboard.type(text)
+        page.keyboard.press(key)
     expect(page.get_by_role("heading", name="Waiting for you")).to_be_visible()
 
 

@@ -61,4 +61,4 @@ def test_new_kind_takes_one_package_and_one_line(installed, tmp_path):
             visitor.upload("toy", text=guess)
             visitor.wait_for_score()
         rows = [row.get_text(" ").split() for row in visitor.go("/c/toy/tracks/main/").page.select(".ranking tbody tr")]
-    assert [(row[0], row[2], row[-1]) for row in rows] == [("1", "NEAR", "4"), ("2", "FAR", "64")]
+    assert [(row[0], row[3], row[-1]) for row in rows] == [("1", "NEAR", "4"), ("2", "FAR", "64")]

@@ -106,3 +106,8 @@ def test_flood_of_problems_is_cut_short_and_counted():
         read(b"a\x07\n" * (MOST_NOTES_PER_CODE + 25))
     assert len(refusal.value.problems) == MOST_NOTES_PER_CODE + 1
     assert "25" in refusal.value.problems[-1].message()
+
+
+def test_line_limit(monkeypatch):
+    monkeypatch.setattr("scoring.reading.MOST_LINES", 3)
+    assert problems(b"a\r" * 4) == [("too-many-lines", None)]

@@ -9,17 +9,16 @@ from scoring.terms.kind import Terms
 
 class Unruly(Terms):
     def score(self, reference, run, options):
-        orders = run["exact"]
-        if "crash" in orders:
+        if "crash" in run:
             raise RuntimeError(f"This message quotes the reference: {reference}")
-        if "vanish" in orders:
+        if "vanish" in run:
             os._exit(0)
-        if "hang" in orders:
+        if "hang" in run:
             time.sleep(600)
-        if "dawdle" in orders:
+        if "dawdle" in run:
             time.sleep(1.5)
         print("A stray print must not spoil the answer")
         metrics = super().score(reference, run, options)
-        if "nonsense" in orders:
+        if "nonsense" in run:
             metrics["reference"] |= {"lowercase.f1": math.inf, "lowercase.recall": math.nan}
         return metrics

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign.models import Campaign
 
-MARKDOWN_HELP = _("Markdown works here: ## Heading, **bold**, - list item, [link](https://example.org).")
+MARKDOWN_HELP = _("Markdown works here: ## Heading, **bold**, - list item, [link](https://example.org). Images do not.")
 
 
 class CampaignForm(forms.ModelForm[Campaign]):
@@ -15,18 +15,20 @@ class CampaignForm(forms.ModelForm[Campaign]):
             (True, _("Public: anyone can read its pages and leaderboards")),
             (False, _("Private: only organisers and the teams that they invite")),
         ],
+        initial=True,
         coerce=lambda word: word == "True",
         widget=forms.RadioSelect,
     )
 
     class Meta:
         model = Campaign
-        fields = ["name", "slug", "summary", "description", "is_public", "registration"]
+        fields = ["name", "slug", "summary", "description", "contact", "is_public", "registration"]
         widgets = {"registration": forms.RadioSelect}
         help_texts = {
             "slug": _("For the campaign’s address, such as terms-2027. Leave it empty to have one made from the name."),
             "summary": _("One sentence, for the list of campaigns."),
             "description": MARKDOWN_HELP,
+            "contact": _("Where people can write to the organisers. It is shown on the campaign’s page."),
             "registration": _("In a private campaign, every team starts from an invitation link."),
         }
 

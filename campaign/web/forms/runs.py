@@ -1,7 +1,9 @@
+from datetime import datetime
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from campaign.models import SystemVersion, Team, Track, User
@@ -28,11 +30,19 @@ class UploadForm(forms.Form):
         super().__init__(*args, **kwargs)
         self._track, self._options = track, track.kind.options_in(Scope.RUN)
         versions = SystemVersion.objects.filter(system__team=team).select_related("system__team").order_by("-pk")
-        self.fields["version"] = forms.ModelChoiceField(versions, label=_("System"), empty_label=None)
+        self.fields["version"] = forms.ModelChoiceField(
+            versions,
+            label=_("System"),
+            help_text=_("Systems and their versions are declared on your team’s page."),
+            empty_label=None,
+            initial=_likeliest(versions, team),
+        )
         self.fields["phase"] = forms.ModelChoiceField(track.campaign.phases, required=False, widget=forms.HiddenInput)
         self.fields |= option_fields(self._options, {})
 
     def clean(self) -> None:
+        if "phase" in self.errors:
+            raise ValidationError(_("The phases have changed since this page was opened. Check them, and send again."))
         has_file, has_text = self.cleaned_data.get("file") is not None, self.cleaned_data.get("text", "").strip()
         if has_file and has_text:
             raise ValidationError(_("There is both a file and pasted text. Give only one of them."))
@@ -42,7 +52,7 @@ class UploadForm(forms.Form):
     def option_fields(self) -> list[forms.BoundField]:
         return [field for field in self if field.name.startswith("option_")]
 
-    def upload_by(self, user: User) -> Upload:
+    def upload_by(self, user: User, received_at: datetime | None) -> Upload:
         given = self.cleaned_data
         options = chosen_options(self._options, given)
         if given["file"] is not None:
@@ -50,4 +60,12 @@ class UploadForm(forms.Form):
         else:
             source = Source("pasted.txt", given["text"].encode())
             options.pop(ENCODING.name, None)  # pasted text is UTF-8, whatever was chosen for a file
-        return Upload(self._track, given["version"], user, source, options, given["comment"], given["phase"])
+        return Upload(
+            self._track, given["version"], user, source, options, given["comment"], given["phase"], received_at
+        )
+
+
+def _likeliest(newest_first: QuerySet[SystemVersion], team: Team) -> SystemVersion | None:
+    """The version last used, unless another has been declared since."""
+    newest, last_run = newest_first.first(), team.submissions.only("team", "version", "received_at").first()
+    return last_run.version if newest and last_run and last_run.received_at > newest.created_at else newest

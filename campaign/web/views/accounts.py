@@ -1,3 +1,5 @@
+from allauth.account import views as allauth_views
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.decorators import login_required
@@ -23,9 +25,10 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "people/setup_used.html", status=404)
     form = bind(request, AdministratorForm)
     if form.is_valid():
-        login(request, accounts.create_trusted_account(**form.cleaned_data, is_administrator=True))
-        messages.success(request, _("You are this site’s administrator."))
-        return redirect("home")
+        with refusals_on(form):
+            login(request, accounts.create_trusted_account(**form.cleaned_data, is_administrator=True))
+            messages.success(request, _("You are this site’s administrator."))
+            return redirect("home")
     return render(request, "people/setup.html", {"form": form})
 
 
@@ -38,6 +41,13 @@ def profile(request: HttpRequest) -> HttpResponse:
             messages.success(request, _("Your account is saved."))
             return redirect("profile")
     return render(request, "people/profile.html", {"form": form})
+
+
+@login_required
+def change_email(request: HttpRequest) -> HttpResponse:
+    """Without mail no address can be confirmed, and the profile page changes it directly."""
+    response: HttpResponse = allauth_views.email(request) if settings.HAS_MAIL else redirect("profile")
+    return response
 
 
 @login_required

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 
 from campaign.models import Invitation, Team
 from campaign.permissions import Role, may_change_campaign, may_organise, may_see_campaign
-from campaign.queries.campaigns import checklist, organisers_with_teams
+from campaign.queries.campaigns import checklist, organisers_with_teams, teams_of_insiders
 from campaign.services import campaigns, rows
 from campaign.web.access import for_role, user_of
 from campaign.web.forms.campaigns import CampaignForm
@@ -18,9 +18,9 @@ from campaign.web.views.invitations import page_with_invitations
 
 @for_role(may_see_campaign)
 def front(request: HttpRequest, role: Role) -> HttpResponse:
-    return page(
-        request, role, "campaigns/front.html", organisers=organisers_with_teams(role.campaign), now=timezone.now()
-    )
+    current = organisers_with_teams(role.campaign)
+    former = [insider for insider in teams_of_insiders(role.campaign).items() if insider not in current]
+    return page(request, role, "campaigns/front.html", organisers=current, former_organisers=former, now=timezone.now())
 
 
 @login_required

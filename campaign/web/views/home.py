@@ -1,4 +1,3 @@
-from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -6,6 +5,7 @@ from django.views.decorators.cache import never_cache
 
 from campaign.models import User
 from campaign.queries.campaigns import campaigns_of, public_campaigns
+from campaign.queries.health import database_answers
 from campaign.queries.waiting import waiting_for
 
 
@@ -24,9 +24,6 @@ def home(request: HttpRequest) -> HttpResponse:
 @never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
     """Redis is not asked: the site takes uploads without it."""
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
-    except Error:
+    if not database_answers():
         return HttpResponse("no database\n", content_type="text/plain", status=503)
     return HttpResponse("ok\n", content_type="text/plain")

@@ -1,5 +1,6 @@
 from typing import Any
 
+from allauth.core import ratelimit
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
@@ -23,7 +24,9 @@ def page_with_invitations(
     form = bind(request, InvitationForm, instance=blank)
     require(may_invite(role, team) or not form.is_bound)
     if form.is_valid():
-        if invitations.invite(form.instance):
+        invitations.invite(form.instance)
+        # Anyone can create a campaign and word its name, so the site must not mail for them without limit.
+        if ratelimit.consume(request, action="invitation_mail") and invitations.mail(form.instance):
             messages.success(request, _("The invitation is mailed to %(address)s.") % {"address": form.instance.email})
         else:
             messages.success(request, _("The invitation link is ready. No mail was sent: copy it and pass it on."))

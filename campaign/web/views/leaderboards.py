@@ -15,7 +15,6 @@ from campaign.web import exports
 from campaign.web.access import for_role
 from campaign.web.pages import json_download, page, text_download
 from campaign.web.views.tracks import track_of
-from scoring.contract import Measure, Metric
 
 Choice = TypeVar("Choice")
 
@@ -34,11 +33,11 @@ def leaderboard(request: HttpRequest, role: Role, track_slug: str) -> HttpRespon
         context |= {
             "selection": selection,
             "views": visible_views(role, selection.board),
-            "columns": _most_telling_first(selection.measure),
             "formats": _FORMATS,
             "page": shown,
             "rows": rows,
             "chart": _chart(selection, rows[:_BARS_IN_CHART]),
+            "was_rescored": selection.board.evaluations.filter(job__is_background=True).exists(),
             "is_being_rescored": track.boards.filter(pk__gt=selection.board.pk).exists(),
         }
     return page(request, role, "leaderboards/page.html", **context)
@@ -85,18 +84,10 @@ def _chosen(name: str | None, choices: Iterable[tuple[str, Choice]], default: Ch
         raise Http404 from error
 
 
-def _most_telling_first(measure: Measure) -> list[Metric]:
-    """A phone shows only the first columns without scrolling."""
-    return list(dict.fromkeys([measure.ranked_by, *measure.highlights, *measure.metrics]))
-
-
 def _chart(selection: Selection, rows: list[Row]) -> dict[str, Any]:
     measure = selection.measure
-    suffixes = [f" #{row.run.number}" if selection.all_runs else "" for row in rows]
     return {
-        "labels": [
-            [row.run.team.code, f"{row.run.version}{suffix}"] for row, suffix in zip(rows, suffixes, strict=True)
-        ],
+        "labels": [[f"{row.run.team.code} #{row.run.number}", row.run.version.system.name] for row in rows],
         "isRate": measure.ranked_by.is_rate,
         "series": [
             {

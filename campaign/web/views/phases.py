@@ -20,6 +20,8 @@ def edit(request: HttpRequest, role: Role, phase_id: int | None = None) -> HttpR
         with refusals_on(form):
             campaigns.save_phase(form.instance)
             messages.success(request, _("The phase is saved."))
+            if phase.pk and phase.submissions.filter(received_at__gte=form.instance.closes_at).exists():
+                messages.warning(request, _("Some runs were received after this new deadline. They still count."))
             return redirect("organise", role.campaign.slug)
     return page(request, role, "organise/phase.html", form=form, phase=phase)
 

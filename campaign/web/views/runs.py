@@ -7,9 +7,11 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
 
+from campaign.config.http_server import RECEIVED_AT
 from campaign.models import Submission, Team
-from campaign.permissions import Role, has_team, is_involved, may_see_team
+from campaign.permissions import Role, has_team, is_involved, may_change_campaign, may_see_team
 from campaign.queries.admission import admission
 from campaign.queries.runs import metrics_by_view, runs_visible_to, with_headlines
 from campaign.services import runs
@@ -29,19 +31,24 @@ _RUNS_PER_PAGE = 50
 def upload(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
     assert role.team is not None
     track = track_of(role, track_slug)
-    form = bind(request, UploadForm, team=role.team, track=track)
+    form, checked = bind(request, UploadForm, team=role.team, track=track), None
     if form.is_valid():
+        sent = form.upload_by(user_of(request), request.META.get(RECEIVED_AT))
         with refusals_on(form):
-            try:
-                return redirect(runs.submit(form.upload_by(user_of(request))))
-            except runs.RepeatedUploadError as repeated:
-                messages.info(request, repeated.message)
-                return redirect(repeated.earlier)
+            if "check_only" not in request.POST:
+                return _submit(request, sent)
+            checked = runs.check(sent)
     now = timezone.now()
-    allowed = admission(role.team, track, now)
-    return page(
-        request, role, "runs/upload.html", form=form, track=track, admission=allowed, now=now, largest_file=LARGEST_FILE
-    )
+    context = {"admission": admission(role.team, track, now), "now": now, "largest_file": LARGEST_FILE}
+    return page(request, role, "runs/upload.html", form=form, track=track, checked=checked, **context)
+
+
+def _submit(request: HttpRequest, sent: runs.Upload) -> HttpResponse:
+    try:
+        return redirect(runs.submit(sent))
+    except runs.RepeatedUploadError as repeated:
+        messages.info(request, repeated.message)
+        return redirect(repeated.earlier)
 
 
 @for_role(is_involved)
@@ -81,6 +88,14 @@ def report(request: HttpRequest, role: Role, team: Team, number: int) -> HttpRes
     return json_download(data, f"{team.code}-{number}-report.json")
 
 
+@for_role(may_change_campaign)
+@require_POST
+def score_again(request: HttpRequest, role: Role, team_id: int, number: int) -> HttpResponse:
+    run = get_object_or_404(runs_visible_to(role), team=team_id, number=number)
+    runs.score_again(run)
+    return redirect(run)
+
+
 def _run(role: Role, team: Team, number: int) -> Submission:
     return get_object_or_404(runs_visible_to(role), team=team, number=number)
 
@@ -92,8 +107,8 @@ def _headline(kind: AnyKind, metrics: Metrics) -> list[tuple[Metric, float | Non
 def _tables(kind: AnyKind, metrics: Metrics) -> list[dict[str, Any]]:
     return [
         {
-            "metrics": columns,
-            "rows": [(measure, [(each, metrics.get(measure.key(each))) for each in columns]) for measure in measures],
+            "metrics": measures[0].columns,
+            "rows": [(each, [(column, metrics.get(each.key(column))) for column in each.columns]) for each in measures],
         }
-        for columns, measures in kind.measures_by_metrics().items()
+        for measures in kind.measures_by_metrics().values()
     ]

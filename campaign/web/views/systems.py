@@ -34,7 +34,8 @@ def edit(request: HttpRequest, role: Role, team: Team, system_id: int) -> HttpRe
             rows.save(form.instance)
             messages.success(request, _("The system is saved."))
             return redirect(team)
-    return page(request, role, "teams/system.html", form=form, team=team, system=system)
+    has_runs = team.submissions.filter(version__system=system).exists()
+    return page(request, role, "teams/system.html", form=form, team=team, system=system, has_runs=has_runs)
 
 
 @for_team(may_change_team)

@@ -16,9 +16,9 @@ from campaign.permissions import (
     may_see_results,
     may_see_team,
 )
-from campaign.queries.campaigns import organisers_with_teams
+from campaign.queries.campaigns import teams_of_insiders
 from campaign.services import rows, teams
-from campaign.web.access import for_role, for_team, require, user_of
+from campaign.web.access import for_role, for_team, user_of
 from campaign.web.forms.teams import TeamForm
 from campaign.web.pages import bind, outcome_as_message, page, refusals_on
 from campaign.web.views.invitations import page_with_invitations
@@ -27,16 +27,15 @@ from campaign.web.views.invitations import page_with_invitations
 @for_role(may_see_results)
 def listing(request: HttpRequest, role: Role) -> HttpResponse:
     admitted = role.campaign.teams.filter(status=Team.Status.ADMITTED).prefetch_related("systems")
-    organisers_teams = {team for _organiser, team in organisers_with_teams(role.campaign)}
+    organisers_teams = set(teams_of_insiders(role.campaign).values())
     return page(request, role, "teams/list.html", teams=admitted, organisers_teams=organisers_teams)
 
 
 @for_role(may_see_campaign)
 @login_required
 def register(request: HttpRequest, role: Role) -> HttpResponse:
-    if role.team:
-        return redirect(role.team)
-    require(may_register(role))
+    if not may_register(role):
+        return redirect(role.team or role.campaign)  # which says why
     form = bind(request, TeamForm, instance=Team(campaign=role.campaign))
     if form.is_valid():
         with refusals_on(form):
@@ -48,8 +47,11 @@ def register(request: HttpRequest, role: Role) -> HttpResponse:
 
 @for_team(may_see_team)
 def detail(request: HttpRequest, role: Role, team: Team) -> HttpResponse:
-    systems = team.systems.prefetch_related("versions")
-    return page_with_invitations(request, role, "teams/detail.html", Invitation.Purpose.JOIN, team, systems=systems)
+    context = {
+        "systems": team.systems.prefetch_related("versions"),
+        "is_anyone_free_to_leave": team.members.count() > 1 or not team.submissions.exists(),
+    }
+    return page_with_invitations(request, role, "teams/detail.html", Invitation.Purpose.JOIN, team, **context)
 
 
 @for_team(may_change_team)

@@ -44,12 +44,13 @@ def _edit(request: HttpRequest, role: Role, track: Track) -> HttpResponse:
                 messages.info(
                     request, _("Every run is being scored again. The leaderboard switches when all are done.")
                 )
-            if board and board.warnings:
-                messages.warning(request, _("The reference was read with warnings. Please look at them below."))
+            if board and (board.warnings or board.number > 1):
+                messages.warning(request, _("Please check below how the reference was read."))
                 return redirect("edit_track", role.campaign.slug, form.instance.slug)
             return redirect("organise", role.campaign.slug)
     board = track.boards.last() if track.pk else None
-    return page(request, role, "organise/track.html", form=form, track=track, board=board)
+    replaced = track.reference_files.exclude(boards=board) if board else []
+    return page(request, role, "organise/track.html", form=form, track=track, board=board, replaced_files=replaced)
 
 
 @for_role(may_change_campaign)
@@ -70,9 +71,10 @@ def files(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
     track = track_of(role, track_slug)
     form = bind(request, TrackFileForm, instance=TrackFile(track=track))
     if form.is_valid():
-        tracks.add_file(form.instance, form.cleaned_data["content"])
-        messages.success(request, _("The file is added."))
-        return redirect(request.path)
+        with refusals_on(form):
+            tracks.add_file(form.instance, form.cleaned_data["content"])
+            messages.success(request, _("The file is added."))
+            return redirect(request.path)
     return page(request, role, "organise/files.html", form=form, track=track)
 
 

@@ -85,3 +85,50 @@ def test_track_is_deleted_with_its_files_unless_it_has_runs(transactional_db, ca
     with pytest.raises(ValidationError, match="has runs"):
         tracks.delete_track(cast.track)
     assert cast.track.reference_files.get().as_source().data == make.GOLD.encode()
+
+
+def test_reference_replaced_before_it_went_live_never_does(cast, ranking):
+    make.scored_run(cast.team, "ruche\nmiel")
+    tracks.save_track(cast.track, make.reference("the wrong file"))
+    tracks.save_track(cast.track, make.reference("ruche\nmiel"))
+    worker.run_next_job(Event())
+    assert ranking() == [("OWN", 1)]
+    assert not worker.run_next_job(Event())
+
+
+def test_later_uploads_do_not_hold_the_switch_back(cast, ranking):
+    make.scored_run(cast.team, "ruche")
+    tracks.save_track(cast.track, make.reference("miel"))
+    again = jobs.claim()
+    make.run(cast.rivals, "miel")
+    jobs.finish(again)
+    boards.switch_all_ready()
+    assert cast.campaign.tracks.get().live_board.number == 2
+
+
+def test_simultaneous_edits_do_not_undo_a_correction(cast, monkeypatch):
+    draft_board = boards.draft_board
+
+    def overtaken(track, sources):
+        monkeypatch.undo()
+        tracks.save_track(cast.campaign.tracks.get(), make.reference("miel"))
+        return draft_board(track, sources)
+
+    monkeypatch.setattr(boards, "draft_board", overtaken)
+    cast.track.options = {"min_votes": 1}
+    with pytest.raises(ValidationError, match="Another organiser"):
+        tracks.save_track(cast.track, {})
+    assert cast.track.boards.last().files.get().as_source().data == b"miel"
+
+
+@pytest.mark.parametrize("is_reference_replaced", [False, True])
+def test_organiser_has_a_failed_run_scored_again(cast, ranking, client_of, is_reference_replaced):
+    run, organiser = make.run(cast.team, "ruche"), client_of(cast.organiser)
+    jobs.fail(jobs.claim(), [jobs.GAVE_UP])
+    assert run.get_absolute_url() in organiser.get("/").text
+    if is_reference_replaced:
+        tracks.save_track(cast.track, make.reference("ruche"))
+    for _ in range(2):
+        organiser.post(f"{run.get_absolute_url()}score-again/")
+    make.drain_queue()
+    assert ranking() == [("OWN", 1)]

@@ -152,3 +152,36 @@ def test_upload_is_accepted_while_redis_is_away(transactional_db, cast, settings
         run = make.run(cast.team, "ruche")
     assert job_of(run).state == Job.State.QUEUED
     assert "Redis did not take a message" in caplog.text
+
+
+def test_lasting_database_error_is_no_outage_and_ends_with_a_reason(transactional_db, cast, monkeypatch):
+    def never(job):
+        raise OperationalError("no such column")
+
+    monkeypatch.setattr(jobs, "finish", never)
+    assert job_of(make.scored_run(cast.team, "ruche")).failure == [jobs.GAVE_UP]
+
+
+def test_storage_outage_postpones_a_job_at_no_cost_but_not_for_ever(cast, settings):
+    run = make.run(cast.team, "ruche")
+    run.file.storage.delete(run.file.name)
+    settings.RETRY_PAUSE_SECONDS = 60
+    make.drain_queue()
+    assert (job_of(run).state, job_of(run).attempts) == (Job.State.QUEUED, 0)
+    settings.RETRY_PAUSE_SECONDS, yesterday = 0, timezone.now() - timedelta(days=1)
+    Job.objects.update(created_at=yesterday, not_before=yesterday)
+    make.drain_queue()
+    assert job_of(run).failure == [jobs.GAVE_UP]
+
+
+def test_worker_of_another_scorer_version_leaves_the_job_to_others(cast, monkeypatch):
+    run = make.run(cast.team, "ruche")
+    monkeypatch.setattr(scoring.terms.KIND, "version", 0)
+    worker.run_next_job(Event())
+    assert (job_of(run).state, job_of(run).attempts) == (Job.State.QUEUED, 0)
+
+
+def test_scoring_again_in_the_background_delays_no_upload(cast):
+    jobs.enqueue([cast.team.pk, cast.rivals.pk], is_background=True)
+    run = make.run(cast.team, "ruche")
+    assert jobs.claim() == job_of(run)

@@ -142,3 +142,15 @@ def test_run_keeps_the_options_it_was_accepted_under(work, cast):
     assert make.fresh(run).evaluation.scores.get(metric="exact.correct").value == 1
     with pytest.raises(UnusableInputError):
         make.run(cast.team, "- couvain")
+
+
+def test_full_disk_is_told_and_leaves_no_half_file(cast, settings, monkeypatch):
+    def half_then_fail(content, chunk_size=None):
+        yield b"ru"
+        raise OSError(28, "No space left on device")
+
+    before = stored_files(settings)
+    monkeypatch.setattr("django.core.files.base.ContentFile.chunks", half_then_fail)
+    with pytest.raises(ValidationError, match="could not store"):
+        make.run(cast.team, "ruche")
+    assert stored_files(settings) == before

@@ -97,3 +97,22 @@ def test_mistyped_address_can_be_mended_but_not_into_someone_elses(client_of):
         visitor = client_of(None)
         log_in(visitor, email)
         assert is_logged_in(visitor) == works
+
+
+def test_sign_up_sent_twice_at_once_leads_to_the_log_in_page(transactional_db, client, monkeypatch):
+    def overtaken(user, password):
+        User.objects.create(email="new@example.org", name="First click")
+
+    monkeypatch.setattr(User, "set_password", overtaken)
+    assert client.post("/accounts/signup/", NEWCOMER).url == "/accounts/login/"
+
+
+@pytest.mark.parametrize("is_taken", [False, True])
+def test_with_mail_a_new_address_is_confirmed_unless_an_account_has_it(client_of, with_mail, mailoutbox, is_taken):
+    user = accounts.create_trusted_account("old@example.org", "Owner", make.PASSWORD)
+    client = client_of(user)
+    client.post("/accounts/email/", {"email": "new@example.org", "action_add": ""})
+    if is_taken:
+        make.user("new")
+    assert client.post(link_in(mailoutbox[0].body), follow=True).status_code == 200
+    assert User.objects.get(pk=user.pk).email == ("old@example.org" if is_taken else "new@example.org")

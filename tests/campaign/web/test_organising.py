@@ -143,3 +143,15 @@ def test_campaign_shows_which_organisers_take_part(cast, client):
     cast.campaign.organisers.add(cast.teammate)
     assert "Also takes part, with Team OWN" in client.get("/c/bees/").text
     assert "Includes an organiser" in client.get(cast.track.get_absolute_url()).text
+
+
+def test_former_organiser_who_takes_part_stays_marked(organiser, cast):
+    cast.campaign.organisers.add(cast.teammate)
+    organiser.post(f"{ORGANISE}organisers/{cast.teammate.pk}/remove/")
+    assert "Teammate was an organiser, and takes part with Team OWN" in organiser.get("/c/bees/").text
+    assert "Includes an organiser" in organiser.get("/c/bees/teams/").text
+
+
+def test_reference_cannot_be_handed_out_by_mistake(organiser, cast):
+    assert "secret references" in organiser.post(f"{ORGANISE}tracks/french/files/", {"content": upload(make.GOLD)}).text
+    assert not cast.track.files.exists()

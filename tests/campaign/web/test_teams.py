@@ -1,8 +1,10 @@
+from datetime import timedelta
+
 import pytest
 from allauth.account.models import EmailAddress
 from django.utils import timezone
 
-from campaign.models import Campaign, Invitation, Team
+from campaign.models import Campaign, Invitation, Phase, Team
 from tests.support import make
 
 NEW_TEAM = {"name": "Newcomers", "code": "new", "laboratory": "A laboratory"}
@@ -129,8 +131,10 @@ def test_whoever_is_removed_cannot_return_by_a_link_they_saw(cast, client_of):
     cast.campaign.organisers.add(cast.stranger)
     make.invitation(cast.campaign, "organise")
     make.invitation(cast.campaign, "join", team=cast.team)
-    client_of(cast.organiser).post(f"/c/bees/organise/organisers/{cast.stranger.pk}/remove/")
+    make.invitation(cast.campaign, "join", team=cast.rivals)
     client_of(cast.owner).post(f"{cast.team.get_absolute_url()}members/{cast.teammate.pk}/remove/")
+    assert (Invitation.objects.count(), cast.team.invitations.count()) == (2, 0)
+    client_of(cast.organiser).post(f"/c/bees/organise/organisers/{cast.stranger.pk}/remove/")
     assert (cast.campaign.organisers.count(), cast.team.members.count(), Invitation.objects.count()) == (1, 1, 0)
 
 
@@ -149,3 +153,18 @@ def test_system_gets_versions_with_distinct_labels(cast, client_of):
     assert "already has that version" in owner.post(url, {"label": "1"}).text
     owner.post(url, {"label": "2", "notes": "More data."})
     assert [version.label for version in system.versions.all()] == ["1", "2"]
+
+
+def test_registration_ends_with_the_last_deadline(cast, client_of):
+    Phase.objects.update(deadline=timezone.now() - timedelta(hours=1))
+    page = client_of(cast.stranger).post("/c/bees/register/", NEW_TEAM, follow=True).text
+    assert "The last deadline has passed" in page
+    assert status_of_new_team() is None
+    assert "Upload a run" not in client_of(cast.owner).get("/c/bees/").text
+
+
+def test_invitation_mail_is_limited_but_links_are_not(cast, client_of, with_mail, mailoutbox, settings):
+    settings.ACCOUNT_RATE_LIMITS = {**settings.ACCOUNT_RATE_LIMITS, "invitation_mail": "2/h/user"}
+    for _ in range(3):
+        client_of(cast.owner).post(cast.team.get_absolute_url(), {"email": "a@example.org"})
+    assert (len(mailoutbox), Invitation.objects.count()) == (2, 3)

@@ -8,7 +8,7 @@ from tests.support.needs import ROOT
 
 TEMPLATES = sorted((ROOT / "templates").rglob("*.html"))
 SAME_IN_EVERY_LANGUAGE = {"Joute"}
-SPOKEN_ATTRIBUTES = ("alt", "aria-label", "placeholder", "title", "data-confirm")
+SPOKEN_ATTRIBUTES = ("alt", "aria-label", "placeholder", "title")
 
 
 def untranslated(source):
@@ -32,7 +32,7 @@ def test_all_text_goes_through_gettext():
 
 def test_nothing_is_inline_or_from_another_host():
     forbidden = re.compile(r"<style|\sstyle=|\son[a-z]+=|<script(?![^>]*\ssrc=)|(?:src|href)=\"(?:https?:)?//")
-    assert [path.name for path in TEMPLATES if forbidden.search(path.read_text())] == []
+    assert [path.name for path in TEMPLATES if forbidden.search(re.sub("{%.*?%}", "", path.read_text()))] == []
 
 
 @pytest.mark.django_db

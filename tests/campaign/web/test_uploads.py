@@ -4,14 +4,21 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
+from campaign.config.http_server import RECEIVED_AT
 from campaign.models import Phase, Submission, SystemVersion
 from tests.support import make
+
+UPLOAD = "/c/bees/tracks/french/upload/"
 
 
 @pytest.fixture
 def send(cast, client_of):
     usual = {"version": SystemVersion.objects.get(system__team=cast.team).pk, "phase": cast.phase.pk}
-    return lambda **fields: client_of(cast.owner).post("/c/bees/tracks/french/upload/", usual | fields, follow=True)
+
+    def post(server_says=None, **fields):
+        return client_of(cast.owner).post(UPLOAD, usual | fields, follow=True, **server_says or {})
+
+    return post
 
 
 def test_upload_goes_from_queued_to_its_scores(work, cast, send, client_of):
@@ -70,3 +77,29 @@ def test_run_cannot_be_filed_under_another_teams_system(cast, send):
 def test_double_click_leads_to_the_same_run(send):
     assert send(text="ruche").redirect_chain == send(text="ruche").redirect_chain
     assert Submission.objects.count() == 1
+
+
+def test_upload_that_waited_for_a_thread_counts_from_its_arrival(send):
+    deadline = timezone.now() - timedelta(minutes=2)
+    Phase.objects.update(deadline=deadline)
+    send(text="ruche", server_says={RECEIVED_AT: deadline})
+    assert Submission.objects.get().received_at == deadline
+
+
+def test_checking_only_shows_the_warnings_and_uploads_nothing(send):
+    assert "“- ruche” was read as “ruche”" in send(text="- ruche", check_only="").text
+    assert not Submission.objects.exists()
+
+
+def test_deleted_phase_is_told(send):
+    assert "phases have changed" in send(text="ruche", phase=0).text
+
+
+def test_form_offers_the_system_last_used_or_declared(cast, client_of):
+    def offered():
+        return client_of(cast.owner).get(UPLOAD).context["form"]["version"].initial
+
+    first, second = SystemVersion.objects.get(system__team=cast.team), make.version(cast.team, "Second")
+    assert offered() == second
+    make.run(cast.team, "ruche", version=first)
+    assert offered() == first

@@ -100,3 +100,25 @@ def test_any_bytes_give_terms_or_a_refusal(data):
         terms = read_list(Source("list.txt", data), Notes())
         assert terms
         assert all(term and term == term.strip() for term in terms)
+
+
+@pytest.mark.parametrize("line", ["\uf0b7\t{}", "– {}", "(1) {}", "- [ ] {}", "_{}_", "\t{}", "1.\t{}", "  ◦ {}"])
+def test_other_bullets_and_indents_are_not_part_of_a_term(line):
+    assert read("\n".join(map(line.format, ["hive", "wax", "comb"])))[0] == ["hive", "wax", "comb"]
+
+
+@pytest.mark.parametrize(
+    "line", ["-{}", "1.{}", "1 - {}", "a. {}", "« {} »", "{} (12)", "{} 0.91", "{} – a thing", "{}."]
+)
+def test_what_most_lines_carry_besides_a_term_is_pointed_out(line):
+    assert read("\n".join(map(line.format, ["hive", "wax", "comb"])))[1] == [("shared-mark", 1)]
+
+
+def test_mark_before_most_lines_is_refused_where_decoration_is():
+    assert problems("-hive\n-wax\n-comb", clean=False) == [("shared-mark", 1)]
+
+
+def test_label_is_never_taken_for_a_term_in_silence():
+    assert problems("hive\tSpecific\n\tCommon\nwax\tCommon") == [("no-term", 2)]
+    assert read("Common\thive\nCommon\twax\nCommon\tcomb")[1] == [("swapped-columns", 1)]
+    assert problems("→\thive\n→\twax") == [("not-a-list", 1)]

@@ -57,7 +57,7 @@ def test_nothing_correct_gives_f1_zero():
 
 
 def test_zero_denominator_gives_no_rate():
-    metrics = score(["–"], ["ruche"])
+    metrics = score(["––"], ["ruche"])
     assert (metrics["loose.candidates"], metrics["loose.precision"], metrics["loose.f1"]) == (0, None, 0)
 
 

@@ -1,0 +1,59 @@
+"""Waitress, set up for Joute."""
+
+from typing import Any
+
+from django.conf import settings
+from django.utils import timezone
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from waitress.server import BaseWSGIServer, create_server
+from waitress.task import WSGITask
+
+RECEIVED_AT = "joute.received_at"
+"""In `request.META`: when the last byte arrived. On deadline night, a request may then wait long for a thread."""
+
+_THREADS = 8
+
+
+class _TimedParser(HTTPRequestParser):
+    def received(self, data: bytes) -> int:
+        self.received_at = timezone.now()
+        return super().received(data)
+
+
+class _TimedTask(WSGITask):
+    def get_environment(self) -> Any:
+        environment: Any = super().get_environment()
+        environment[RECEIVED_AT] = self.request.received_at  # type: ignore[attr-defined]
+        return environment
+
+
+class _TimedChannel(HTTPChannel):
+    parser_class = _TimedParser
+    task_class = _TimedTask
+
+
+def http_server(application: Any, host: str, port: int) -> Any:
+    proxies: dict[str, Any] = {}
+    if settings.PROXY_COUNT:
+        headers = {"x-forwarded-for"}
+        proxies = {"trusted_proxy": "*", "trusted_proxy_count": settings.PROXY_COUNT, "trusted_proxy_headers": headers}
+    sockets: dict[int, Any] = {}
+    server = create_server(
+        application,
+        sockets,
+        host=host,
+        port=port,
+        threads=_THREADS,
+        connection_limit=500,
+        asyncore_use_poll=True,  # select() fails past 1,024 open files
+        ident="Joute",
+        url_scheme="https" if settings.USES_HTTPS else "http",
+        max_request_body_size=settings.LARGEST_REQUEST,
+        **proxies,
+    )
+    # A host name may have several addresses, each with its listener.
+    for listener in sockets.values():
+        if isinstance(listener, BaseWSGIServer):
+            listener.channel_class = _TimedChannel
+    return server

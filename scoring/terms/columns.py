@@ -1,0 +1,64 @@
+"""The column of terms, in a list that has labels or that a spreadsheet has saved."""
+
+import re
+
+from scoring.notes import Notes, excerpt, translatable
+from scoring.terms.decoration import MARKER
+from scoring.terms.doubts import HEADING
+from scoring.terms.shapes import Line
+
+_SPREADSHEET_QUOTES = re.compile(r'"((?:[^"]|"")+)"')
+# A word processor puts a tab after a bullet, which makes no column.
+_TAB_AFTER_MARKER = re.compile(rf"^\s*({MARKER})\t")
+
+
+def first_column(lines: list[Line], file: str, notes: Notes) -> list[Line]:
+    """Each line's first cell, trimmed, and still in a spreadsheet's quotes."""
+    lines = [(number, _TAB_AFTER_MARKER.sub(r"\1 ", text) if "\t" in text else text) for number, text in lines]
+    rows = {number: _cells(text) for number, text in lines if "\t" in text.strip()}
+    if rows:
+        _check_columns(rows, len(lines), file, notes)
+        indent = min(len(text) - len(text.lstrip("\t")) for number, text in lines if number in rows)
+        template = translatable("“%(text)s” stands in the column of labels, with no term before it.")
+        for number, text in lines:
+            if number not in rows and text.startswith("\t" * (indent + 1)):
+                notes.problem("no-term", template, file, number, text=excerpt(text))
+        if lines[0][0] in rows and HEADING.fullmatch(unquoted(rows[lines[0][0]][0])):
+            number, text = lines.pop(0)
+            template = translatable("“%(text)s” names the columns, and was left out.")
+            notes.warn("heading", template, file, number, text=excerpt(text))
+    return [(number, rows[number][0] if number in rows else text.strip()) for number, text in lines]
+
+
+def unquoted(text: str) -> str:
+    quoted = _SPREADSHEET_QUOTES.fullmatch(text)
+    return quoted[1].replace('""', '"').strip() if quoted else text
+
+
+def _cells(text: str) -> list[str]:
+    return [cell.strip() for cell in text.split("\t") if cell.strip()]
+
+
+def _check_columns(rows: dict[int, list[str]], line_count: int, file: str, notes: Notes) -> None:
+    def complain(code: str, template: str, number: int) -> None:
+        notes.problem(code, template, file, number, text=excerpt(" | ".join(rows[number])))
+
+    first_number = next(iter(rows))
+    wide = [number for number, cells in rows.items() if len(cells) > 2]
+    without_letters = [number for number, cells in rows.items() if not any(map(str.isalpha, cells[0]))]
+    if len(wide) * 2 > line_count:
+        template = translatable("This is a table of three or more columns: “%(text)s”. Keep only the column of terms.")
+        complain("not-a-list", template, wide[0])
+    elif len(without_letters) * 2 > len(rows):
+        template = translatable("The first column holds no words: “%(text)s”. Keep only the column of terms.")
+        complain("not-a-list", template, without_letters[0])
+    else:
+        template = translatable("“%(text)s” has three or more columns. Keep the term, and at most a label after it.")
+        for number in wide:
+            complain("columns", template, number)
+
+    if len({cells[0] for cells in rows.values()}) * 2 <= len({cells[1] for cells in rows.values()}):
+        template = translatable("The first column repeats itself, as labels do, but is read as the terms: “%(text)s”.")
+        notes.warn("swapped-columns", template, file, first_number, text=excerpt(rows[first_number][0]))
+    template = translatable("Terms come from the first column. The second is a label, such as “%(label)s”.")
+    notes.fact("labels", template, file, label=excerpt(rows[first_number][1]))
