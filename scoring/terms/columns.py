@@ -7,6 +7,7 @@ from scoring.terms.decoration import MARKER
 from scoring.terms.doubts import HEADING
 from scoring.terms.shapes import Line
 
+_LINES_FOR_A_TITLE = 4
 _SPREADSHEET_QUOTES = re.compile(r'"((?:[^"]|"")+)"')
 # A word processor puts a tab after a bullet, which makes no column.
 _TAB_AFTER_MARKER = re.compile(rf"^\s*({MARKER})\t")
@@ -18,15 +19,12 @@ def first_column(lines: list[Line], file: str, notes: Notes) -> list[Line]:
     rows = {number: _cells(text) for number, text in lines if "\t" in text.strip()}
     if rows:
         _check_columns(rows, len(lines), file, notes)
-        indent = min(len(text) - len(text.lstrip("\t")) for number, text in lines if number in rows)
-        template = translatable("“%(text)s” stands in the column of labels, with no term before it.")
-        for number, text in lines:
-            if number not in rows and text.startswith("\t" * (indent + 1)):
-                notes.problem("no-term", template, file, number, text=excerpt(text))
-        if lines[0][0] in rows and HEADING.fullmatch(unquoted(rows[lines[0][0]][0])):
-            number, text = lines.pop(0)
+        _check_lone_cells(lines, rows, file, notes)
+        first_row = next(iter(rows))
+        if first_row in dict(lines[:_LINES_FOR_A_TITLE]) and HEADING.fullmatch(unquoted(rows[first_row][0])):
             template = translatable("“%(text)s” names the columns, and was left out.")
-            notes.warn("heading", template, file, number, text=excerpt(text))
+            notes.warn("heading", template, file, first_row, text=excerpt(" | ".join(rows[first_row])))
+            lines = [line for line in lines if line[0] != first_row]
     return [(number, rows[number][0] if number in rows else text.strip()) for number, text in lines]
 
 
@@ -62,3 +60,15 @@ def _check_columns(rows: dict[int, list[str]], line_count: int, file: str, notes
         notes.warn("swapped-columns", template, file, first_number, text=excerpt(rows[first_number][0]))
     template = translatable("Terms come from the first column. The second is a label, such as “%(label)s”.")
     notes.fact("labels", template, file, label=excerpt(rows[first_number][1]))
+
+
+def _check_lone_cells(lines: list[Line], rows: dict[int, list[str]], file: str, notes: Notes) -> None:
+    indent = min(len(text) - len(text.lstrip("\t")) for number, text in lines if number in rows)
+    lone = [line for line in lines if line[0] not in rows]
+    for number, text in lone:
+        if text.startswith("\t" * (indent + 1)):
+            template = translatable("“%(text)s” stands in the column of labels, with no term before it.")
+            notes.problem("no-term", template, file, number, text=excerpt(text))
+        elif len(lone) < len(rows):
+            template = translatable("“%(text)s” has no label, unlike most lines. It counts as a term: is it a title?")
+            notes.warn("no-label", template, file, number, text=excerpt(text))

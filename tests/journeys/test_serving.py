@@ -66,3 +66,18 @@ def test_worker_without_redis_says_that_none_is_needed():
     done = joute("worker")
     assert done.returncode == 2
     assert "needs no worker" in done.stderr
+
+
+def test_behind_an_https_proxy_cookies_are_secure_and_limits_follow_the_visitor(tmp_path):
+    with serving(tmp_path, JOUTE_URL="https://joute.test", JOUTE_PROXY_COUNT=1) as site:
+
+        def open_reset_link(visitor_address):
+            headers = {"Host": "joute.test", "X-Forwarded-For": visitor_address, "Origin": "https://joute.test"}
+            page = Visitor(site).get(f"{site.url}/accounts/login/", headers=headers)
+            headers |= {"Cookie": f"csrftoken={page.cookies['csrftoken']}", "X-CSRFToken": page.cookies["csrftoken"]}
+            assert "Secure" in page.headers["Set-Cookie"]
+            return Visitor(site).post(f"{site.url}/accounts/password/reset/key/1-x/", headers=headers).status_code
+
+        assert "https://joute.test/setup/" in site.log
+        assert [open_reset_link("192.0.2.1") for _ in range(21)][-2:] == [200, 429]
+        assert open_reset_link("192.0.2.2") == 200

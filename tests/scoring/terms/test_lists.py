@@ -55,7 +55,12 @@ def test_doubtful_lines_are_scored_but_not_in_silence():
 
 
 def test_labels_and_their_heading_are_not_terms():
-    assert read("Term\tLabel\nhive\tSpecific\nApis\tName\nwax\t\t") == (["hive", "Apis", "wax"], [("heading", 1)])
+    assert read("Term\tLabel\nhive\tSpecific\nApis\tName\t\t") == (["hive", "Apis"], [("heading", 1)])
+
+
+def test_title_above_a_labelled_list_is_pointed_out():
+    terms, warnings = read("Our glossary\t\n\nTerm\tLabel\nhive\tSpecific\nApis\tName")
+    assert (terms, warnings) == (["Our glossary", "hive", "Apis"], [("no-label", 1), ("heading", 3)])
 
 
 def test_spreadsheet_quotes_are_not_part_of_a_term():
