@@ -1,5 +1,6 @@
 import argparse
 import os
+import sys
 
 from django.conf import settings
 
@@ -13,9 +14,11 @@ def main(words: list[str]) -> int:
     arguments = parser.parse_args(words)
     if not os.environ.get("REDIS_URL"):
         parser.error("REDIS_URL is not set. Without it, `joute serve` scores uploads itself and needs no worker.")
+    if arguments.concurrency < 1:
+        parser.error("--concurrency must be at least 1")
     load_site(arguments.data_dir)
     if not settings.MEDIA_ROOT.is_dir():
-        parser.error(f"{settings.DATA_DIR} holds no site. Start `joute serve` first, and give the same --data-dir.")
+        print(f"joute: {settings.DATA_DIR} holds no site yet. Is it the --data-dir of `joute serve`?", file=sys.stderr)
 
     from campaign.config.celery import app
 

@@ -64,7 +64,7 @@ class Invitation(models.Model):
         elif self.purpose == self.Purpose.REGISTER:
             sentence = _("%(person)s invites you to register a team for %(campaign)s")
         else:
-            sentence = _("%(person)s invites you to join the team %(team)s in %(campaign)s")
+            sentence = _("%(person)s invites you to join %(team)s in %(campaign)s")
         return sentence % {"person": self.invited_by, "campaign": self.campaign, "team": self.team}
 
     def get_absolute_url(self) -> str:

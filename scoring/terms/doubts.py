@@ -11,7 +11,7 @@ _SAMPLE_SIZE = 200
 _FEWEST_FOR_A_PATTERN = 3
 _ODD_START = re.compile(r"^(?:[^\w\s]|\d+\s*[-–.:)]|[a-zA-Z][.)]\s)")
 _ODD_END = re.compile(r"(?:[.,;)]|\s[\d.,%]+)$|\s[-–—=]\s|:\s")
-_ODD_LINE = re.compile(r"^[^\w\s]\s|[:!?,;]$|\S:\s|^(?:\S+\s+){5,}\S*\.$")
+_ODD_LINE = re.compile(r"^[^\w\s]\s|^\"[^\"]*$|[:!?,;]$|\S:\s|^(?:\S+\s+){5,}\S*\.$")
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060]")
 
 

@@ -112,7 +112,7 @@ def test_invitation_reaches_the_home_page_of_a_confirmed_address_only(cast, clie
 def test_link_opened_before_signing_up_waits_on_the_home_page(cast, client):
     client.get(make.invitation(cast.campaign, "join", team=cast.team).get_absolute_url())
     client.post("/accounts/signup/", {"name": "New", "email": "new@example.org", "password1": make.PASSWORD})
-    assert waiting(client) == ["Organiser invites you to join the team Team OWN in Bees"]
+    assert waiting(client) == ["Organiser invites you to join Team OWN in Bees"]
 
 
 def test_expired_invitation_is_refused(cast, client_of):

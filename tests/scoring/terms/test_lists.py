@@ -54,6 +54,10 @@ def test_doubtful_lines_are_scored_but_not_in_silence():
     assert warnings == [("doubtful-term", 1), ("doubtful-term", 3), ("invisible", 4), ("doubtful-term", 5)]
 
 
+def test_cell_with_a_line_break_is_pointed_out():
+    assert read('hive\n"brood\nbox"\nwax')[1] == [("doubtful-term", 2)]
+
+
 def test_labels_and_their_heading_are_not_terms():
     assert read("Term\tLabel\nhive\tSpecific\nApis\tName\t\t") == (["hive", "Apis"], [("heading", 1)])
 
