@@ -42,7 +42,7 @@ def score_apart(request: Request, on_tick: Callable[[], None]) -> dict[str, Metr
     with TemporaryFile() as question:
         pickle.dump(request, question)
         question.seek(0)
-        # Not multiprocessing: Celery's pool processes may have no children of that sort.
+        # Not multiprocessing, which would fork a threaded server or load the whole site again.
         # -P keeps the current folder off the path, and a new session keeps Ctrl-C from passing for a crash.
         command = [sys.executable, "-P", "-c", f"import {__name__}; {__name__}._answer()"]
         with subprocess.Popen(

@@ -10,12 +10,9 @@ from campaign.cli.startup import add_data_dir_option, load_site
 def main(words: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="joute worker", description="Score uploads as a Celery worker.")
     add_data_dir_option(parser)
-    parser.add_argument("--concurrency", type=int, default=1, metavar="N", help="jobs at a time (default: 1)")
     arguments = parser.parse_args(words)
     if not os.environ.get("REDIS_URL"):
         parser.error("REDIS_URL is not set. Without it, `joute serve` scores uploads itself and needs no worker.")
-    if arguments.concurrency < 1:
-        parser.error("--concurrency must be at least 1")
     load_site(arguments.data_dir)
     if not settings.MEDIA_ROOT.is_dir():
         print(f"joute: {settings.DATA_DIR} holds no site yet. Is it the --data-dir of `joute serve`?", file=sys.stderr)
@@ -25,5 +22,5 @@ def main(words: list[str]) -> int:
     print(f"Scoring the uploads in {settings.MEDIA_ROOT}", flush=True)
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     name = f"--hostname=joute-{os.getpid()}@%h"
-    app.worker_main(["--quiet", "worker", f"--concurrency={arguments.concurrency}", name, *alone])
+    app.worker_main(["--quiet", "worker", name, *alone])
     return 0

@@ -11,6 +11,9 @@ app.conf.update(
     broker_connection_max_retries=None,
     task_default_queue="joute",
     task_ignore_result=True,
+    # Scoring has a process of its own already. A prefork pool would add only its occasional hang at shutdown.
+    worker_pool="solo",
+    worker_concurrency=1,
     # A busy worker must leave the next message to an idle one.
     task_acks_late=True,
     worker_prefetch_multiplier=1,

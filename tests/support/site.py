@@ -3,6 +3,7 @@
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import Popen
 
 import mechanicalsoup
 
@@ -16,6 +17,7 @@ class Site:
     url: str
     folder: Path
     environment: dict
+    scoring_process: Popen | None = None
 
     @property
     def log(self):
@@ -35,9 +37,10 @@ def serving(folder, *flags, command=JOUTE, with_worker=True, **variables):
     site = Site(f"http://127.0.0.1:{port}", folder, clean_environment(**variables))
     words = [command, "serve", "--port", str(port), "--data-dir", folder / "data", *flags]
     with ExitStack() as stack:
-        stack.enter_context(running(words, folder / "serve.log", "Joute is at", env=site.environment, cwd=folder))
+        server = running(words, folder / "serve.log", "Joute is at", env=site.environment, cwd=folder)
+        site.scoring_process = stack.enter_context(server)
         if with_worker and "REDIS_URL" in variables:
-            stack.enter_context(site.worker())
+            site.scoring_process = stack.enter_context(site.worker())
         yield site
     assert "Traceback" not in site.log, site.log
 
