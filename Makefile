@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test test-servers lint pins assets
+.PHONY: run test test-servers benchmark lint pins assets
 
 run: .venv/site  ## Serve the demo site. ARGS="--port 9000" passes options on.
 	$(BIN)/joute serve --demo $(ARGS)
@@ -12,6 +12,9 @@ test: .venv/test  ## All the tests, on SQLite.
 
 test-servers: .venv/test  ## The same tests on PostgreSQL and Celery. The journeys have tried both modes already.
 	$(BIN)/python -m tests.support.servers $(BIN)/pytest -m "not journey" $(ARGS)
+
+benchmark: .venv/test  ## Speed targets, as ratios measured in one run.
+	$(BIN)/python -m tests.benchmarks
 
 lint: .venv/lint
 	$(BIN)/ruff check .

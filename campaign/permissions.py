@@ -5,7 +5,8 @@ from datetime import datetime
 
 from django.contrib.auth.models import AnonymousUser
 
-from campaign.models import Campaign, Team, Track, User
+from campaign.models import Campaign, Entry, Import, Team, Track, User
+from scoring.challenge.contents import Purpose
 from scoring.contract import View
 
 
@@ -70,6 +71,10 @@ def is_involved(role: Role) -> bool:
     return role.is_organiser or role.team is not None
 
 
+def may_see_runs(role: Role) -> bool:
+    return is_involved(role) and not role.campaign.is_challenge
+
+
 def may_see_team(role: Role, team: Team) -> bool:
     """Its members' addresses, its invitations, its runs and their files."""
     return role.is_organiser or role.team == team
@@ -88,3 +93,60 @@ def may_download_files(role: Role, track: Track, now: datetime) -> bool:
     """The files of a track that belongs to one phase, such as a test set, wait for that phase."""
     has_begun = track.only_phase is None or track.only_phase.opens_at <= now
     return role.is_organiser or (role.is_participant and has_begun)
+
+
+def may_change_tracks(role: Role) -> bool:
+    """And phases. A challenge campaign has neither."""
+    return may_change_campaign(role) and not role.campaign.is_challenge
+
+
+def may_change_challenge(role: Role) -> bool:
+    return may_change_campaign(role) and role.campaign.is_challenge
+
+
+def may_follow_challenge(role: Role) -> bool:
+    """Its progress, its systems' descriptions and their published initial utterances."""
+    return role.campaign.is_challenge and (role.is_organiser or role.is_participant)
+
+
+def may_work(role: Role) -> bool:
+    return role.campaign.is_challenge and role.is_participant
+
+
+def may_see_entry(role: Role, entry: Entry) -> bool:
+    return role.is_organiser or (role.is_participant and entry.team.is_admitted)
+
+
+def is_designer(role: Role, entry: Entry) -> bool:
+    return role.is_participant and role.team == entry.team
+
+
+def may_design(role: Role, entry: Entry) -> bool:
+    """Describe the system, give its initial utterances, review and judge."""
+    return is_designer(role, entry) and not role.campaign.is_archived
+
+
+def may_see_reviews(role: Role, entry: Entry) -> bool:
+    """All that was sent for the system, with its decisions, results and outputs."""
+    return role.is_organiser or is_designer(role, entry)
+
+
+def may_challenge(role: Role, entry: Entry) -> bool:
+    return role.team is not None and entry.is_challenged_by(role.team)
+
+
+def may_see_test_set(role: Role, entry: Entry, challengers: Team) -> bool:
+    """What was sent, and the decisions on it."""
+    return may_see_reviews(role, entry) or (role.is_participant and role.team == challengers)
+
+
+def may_upload(role: Role, entry: Entry | None, purpose: str) -> bool:
+    if entry is None:
+        return may_change_challenge(role)
+    may_act = may_challenge if purpose == Purpose.DERIVED else is_designer
+    return may_act(role, entry) and not role.campaign.is_archived
+
+
+def may_see_import(role: Role, upload: Import) -> bool:
+    """Like a draft, a team's upload is its own."""
+    return role.is_organiser if upload.team is None else role.is_participant and role.team == upload.team

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from scoring.notes import Notes
+from scoring.notes import Notes, UnusableInputError
 from scoring.options import Option, Options, Scope, Value
 from scoring.sources import Source
 
@@ -95,6 +95,14 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
     @abstractmethod
     def score(self, reference: ReferenceT, run: RunT, options: Options) -> dict[str, Metrics]:
         """For each view's name, the value of each measure's keys. An undefined rate is None."""
+
+    def score_files(self, files: ReferenceFiles, run: Source, options: Options) -> dict[str, Metrics]:
+        """Only the run's problems are raised as such, because the reference's would quote it to the participant."""
+        try:
+            reference = self.read_reference(files, self.values(options, Scope.MEASURE), Notes())
+        except UnusableInputError as error:
+            raise RuntimeError("The stored reference cannot be read") from error
+        return self.score(reference, self.read_run(run, options, Notes()), options)
 
     def measures_by_metrics(self) -> dict[tuple[Metric, ...], list[Measure]]:
         """Measures that have the same metrics can be rows of one table."""

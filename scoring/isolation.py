@@ -1,4 +1,4 @@
-"""Scoring in a process of its own, which can be killed and whose crash harms no worker."""
+"""Reading and scoring in a process of its own, which can be killed and whose crash harms no worker."""
 
 import faulthandler
 import pickle
@@ -6,20 +6,18 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from tempfile import TemporaryFile
+from typing import TypeVar
 
-from scoring.contract import Metrics, ReferenceFiles
-from scoring.notes import Notes, UnusableInputError
-from scoring.options import Options, Scope
-from scoring.registry import AnyKind
-from scoring.sources import Source
+from scoring.notes import UnusableInputError
+
+Answer = TypeVar("Answer")
 
 _TICK_SECONDS = 0.25
 _ORPHAN_GRACE_SECONDS = 5
 
 
-class ScorerCrashError(Exception):
+class CrashError(Exception):
     """The process ended without an answer. What it printed may quote the reference."""
 
 
@@ -27,20 +25,14 @@ class TimeLimitError(Exception):
     pass
 
 
-@dataclass(frozen=True)
-class Request:
-    kind: AnyKind
-    reference_files: ReferenceFiles
-    run: Source
-    options: Options
-    seconds: float
+def run_apart(task: Callable[[], Answer], seconds: float, on_tick: Callable[[], None]) -> Answer:
+    """Run a task that can be pickled, calling `on_tick` several times a second. An error that it raises ends the task.
 
-
-def score_apart(request: Request, on_tick: Callable[[], None]) -> dict[str, Metrics]:
-    """Score the run, calling `on_tick` several times a second. An error that it raises ends the process."""
-    deadline = time.monotonic() + request.seconds
+    The task's UnusableInputError is raised here too.
+    """
+    deadline = time.monotonic() + seconds
     with TemporaryFile() as question:
-        pickle.dump(request, question)
+        pickle.dump((task, seconds), question)
         question.seek(0)
         # Not multiprocessing, which would fork a threaded server or load the whole site again.
         # -P keeps the current folder off the path, and a new session keeps Ctrl-C from passing for a crash.
@@ -53,8 +45,8 @@ def score_apart(request: Request, on_tick: Callable[[], None]) -> dict[str, Metr
             finally:
                 process.kill()
     if process.returncode != 0:
-        raise ScorerCrashError(f"exit status {process.returncode}\n{errors.decode(errors='replace')[-4000:]}")
-    answer: dict[str, Metrics] | UnusableInputError = pickle.loads(output)
+        raise CrashError(f"exit status {process.returncode}\n{errors.decode(errors='replace')[-4000:]}")
+    answer: Answer | UnusableInputError = pickle.loads(output)
     if isinstance(answer, UnusableInputError):
         raise answer
     return answer
@@ -71,15 +63,11 @@ def _wait(process: "subprocess.Popen[bytes]", deadline: float, on_tick: Callable
 
 def _answer() -> None:
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
-    request: Request = pickle.load(sys.stdin.buffer)
+    task, seconds = pickle.load(sys.stdin.buffer)
     # If the worker is killed, nobody is left to enforce the limit but this process.
-    faulthandler.dump_traceback_later(request.seconds + _ORPHAN_GRACE_SECONDS, exit=True)
-    kind, options = request.kind, request.options
-    reference = kind.read_reference(request.reference_files, kind.values(options, Scope.MEASURE), Notes())
+    faulthandler.dump_traceback_later(seconds + _ORPHAN_GRACE_SECONDS, exit=True)
     try:
-        run = kind.read_run(request.run, options, Notes())
+        pickle.dump(task(), answers)
     except UnusableInputError as error:
         pickle.dump(error, answers)
-    else:
-        pickle.dump(kind.score(reference, run, options), answers)
     answers.flush()

@@ -67,6 +67,15 @@ class Notes:
     def problem(self, code: str, template: str, file: str, line: int | None = None, **values: str | int) -> None:
         self._problems.add(Note(code, template, values, file, line))
 
+    def add_problem(self, problem: Note) -> None:
+        self._problems.add(problem)
+
+    def take(self, other: "Notes") -> None:
+        """The facts and warnings of a reading that had no problem."""
+        self.facts += other.facts
+        for warning in other.warnings:
+            self._warnings.add(warning)
+
     def stop_at_problems(self) -> None:
         if problems := self._problems.notes():
             self._problems = _CappedList()

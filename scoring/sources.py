@@ -1,4 +1,4 @@
-"""The bytes to read: a bare file, or the one file inside a zip archive."""
+"""The bytes to read: a bare file, or the files inside a zip archive."""
 
 import io
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 MEBIBYTE = 2**20
 LARGEST_FILE = 64 * MEBIBYTE
+MOST_FILES = 500
 
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
@@ -35,42 +36,61 @@ class Source:
 
 def unpack(source: Source, notes: Notes) -> Source:
     """A bare file as it is, or the only file of an archive, whatever folders wrap it."""
-    _check_size(source)
-    if not source.data.startswith(_ZIP_SIGNATURES):
+    members = _members(source, most=1)
+    if members is None:
         return source
+    template = translatable("Found “%(member)s” in the archive.")
+    notes.fact("archive", template, source.name, member=excerpt(members[0].name))
+    return Source(source.name, members[0].data)
+
+
+def unpack_all(source: Source) -> list[Source]:
+    """A bare file as it is, or every file of an archive."""
+    members = _members(source, MOST_FILES)
+    return [Source(f"{source.name}/{member.name}", member.data) for member in members] if members else [source]
+
+
+def _members(source: Source, most: int) -> list[Source] | None:
+    """None if it is no archive."""
+    _check_size(source.name, len(source.data))
+    if not source.data.startswith(_ZIP_SIGNATURES):
+        return None
 
     # Imported here because most files are bare, and the command line must start fast.
     import zipfile
     import zlib
 
+    members, size = [], 0
     try:
         with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
             if _OFFICE_MEMBERS.intersection(archive.namelist()):
-                return source
-            member = _only_member(archive, source.name)
-            with archive.open(member) as file:
-                unpacked = Source(source.name, file.read(LARGEST_FILE + 1))
+                return None
+            for member in _listed(archive, source.name, most):
+                with archive.open(member) as file:
+                    members.append(Source(member.filename, file.read(LARGEST_FILE + 1 - size)))
+                size += len(members[-1].data)
+                _check_size(source.name, size)
     except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
         template = translatable("The archive is damaged or has a password. Give the file itself, not zipped.")
         raise refusal("bad-archive", template, source.name) from error
-    _check_size(unpacked)
-    template = translatable("Found “%(member)s” in the archive.")
-    notes.fact("archive", template, source.name, member=excerpt(member.filename))
-    return unpacked
+    return members
 
 
-def _only_member(archive: "ZipFile", name: str) -> "ZipInfo":
+def _listed(archive: "ZipFile", name: str, most: int) -> list["ZipInfo"]:
     members = [member for member in archive.infolist() if not _is_clutter(member.filename)]
     if not members:
         raise refusal("empty-archive", translatable("The archive holds no file. Give the file itself."), name)
-    if len(members) > 1:
+    if len(members) > most:
         template = translatable("The archive holds %(count)s files (%(names)s). Give one file at a time.")
+        if most > 1:
+            template = translatable("The archive holds %(count)s files (%(names)s). The limit is %(most)s.")
         names = excerpt(", ".join(PurePosixPath(member.filename).name for member in members[:10]))
-        raise refusal("several-files", template, name, count=len(members), names=names)
-    if members[0].compress_type not in (0, 8):  # only "stored" and "deflated" can be unpacked up to a limit
+        raise refusal("several-files", template, name, count=len(members), names=names, most=most)
+    # Only "stored" and "deflated" can be unpacked up to a limit.
+    if any(member.compress_type not in (0, 8) for member in members):
         template = translatable("The archive uses an unusual compression. Give the file itself, not zipped.")
         raise refusal("bad-archive", template, name)
-    return members[0]
+    return members
 
 
 def _is_clutter(member_name: str) -> bool:
@@ -78,7 +98,7 @@ def _is_clutter(member_name: str) -> bool:
     return not file or file.startswith(".") or bool(_CLUTTER.intersection([*folders, file]))
 
 
-def _check_size(source: Source) -> None:
-    if len(source.data) > LARGEST_FILE:
+def _check_size(name: str, size: int) -> None:
+    if size > LARGEST_FILE:
         template = translatable("The file is larger than the limit of %(limit)s MiB. Check that it is the right one.")
-        raise refusal("too-large", template, source.name, limit=LARGEST_FILE // MEBIBYTE)
+        raise refusal("too-large", template, name, limit=LARGEST_FILE // MEBIBYTE)

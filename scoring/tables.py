@@ -3,13 +3,15 @@
 import csv
 import html
 import io
+import re
 from dataclasses import dataclass
 
 from scoring.contract import Metric
 
 Cell = str | float | None
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+# Apostrophes count, so that a text that starts with one comes back from undefuse() as it was.
+_FORMULA_START = re.compile("'* *[-=+@\t\r]")
 _LATEX_ESCAPES = str.maketrans(
     {
         **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -111,5 +113,9 @@ def show(cell: Cell, is_rate: bool) -> str:
     return f"{cell * 100:.1f}" if is_rate else f"{cell:.4f}".rstrip("0").rstrip(".")
 
 
+def undefuse(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA_START.match(cell) else cell
+
+
 def _defuse(cell: Cell) -> Cell:
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS) else cell
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA_START.match(cell) else cell

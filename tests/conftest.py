@@ -10,7 +10,7 @@ from hypothesis import settings as hypothesis_settings
 
 from campaign.models import Job, Track
 from campaign.services import teams
-from tests.support import make
+from tests.support import challenges, make
 from tests.support.processes import clean_environment, wait_until
 from tests.support.site import celery_worker
 
@@ -33,6 +33,12 @@ def cast(db):
         team=team,
         rivals=make.team(campaign, people["rival"], "RIV"),
     )
+
+
+@pytest.fixture
+def duel(db):
+    """An open challenge. The owner's team designs Rail, with two initial utterances, and two teams challenge it."""
+    return challenges.duel()
 
 
 @pytest.fixture

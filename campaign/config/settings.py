@@ -96,6 +96,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "crispy_forms.templatetags.crispy_forms_filters",
                 "campaign.web.tags",
+                "campaign.web.challenge.tags",
             ],
             "context_processors": [
                 "django.template.context_processors.request",

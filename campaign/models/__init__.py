@@ -1,26 +1,47 @@
 from campaign.models.accounts import User
+from campaign.models.acts import Basis
 from campaign.models.campaigns import Campaign, Phase
+from campaign.models.challenges import Challenge, Entry
+from campaign.models.imports import Import, ImportFile
+from campaign.models.initials import InitialRevision, InitialUtterance
 from campaign.models.invitations import Invitation
 from campaign.models.jobs import Job
+from campaign.models.results import Result
 from campaign.models.submissions import Evaluation, Score, Submission
 from campaign.models.teams import Membership, System, SystemVersion, Team
 from campaign.models.tracks import Board, ReferenceFile, Track, TrackFile
+from campaign.models.utterances import DerivedUtterance, Review, Revision, State, TestSet, TestSetVersion, Withdrawal
 
 __all__ = [
+    "Basis",
     "Board",
     "Campaign",
+    "Challenge",
+    "DerivedUtterance",
+    "Entry",
     "Evaluation",
+    "Import",
+    "ImportFile",
+    "InitialRevision",
+    "InitialUtterance",
     "Invitation",
     "Job",
     "Membership",
     "Phase",
     "ReferenceFile",
+    "Result",
+    "Review",
+    "Revision",
     "Score",
+    "State",
     "Submission",
     "System",
     "SystemVersion",
     "Team",
+    "TestSet",
+    "TestSetVersion",
     "Track",
     "TrackFile",
     "User",
+    "Withdrawal",
 ]

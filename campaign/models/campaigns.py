@@ -20,6 +20,10 @@ class Campaign(models.Model):
         OPEN = "open", _("Active")
         ARCHIVED = "archived", _("Archived")
 
+    class Method(models.TextChoices):
+        SHARED_TASK = "shared-task", _("Shared task: teams upload runs, which are scored and ranked")
+        CHALLENGE = "challenge", _("Challenge evaluation: teams write utterances to break each other’s systems")
+
     class Registration(models.TextChoices):
         OPEN = "open", _("Open: teams need no approval")
         APPROVAL = "approval", _("By approval: an organiser admits each team")
@@ -29,6 +33,7 @@ class Campaign(models.Model):
     slug = models.SlugField(
         _("short name"), unique=True, error_messages={"unique": _("Another campaign has this short name.")}
     )
+    method = models.CharField(_("method"), max_length=20, choices=Method, default=Method.SHARED_TASK)
     summary = models.CharField(_("summary"), max_length=240, blank=True)
     description = models.TextField(_("description"), max_length=100_000, blank=True)
     contact = models.EmailField(_("contact address"), blank=True)
@@ -58,8 +63,19 @@ class Campaign(models.Model):
         return self.status == self.Status.OPEN
 
     @property
+    def is_challenge(self) -> bool:
+        return self.method == self.Method.CHALLENGE
+
+    @property
     def has_time_left(self) -> bool:
+        if self.is_challenge:
+            return self.challenge.takes_new_at(timezone.now())
         return self.is_open and any(timezone.now() < phase.closes_at for phase in self.phases.all())
+
+    @property
+    def has_participants(self) -> bool:
+        """The teams of a past campaign, loaded from its files, have no members."""
+        return self.teams.exclude(memberships=None).exists()
 
     @property
     def is_archived(self) -> bool:
@@ -103,11 +119,15 @@ class Phase(models.Model):
 
     @property
     def closes_at(self) -> datetime:
-        """The deadline's own minute is included: 23:59 lasts until midnight."""
-        return self.deadline + timedelta(minutes=1)
+        return end_of(self.deadline)
 
     def is_open_at(self, moment: datetime) -> bool:
         return self.opens_at <= moment < self.closes_at
+
+
+def end_of(deadline: datetime) -> datetime:
+    """The deadline's own minute is included: 23:59 lasts until midnight."""
+    return deadline + timedelta(minutes=1)
 
 
 def zone_label(time_zone: str) -> str:

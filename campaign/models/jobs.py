@@ -18,7 +18,8 @@ class Job(models.Model):
 
     UNFINISHED = (State.QUEUED, State.RUNNING)
 
-    team = models.ForeignKey(Team, models.PROTECT, related_name="jobs")
+    # Whose turn it takes. An organiser's upload has no team.
+    team = models.ForeignKey(Team, models.PROTECT, related_name="jobs", null=True, blank=True)
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
     is_background = models.BooleanField(default=False)
     turn = models.PositiveBigIntegerField()

@@ -5,7 +5,7 @@ from django.db.models import Count, Q, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from campaign.models import Campaign, Membership, Phase, Team, User
+from campaign.models import Campaign, InitialUtterance, Membership, Phase, Team, User
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,35 @@ def organisers_with_teams(campaign: Campaign) -> list[tuple[User, Team | None]]:
     return [(organiser, teams.get(organiser)) for organiser in campaign.organisers.all()]
 
 
+def has_handed_in(team: Team) -> bool:
+    has_published = InitialUtterance.objects.filter(entry__system__team=team, is_published=True).exists()
+    return has_published or team.jobs.exists() or team.test_sets.exists()
+
+
 def checklist(campaign: Campaign, now: datetime) -> list[Step]:
     """What must be done before a campaign opens."""
+    description = Step(
+        _("Describe the campaign"),
+        _("Say what the task is, and what the rules are."),
+        reverse("edit_campaign", args=[campaign.slug]),
+        bool(campaign.description.strip()),
+    )
+    return [description, *(_challenge_steps if campaign.is_challenge else _shared_task_steps)(campaign, now)]
+
+
+def _challenge_steps(campaign: Campaign, now: datetime) -> list[Step]:
+    deadline = campaign.challenge.writing_deadline
+    return [
+        Step(
+            _("Set the deadlines"),
+            _("Or, if the campaign is over, load it from its files."),
+            reverse("challenge_rules", args=[campaign.slug]),
+            (deadline is not None and now < deadline) or campaign.challenge.entries.exists(),
+        )
+    ]
+
+
+def _shared_task_steps(campaign: Campaign, now: datetime) -> list[Step]:
     tracks = list(campaign.tracks.all())
     references = [
         Step(
@@ -60,12 +87,6 @@ def checklist(campaign: Campaign, now: datetime) -> list[Step]:
         for track in tracks
     ]
     return [
-        Step(
-            _("Describe the campaign"),
-            _("Say what the task is, and what the rules are."),
-            reverse("edit_campaign", args=[campaign.slug]),
-            bool(campaign.description.strip()),
-        ),
         Step(
             _("Add a track"),
             _("A track is one task with its own reference and leaderboard, such as one language."),

@@ -1,7 +1,6 @@
 """What waits for a person, across campaigns."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import datetime
 
 from allauth.account.models import EmailAddress
@@ -10,19 +9,12 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from campaign.models import Campaign, Invitation, Job, Phase, Team, User
+from campaign.models import Campaign, Invitation, Job, Team, User
 from campaign.queries.admission import admission
 from campaign.queries.campaigns import checklist
+from campaign.queries.challenge import waiting as challenge
 from campaign.queries.runs import failed_runs
-
-
-@dataclass(frozen=True)
-class Item:
-    icon: str
-    text: str
-    campaign: Campaign
-    url: str
-    phase: Phase | None = None
+from campaign.queries.to_do import Item
 
 
 def waiting_for(user: User, seen_token: str, now: datetime) -> list[Item]:
@@ -55,6 +47,8 @@ def _as_organiser(campaign: Campaign, now: datetime) -> Iterator[Item]:
         text = text % {"count": left} if left else _("Everything is ready: open the campaign")
         yield Item("list-check", text, campaign, reverse("organise", args=[campaign.slug]))
         return
+    if campaign.is_challenge:
+        yield from challenge.for_organisers(campaign.challenge, now)
     for track in campaign.tracks.filter(live_board=None):
         text = _("Give “%(track)s” its reference") % {"track": track}
         yield Item("shield-lock", text, campaign, reverse("edit_track", args=[campaign.slug, track.slug]))
@@ -75,15 +69,19 @@ def _as_member(team: Team, now: datetime) -> Iterator[Item]:
         yield Item(
             "cpu", _("Declare your team’s system"), campaign, reverse("new_system", args=[campaign.slug, team.pk])
         )
+    if campaign.is_challenge and team.is_admitted:
+        yield from challenge.for_team(team, now)
     for track in campaign.tracks.all():
         allowed = admission(team, track, now)
-        if allowed.refusal:
+        if allowed.refusal or allowed.phase is None:
             continue
         latest = team.submissions.filter(track=track, phase=allowed.phase).first()
         if latest and latest.evaluation.job.state == Job.State.FAILED:
             text = _("Your last run for “%(track)s” could not be scored") % {"track": track}
-            yield Item("exclamation-triangle", text, campaign, latest.get_absolute_url(), allowed.phase)
+            yield Item(
+                "exclamation-triangle", text, campaign, latest.get_absolute_url(), allowed.phase, allowed.phase.deadline
+            )
         else:
             text = _("“%(track)s” still takes runs") if latest else _("Upload a first run to “%(track)s”")
             url = reverse("upload", args=[campaign.slug, track.slug])
-            yield Item("upload", text % {"track": track}, campaign, url, allowed.phase)
+            yield Item("upload", text % {"track": track}, campaign, url, allowed.phase, allowed.phase.deadline)

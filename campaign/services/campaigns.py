@@ -3,9 +3,10 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.models import Campaign, Phase, User
+from campaign.models import Campaign, Challenge, Phase, User
 from campaign.queries.campaigns import checklist
 from campaign.services import boards, rows, tracks
+from campaign.services.challenge.erasing import erase
 from campaign.services.slugs import free_slug
 
 
@@ -14,6 +15,8 @@ def create_campaign(campaign: Campaign, organiser: User) -> None:
     campaign.slug = campaign.slug or free_slug(campaign.name, Campaign.objects.all())
     rows.save(campaign)
     campaign.organisers.add(organiser)
+    if campaign.is_challenge:
+        Challenge.objects.create(campaign=campaign)
 
 
 def open_campaign(campaign: Campaign) -> None:
@@ -33,8 +36,10 @@ def archive_campaign(campaign: Campaign) -> None:
 
 @transaction.atomic
 def delete_campaign(campaign: Campaign) -> None:
-    if rows.locked(campaign).teams.exists():
+    if rows.locked(campaign).has_participants:
         raise ValidationError(_("Teams have registered, so the campaign can be archived but not deleted."))
+    if campaign.is_challenge:
+        erase(campaign.challenge)
     for track in campaign.tracks.all():
         tracks.delete_track(track)
     campaign.delete()

@@ -19,7 +19,7 @@ from scoring.notes import Note, translatable
 MOST_ATTEMPTS = 3
 GAVE_UP = Note(
     "gave-up",
-    translatable("Scoring broke down %(count)s times. The cause is in the server’s log: please tell the organisers."),
+    translatable("The work broke down %(count)s times. The cause is in the server’s log: please tell the organisers."),
     {"count": MOST_ATTEMPTS},
 )
 
@@ -30,7 +30,7 @@ class LeaseLostError(Exception):
     """The job was taken back, and another worker may have it by now."""
 
 
-def enqueue(team_ids: Sequence[int], *, is_background: bool = False) -> list[Job]:
+def enqueue(team_ids: Sequence[int | None], *, is_background: bool = False) -> list[Job]:
     """One job for each entry. A team's jobs take successive turns, so its burst delays nobody else's next job.
 
     Background jobs wait for all others.

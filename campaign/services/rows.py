@@ -1,7 +1,7 @@
 """Saving, locking and deleting rows, with the database's refusals turned into words."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -29,6 +29,13 @@ def save(row: models.Model, fields: Iterable[str] | None = None) -> None:
         row.validate_unique()
         row.validate_constraints()
         raise
+
+
+def update_many(changed: Sequence[Row], fields: Sequence[str]) -> None:
+    """As an upsert, which is many times faster than bulk_update()."""
+    if changed:
+        manager = type(changed[0])._default_manager
+        manager.bulk_create(changed, update_conflicts=True, unique_fields=["pk"], update_fields=fields)
 
 
 def locked(row: Row) -> Row:

@@ -2,8 +2,9 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from campaign.models import Campaign, Membership, System, SystemVersion, Team, User
+from campaign.models import Campaign, Import, Membership, System, SystemVersion, Team, User
 from campaign.services import rows
+from campaign.services.challenge import entries, imports
 
 
 @transaction.atomic
@@ -29,9 +30,9 @@ def add_member(team: Team, user: User) -> None:
 
 @transaction.atomic
 def remove_member(team: Team, member: User) -> None:
-    """A team that has no run goes with its last member."""
+    """A team that has handed in nothing goes with its last member."""
     if not rows.locked(team).members.exclude(pk=member.pk).exists():
-        rows.delete(team, _("A team that has runs needs a member. Invite another one first."))
+        rows.delete(team, _("A team that has handed in work needs a member. Invite another one first."))
         return
     team.memberships.filter(user=member).delete()
     # Whoever leaves has seen these links, and could come back by one.
@@ -41,8 +42,12 @@ def remove_member(team: Team, member: User) -> None:
 @transaction.atomic
 def declare_system(system: System, first_version: str) -> SystemVersion:
     rows.save(system)
+    if system.team.campaign.is_challenge:
+        entries.enter(system)
     return system.versions.create(label=first_version)
 
 
+@transaction.atomic
 def delete_system(system: System) -> None:
-    rows.delete(system, _("This system has runs, so it cannot be deleted."))
+    imports.remove(Import.objects.filter(entry=system.pk))
+    rows.delete(system, _("This system has runs or published utterances, so it cannot be deleted."))

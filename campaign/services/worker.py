@@ -6,18 +6,20 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from threading import Event
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, connection, transaction
 from django.utils import timezone
 
-from campaign.models import Evaluation, Job, Score
+from campaign.models import Evaluation, Import, Job, Score
 from campaign.queries.health import database_answers
 from campaign.services import boards, jobs
+from campaign.services.challenge import imports
 from scoring.contract import Metrics
-from scoring.isolation import Request, TimeLimitError, score_apart
+from scoring.isolation import TimeLimitError, run_apart
 from scoring.notes import Note, UnusableInputError, translatable
 
 Result = TypeVar("Result")
@@ -63,7 +65,7 @@ def sweep() -> None:
 
 def _attempt(job: Job, stop: Event) -> None:
     try:
-        request = _outlasting_outages(lambda: _request(job), stop)
+        task, conclude = _outlasting_outages(lambda: _work_of(job), stop)
     except (OSError, _OtherScorerError) as error:
         # The uploads may be unmounted, or this worker not yet upgraded. But every job must end.
         if timezone.now() - job.created_at > _PATIENCE:
@@ -71,25 +73,28 @@ def _attempt(job: Job, stop: Event) -> None:
         logger.warning("Job %s must wait: %s", job.pk, error)
         raise _NotNowError from error
     try:
-        metrics = score_apart(request, _lease_keeper(job, stop))
+        answer = run_apart(task, settings.JOB_SECONDS, _lease_keeper(job, stop))
+        _outlasting_outages(lambda: conclude(job, answer), stop)
     except UnusableInputError as error:
         reasons = error.problems
     except TimeLimitError:
-        template = translatable("Scoring was stopped at the time limit of %(seconds)s seconds.")
-        reasons = [Note("time-limit", template, {"seconds": f"{request.seconds:g}"})]
+        template = translatable("The work was stopped at the time limit of %(seconds)s seconds.")
+        reasons = [Note("time-limit", template, {"seconds": f"{settings.JOB_SECONDS:g}"})]
     else:
-        _outlasting_outages(lambda: _record(job, metrics), stop)
         return
     _outlasting_outages(lambda: jobs.fail(job, reasons), stop)
 
 
-def _request(job: Job) -> Request:
+def _work_of(job: Job) -> tuple[Callable[[], Any], Callable[[Job, Any], None]]:
+    """What runs in a process of its own, and what then stores its answer."""
+    if upload := Import.objects.filter(job=job).first():
+        return imports.reading_task(upload), imports.conclude
     evaluation = Evaluation.objects.select_related("submission", "board__track").get(job=job)
     board, submission, kind = evaluation.board, evaluation.submission, evaluation.board.track.kind
     if board.scorer_version != kind.version:
         raise _OtherScorerError(f"The board needs version {board.scorer_version} of {kind.name}, not {kind.version}")
     options = kind.values({**submission.options, **board.options})
-    return Request(kind, board.sources_by_role(), submission.as_source(), options, settings.JOB_SECONDS)
+    return partial(kind.score_files, board.sources_by_role(), submission.as_source(), options), _record
 
 
 @transaction.atomic

@@ -5,11 +5,12 @@ from functools import wraps
 from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
-from django.http import Http404, HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
 from campaign.models import Campaign, Team, User
 from campaign.permissions import Role, is_involved, may_see_campaign
+from campaign.web.pages import is_from_script
 
 View = Callable[..., HttpResponseBase]
 
@@ -24,7 +25,7 @@ def for_role(may: Callable[[Role], bool]) -> Callable[[View], View]:
             if may(role):
                 return view(request, role, **arguments)
             if role.user is None and may_see_campaign(role):
-                return redirect_to_login(request.get_full_path())
+                return _to_log_in(request)
             raise Http404
 
         return guarded
@@ -57,3 +58,10 @@ def user_of(request: HttpRequest) -> User:
     if not isinstance(request.user, User):
         raise Http404
     return request.user
+
+
+def _to_log_in(request: HttpRequest) -> HttpResponseBase:
+    # A script would follow the redirection, and put the log-in page inside the page that it is updating.
+    if is_from_script(request):
+        return HttpResponse(status=204, headers={"HX-Refresh": "true"})
+    return redirect_to_login(request.get_full_path())

@@ -24,6 +24,10 @@ def page(request: HttpRequest, role: Role, template: str, **context: Any) -> Htt
     return render(request, template, {"role": role, "campaign": role.campaign, **context})
 
 
+def is_from_script(request: HttpRequest) -> bool:
+    return "HX-Request" in request.headers
+
+
 def bind(request: HttpRequest, form_class: type[Form], **arguments: Any) -> Form:
     if "instance" in arguments:
         # A model form writes on its instance even when invalid, and the rest of the page shows the original.
@@ -61,9 +65,13 @@ def download(stored: StoredFile) -> FileResponse:
     )
 
 
-def text_download(text: str, name: str, content_type: str) -> HttpResponse:
+def made_download(content: bytes, name: str, content_type: str) -> HttpResponse:
     headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=name)}
-    return HttpResponse(text, content_type=f"{content_type}; charset=utf-8", headers=headers)
+    return HttpResponse(content, content_type=content_type, headers=headers)
+
+
+def text_download(text: str, name: str, content_type: str) -> HttpResponse:
+    return made_download(text.encode(), name, f"{content_type}; charset=utf-8")
 
 
 def json_download(data: object, name: str) -> HttpResponse:

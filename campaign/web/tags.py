@@ -14,7 +14,7 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 
 from campaign import permissions
-from campaign.models import Phase, Team, Track
+from campaign.models import Challenge, Phase, Team, Track
 from campaign.models.campaigns import zone_label
 from campaign.queries.admission import admission
 from campaign.web.markdown import render_markdown
@@ -87,15 +87,15 @@ def moment(instant: datetime) -> SafeString:
 
 
 @register.simple_tag
-def phase_moment(phase: Phase, instant: datetime) -> SafeString:
-    """In the phase's zone, by name. A script adds the reader's time."""
+def zoned_moment(schedule: Phase | Challenge, instant: datetime) -> SafeString:
+    """In the schedule's zone, by name. A script adds the reader's time."""
     return format_html(
         '<time datetime="{}" data-zone="{}" data-local-label="{}">{} <span class="zone">({})</span></time>',
         instant.isoformat(),
-        phase.time_zone,
+        schedule.time_zone,
         gettext("Your time:"),
-        _dated(instant, phase.zone),
-        zone_label(phase.time_zone),
+        _dated(instant, schedule.zone),
+        zone_label(schedule.time_zone),
     )
 
 

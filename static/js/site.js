@@ -35,6 +35,7 @@ for (const button of document.querySelectorAll("[data-copy]")) {
 // A double click sends a form once.
 const lastSent = new WeakMap();
 document.addEventListener("submit", (event) => {
+  if (event.defaultPrevented) return;
   if (event.timeStamp - lastSent.get(event.target) < 2000) event.preventDefault();
   else lastSent.set(event.target, event.timeStamp);
 });

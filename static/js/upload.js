@@ -29,9 +29,9 @@ function enhanceUpload(form) {
     if (!event.dataTransfer.files.length) return;
     event.preventDefault();
     zone.classList.remove("is-target");
-    const first = new DataTransfer();
-    first.items.add(event.dataTransfer.files[0]);
-    file.files = first.files;
+    const taken = new DataTransfer();
+    for (const dropped of [...event.dataTransfer.files].slice(0, file.multiple ? undefined : 1)) taken.items.add(dropped);
+    file.files = taken.files;
     update();
   });
   window.addEventListener("pageshow", update);

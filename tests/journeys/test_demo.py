@@ -9,7 +9,7 @@ pytestmark = pytest.mark.journey
 
 PHONE = {"viewport": {"width": 360, "height": 740}}
 CRAWL = "links => links.map(link => link.pathname)"
-DOWNLOADS = ("/file/", "/files/1/", "/files/2/", ".json", ".csv", ".tex")
+DOWNLOADS = ("/file/", "/files/1/", "/files/2/", ".json", ".csv", ".tex", ".txt", ".zip", ".xlsx", ".jsonl")
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +32,15 @@ def log_in_by_keyboard(page, role):
 def test_demo_prints_its_accounts_and_keeps_apart_from_a_real_site(demo_site):
     assert all(word in demo_site.log for word in (*demo.ACCOUNTS.values(), demo.PASSWORD))
     assert [path.name for path in (demo_site.folder / "data").iterdir()] == ["demo"]
-    assert "invented" in Visitor(demo_site).go("/c/demo-terms/").page.get_text()
+    for slug in ("demo-terms", "demo-challenge"):
+        assert "invented" in Visitor(demo_site).go(f"/c/{slug}/").page.get_text()
+
+
+def test_challenge_demo_has_work_waiting_at_every_step(demo_site, new_page):
+    page = new_page(demo_site)
+    log_in_by_keyboard(page, "participant")
+    for step in ("Publish the initial", "Write for", "Send 3 drafts", "rejections by", "Review", "Judge", "corrected"):
+        expect(page.get_by_role("link", name=step).first).to_be_visible()
 
 
 def test_demo_refuses_other_hosts(tmp_path):

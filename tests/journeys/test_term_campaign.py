@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.browser import follow, press, sign_up
 from tests.support.needs import SHARED, needs_shared
-from tests.support.site import PASSWORD
 
 pytestmark = pytest.mark.journey
 
@@ -14,21 +14,6 @@ DROP = """([name, text]) => {
     dataTransfer.items.add(new File([text], name));
     document.querySelector(".drop-zone").dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}));
 }"""
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
-
-
-def follow(page, name):
-    page.get_by_role("link", name=name).first.click()
-
-
-def sign_up(page, name):
-    page.get_by_label("Your name").fill(name)
-    page.get_by_label("Email").fill(f"{name}@example.org")
-    page.get_by_label("Password").fill(PASSWORD)
-    press(page, "Sign up")
 
 
 def open_campaign(page, reference):

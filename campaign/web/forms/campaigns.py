@@ -12,7 +12,7 @@ class CampaignForm(forms.ModelForm[Campaign]):
     is_public = forms.TypedChoiceField(
         label=_("Visibility"),
         choices=[
-            (True, _("Public: anyone can read its pages and leaderboards")),
+            (True, _("Public: anyone can read its pages and published results")),
             (False, _("Private: only organisers and the teams that they invite")),
         ],
         initial=True,
@@ -22,9 +22,10 @@ class CampaignForm(forms.ModelForm[Campaign]):
 
     class Meta:
         model = Campaign
-        fields = ["name", "slug", "summary", "description", "contact", "is_public", "registration"]
-        widgets = {"registration": forms.RadioSelect}
+        fields = ["method", "name", "slug", "summary", "description", "contact", "is_public", "registration"]
+        widgets = {"method": forms.RadioSelect, "registration": forms.RadioSelect}
         help_texts = {
+            "method": _("This is the one choice that cannot be changed later."),
             "slug": _("For the campaign’s address, such as terms-2027. Leave it empty to have one made from the name."),
             "summary": _("One sentence, for the list of campaigns."),
             "description": MARKDOWN_HELP,
@@ -35,6 +36,8 @@ class CampaignForm(forms.ModelForm[Campaign]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["slug"].required = False
+        if self.instance.pk:
+            del self.fields["method"]
         if not self.instance.is_draft:
             self.fields["slug"].disabled = True
             self.fields["slug"].help_text = _("It stays as it is, because links to the campaign are in use.")

@@ -1,48 +1,16 @@
 from datetime import datetime, timedelta
-from functools import cache
 from typing import Any
-from zoneinfo import ZoneInfo, available_timezones
 
 from django import forms
-from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from campaign.models import Phase
-from campaign.models.campaigns import ANYWHERE_ON_EARTH, zone_label
-
-_WALL_CLOCK = "%Y-%m-%dT%H:%M"
-_AREAS = ("Africa/", "America/", "Asia/", "Atlantic/", "Australia/", "Europe/", "Indian/", "Pacific/")
-
-
-@cache
-def _zone_names() -> list[str]:
-    return [ANYWHERE_ON_EARTH, "UTC", *sorted(name for name in available_timezones() if name.startswith(_AREAS))]
-
-
-class WallClockField(forms.Field):
-    """A date and a time with no zone yet. A date alone is refused, since its hour would be a guess."""
-
-    widget = forms.DateTimeInput({"type": "datetime-local"}, format=_WALL_CLOCK)
-
-    def to_python(self, value: Any) -> datetime | None:
-        if not value:
-            return None
-        try:
-            parsed = datetime.strptime(value.replace(" ", "T")[:16], _WALL_CLOCK)  # noqa: DTZ007
-        except ValueError as error:
-            raise ValidationError(_("Give a date and a time, such as 2027-03-31 23:59.")) from error
-        if not 1990 <= parsed.year <= 2200:
-            raise ValidationError(_("Check the year."))
-        return parsed
+from campaign.web.forms.clock import WallClockField, in_chosen_zone, on_the_wall, zone_field
 
 
 class PhaseForm(forms.ModelForm[Phase]):
-    time_zone = forms.ChoiceField(
-        label=_("Time zone"),
-        choices=lambda: [(name, zone_label(name)) for name in _zone_names()],
-        help_text=_("Of the two times below. Anywhere on Earth (UTC−12) lets everyone work until their own midnight."),
-    )
+    time_zone = zone_field()
     opens_at = WallClockField(
         label=_("Opens"), required=False, help_text=_("Leave it empty to open now, or when the last phase ends.")
     )
@@ -65,7 +33,7 @@ class PhaseForm(forms.ModelForm[Phase]):
         if phase.pk:
             self.fields["opens_at"].required, self.fields["opens_at"].help_text = True, ""
             for name in ("opens_at", "deadline"):
-                self.initial[name] = getattr(phase, name).astimezone(phase.zone).replace(tzinfo=None)
+                self.initial[name] = on_the_wall(getattr(phase, name), phase.zone)
             return
         if last:
             self.initial["time_zone"] = last.time_zone
@@ -73,15 +41,7 @@ class PhaseForm(forms.ModelForm[Phase]):
         self.initial["deadline"] = (self._next_opening + timedelta(weeks=2)).replace(hour=23, minute=59, tzinfo=None)
 
     def clean_opens_at(self) -> datetime | None:
-        return self._in_chosen_zone(self.cleaned_data["opens_at"]) or self._next_opening
+        return in_chosen_zone(self.cleaned_data, "opens_at") or self._next_opening
 
     def clean_deadline(self) -> datetime | None:
-        return self._in_chosen_zone(self.cleaned_data["deadline"])
-
-    def _in_chosen_zone(self, wall_clock: datetime | None) -> datetime | None:
-        if wall_clock is None:
-            return None
-        instant = wall_clock.replace(tzinfo=ZoneInfo(self.cleaned_data.get("time_zone", "UTC")))
-        if instant.utcoffset() != instant.replace(fold=1).utcoffset():
-            raise ValidationError(_("The clocks change at that hour in this time zone. Choose another time."))
-        return instant
+        return in_chosen_zone(self.cleaned_data, "deadline")

@@ -16,6 +16,12 @@ class TeamForm(forms.ModelForm[Team]):
             "laboratory": _("Or your company, or your class."),
         }
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.pk and self.instance.test_sets.filter(version__gt=0).exists():
+            self.fields["code"].disabled = True
+            self.fields["code"].help_text = _("It stays as it is, because the ids of your utterances hold it.")
+
     def clean_code(self) -> str:
         return str(self.cleaned_data["code"]).upper()
 

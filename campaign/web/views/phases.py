@@ -5,14 +5,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from campaign.models import Phase
-from campaign.permissions import Role, may_change_campaign
+from campaign.permissions import Role, may_change_tracks
 from campaign.services import campaigns
 from campaign.web.access import for_role
 from campaign.web.forms.phases import PhaseForm
 from campaign.web.pages import bind, outcome_as_message, page, refusals_on
 
 
-@for_role(may_change_campaign)
+@for_role(may_change_tracks)
 def edit(request: HttpRequest, role: Role, phase_id: int | None = None) -> HttpResponse:
     phase = Phase(campaign=role.campaign) if phase_id is None else get_object_or_404(role.campaign.phases, pk=phase_id)
     form = bind(request, PhaseForm, instance=phase)
@@ -26,7 +26,7 @@ def edit(request: HttpRequest, role: Role, phase_id: int | None = None) -> HttpR
     return page(request, role, "organise/phase.html", form=form, phase=phase)
 
 
-@for_role(may_change_campaign)
+@for_role(may_change_tracks)
 @require_POST
 def delete(request: HttpRequest, role: Role, phase_id: int) -> HttpResponse:
     with outcome_as_message(request, _("The phase is deleted.")):

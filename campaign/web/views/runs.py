@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from campaign.config.http_server import RECEIVED_AT
 from campaign.models import Submission, Team
-from campaign.permissions import Role, has_team, is_involved, may_change_campaign, may_see_team
+from campaign.permissions import Role, has_team, may_change_campaign, may_see_runs, may_see_team
 from campaign.queries.admission import admission
 from campaign.queries.runs import metrics_by_view, runs_visible_to, with_headlines
 from campaign.services import runs
@@ -51,7 +51,7 @@ def _submit(request: HttpRequest, sent: runs.Upload) -> HttpResponse:
         return redirect(repeated.earlier)
 
 
-@for_role(is_involved)
+@for_role(may_see_runs)
 def listing(request: HttpRequest, role: Role) -> HttpResponse:
     shown = Paginator(runs_visible_to(role), _RUNS_PER_PAGE).get_page(request.GET.get("page"))
     rows = with_headlines(shown)

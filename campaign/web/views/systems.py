@@ -4,7 +4,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from campaign.models import System, SystemVersion, Team
+from campaign.models import InitialUtterance, System, SystemVersion, Team
 from campaign.permissions import Role, may_change_team
 from campaign.services import rows, teams
 from campaign.web.access import for_team
@@ -19,6 +19,8 @@ def new(request: HttpRequest, role: Role, team: Team) -> HttpResponse:
         with refusals_on(form):
             teams.declare_system(form.instance, form.cleaned_data["first_version"])
             messages.success(request, _("The system is declared."))
+            if role.campaign.is_challenge and role.team == team and team.is_admitted:
+                return redirect(form.instance.entry.url("describe_entry"))
             # Someone who came from an upload page goes back to it.
             track = next((each for each in role.campaign.tracks.all() if each.slug == request.GET.get("track")), None)
             return redirect("upload", role.campaign.slug, track.slug) if track else redirect(team)
@@ -34,8 +36,9 @@ def edit(request: HttpRequest, role: Role, team: Team, system_id: int) -> HttpRe
             rows.save(form.instance)
             messages.success(request, _("The system is saved."))
             return redirect(team)
-    has_runs = team.submissions.filter(version__system=system).exists()
-    return page(request, role, "teams/system.html", form=form, team=team, system=system, has_runs=has_runs)
+    has_published = InitialUtterance.objects.filter(entry=system.pk, is_published=True).exists()
+    is_in_use = has_published or team.submissions.filter(version__system=system).exists()
+    return page(request, role, "teams/system.html", form=form, team=team, system=system, is_in_use=is_in_use)
 
 
 @for_team(may_change_team)

@@ -16,7 +16,7 @@ from campaign.permissions import (
     may_see_results,
     may_see_team,
 )
-from campaign.queries.campaigns import teams_of_insiders
+from campaign.queries.campaigns import has_handed_in, teams_of_insiders
 from campaign.services import rows, teams
 from campaign.web.access import for_role, for_team, user_of
 from campaign.web.forms.teams import TeamForm
@@ -49,7 +49,7 @@ def register(request: HttpRequest, role: Role) -> HttpResponse:
 def detail(request: HttpRequest, role: Role, team: Team) -> HttpResponse:
     context = {
         "systems": team.systems.prefetch_related("versions"),
-        "is_anyone_free_to_leave": team.members.count() > 1 or not team.submissions.exists(),
+        "is_anyone_free_to_leave": team.members.count() > 1 or not has_handed_in(team),
     }
     return page_with_invitations(request, role, "teams/detail.html", Invitation.Purpose.JOIN, team, **context)
 

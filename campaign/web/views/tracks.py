@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from campaign.models import Track, TrackFile
-from campaign.permissions import Role, is_involved, may_change_campaign, may_download_files, may_see_reference
+from campaign.permissions import Role, is_involved, may_change_tracks, may_download_files, may_see_reference
 from campaign.services import tracks
 from campaign.web.access import for_role, require
 from campaign.web.forms.tracks import TrackFileForm, TrackForm
@@ -18,18 +18,18 @@ def track_of(role: Role, track_slug: str) -> Track:
     return get_object_or_404(role.campaign.tracks.select_related("live_board", "only_phase"), slug=track_slug)
 
 
-@for_role(may_change_campaign)
+@for_role(may_change_tracks)
 def choose_kind(request: HttpRequest, role: Role) -> HttpResponse:
     return page(request, role, "organise/kinds.html", kinds=all_kinds())
 
 
-@for_role(may_change_campaign)
+@for_role(may_change_tracks)
 def new(request: HttpRequest, role: Role, kind_name: str) -> HttpResponse:
     require(kind_name in PACKAGES)
     return _edit(request, role, Track(campaign=role.campaign, kind_name=kind_name))
 
 
-@for_role(may_change_campaign)
+@for_role(may_change_tracks)
 def edit(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
     return _edit(request, role, track_of(role, track_slug))
 
@@ -53,7 +53,7 @@ def _edit(request: HttpRequest, role: Role, track: Track) -> HttpResponse:
     return page(request, role, "organise/track.html", form=form, track=track, board=board, replaced_files=replaced)
 
 
-@for_role(may_change_campaign)
+@for_role(may_change_tracks)
 @require_POST
 def delete(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
     with outcome_as_message(request, _("The track is deleted.")):
@@ -66,7 +66,7 @@ def reference_file(request: HttpRequest, role: Role, track_slug: str, file_id: i
     return download(get_object_or_404(track_of(role, track_slug).reference_files, pk=file_id))
 
 
-@for_role(may_change_campaign)
+@for_role(may_change_tracks)
 def files(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
     track = track_of(role, track_slug)
     form = bind(request, TrackFileForm, instance=TrackFile(track=track))
@@ -78,7 +78,7 @@ def files(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
     return page(request, role, "organise/files.html", form=form, track=track)
 
 
-@for_role(may_change_campaign)
+@for_role(may_change_tracks)
 @require_POST
 def remove_file(request: HttpRequest, role: Role, track_slug: str, file_id: int) -> HttpResponse:
     with outcome_as_message(request, _("The file is removed.")):

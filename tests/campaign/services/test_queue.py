@@ -68,15 +68,15 @@ def test_dead_workers_job_is_taken_back_only_when_its_lease_ends(work, cast):
 
 
 def test_worker_that_lost_its_lease_commits_nothing(cast, monkeypatch):
-    run, score_apart = make.run(cast.team, "ruche"), worker.score_apart
+    run, run_apart = make.run(cast.team, "ruche"), worker.run_apart
 
-    def overtaken(request, on_tick):
+    def overtaken(task, seconds, on_tick):
         expire_leases()
         worker.sweep()
         jobs.claim()
-        return score_apart(request, on_tick)
+        return run_apart(task, seconds, on_tick)
 
-    monkeypatch.setattr(worker, "score_apart", overtaken)
+    monkeypatch.setattr(worker, "run_apart", overtaken)
     worker.run_next_job(Event())
     assert not Score.objects.exists()
     assert (job_of(run).state, job_of(run).attempts) == (Job.State.RUNNING, 1)
@@ -105,7 +105,7 @@ def test_crashing_scorer_ends_with_a_reason_that_tells_no_secret(cast, unruly, c
     run = make.scored_run(cast.team, order)
     assert (job_of(run).state, job_of(run).attempts) == (Job.State.FAILED, jobs.MOST_ATTEMPTS)
     page = client_of(cast.owner).get(run.get_absolute_url()).text
-    assert "Scoring broke down" in page
+    assert "The work broke down" in page
     assert "enfumoir" not in page
 
 

@@ -1,13 +1,16 @@
 """Every route, tried as every role. A route that is not listed here fails the first test."""
 
+from functools import partial
+
 import pytest
 from django.core.files.base import ContentFile
-from django.db import transaction
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import reverse
 
 from campaign.models import Campaign, Team, TrackFile
 from campaign.services import accounts, tracks
-from tests.support import make
+from tests.campaign.challenge.test_access import CHALLENGE_ROUTES
+from tests.support import access, make
+from tests.support.access import ask, routes
 
 ORGANISER = {"organiser"}
 TEAM = {"teammate", "organiser"}
@@ -61,13 +64,7 @@ CAMPAIGN_ROUTES = {
     **dict.fromkeys(["edit_track", "delete_track", "reference_file", "track_files", "remove_track_file"], ORGANISER),
 }
 SECRETS = {"enfumoir": ORGANISER, "annotator-2": ORGANISER, "our-private-note": TEAM, "owner@example.org": TEAM}
-
-
-def routes(resolver=None, inherited=()):
-    """Each route's name, with the names of its arguments."""
-    for pattern in (resolver or get_resolver()).url_patterns:
-        arguments = (*inherited, *pattern.pattern.regex.groupindex)
-        yield from routes(pattern, arguments) if isinstance(pattern, URLResolver) else [(pattern.name, arguments)]
+admitted = partial(access.admitted, secrets=SECRETS)
 
 
 @pytest.fixture
@@ -113,38 +110,12 @@ def urls(cast, people):
     return {
         name: reverse(name, kwargs={each: usual[each] for each in arguments} | special.get(name, {}))
         for name, arguments in routes()
+        if name not in CHALLENGE_ROUTES
     }
 
 
-def ask(client_of, user, method, url):
-    """Whether the visitor was let in, and what they received. Whatever they changed is undone."""
-    with transaction.atomic():
-        response = getattr(client_of(user), method)(url)
-        content = response.getvalue().decode()
-        transaction.set_rollback(True)
-    assert response.status_code in (200, 302, 404, 405), (url, response.status_code)
-    assert "default-src 'none'" in response["Content-Security-Policy"]
-    is_sent_to_log_in = response.get("Location", "").startswith(reverse("account_login"))
-    return response.status_code != 404 and not is_sent_to_log_in, response.status_code, content
-
-
-def admitted(client_of, people, url):
-    """A route that only takes POST is judged by POST, and any other by GET. POST never lets in more than GET."""
-    names = set()
-    for name, user in people.items():
-        may_get, status, content = ask(client_of, user, "get", url)
-        may_post, _, posted_content = ask(client_of, user, "post", url)
-        assert may_get or not may_post, (url, name)
-        if may_post if status == 405 else may_get:
-            names.add(name)
-        for secret, trusted in SECRETS.items():
-            is_directory = name == "administrator" and url.startswith(reverse("people")) and "@" in secret
-            assert name in trusted or is_directory or secret not in content + posted_content, (url, name, secret)
-    return names
-
-
 def test_every_route_is_listed():
-    assert {name for name, _ in routes()} == {*SITE_ROUTES, *CAMPAIGN_ROUTES}
+    assert {name for name, _ in routes()} == {*SITE_ROUTES, *CAMPAIGN_ROUTES, *CHALLENGE_ROUTES}
 
 
 def test_site_routes_admit_the_listed_roles(client_of, people, urls):
@@ -173,7 +144,9 @@ def test_private_campaign_admits_only_its_own_people(client_of, people, urls):
 
 
 def test_another_campaigns_address_opens_nothing_of_this_one(client_of, people, urls):
-    by_id = [name for name, arguments in routes() if "slug" in arguments and any("_id" in each for each in arguments)]
+    by_id = [
+        name for name, arguments in routes() if name in CAMPAIGN_ROUTES and any("_id" in each for each in arguments)
+    ]
     organiser = {"other_organiser": people["other_organiser"]}
     assert len(by_id) > 15
     assert [name for name in by_id if admitted(client_of, organiser, urls[name].replace("/bees/", "/wasps/"))] == []

@@ -7,7 +7,7 @@ from campaign.models import Campaign, Phase, Track
 from tests.support import make
 
 ORGANISE = "/c/bees/organise/"
-CAMPAIGN = {"name": "Bees", "is_public": "True", "registration": "open"}
+CAMPAIGN = {"method": "shared-task", "name": "Bees", "is_public": "True", "registration": "open"}
 PHASE = {"name": "Final", "time_zone": "Etc/GMT+12", "opens_at": "2100-03-01T00:00", "deadline": "2100-03-31T23:59"}
 
 

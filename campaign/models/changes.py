@@ -1,0 +1,57 @@
+"""What an action does to each thing that it names. A list of these is an upload's preview."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from scoring.notes import Note
+
+
+class Subject(models.TextChoices):
+    TEAM = "team", _("Teams")
+    SYSTEM = "system", _("Systems")
+    VERSION = "version", _("Versions of test sets")
+    INITIAL = "initial", _("Initial utterances")
+    DERIVED = "derived", _("Derived utterances")
+    REVIEW = "review", _("Decisions")
+    RESULT = "result", _("Results")
+
+
+class Outcome(models.TextChoices):
+    NEW = "new", _("New")
+    CHANGED = "changed", _("Changed")
+    UNCHANGED = "unchanged", _("Unchanged")
+    ABSENT = "absent", _("Absent")
+    REFUSED = "refused", _("Refused")
+
+
+@dataclass(frozen=True)
+class Change:
+    subject: str
+    outcome: str
+    id: str
+    text: str = ""
+    old_text: str = ""
+    detail: str = ""
+    """Labels, a comment or an error note."""
+    old_detail: str = ""
+    was: str = ""
+    """This and the next are a state or a verdict."""
+    becomes: str = ""
+    remarks: tuple[Note, ...] = ()
+    file: str = ""
+    line: int | None = None
+
+    @property
+    def is_effective(self) -> bool:
+        return self.outcome in (Outcome.NEW, Outcome.CHANGED)
+
+    def stored(self) -> dict[str, Any]:
+        fields = {**vars(self), "remarks": [vars(remark) for remark in self.remarks]}
+        return {name: value for name, value in fields.items() if value}
+
+    @classmethod
+    def restored(cls, stored: dict[str, Any]) -> "Change":
+        return cls(**{**stored, "remarks": tuple(Note(**remark) for remark in stored.get("remarks", ()))})

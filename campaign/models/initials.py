@@ -1,0 +1,34 @@
+from django.db import models
+
+from campaign.models.acts import Act
+from campaign.models.challenges import Entry
+
+
+class InitialUtterance(models.Model):
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="initials")
+    number = models.PositiveIntegerField()
+    # Empty where a past campaign came without its INIT file.
+    text = models.TextField(blank=True)
+    is_published = models.BooleanField(default=False)
+    # The number of its latest revision, or 0 while it has none.
+    revision = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["entry", "number"], name="initial_number_unique")]
+
+    def __str__(self) -> str:
+        return f"{self.number}. {self.text}"
+
+
+class InitialRevision(Act):
+    initial = models.ForeignKey(InitialUtterance, models.PROTECT, related_name="revisions")
+    number = models.PositiveIntegerField()
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["initial", "number"], name="initial_revision_unique")]
+
+    def __str__(self) -> str:
+        return self.text

@@ -1,0 +1,51 @@
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from campaign.models.acts import Act
+from campaign.models.teams import SystemVersion
+from campaign.models.utterances import DerivedUtterance, Revision
+from scoring.challenge.items import Verdict
+
+VERDICTS = {
+    Verdict.CORRECT.value: _("Correct"),
+    Verdict.INCOMPLETE.value: _("Incomplete"),
+    Verdict.WRONG.value: _("Wrong"),
+}
+
+
+class ResultQuerySet(models.QuerySet["Result"]):
+    def standing(self) -> "ResultQuerySet":
+        return self.filter(is_standing=True)
+
+    def verdicts(self) -> "ResultQuerySet":
+        return self.standing().exclude(verdict="")
+
+
+class Result(Act):
+    """What one version of a system made of an utterance. A correction is a new row that stands in its place.
+
+    It holds for the later revisions too, since those can differ only by their labels.
+    """
+
+    utterance = models.ForeignKey(DerivedUtterance, models.PROTECT, related_name="results")
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="results")
+    version = models.ForeignKey(SystemVersion, models.PROTECT, related_name="results")
+    # Empty while there is only an output, or once a verdict is undone.
+    verdict = models.CharField(max_length=12, choices=VERDICTS, blank=True)
+    note = models.TextField(blank=True)
+    output = models.TextField(blank=True)
+    carried_from = models.ForeignKey(SystemVersion, models.PROTECT, null=True, blank=True, related_name="+")
+    is_standing = models.BooleanField(default=True)
+
+    objects = ResultQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["utterance", "version"], condition=Q(is_standing=True), name="one_standing_result"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.revision}: {self.verdict}"

@@ -1,0 +1,173 @@
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from campaign.models.acts import Act
+from campaign.models.challenges import Entry
+from campaign.models.initials import InitialUtterance
+from campaign.models.teams import Team
+from scoring.challenge.items import UtteranceId
+from scoring.challenge.records import Reason
+
+REASONS = {
+    Reason.DOMAIN.value: _("Out of domain"),
+    Reason.UNNATURAL.value: _("Not something a person would say"),
+    Reason.ENCODING.value: _("Encoding"),
+    Reason.DUPLICATE.value: _("Duplicate"),
+    Reason.OTHER.value: _("Other"),
+}
+
+
+class State(models.TextChoices):
+    DRAFT = "draft", _("Draft")
+    PENDING = "pending", _("Pending")
+    APPROVED = "approved", _("Approved")
+    REJECTED = "rejected", _("Rejected")
+    WITHDRAWN = "withdrawn", _("Withdrawn")
+
+
+IN_PLAY = (State.PENDING, State.APPROVED, State.REJECTED)
+
+
+class TestSet(models.Model):
+    """What one team writes for one system."""
+
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="test_sets")
+    team = models.ForeignKey(Team, models.PROTECT, related_name="test_sets")
+    # The number of its latest version, or 0 before the first is sent.
+    version = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["entry", "team"], name="test_set_unique")]
+
+    def __str__(self) -> str:
+        return f"{self.entry.code}_{self.team.code}"
+
+    def get_absolute_url(self) -> str:
+        return self.entry.url("test_set", self.team_id)
+
+
+class TestSetVersion(Act):
+    test_set = models.ForeignKey(TestSet, models.PROTECT, related_name="versions")
+    number = models.PositiveIntegerField()
+    # The DATE of its file, which a past campaign's may lack.
+    dated = models.DateField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["test_set", "number"], name="test_set_version_unique")]
+
+    def __str__(self) -> str:
+        return f"{self.test_set} {self.number}"
+
+
+class DerivedUtterance(models.Model):
+    """Where an utterance stands now. Its past is in its revisions, and in their reviews and results."""
+
+    test_set = models.ForeignKey(TestSet, models.PROTECT, related_name="utterances")
+    initial = models.ForeignKey(InitialUtterance, models.PROTECT, related_name="derived")
+    number = models.PositiveIntegerField()
+    state = models.CharField(max_length=12, choices=State, default=State.DRAFT)
+    current = models.OneToOneField("Revision", models.PROTECT, null=True, blank=True, related_name="+")
+    review = models.OneToOneField("Review", models.PROTECT, null=True, blank=True, related_name="stands_for")
+    # The revision of the initial utterance that its author last saw.
+    initial_revision = models.PositiveIntegerField(default=0)
+
+    # Not sent yet, and private to the team. The count of edits tells when two members write at once.
+    draft_text = models.TextField(blank=True)
+    draft_labels = models.JSONField(default=list, blank=True)
+    draft_reply = models.TextField(blank=True)
+    edits = models.PositiveIntegerField(default=0)
+
+    # Repeated from other rows, so that the review queue is read from one index and can be searched.
+    entry = models.ForeignKey(Entry, models.PROTECT, related_name="utterances", db_index=False)
+    initial_number = models.PositiveIntegerField()
+    folded_text = models.TextField(blank=True)
+    label_keys = models.TextField(blank=True)
+
+    ORDER = ("initial_number", "test_set_id", "number")
+
+    class Meta:
+        indexes = [models.Index(fields=["entry", "state", "initial_number", "test_set", "number"], name="review_queue")]
+        constraints = [
+            models.UniqueConstraint(fields=["test_set", "initial_number", "number"], name="derived_number_unique"),
+            models.CheckConstraint(
+                condition=Q(state="draft", current=None) | (~Q(state="draft") & Q(current__isnull=False)),
+                name="sent_utterance_has_a_revision",
+            ),
+            models.CheckConstraint(
+                condition=~Q(state__in=["approved", "rejected"]) | Q(review__isnull=False),
+                name="decided_utterance_has_a_review",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.full_id)
+
+    def get_absolute_url(self) -> str:
+        return self.entry.url("utterance", self.pk)
+
+    @property
+    def full_id(self) -> UtteranceId:
+        return UtteranceId(self.test_set.team.code, self.initial_number, self.number)
+
+    @property
+    def tag(self) -> str:
+        return f"{self.initial_number}.{self.number}"
+
+    @property
+    def sent(self) -> "Revision":
+        """The current revision of an utterance that is known to be no draft."""
+        assert self.current is not None
+        return self.current
+
+    @property
+    def own_text(self) -> str:
+        """As its authors see it, with what they have not sent yet."""
+        return self.draft_text or self.sent.text
+
+    @property
+    def own_labels(self) -> list[str]:
+        return list(self.draft_labels if self.draft_text else self.sent.labels)
+
+
+class Revision(Act):
+    utterance = models.ForeignKey(DerivedUtterance, models.PROTECT, related_name="revisions")
+    version = models.ForeignKey(TestSetVersion, models.PROTECT, related_name="revisions")
+    number = models.PositiveIntegerField()
+    text = models.TextField()
+    labels = models.JSONField(default=list, blank=True)
+    reply = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["utterance", "number"], name="revision_number_unique")]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Withdrawal(Act):
+    revision = models.OneToOneField(Revision, models.PROTECT, related_name="withdrawal")
+    # The last version of the test set that still holds the utterance.
+    after_version = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return str(self.revision)
+
+
+class Review(Act):
+    revision = models.ForeignKey(Revision, models.PROTECT, related_name="reviews")
+    # Pending, when a first decision is undone.
+    decision = models.CharField(max_length=12, choices=State)
+    reason = models.CharField(max_length=12, choices=REASONS, blank=True)
+    comment = models.TextField(blank=True)
+    suggestion = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["created_at"], name="reviews_of_one_click")]
+        constraints = [
+            models.CheckConstraint(condition=~Q(decision="rejected", reason=""), name="rejection_has_a_reason")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.revision}: {self.decision}"

@@ -1,0 +1,128 @@
+"""How far each system and challenger have come, and who waits for whom."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Count, F, Max, Q, QuerySet
+
+from campaign.models import Challenge, DerivedUtterance, Entry, Result, State, SystemVersion, Team, TestSet
+
+
+@dataclass(frozen=True)
+class Pair:
+    entry: Entry
+    team: Team
+    is_challenging: bool
+    version: int
+    target: int
+    pending: int
+    rejected: int
+    approved: int
+    judged: int
+    """For the system's latest version."""
+    drafts: int
+    """This and the next two are for the challenger's eyes only."""
+    unanswered: int
+    corrected: int
+
+    @property
+    def written(self) -> int:
+        return self.pending + self.rejected + self.approved
+
+    @property
+    def unwritten(self) -> int:
+        return max(self.target - self.written, 0) if self.is_challenging else 0
+
+    @property
+    def scale(self) -> int:
+        return max(self.target, self.written, 1)
+
+    @property
+    def unjudged(self) -> int:
+        return self.approved - self.judged
+
+
+@dataclass(frozen=True)
+class SystemProgress:
+    entry: Entry
+    version: SystemVersion
+    published: int
+    unpublished: int
+    cells: list[Pair | None]
+    """One for each team. None where it neither challenges the system nor did."""
+
+    @property
+    def pairs(self) -> list[Pair]:
+        return [pair for pair in self.cells if pair]
+
+    @property
+    def totals(self) -> dict[str, int]:
+        names = ("written", "pending", "rejected", "approved", "judged", "unjudged")
+        return {name: sum(getattr(pair, name) for pair in self.pairs) for name in names}
+
+
+@dataclass(frozen=True)
+class Progress:
+    teams: list[Team]
+    systems: list[SystemProgress]
+    takes_new: bool
+    validates: bool
+
+    def systems_of(self, team: Team) -> list[SystemProgress]:
+        return [system for system in self.systems if system.entry.team == team]
+
+    def pairs_of(self, team: Team) -> list[Pair]:
+        return [pair for system in self.systems for pair in system.pairs if pair.team == team]
+
+
+def entries_of(challenge: Challenge) -> QuerySet[Entry]:
+    entries = challenge.entries.filter(system__team__status=Team.Status.ADMITTED)
+    return entries.select_related("system__team").prefetch_related("spared_by")
+
+
+def progress_of(challenge: Challenge, now: datetime) -> Progress:
+    teams = list(challenge.campaign.teams.filter(status=Team.Status.ADMITTED).order_by("code"))
+    initial_counts = {
+        name: Count("initials", filter=Q(initials__is_published=is_published))
+        for name, is_published in (("published", True), ("unpublished", False))
+    }
+    entries = list(entries_of(challenge).annotate(**initial_counts).order_by("code"))
+    latest = SystemVersion.objects.filter(system__entry__in=entries).values("system").annotate(last=Max("pk"))
+    versions = {each.system_id: each for each in SystemVersion.objects.filter(pk__in=latest.values("last"))}
+    test_sets = {(each.entry_id, each.team_id): each for each in TestSet.objects.filter(entry__in=entries)}
+    counts = _counts(entries, list(versions.values()))
+
+    def pair(entry: Entry, team: Team, published: int) -> Pair | None:
+        test_set, is_challenging = test_sets.get((entry.pk, team.pk), TestSet()), entry.is_challenged_by(team)
+        own = counts[test_set.pk]
+        figures = (
+            own[name] for name in ("pending", "rejected", "approved", "judged", "drafts", "unanswered", "corrected")
+        )
+        made = Pair(entry, team, is_challenging, test_set.version, published * challenge.derived_target, *figures)
+        return made if is_challenging or test_set.version else None
+
+    systems = []
+    for entry in entries:
+        published, unpublished = (getattr(entry, name) for name in initial_counts)
+        cells = [pair(entry, team, published) for team in teams]
+        systems.append(SystemProgress(entry, versions[entry.pk], published, unpublished, cells))
+    return Progress(teams, systems, challenge.takes_new_at(now), challenge.validates_at(now))
+
+
+def _counts(entries: list[Entry], versions: list[SystemVersion]) -> dict[int, Counter[str]]:
+    is_behind = Q(initial_revision__gt=0, initial_revision__lt=F("initial__revision")) & ~Q(state=State.WITHDRAWN)
+    by_set = DerivedUtterance.objects.filter(entry__in=entries).values("test_set")
+    counted = by_set.annotate(
+        **{
+            state.value: Count("pk", filter=Q(state=state)) for state in (State.PENDING, State.REJECTED, State.APPROVED)
+        },
+        drafts=Count("pk", filter=~Q(draft_text="")),
+        unanswered=Count("pk", filter=Q(state=State.REJECTED, draft_text="")),
+        corrected=Count("initial", filter=is_behind, distinct=True),
+    )
+    counts: dict[int, Counter[str]] = defaultdict(Counter, {row["test_set"]: Counter(row) for row in counted})
+    verdicts = Result.objects.verdicts().filter(version__in=versions)
+    for test_set, judged in verdicts.values_list("utterance__test_set").annotate(Count("pk")):
+        counts[test_set]["judged"] = judged
+    return counts

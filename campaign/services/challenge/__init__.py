@@ -1,0 +1,1 @@
+"""The steps of a challenge campaign. Pages and uploaded files go through the same functions."""

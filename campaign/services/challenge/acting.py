@@ -1,0 +1,64 @@
+"""What every step shares: who acts, the system's lock, and refusals that can be stored and translated later."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from campaign.models import Basis, Entry, User
+from campaign.models.changes import Change, Outcome
+from campaign.services import rows
+from scoring.notes import Note, translatable
+
+WRITING_CLOSED = Note("closed", translatable("The writing deadline has passed, so no new utterance is taken."))
+VALIDATION_CLOSED = Note("closed", translatable("Validation has closed."))
+UNKNOWN_ID = Note("unknown-id", translatable("No utterance with this id was sent for this system."))
+DRAFTS_MOVED = Note("overtaken", translatable("The drafts changed after this page was opened. Check them again."))
+_NOT_ACTIVE = Note("closed", translatable("The campaign is not active, so it takes no change."))
+
+
+@dataclass(frozen=True)
+class Actor:
+    user: User | None
+    basis: Basis = Basis.PAGE
+    at: datetime = field(default_factory=timezone.now)
+    """Deadlines are held against this moment. All that one action records shares it, and is undone together."""
+
+    @property
+    def is_importing(self) -> bool:
+        """A past campaign is loaded as it was, whatever the deadlines."""
+        return self.basis == Basis.IMPORT
+
+    def signature(self, basis: Basis | None = None) -> dict[str, Any]:
+        return {"author": self.user, "created_at": self.at, "basis": basis or self.basis}
+
+
+class RefusedError(ValidationError):
+    def __init__(self, note: Note) -> None:
+        super().__init__(note.message(gettext), code=note.code)
+        self.note = note
+
+
+def locked_entry(entry: Entry, actor: Actor) -> Entry:
+    """Call it first in a transaction. The rules are read afresh too."""
+    fresh = rows.locked(entry)
+    campaign = fresh.challenge.campaign
+    if campaign.is_archived or (campaign.is_draft and not actor.is_importing):
+        raise RefusedError(_NOT_ACTIVE)
+    return fresh
+
+
+def refuse(fault: Note | None) -> None:
+    if fault:
+        raise RefusedError(fault)
+
+
+def insist(changes: Iterable[Change]) -> None:
+    """For an action on one thing, whose refusal is an error."""
+    for change in changes:
+        if change.outcome == Outcome.REFUSED:
+            raise RefusedError(change.remarks[0])

@@ -1,0 +1,31 @@
+"""Systems in a challenge, and who challenges them."""
+
+from collections.abc import Mapping
+from itertools import count
+
+from django.db import transaction
+
+from campaign.models import Challenge, Entry, System, Team
+from campaign.services import rows
+from scoring.challenge.headers import code_from
+
+_LONGEST_STEM = 30
+
+
+def enter(system: System) -> Entry:
+    challenge = rows.locked(system.team.campaign).challenge
+    stem = "-".join(filter(None, code_from(system.name)[:_LONGEST_STEM].replace("_", "-").split("-"))) or "SYSTEM"
+    taken = set(challenge.entries.values_list("code", flat=True))
+    code = next(code for number in count(1) if (code := stem if number == 1 else f"{stem}-{number}") not in taken)
+    return Entry.objects.create(system=system, challenge=challenge, code=code)
+
+
+@transaction.atomic
+def set_pairings(
+    challenge: Challenge, choices: Mapping[tuple[Entry, Team], bool], *, within_laboratories: bool
+) -> None:
+    """Only the pairs that the organiser saw are set, so a team that came meanwhile still challenges everyone."""
+    challenge.within_laboratories = within_laboratories
+    rows.save(challenge, ["within_laboratories"])
+    for (entry, team), is_challenging in choices.items():
+        (entry.spared_by.remove if is_challenging else entry.spared_by.add)(team)

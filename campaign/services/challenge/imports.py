@@ -1,0 +1,135 @@
+"""Uploads. The preview is the real thing done and rolled back, so it cannot differ from what is then applied."""
+
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from django.core.exceptions import ValidationError
+from django.core.files.base import ContentFile
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from campaign.models import Basis, Import, ImportFile, Job
+from campaign.models.changes import Change
+from campaign.services import jobs, rows
+from campaign.services.challenge import initials, judging, past, reviewing, sending
+from campaign.services.challenge.acting import Actor, RefusedError, locked_entry
+from scoring.challenge.contents import Contents, Expected, Purpose
+from scoring.challenge.uploads import read_upload
+from scoring.notes import UnusableInputError, translatable
+from scoring.sources import Source
+
+MOST_ITEMS = 20_000
+
+
+def start(upload: Import, sources: Sequence[Source]) -> None:
+    files = [(ImportFile(upload=upload), ContentFile(source.data, source.name)) for source in sources]
+    with rows.storing(files):
+        [upload.job] = jobs.enqueue([upload.team_id])
+        upload.save()
+        ImportFile.objects.bulk_create(file for file, _content in files)
+
+
+@transaction.atomic
+def confirm(upload: Import, seen_digest: str) -> None:
+    upload = rows.locked(upload)
+    if upload.confirmed_at and upload.stage != "failed":
+        return  # a second click
+    if upload.stage != "preview" or upload.digest != seen_digest:
+        raise ValidationError(_("The preview has changed. Check it again."))
+    previewing, [upload.job] = upload.job, jobs.enqueue([upload.team_id])
+    upload.confirmed_at = timezone.now()
+    upload.save(update_fields=["job", "confirmed_at"])
+    previewing.delete()
+
+
+@transaction.atomic
+def discard(upload: Import) -> None:
+    upload = rows.locked(upload)
+    if upload.stage not in ("preview", "failed"):
+        raise ValidationError(_("Only an upload that waits for you, or that was refused, can be discarded."))
+    remove(Import.objects.filter(pk=upload.pk))
+
+
+@transaction.atomic
+def remove(uploads: QuerySet[Import]) -> None:
+    """With their files and their jobs."""
+    stored = list(ImportFile.objects.filter(upload__in=uploads).values_list("file", flat=True))
+    job_ids = list(uploads.values_list("job", flat=True))
+    uploads.delete()
+    Job.objects.filter(pk__in=job_ids).delete()
+    transaction.on_commit(partial(rows.remove_files, stored))
+
+
+def reading_task(upload: Import) -> Callable[[], Contents]:
+    purpose, entry, team = Purpose(upload.purpose), upload.entry, upload.team
+    published = entry.initials.filter(is_published=True).values_list("number", flat=True) if entry else ()
+    expected = Expected(
+        purpose,
+        system=entry.code if entry else None,
+        team=team.code if team and purpose == Purpose.DERIVED else None,
+        initials=set(published) if purpose in (Purpose.DERIVED, Purpose.RESULTS) else None,
+        most_items=MOST_ITEMS,
+    )
+    return partial(read_upload, [file.as_source() for file in upload.files.all()], expected, upload.encoding)
+
+
+@transaction.atomic
+def conclude(job: Job, contents: Contents) -> None:
+    """Store the preview or, if it was confirmed and still holds, apply it. Raises UnusableInputError."""
+    jobs.finish(job)
+    upload = Import.objects.get(job=job)
+    _compare_headers(upload, contents)
+    with transaction.atomic():
+        try:
+            changes = _carry_out(upload, contents)
+        except RefusedError as error:
+            raise UnusableInputError([error.note]) from error
+        upload.stored_changes = [change.stored() for change in changes]
+        upload.has_effect = any(change.is_effective for change in changes)
+        digest = hashlib.sha256(json.dumps(upload.stored_changes).encode()).hexdigest()
+        upload.is_applied = upload.confirmed_at is not None and digest == upload.digest
+        transaction.set_rollback(not upload.is_applied)
+    if upload.confirmed_at and not upload.is_applied:
+        upload.confirmed_at, upload.was_overtaken = None, True
+    upload.digest = digest
+    upload.keep_notes(contents.notes)
+    upload.save()
+
+
+def _carry_out(upload: Import, contents: Contents) -> list[Change]:
+    entry, team, at = upload.entry, upload.team, upload.confirmed_at or upload.created_at
+    if entry is None or team is None:
+        return past.load(upload.challenge, contents.files, Actor(upload.author, Basis.IMPORT, at))
+    actor = Actor(upload.author, Basis.FILE, at)
+    match upload.purpose:
+        case Purpose.INITIALS:
+            return initials.write(entry, contents.initials(), actor)
+        case Purpose.DERIVED:
+            return sending.send(entry, team, contents.derived(), actor)
+        case Purpose.REVIEWS:
+            return reviewing.decide(entry, contents.decisions, actor)
+    version, _ = locked_entry(entry, actor).system.versions.get_or_create(label=upload.system_version)
+    judgements = contents.judgements()
+    return judging.record(version, judgements, actor) + judging.absent_from(entry, judgements)
+
+
+def _compare_headers(upload: Import, contents: Contents) -> None:
+    if upload.entry is None:
+        return
+    versions = dict(upload.entry.test_sets.values_list("team__code", "version"))
+    for file in contents.files:
+        header, notes = file.header, contents.notes
+        latest = versions.get(header.team or (upload.team.code if upload.team else ""), 0)
+        if header.version and header.version < latest:
+            template = translatable("The header says VERSION %(given)s, but the test set is at version %(latest)s.")
+            notes.warn("outdated", template, file.name, given=header.version, latest=latest)
+        if upload.system_version and header.system_version not in ("", upload.system_version):
+            template = translatable("The header says VERSION SYSTEME %(given)s, but you chose version %(chosen)s.")
+            notes.warn("other-version", template, file.name, given=header.system_version, chosen=upload.system_version)
+        if header.constraints and upload.purpose == Purpose.INITIALS:
+            template = translatable("ENCODAGE is not taken from the file. Set it in your system’s description.")
+            notes.fact("constraints", template, file.name)

@@ -1,0 +1,113 @@
+"""A system's initial utterances: private drafts, then published, then corrected by revisions."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from itertools import count
+
+from django.db import transaction
+
+from campaign.models import Entry, InitialRevision, InitialUtterance
+from campaign.models.changes import Change, Outcome, Subject
+from campaign.queries.challenge.seals import seal_of
+from campaign.services import rows
+from campaign.services.challenge.acting import (
+    DRAFTS_MOVED,
+    VALIDATION_CLOSED,
+    WRITING_CLOSED,
+    Actor,
+    RefusedError,
+    insist,
+    locked_entry,
+)
+from scoring.challenge.records import InitialWording
+from scoring.challenge.wording import text_fault
+from scoring.notes import Note, translatable
+
+_CORRECTION = Note("correction", translatable("It is published, so those who derived from it are told."))
+_OVERTAKEN = translatable("Somebody changed this utterance meanwhile. It now reads: “%(text)s”.")
+
+
+@transaction.atomic
+def write(entry: Entry, wordings: Sequence[InitialWording], actor: Actor) -> list[Change]:
+    """A wording with no number is new, unless its text is there already."""
+    entry = locked_entry(entry, actor)
+    by_number = {initial.number: initial for initial in entry.initials.all()}
+    by_text = {initial.text: initial for initial in by_number.values()}
+    unnamed = dict(by_number)
+    free_numbers = count(max([0, *by_number, *(wording.number or 0 for wording in wordings)]) + 1)
+    changes, written = [], {}
+    for wording in wordings:
+        initial = by_text.get(wording.text) if wording.number is None else by_number.get(wording.number)
+        if initial is None:
+            number = next(free_numbers) if wording.number is None else wording.number
+            initial = InitialUtterance(entry=entry, number=number, is_published=actor.is_importing)
+        unnamed.pop(initial.number, None)
+        changes.append(_change(entry, initial, wording, actor))
+        if changes[-1].is_effective:
+            initial.text = wording.text
+            written[initial.number] = by_number[initial.number] = by_text[initial.text] = initial
+    InitialUtterance.objects.bulk_create([initial for initial in written.values() if initial.pk is None])
+    _save(written.values(), actor)
+    absent = [Change(Subject.INITIAL, Outcome.ABSENT, str(each.number), each.text) for each in unnamed.values()]
+    return changes + absent
+
+
+@transaction.atomic
+def correct(initial: InitialUtterance, seen_text: str, text: str, actor: Actor) -> None:
+    locked_entry(initial.entry, actor)
+    if (standing := rows.locked(initial).text) not in (seen_text, text):
+        raise RefusedError(Note("overtaken", _OVERTAKEN, {"text": standing}))
+    insist(write(initial.entry, [InitialWording(initial.number, text)], actor))
+
+
+@transaction.atomic
+def publish(entry: Entry, seen_seal: str, actor: Actor) -> None:
+    """The designers confirm that their system handles the drafts that they saw."""
+    entry = locked_entry(entry, actor)
+    if not entry.challenge.takes_new_at(actor.at):
+        raise RefusedError(WRITING_CLOSED)
+    drafts = list(entry.initials.filter(is_published=False))
+    if seal_of(drafts) != seen_seal:
+        raise RefusedError(DRAFTS_MOVED)
+    for initial in drafts:
+        initial.is_published = True
+    _save(drafts, actor)
+
+
+@transaction.atomic
+def delete_draft(initial: InitialUtterance, actor: Actor) -> None:
+    locked_entry(initial.entry, actor)
+    if rows.locked(initial).is_published:
+        raise RefusedError(Note("published", translatable("A published utterance can be corrected, but not deleted.")))
+    initial.delete()
+
+
+def _change(entry: Entry, initial: InitialUtterance, wording: InitialWording, actor: Actor) -> Change:
+    change = Change(
+        Subject.INITIAL, Outcome.UNCHANGED, str(initial.number), wording.text, file=wording.file, line=wording.line
+    )
+    if wording.text and wording.text == initial.text:
+        return change
+    if fault := text_fault(wording.text) or (None if actor.is_importing else _lateness(entry, initial, actor)):
+        return replace(change, outcome=Outcome.REFUSED, remarks=(fault,))
+    if not initial.text:
+        return replace(change, outcome=Outcome.NEW)
+    remarks = (_CORRECTION,) if initial.is_published else ()
+    return replace(change, outcome=Outcome.CHANGED, old_text=initial.text, remarks=remarks)
+
+
+def _lateness(entry: Entry, initial: InitialUtterance, actor: Actor) -> Note | None:
+    if initial.is_published:
+        return None if entry.challenge.validates_at(actor.at) else VALIDATION_CLOSED
+    return None if entry.challenge.takes_new_at(actor.at) else WRITING_CLOSED
+
+
+def _save(initials: Collection[InitialUtterance], actor: Actor) -> None:
+    published = [initial for initial in initials if initial.is_published]
+    for initial in published:
+        initial.revision += 1
+    rows.update_many(list(initials), ["text", "is_published", "revision"])
+    InitialRevision.objects.bulk_create(
+        InitialRevision(initial=initial, number=initial.revision, text=initial.text, **actor.signature())
+        for initial in published
+    )

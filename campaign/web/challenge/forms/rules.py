@@ -1,0 +1,49 @@
+from itertools import pairwise
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext_lazy as _
+
+from campaign.models import Challenge
+from campaign.web.forms.clock import WallClockField, in_chosen_zone, on_the_wall, zone_field
+
+_DATES = ("initials_due", "writing_deadline", "validation_deadline", "results_due")
+
+
+class RulesForm(forms.ModelForm[Challenge]):
+    time_zone = zone_field()
+    initials_due = WallClockField(
+        label=_("Initial utterances are due"), required=False, help_text=_("A reminder only: late ones are taken.")
+    )
+    writing_deadline = WallClockField(
+        label=_("Writing deadline"), help_text=_("It stops new utterances and registration. Revisions go on.")
+    )
+    validation_deadline = WallClockField(
+        label=_("Validation closes"), help_text=_("It stops revisions and reviews. You then settle what is pending.")
+    )
+    results_due = WallClockField(
+        label=_("Results are due"), required=False, help_text=_("A reminder only: they are taken until you archive.")
+    )
+
+    class Meta:
+        model = Challenge
+        fields = ["initial_target", "derived_target", "time_zone", *_DATES]
+        help_texts = dict.fromkeys(["initial_target", "derived_target"], _("A target, not a limit."))
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name in _DATES:
+            self.initial[name] = on_the_wall(getattr(self.instance, name), self.instance.zone)
+
+    def clean(self) -> None:
+        for name in _DATES:
+            if name in self.cleaned_data:
+                try:
+                    self.cleaned_data[name] = in_chosen_zone(self.cleaned_data, name)
+                except ValidationError as error:
+                    self.add_error(name, error)
+        given = {name: self.cleaned_data[name] for name in _DATES if self.cleaned_data.get(name)}
+        for earlier, later in pairwise(given):
+            if given[later] < given[earlier]:
+                self.add_error(later, _("This cannot come before “%(step)s”.") % {"step": self.fields[earlier].label})

@@ -1,0 +1,73 @@
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from campaign.models import Import
+from campaign.web.challenge.forms.fields import LineField
+from campaign.web.forms.options import source_of
+from campaign.web.forms.tracks import ManyFilesField
+from scoring.challenge.contents import Purpose
+from scoring.options import ENCODING
+from scoring.sources import LARGEST_FILE, MEBIBYTE, Source
+
+PASTED = "pasted.txt"
+
+
+class ImportForm(forms.Form):
+    file = ManyFilesField(required=False)
+    text = forms.CharField(
+        label=_("Or paste its text"),
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 6, "spellcheck": "false", "wrap": "off", "class": "font-monospace"}),
+    )
+    encoding = forms.ChoiceField(
+        label=_(ENCODING.label),
+        help_text=_(ENCODING.help),
+        choices=[(name, _(label)) for name, label in ENCODING.choices.items()],
+        required=False,
+    )
+
+    def __init__(self, *args: Any, upload: Import, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.upload = upload
+        if upload.entry and upload.purpose == Purpose.RESULTS:
+            self._labels = list(upload.entry.system.versions.values_list("label", flat=True))
+            existing = [
+                (label, gettext("Add to version %(label)s, or correct it") % {"label": label}) for label in self._labels
+            ]
+            self.fields["version"] = forms.ChoiceField(
+                label=_("Which version of the system gave these results?"),
+                choices=[*((f"={label}", text) for label, text in existing), ("new", _("Start a new version"))],
+                widget=forms.RadioSelect,
+            )
+            self.fields["new_version"] = LineField(label=_("Name of the new version"), max_length=40)
+
+    def clean(self) -> None:
+        given = self.cleaned_data
+        files, text = given.get("file", []), given.get("text", "").strip()
+        if files and text:
+            raise ValidationError(_("There is both a file and pasted text. Give only one of them."))
+        if not files and not text and not self.errors:
+            raise ValidationError(_("Choose a file, or paste its text."))
+        if sum(file.size for file in files) > LARGEST_FILE:
+            raise ValidationError(_("One upload takes %(limit)d MiB.") % {"limit": LARGEST_FILE // MEBIBYTE})
+        self.upload.encoding = (given.get("encoding") or str(ENCODING.default)) if files else "utf-8"
+        if "version" in given and "new_version" in given:
+            self.upload.system_version = self._version(given["version"], given["new_version"])
+
+    def sources(self) -> list[Source]:
+        given = self.cleaned_data
+        return [source_of(file) for file in given["file"]] or [Source(PASTED, given["text"].encode())]
+
+    def _version(self, chosen: str, new_label: str) -> str:
+        if chosen != "new" and new_label:
+            self.add_error("new_version", _("Empty this, or choose “Start a new version”."))
+        elif chosen == "new" and not new_label:
+            self.add_error("new_version", _("Name the new version, such as 2."))
+        elif new_label in self._labels:
+            self.add_error("new_version", _("This version exists. Choose it above to correct it."))
+        return new_label or chosen.removeprefix("=")

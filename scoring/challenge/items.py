@@ -1,0 +1,87 @@
+"""What INIT, DERIVE and RESULT files hold."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from enum import StrEnum
+from typing import NamedTuple
+
+PARTIAL_MARK = "[partiel]"
+
+
+class Verdict(StrEnum):
+    CORRECT = "correct"
+    INCOMPLETE = "incomplete"
+    WRONG = "wrong"
+
+
+class FileKind(StrEnum):
+    """The values are how the files' names start."""
+
+    INITIAL = "INIT"
+    DERIVED = "DERIVE"
+    RESULT = "RESULT"
+
+
+class UtteranceId(NamedTuple):
+    """Each challenger has a 1.2, so outside its own files an id carries its code."""
+
+    team: str
+    initial: int
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.team}/{self.initial}.{self.number}"
+
+
+@dataclass(frozen=True)
+class Item:
+    initial: int
+    number: int | None
+    """None for an initial utterance."""
+    text: str
+    labels: tuple[str, ...] = ()
+    verdict: Verdict | None = None
+    note: str = ""
+    line: int = field(default=0, compare=False)
+
+    @property
+    def tag(self) -> str:
+        return str(self.initial) if self.number is None else f"{self.initial}.{self.number}"
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str
+    laboratory: str = ""
+
+
+@dataclass(frozen=True)
+class Header:
+    """The codes of the system and of the challenging team come from the file names that the header gives."""
+
+    system: str = ""
+    team: str = ""
+    designer: Person | None = None
+    challenger: Person | None = None
+    version: int | None = None
+    dated: date | None = None
+    system_version: str = ""
+    constraints: str = ""
+
+    def file_name(self, kind: FileKind) -> str:
+        return f"{kind}_{self.system}.TXT" if kind == FileKind.INITIAL else f"{kind}_{self.system}_{self.team}.TXT"
+
+
+@dataclass(frozen=True)
+class ItemFile:
+    kind: FileKind
+    header: Header
+    items: list[Item]
+    name: str = field(default="", compare=False)
+
+
+def split_partial_mark(note: str) -> tuple[bool, str]:
+    """Whether a failure's note starts with the mark of incomplete understanding, and the rest of it."""
+    if note.lower().startswith(PARTIAL_MARK):
+        return True, note[len(PARTIAL_MARK) :].strip()
+    return False, note

@@ -1,0 +1,32 @@
+"""Labels that differ only by case, accents or spacing are one label."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+from scoring.challenge.wording import folded, one_line
+
+
+@lru_cache(maxsize=4096)
+def label_key(label: str) -> str:
+    return folded(label).replace(" ", "")
+
+
+def split_labels(written: str) -> tuple[str, ...]:
+    labels: dict[str, str] = {}
+    for part in one_line(written).split("+"):
+        if label := " ".join(part.split()):
+            labels.setdefault(label_key(label), label)
+    return tuple(labels.values())
+
+
+def join_labels(labels: Iterable[str]) -> str:
+    return " + ".join(labels)
+
+
+def usual_spellings(labels: Iterable[str]) -> dict[str, str]:
+    """Each label's key, in alphabetical order, with the way that it was most often written."""
+    spellings: dict[str, str] = {}
+    for label, _ in sorted(Counter(labels).items(), key=lambda counted: (-counted[1], counted[0])):
+        spellings.setdefault(label_key(label), label)
+    return dict(sorted(spellings.items()))

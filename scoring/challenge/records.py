@@ -1,0 +1,70 @@
+"""What people ask for at each step, whether they typed it or a file says it. None leaves a value as it is."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from scoring.challenge.items import UtteranceId, Verdict
+from scoring.challenge.wording import comment_fault, text_fault
+from scoring.notes import Note, translatable
+
+
+class Reason(StrEnum):
+    DOMAIN = "domain"
+    UNNATURAL = "unnatural"
+    ENCODING = "encoding"
+    DUPLICATE = "duplicate"
+    OTHER = "other"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    file: str = ""
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class InitialWording(Record):
+    number: int | None
+    text: str
+
+
+@dataclass(frozen=True)
+class DerivedWording(Record):
+    initial: int
+    number: int | None
+    text: str
+    labels: tuple[str, ...] | None = None
+    reply: str = ""
+    withdraws: bool = False
+
+
+@dataclass(frozen=True)
+class Decision(Record):
+    id: UtteranceId
+    revision: int
+    approves: bool
+    reason: Reason | None = None
+    comment: str = ""
+    suggestion: str = ""
+    text: str | None = None
+    seen_state: str = "pending"
+    seen_review: int | None = None
+    """A page knows which review stood when the reviewer looked (0 for none), and a sheet only which state."""
+
+    def fault(self) -> Note | None:
+        if self.approves is False and self.reason is None:
+            return Note("no-reason", translatable("A rejection needs a reason."))
+        if self.reason == Reason.OTHER and not self.comment:
+            return Note("no-reason", translatable("When the reason is “other”, say what it is in a comment."))
+        return comment_fault(self.comment) or (text_fault(self.suggestion) if self.suggestion else None)
+
+
+@dataclass(frozen=True)
+class Judgement(Record):
+    id: UtteranceId
+    verdict: Verdict | None = None
+    note: str | None = None
+    output: str | None = None
+    text: str | None = None
+    """This and the revision say which wording the system was given."""
+    revision: int | None = None

@@ -1,0 +1,216 @@
+"""What the rows of a spreadsheet ask for, at each step of a campaign."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+from scoring.challenge.items import UtteranceId, Verdict, split_partial_mark
+from scoring.challenge.labels import split_labels
+from scoring.challenge.records import Decision, DerivedWording, InitialWording, Judgement, Reason, Record
+from scoring.challenge.wording import (
+    character_fault,
+    comment_fault,
+    folded,
+    note_fault,
+    one_line,
+    text_fault,
+    utterance_fault,
+)
+from scoring.notes import Note, Notes, excerpt, refusal, translatable
+from scoring.sheets import Sheet
+
+Value = TypeVar("Value")
+RecordT = TypeVar("RecordT", bound=Record)
+Cells = Mapping[str, str]
+
+LONGEST_OUTPUT = 20_000
+
+
+def _keywords(meanings: dict[Value, str]) -> dict[str, Value]:
+    return {word: meaning for meaning, words in meanings.items() for word in words.split(", ")}
+
+
+_COLUMNS = _keywords(
+    {
+        "id": "id, identifier, identifiant, number, numero",
+        "initial": "initial, initial number",
+        "initial text": "initial text, initial utterance, enonce initial",
+        "text": "text, texte, utterance, enonce, derived utterance, enonce derive",
+        "labels": "labels, label, phenomena, phenomenon, phenomenes, phenomene, etiquettes",
+        "reply": "reply, reponse",
+        "withdraw": "withdraw, retirer",
+        "revision": "revision",
+        "state": "state, etat",
+        "decision": "decision",
+        "reason": "reason, motif, raison",
+        "comment": "comment, commentaire",
+        "suggestion": "suggestion, suggested wording",
+        "verdict": "verdict, res",
+        "note": "note, error note, error, err, erreur",
+        "output": "output, system output, system's output, sortie",
+    }
+)
+_YES = _keywords({True: "yes, y, x, 1, true, oui, vrai", False: "no, n, 0, false, non, faux"})
+_DECISIONS = _YES | _keywords(
+    {
+        True: "approve, approved, accept, accepted, ok, valide, accepte, approuve",
+        False: "reject, rejected, refuse, refused, rejete",
+    }
+)
+del _DECISIONS["x"]  # a cross may be a tick or a refusal
+_VERDICTS = _keywords(
+    {
+        Verdict.CORRECT: "correct, 1, ok, true, vrai",
+        Verdict.INCOMPLETE: "incomplete, partial, partiel, incomplet",
+        Verdict.WRONG: "wrong, 0, incorrect, false, faux",
+    }
+)
+_REASONS = _keywords(
+    {
+        Reason.DOMAIN: "domain, out of domain, hors domaine",
+        Reason.UNNATURAL: "unnatural, not something a person would say",
+        Reason.ENCODING: "encoding, encodage",
+        Reason.DUPLICATE: "duplicate, doublon",
+        Reason.OTHER: "other, autre",
+    }
+)
+_ID = re.compile(r"([A-Z0-9-]+)\s*/\s*([0-9]{1,9})\.([0-9]{1,9})")
+_WHOLE_NUMBER = re.compile("[0-9]{1,9}")
+
+
+class _RowError(Exception):
+    def __init__(self, fault: Note) -> None:
+        self.fault = fault
+
+
+def column_of(heading: str) -> str | None:
+    return _COLUMNS.get(_keyword(heading))
+
+
+def initial_wordings(sheet: Sheet, notes: Notes) -> Iterator[InitialWording]:
+    def read(cells: Cells) -> InitialWording:
+        text, column = one_line(cells["text"]), "id" if "id" in cells else "initial"
+        _refuse(text_fault(text))
+        return InitialWording(_number(cells, column) if cells.get(column) else None, text)
+
+    _require(sheet, ["text"])
+    return _records(sheet, read, notes)
+
+
+def derived_wordings(sheet: Sheet, team: str | None, notes: Notes) -> Iterator[DerivedWording]:
+    def read(cells: Cells) -> DerivedWording | None:
+        given_id, text = _id(cells) if cells.get("id") else None, one_line(cells["text"])
+        labels = split_labels(cells["labels"]) if "labels" in cells else None
+        if not (given_id or text or labels):
+            return None  # a row of the downloaded sheet that was left empty
+        initial = _number(cells, "initial") if cells.get("initial") or not given_id else given_id.initial
+        if given_id and team not in (None, given_id.team):
+            raise _error(translatable("%(id)s is another team’s utterance."), id=str(given_id))
+        if given_id and given_id.initial != initial:
+            template = translatable(
+                "%(id)s is not derived from initial utterance %(number)s. Empty the id of a new one."
+            )
+            raise _error(template, id=str(given_id), number=initial)
+        reply = one_line(cells.get("reply", ""))
+        _refuse(utterance_fault(text, labels or ()) or comment_fault(reply))
+        withdraws = bool(_chosen(cells, "withdraw", _YES, "yes, no"))
+        return DerivedWording(initial, given_id.number if given_id else None, text, labels, reply, withdraws)
+
+    _require(sheet, ["text"], ["id", "initial"])
+    return _records(sheet, read, notes)
+
+
+def decisions(sheet: Sheet, notes: Notes) -> Iterator[Decision]:
+    def read(cells: Cells) -> Decision | None:
+        approves = _chosen(cells, "decision", _DECISIONS, "approve, reject")
+        written_reason, comment, suggestion = (one_line(cells.get(n, "")) for n in ("reason", "comment", "suggestion"))
+        if approves is not False and (written_reason or suggestion):
+            raise _error(translatable("A reason or a suggestion goes with the decision “reject”."))
+        if approves is None:
+            return None
+        reason = _REASONS.get(_keyword(written_reason))
+        if written_reason and reason is None:
+            reason, comment = Reason.OTHER, f"{written_reason} {comment}".strip()
+        text, state = cells.get("text") or None, _keyword(cells.get("state", "")) or "pending"
+        decision = Decision(_id(cells), _number(cells, "revision"), approves, reason, comment, suggestion, text, state)
+        _refuse(decision.fault())
+        return decision
+
+    _require(sheet, ["id"], ["revision"], ["decision"])
+    return _records(sheet, read, notes)
+
+
+def judgements(sheet: Sheet, notes: Notes) -> Iterator[Judgement]:
+    def read(cells: Cells) -> Judgement:
+        verdict = _chosen(cells, "verdict", _VERDICTS, "correct, incomplete, wrong")
+        is_partial, note = split_partial_mark(one_line(cells.get("note", "")))
+        if (note or is_partial) and verdict is None:
+            raise _error(translatable("This row has an error note but no verdict."))
+        if is_partial and verdict == Verdict.CORRECT:
+            raise _error(translatable("This row is both correct and, by its note, incomplete."))
+        output = cells.get("output", "")
+        if len(output) > LONGEST_OUTPUT:
+            raise _error(translatable("The output is over the limit of %(limit)s characters."), limit=LONGEST_OUTPUT)
+        _refuse(note_fault(note) or character_fault(one_line(output)))
+        return Judgement(
+            _id(cells),
+            Verdict.INCOMPLETE if is_partial else verdict,
+            note if verdict and (is_partial or "note" in cells) else None,
+            output or None,
+            cells.get("text") or None,
+            _number(cells, "revision") if cells.get("revision") else None,
+        )
+
+    _require(sheet, ["id"], ["verdict", "output"])
+    return _records(sheet, read, notes)
+
+
+def _records(sheet: Sheet, read: Callable[[Cells], RecordT | None], notes: Notes) -> Iterator[RecordT]:
+    for row in sheet.rows:
+        try:
+            if record := read(row.cells):
+                yield replace(record, file=sheet.name, line=row.line)
+        except _RowError as error:
+            notes.add_problem(replace(error.fault, file=sheet.name, line=row.line))
+
+
+def _require(sheet: Sheet, *alternatives: list[str]) -> None:
+    if missing := [" / ".join(names) for names in alternatives if not set(names) & set(sheet.columns)]:
+        template = translatable("The table lacks a column with this heading: %(columns)s.")
+        raise refusal("missing-column", template, sheet.name, columns=", ".join(missing))
+
+
+def _id(cells: Cells) -> UtteranceId:
+    if found := _ID.fullmatch(cells["id"].upper()):
+        return UtteranceId(found[1], int(found[2]), int(found[3]))
+    # A bare number is refused even where the team is known, because spreadsheets turn 1.10 into 1.1.
+    template = translatable("The id is “%(text)s”. Write it with the challenger’s code, as in CLIPS/1.2.")
+    raise _error(template, text=excerpt(cells["id"]))
+
+
+def _number(cells: Cells, column: str) -> int:
+    if not _WHOLE_NUMBER.fullmatch(written := cells.get(column, "")):
+        template = translatable("The column “%(column)s” holds “%(text)s”. Write a whole number there.")
+        raise _error(template, column=column, text=excerpt(written))
+    return int(written)
+
+
+def _chosen(cells: Cells, column: str, keywords: dict[str, Value], advice: str) -> Value | None:
+    if (written := cells.get(column, "")) and _keyword(written) not in keywords:
+        template = translatable("The column “%(column)s” holds “%(text)s”. Write one of these: %(words)s.")
+        raise _error(template, column=column, text=excerpt(written), words=advice)
+    return keywords.get(_keyword(written))
+
+
+def _keyword(written: str) -> str:
+    return folded(written.replace("_", " "))
+
+
+def _error(template: str, **values: str | int) -> _RowError:
+    return _RowError(Note("bad-row", template, values))
+
+
+def _refuse(fault: Note | None) -> None:
+    if fault:
+        raise _RowError(fault)

@@ -1,0 +1,148 @@
+"""From the files that someone gives for one step of a campaign to what they ask for, or to all their problems."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from scoring.challenge import sheet_rows
+from scoring.challenge.contents import Contents, Expected, Purpose, check_together
+from scoring.challenge.headers import FILLER
+from scoring.challenge.item_files import looks_like_item_file, parse_item_file
+from scoring.challenge.items import FileKind, ItemFile
+from scoring.challenge.records import InitialWording
+from scoring.challenge.wording import one_line, text_fault
+from scoring.notes import Note, Notes, UnusableInputError, collecting, refusal, translatable
+from scoring.reading import DETECT, read_lines
+from scoring.sheets import Grid, Sheet, name_columns, text_grid
+from scoring.sources import Source, unpack_all
+from scoring.workbooks import is_workbook, workbook_grid
+
+_TABLE_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl")
+_PURPOSES = {FileKind.INITIAL: Purpose.INITIALS, FileKind.DERIVED: Purpose.DERIVED, FileKind.RESULT: Purpose.RESULTS}
+_WANTED = {
+    Purpose.INITIALS: translatable("Give an INIT file, one utterance a line, or a table with the heading “text”."),
+    Purpose.DERIVED: translatable("Give a DERIVE file, or a table with the headings “initial”, “text” and “labels”."),
+    Purpose.REVIEWS: translatable("Give a table with the headings “id”, “revision”, “decision” and “reason”."),
+    Purpose.RESULTS: translatable("Give a RESULT file, or a table with the headings “id” and “verdict” or “output”."),
+    Purpose.PAST: translatable("Give INIT, DERIVE or RESULT files, each with its header between two lines of =."),
+    None: translatable("Give an INIT, DERIVE or RESULT file, or a table with headings such as “id” and “text”."),
+}
+_OTHER_KIND = {
+    FileKind.INITIAL: translatable("This file holds initial utterances, which do not belong here."),
+    FileKind.DERIVED: translatable("This file holds derived utterances with no verdicts, which do not belong here."),
+    FileKind.RESULT: translatable("This file holds results, which do not belong here."),
+}
+_COUNTED = {
+    FileKind.INITIAL: translatable("Initial utterances: %(count)s."),
+    FileKind.DERIVED: translatable("Derived utterances: %(count)s."),
+    FileKind.RESULT: translatable("Derived utterances with their results: %(count)s."),
+}
+
+
+def read_upload(sources: Iterable[Source], expected: Expected, encoding: str = DETECT) -> Contents:
+    """Raises UnusableInputError, with the problems of all the files."""
+    contents, problems = Contents(), list[Note]()
+    for source in sources:
+        with collecting(problems):
+            for member in unpack_all(source):
+                with collecting(problems):
+                    _read(member, expected, encoding, contents)
+    check_together(contents, expected)
+    with collecting(problems):
+        contents.notes.stop_at_problems()
+    if problems:
+        raise UnusableInputError(sorted(problems, key=lambda problem: (problem.file, problem.line or 0)))
+    return contents
+
+
+def _read(source: Source, expected: Expected, encoding: str, contents: Contents) -> None:
+    name, notes = source.name, contents.notes
+    if is_workbook(source):
+        grid: Grid | None = workbook_grid(source, notes)
+    else:
+        # Each file has notes of its own here, because read_lines() stops at any problem in them.
+        reading = Notes()
+        lines = read_lines(source, reading, encoding)
+        notes.take(reading)
+        if looks_like_item_file(lines) and not _starts_with_headings(lines):
+            _take_item_file(parse_item_file(lines, name, notes), expected, contents)
+            return
+        is_table = name.lower().endswith(_TABLE_SUFFIXES) or _starts_with_headings(lines)
+        if expected.purpose == Purpose.INITIALS and not is_table:
+            _take_plain_lines(lines, name, contents)
+            return
+        grid = text_grid(lines, name, sheet_rows.column_of, notes)
+    sheet = name_columns(grid, name, sheet_rows.column_of, notes) if grid else None
+    if sheet is None or expected.purpose == Purpose.PAST:
+        raise refusal("unknown-layout", _WANTED[expected.purpose], name)
+    _take_sheet(sheet, expected, contents)
+
+
+def _starts_with_headings(lines: list[str]) -> bool:
+    """An utterance may well hold a word such as “note”, so one known heading is not enough."""
+    first = next((line for line in lines if line.strip()), "")
+    return all(sheet_rows.column_of(cell.strip(' "')) for cell in re.split("[\t;,]", first))
+
+
+def _take_item_file(file: ItemFile, expected: Expected, contents: Contents) -> None:
+    header, notes, purpose = file.header, contents.notes, _PURPOSES[file.kind]
+    if expected.purpose not in (None, Purpose.PAST, purpose):
+        notes.problem("other-kind", _OTHER_KIND[file.kind], file.name)
+        raise refusal("other-kind", _WANTED[expected.purpose], file.name)
+    for given, wanted in ((header.system, expected.system), (header.team, expected.team)):
+        if given and wanted and given != wanted:
+            template = translatable("By its header or its name, this file belongs to %(given)s, not to %(wanted)s.")
+            raise refusal("other-owner", template, file.name, given=given, wanted=wanted)
+    if expected.purpose == Purpose.PAST and not header.system:
+        template = translatable("The header names no system. Add a line such as “FICHIER INITIAL : INIT_NAME.TXT”.")
+        notes.problem("bad-header", template, file.name)
+    if expected.purpose in (Purpose.PAST, Purpose.RESULTS) and file.kind != FileKind.INITIAL and not header.team:
+        template = translatable("The header names no challenger. Add a line such as “CONCEPTEUR TEST : Name (CODE)”.")
+        notes.problem("bad-header", template, file.name)
+    notes.fact("items", _COUNTED[file.kind], file.name, count=len(file.items))
+    if unjudged := sum(file.kind == FileKind.RESULT and item.verdict is None for item in file.items):
+        template = translatable("Items with no verdict, which enter no rate: %(count)s. The first is on this line.")
+        first = next(item.line for item in file.items if item.verdict is None)
+        notes.warn("unjudged", template, file.name, first, count=unjudged)
+    contents.files.append(file)
+
+
+def _take_sheet(sheet: Sheet, expected: Expected, contents: Contents) -> None:
+    purpose, notes = expected.purpose or _likely_purpose(sheet), contents.notes
+    if not sheet.rows:
+        raise refusal("no-item", translatable("The table has headings, but no row under them."), sheet.name)
+    notes.fact("items", translatable("Rows: %(count)s."), sheet.name, count=len(sheet.rows))
+    if purpose == Purpose.INITIALS:
+        contents.initial_rows += sheet_rows.initial_wordings(sheet, notes)
+    elif purpose == Purpose.DERIVED:
+        contents.derived_rows += sheet_rows.derived_wordings(sheet, expected.team, notes)
+    elif purpose == Purpose.REVIEWS:
+        contents.decisions += sheet_rows.decisions(sheet, notes)
+    else:
+        contents.judgement_rows += sheet_rows.judgements(sheet, notes)
+
+
+def _likely_purpose(sheet: Sheet) -> Purpose:
+    columns = set(sheet.columns)
+    if "decision" in columns:
+        return Purpose.REVIEWS
+    if columns & {"verdict", "output"}:
+        return Purpose.RESULTS
+    is_derived = columns & {"labels", "initial"} or any("/" in row.cells.get("id", "") for row in sheet.rows)
+    return Purpose.DERIVED if is_derived else Purpose.INITIALS
+
+
+def _take_plain_lines(lines: list[str], name: str, contents: Contents) -> None:
+    filled = [(number, one_line(line)) for number, line in enumerate(lines, 1) if not FILLER.fullmatch(line)]
+    if not filled:
+        raise refusal("no-item", translatable("The file is empty."), name)
+    contents.notes.fact("layout", translatable("Read as one utterance a line."), name)
+    for number, text in filled:
+        if fault := text_fault(text):
+            contents.notes.add_problem(replace(fault, file=name, line=number))
+        elif "\t" in text:
+            template = translatable(
+                "This line has columns. Give the table a first row with the headings “id” and “text”."
+            )
+            contents.notes.problem("unknown-layout", template, name, number)
+        contents.initial_rows.append(InitialWording(None, text, file=name, line=number))

@@ -1,0 +1,98 @@
+"""Comparing texts, and what the files can carry. They have no escapes, so the rest is refused when it is typed."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from scoring.challenge.items import PARTIAL_MARK, split_partial_mark
+from scoring.notes import Note, excerpt, translatable
+
+LONGEST_TEXT = 2000
+LONGEST_LABEL = 100
+MOST_LABELS = 20
+ITEM_TAG = re.compile(r"<(/?)([0-9]{1,9})(?:\.([0-9]{1,9}))?>")
+# Loose, so that a mistyped verdict is reported and not taken for words of the utterance.
+VERDICT_START = re.compile(r"(?i:<\s{0,9}RES\b)|\bRES\s{0,9}=")
+SYSTEM_ENCODINGS = {
+    "utf-8": translatable("Any character (UTF-8)"),
+    "windows-1252": "Windows-1252",
+    "iso-8859-1": "Latin-1",
+    "iso-8859-15": "Latin-9",
+    "ascii": translatable("No accents (ASCII)"),
+}
+
+_LINE_BREAK = re.compile("[\n\r\x0b\x0c\x85\u2028\u2029]")
+_UNWRITABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ′´`", "'"))
+
+
+def one_line(text: str) -> str:
+    """A line break becomes a space. Every other character stays as it was typed."""
+    return " ".join(filter(None, map(str.strip, _LINE_BREAK.split(text.replace("\ufeff", "")))))
+
+
+def comparable(text: str) -> str:
+    """Equal for two texts that differ only by spacing, the kind of apostrophe, or how an accent is encoded."""
+    return "".join(unicodedata.normalize("NFC", text).translate(_APOSTROPHES).split())
+
+
+def folded(text: str) -> str:
+    """Without case or accents, and with single spaces: for searching, and for reading keywords."""
+    decomposed = unicodedata.normalize("NFKD", text.translate(_APOSTROPHES).casefold())
+    return " ".join("".join(each for each in decomposed if not unicodedata.combining(each)).split())
+
+
+def outside_encoding(text: str, encoding: str) -> list[str]:
+    return [character for character in dict.fromkeys(text) if not character.encode(encoding, errors="ignore")]
+
+
+def text_fault(text: str) -> Note | None:
+    if not text:
+        return Note("empty-text", translatable("The utterance has no text."))
+    return comment_fault(text) or _tag_fault(text)
+
+
+def labels_fault(labels: Sequence[str]) -> Note | None:
+    if len(labels) > MOST_LABELS:
+        return Note("too-long", translatable("An utterance takes at most %(limit)s labels."), {"limit": MOST_LABELS})
+    for label in labels:
+        if any(sign in label for sign in "+[]"):
+            template = translatable("The label “%(label)s” holds a bracket or a +, which files use to mark labels.")
+            return Note("bad-label", template, {"label": excerpt(label)})
+        if fault := _length_fault(label, LONGEST_LABEL) or _tag_fault(label) or character_fault(label):
+            return fault
+    return None
+
+
+def utterance_fault(text: str, labels: Sequence[str]) -> Note | None:
+    return text_fault(text) or labels_fault(labels)
+
+
+def note_fault(note: str) -> Note | None:
+    if split_partial_mark(note)[0]:
+        template = translatable("“%(mark)s” marks incomplete understanding in files. Give that verdict instead.")
+        return Note("partial-mark", template, {"mark": PARTIAL_MARK})
+    return comment_fault(note) or _tag_fault(f"{note}>")  # in a file, a “>” follows it
+
+
+def comment_fault(comment: str) -> Note | None:
+    return _length_fault(comment, LONGEST_TEXT) or character_fault(comment)
+
+
+def character_fault(text: str) -> Note | None:
+    if found := _UNWRITABLE.search(text):
+        template = translatable("“%(text)s” holds the control character U+%(point)s. Remove it.")
+        return Note("control-character", template, {"text": excerpt(text), "point": f"{ord(found[0]):04X}"})
+    return None
+
+
+def _length_fault(text: str, longest: int) -> Note | None:
+    template = translatable("“%(text)s” is too long: the limit is %(limit)s characters.")
+    return Note("too-long", template, {"text": excerpt(text), "limit": longest}) if len(text) > longest else None
+
+
+def _tag_fault(text: str) -> Note | None:
+    if found := ITEM_TAG.search(text) or VERDICT_START.search(text):
+        template = translatable("“%(tag)s” would be taken for a tag in the campaign’s files. Write it another way.")
+        return Note("tag-in-text", template, {"tag": found[0]})
+    return None

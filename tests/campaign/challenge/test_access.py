@@ -1,0 +1,120 @@
+"""Every route of a challenge campaign, tried as every role."""
+
+import pytest
+from django.urls import reverse
+
+from campaign.models import Campaign, Review, Team
+from campaign.services.challenge import drafting, initials
+from campaign.services.challenge.acting import Actor
+from scoring.challenge.records import InitialWording
+from tests.support import challenges, make
+from tests.support.access import admitted, ask, routes
+
+ORGANISER, DESIGNER, WRITER = {"organiser"}, {"teammate"}, {"rival"}
+CHALLENGERS = {"rival", "third"}
+INSIDE = ORGANISER | DESIGNER | CHALLENGERS
+CHALLENGE_ROUTES = {
+    **dict.fromkeys(["challenge_rules", "challenge_pairings", "load_past"], ORGANISER),
+    **dict.fromkeys(["progress", "entry", "initial", "initials_file", "test_sets"], INSIDE),
+    "work": INSIDE - ORGANISER,
+    **dict.fromkeys(
+        ["describe_entry", "publish_initials", "delete_initial", "judge", "carry_over", "upload_step"], DESIGNER
+    ),
+    **dict.fromkeys(["review", "review_list", "review_sheet", "approved_set"], DESIGNER | ORGANISER),
+    **dict.fromkeys(["results", "version_results", "results_file"], DESIGNER | ORGANISER),
+    **dict.fromkeys(["desk", "write", "desk_action", "send_drafts", "writing_sheet"], CHALLENGERS),
+    **dict.fromkeys(["test_set", "version_file", "approved_file", "utterance"], DESIGNER | ORGANISER | WRITER),
+    **dict.fromkeys(["import", "apply_import", "discard_import", "import_file"], WRITER),
+}
+SECRETS = {
+    "unpublished-initial": DESIGNER,
+    "unsent-draft": WRITER,
+    "unapplied-upload": WRITER,
+    "sent-text": DESIGNER | ORGANISER | WRITER,
+    "error-note": DESIGNER | ORGANISER,
+    "system-output": DESIGNER | ORGANISER,
+}
+
+
+@pytest.fixture
+def people(duel):
+    people = {name: getattr(duel, name) for name in ("organiser", "teammate", "rival", "third", "stranger")}
+    people |= {name: make.user(name) for name in ("pending", "other_organiser")}
+    Team.objects.filter(pk=challenges.team(duel.campaign, people["pending"], "PEN").pk).update(status="pending")
+    challenges.campaign(people["other_organiser"], "other")
+    return people | {"anonymous": None}
+
+
+@pytest.fixture
+def urls(duel):
+    challenges.approved(duel, {"1.1": "sent-text"})
+    challenges.judge(duel, "1.1", "wrong", note="error-note", output="system-output")
+    initials.write(duel.entry, [InitialWording(None, "unpublished-initial")], Actor(duel.owner))
+    draft = drafting.add(duel.entry.initials.first(), duel.rivals, drafting.Draft("unsent-draft"), Actor(duel.rival))
+    upload = challenges.preview(duel, "derived", "initial,text\n2,unapplied-upload")
+    usual = {
+        "slug": "duel",
+        "system_id": duel.entry.pk,
+        "team_id": duel.rivals.pk,
+        "version_id": duel.version.pk,
+        "utterance_id": challenges.get(duel, "1.1").pk,
+        "import_id": upload.pk,
+        "file_id": upload.files.get().pk,
+        "number": 1,
+        "extension": "csv",
+        "purpose": "results",
+    }
+    listed = {
+        name: reverse(name, kwargs={each: usual[each] for each in arguments})
+        for name, arguments in routes()
+        if name in CHALLENGE_ROUTES
+    }
+    return listed | {
+        "of a draft": duel.entry.url("utterance", draft.pk),
+        "of an unpublished": duel.entry.url("initial", 3),
+    }
+
+
+def test_routes_admit_the_listed_roles(client_of, people, urls):
+    expected = CHALLENGE_ROUTES | {"of a draft": set(), "of an unpublished": DESIGNER}
+    assert {name: admitted(client_of, people, url, SECRETS) for name, url in urls.items()} == expected
+
+
+def test_the_planted_secrets_do_reach_their_owners(client_of, people, urls):
+    visits = [("teammate", "entry"), ("teammate", "results"), ("rival", "write"), ("rival", "import")]
+    pages = "".join(ask(client_of, people[name], "get", urls[route])[2] for name, route in visits)
+    assert [secret for secret in SECRETS if secret not in pages] == []
+
+
+def test_another_campaigns_address_opens_nothing_of_this_one(client_of, people, urls):
+    by_id = [url.replace("/duel/", "/other/") for url in urls.values() if "/systems/" in url or "/uploads/" in url]
+    assert len(by_id) > 25
+    assert [url for url in by_id if admitted(client_of, {"other": people["other_organiser"]}, url, SECRETS)] == []
+
+
+def test_each_step_takes_uploads_from_its_own_people(duel, client_of, people):
+    found = {
+        purpose: admitted(client_of, people, duel.entry.url("upload_step", purpose), {})
+        for purpose in ("initials", "derived", "reviews", "past")
+    }
+    assert found == {"initials": DESIGNER, "derived": CHALLENGERS, "reviews": DESIGNER, "past": set()}
+
+
+def test_organiser_reads_reviews_but_does_not_give_them(duel, client_of):
+    challenges.send(duel, {"1.1": "a"})
+    posted = {"utterance": challenges.get(duel, "1.1").pk, "revision": 1, "seen": 0, "decision": "approve"}
+    assert client_of(duel.organiser).post(duel.entry.url("review"), posted).status_code == 404
+    Campaign.objects.update(status="archived")
+    assert client_of(duel.owner).post(duel.entry.url("review"), posted).status_code == 404
+    assert not Review.objects.exists()
+
+
+def test_the_two_methods_do_not_mix(duel, client_of):
+    make.campaign(duel.organiser, "bees")
+    paths = [
+        "/c/bees/progress/",
+        "/c/bees/organise/rules/",
+        "/c/duel/organise/new-track/",
+        "/c/duel/organise/phases/new/",
+    ]
+    assert {client_of(duel.organiser).get(path).status_code for path in paths} == {404}

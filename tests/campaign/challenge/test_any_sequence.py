@@ -1,0 +1,82 @@
+"""No sequence of actions gives a result to an unapproved revision, or loses a revision."""
+
+import random
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+
+import pytest
+from django.core.exceptions import ValidationError
+
+from campaign.models import Result, Review, Revision, TestSet
+from campaign.queries.challenge.desk import Desk
+from campaign.queries.challenge.results import last_verdict
+from campaign.queries.challenge.reviews import last_decisions
+from campaign.queries.challenge.versions import revisions_in
+from campaign.services.challenge import drafting, judging, reviewing
+from campaign.services.challenge.acting import Actor
+from tests.support.challenges import decision, judge, send
+
+TEXTS, LABELS, TAGS = ["a", "b", "c"], [(), ("X",), ("X", "Y")], ["1.1", "1.2", "2.1"]
+
+
+class Play:
+    """Actions drawn at random, half of them from a page that was opened some steps ago."""
+
+    def __init__(self, duel, seed):
+        self.duel, self.chance, self.seen = duel, random.Random(seed), []
+        self.versions = [duel.version, duel.entry.system.versions.create(label="2")]
+
+    def step(self):
+        duel, pick = self.duel, self.chance.choice
+        fresh = list(duel.entry.utterances.exclude(current=None).select_related("current").order_by("pk"))
+        self.seen = [*self.seen, *fresh][-12:]
+        writer, designer, version = Actor(duel.rival), Actor(duel.owner), pick(self.versions)
+        one = pick(pick([fresh, self.seen])) if fresh else None
+        draft = drafting.Draft(pick(TEXTS), pick(LABELS), pick(["", "reply"]))
+        actions = [
+            lambda: send(duel, {pick(TAGS): draft.text}, labels=draft.labels, reply=draft.reply),
+            lambda: drafting.edit(one, one.edits, draft, writer),
+            lambda: drafting.send_drafts(duel.entry, duel.rivals, Desk(duel.entry, duel.rivals).seal, writer),
+            lambda: pick([drafting.withdraw, drafting.restore, drafting.discard])(one, writer),
+            lambda: drafting.adopt_suggestion(one, one.review_id, writer),
+            lambda: reviewing.decide(duel.entry, [decision(one)], designer),
+            lambda: reviewing.decide(duel.entry, [replace(decision(one), seen_review=None)], designer),
+            lambda: reviewing.decide(duel.entry, [decision(one, False, suggestion=pick(TEXTS))], designer),
+            lambda: [
+                reviewing.undo(duel.entry, it.pk, designer) for it in last_decisions(duel.entry, duel.owner, "page")
+            ],
+            lambda: judge(duel, one.tag, pick([None, "wrong"]), version, output=pick("xy"), revision=one.sent.number),
+            lambda: judging.undo(version, getattr(last_verdict(version, duel.owner), "pk", 0), designer),
+            lambda: judging.carry_over(version, designer),
+        ]
+        with suppress(ValidationError):
+            pick([*actions, actions[5], actions[9]] if one else actions[:1])()
+
+
+def history():
+    return {(model, repr(row)) for model in (Revision, Review) for row in model.objects.values()}
+
+
+def versions():
+    test_set = TestSet.objects.get()
+    return {number: [each.pk for each in revisions_in(test_set, number)] for number in range(1, test_set.version + 1)}
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_any_sequence_keeps_the_rules(duel, seed):
+    play, known, known_versions, reached = Play(duel, seed), set(), {}, Counter()
+    for _ in range(120):
+        play.step()
+        now, versions_now = history(), versions()
+        assert known <= now
+        assert known_versions.items() <= versions_now.items()
+        known, known_versions = now, versions_now
+        for result in Result.objects.verdicts().select_related("utterance__current", "utterance__review", "revision"):
+            utterance = result.utterance
+            assert (utterance.state, utterance.review.decision) == ("approved", "approved")
+            assert (utterance.review.revision_id, utterance.sent.text) == (utterance.current_id, result.revision.text)
+            reached["verdict"] += 1
+    assert not Result.objects.exclude(revision__reviews__decision="approved").exists()
+    assert reached["verdict"]
+    assert len(known_versions) > 3

@@ -1,0 +1,156 @@
+import io
+
+import pytest
+from openpyxl import load_workbook
+
+from campaign.models import Basis, Challenge, DerivedUtterance, Import, Result, Review, Revision
+from campaign.services.challenge import drafting, imports, judging
+from campaign.services.challenge.acting import Actor
+from scoring.sources import Source
+from tests.support import make
+from tests.support.challenges import apply, approved, close, decide, get, outcomes, preview, send
+from tests.support.item_files import item_file
+
+
+def filled_in(response, values):
+    """The downloaded workbook, with values typed into the rows that these numbers name."""
+    book, output = load_workbook(io.BytesIO(response.content)), io.BytesIO()
+    headings = [cell.value for cell in book.active[1]]
+    for row, cells in values.items():
+        for heading, value in cells.items():
+            book.active.cell(row, headings.index(heading) + 1, value)
+    book.save(output)
+    return Source("filled.xlsx", output.getvalue())
+
+
+def test_upload_is_previewed_by_a_worker_then_applied_and_twice_changes_nothing(work, duel):
+    send(duel, {"1.1": "same", "1.2": "old", "1.3": "left out"})
+    file = item_file("DERIVE", "<1.1> same [INCISE] </1.1>", "<1.2> new text </1.2>", "<2.10> added </2.10>")
+    upload = preview(duel, "derived", file, work=work)
+    assert outcomes(upload) == {"RIV/1.1": "unchanged", "RIV/1.2": "changed", "RIV/2.10": "new", "RIV/1.3": "absent"}
+    assert (Revision.objects.count(), duel.entry.test_sets.get().version) == (3, 1)
+    assert apply(upload, work).stage == "applied"
+    again = apply(preview(duel, "derived", file))
+    assert (again.has_effect, Revision.objects.count(), duel.entry.test_sets.get().version) == (False, 5, 2)
+    assert [note.code for note in again.warnings] == ["outdated"]
+
+
+def test_bad_file_gets_every_problem_and_changes_nothing(duel):
+    upload = preview(duel, "derived", item_file("DERIVE", "<1.1> fine </1.1>", "<1.2> a </1.3>", "<9.1> b </9.1>"))
+    assert [(note.line, note.code) for note in upload.job.failure] == [(10, "other-closing"), (11, "unknown-initial")]
+    assert not DerivedUtterance.objects.exists()
+
+
+def test_preview_that_no_longer_holds_is_shown_again_and_not_applied(duel):
+    send(duel, {"1.1": "a", "1.2": "b"})
+    upload = preview(duel, "reviews", "id,revision,decision\nRIV/1.1,1,approve\nRIV/1.2,1,approve")
+    decide(duel, "1.1", False)
+    upload = apply(upload)
+    assert (upload.stage, upload.was_overtaken, get(duel, "1.2").state) == ("preview", True, "pending")
+    assert outcomes(apply(upload)) == {"RIV/1.1": "refused", "RIV/1.2": "new"}
+    assert (get(duel, "1.1").state, get(duel, "1.2").state) == ("rejected", "approved")
+
+
+def test_crash_while_applying_leaves_nothing_half_done(duel, monkeypatch):
+    approved(duel, {"1.1": "a"})
+    upload = preview(duel, "results", "id,verdict\nRIV/1.1,wrong", system_version="2")
+    monkeypatch.setattr(judging, "absent_from", lambda *arguments: 1 / 0)
+    assert apply(upload).stage == "failed"
+    assert (Result.objects.count(), duel.entry.system.versions.count()) == (0, 1)
+
+
+def test_deadline_is_held_against_the_confirmation(duel):
+    in_time, late = (preview(duel, "derived", f"initial,text\n{number},a") for number in (1, 2))
+    imports.confirm(in_time, in_time.digest)
+    Import.objects.update(created_at="2001-01-01T00:00Z")
+    Import.objects.filter(pk=in_time.pk).update(confirmed_at="2001-01-01T00:00Z")
+    close("writing_deadline")
+    assert outcomes(apply(late))["RIV/2.1"] == "refused"
+    assert [each.tag for each in DerivedUtterance.objects.all()] == ["1.1"]
+
+
+def test_result_file_for_an_outdated_version_records_only_what_still_matches(duel):
+    approved(duel, {"1.1": "c'est ça", "1.2": "old", "1.3": "c", "1.4": "d"})
+    approved(duel, {"1.2": "new"})
+    items = ["<1.1> c’est  ça <RES=0 ERR=[partiel] x></1.1>", "<1.2> old <RES=1></1.2>", "<1.3> c </1.3>"]
+    upload = apply(preview(duel, "results", item_file("RESULT", *items, version=2), system_version="2"))
+    assert outcomes(upload) == {"RIV/1.1": "new", "RIV/1.2": "refused", "RIV/1.3": "absent", "RIV/1.4": "absent"}
+    result = Result.objects.get()
+    assert (result.version.label, result.verdict, result.note, result.basis) == ("2", "incomplete", "x", Basis.FILE)
+
+
+def test_upload_says_when_it_replaces_a_draft(duel):
+    drafting.add(duel.entry.initials.first(), duel.rivals, drafting.Draft("our draft"), Actor(duel.rival))
+    [change] = preview(duel, "derived", item_file("DERIVE", "<1.1> other </1.1>")).stored_changes
+    assert change["remarks"][0]["values"] == {"text": "our draft"}
+
+
+def test_initial_utterances_become_drafts_or_corrections(duel):
+    file = item_file("INIT", "<1> un billet pour Blois </1>", "<7> nouveau </7>")
+    assert outcomes(apply(preview(duel, "initials", file))) == {"1": "changed", "7": "new", "2": "absent"}
+    lines = Source("list.txt", b"nouveau\nencore un")
+    apply(preview(duel, "initials", lines))
+    assert not preview(duel, "initials", lines).has_effect
+    assert list(duel.entry.initials.values_list("number", "is_published", "revision")) == [
+        (1, True, 2),
+        (2, True, 1),
+        (7, False, 0),
+        (8, False, 0),
+    ]
+
+
+def test_workbooks_can_replace_every_step(duel, client_of):
+    Challenge.objects.update(derived_target=2)
+    writer, designer, url = client_of(duel.rival), client_of(duel.owner), duel.entry.url
+    rows = {2: {"text": "-euh un billet", "labels": "HESITATION"}, 3: {"text": "b"}, 4: {"text": "c"}}
+    written = filled_in(writer.get(url("writing_sheet", "xlsx")), rows)
+    apply(preview(duel, "derived", written))
+    assert not preview(duel, "derived", written).has_effect
+
+    rows = {2: {"decision": "approve"}, 3: {"decision": "reject", "reason": "domain"}, 4: {"decision": "approve"}}
+    reviewed = filled_in(designer.get(url("review_sheet", "xlsx")), rows)
+    apply(preview(duel, "reviews", reviewed))
+    assert set(outcomes(preview(duel, "reviews", reviewed)).values()) == {"unchanged"}
+
+    answered = filled_in(writer.get(url("writing_sheet", "xlsx")), {3: {"reply": "Please."}, 4: {"withdraw": "yes"}})
+    apply(preview(duel, "derived", answered))
+    assert [get(duel, tag).state for tag in ("1.1", "1.2", "2.1")] == ["approved", "pending", "withdrawn"]
+
+    judged = filled_in(
+        designer.get(url("results_file", duel.version.pk, "xlsx")), {2: {"verdict": "wrong", "output": "{}"}}
+    )
+    apply(preview(duel, "results", judged, system_version="1"))
+    assert (Result.objects.get().revision.text, Review.objects.count()) == ("-euh un billet", 3)
+
+
+@pytest.mark.parametrize("extension", ["zip", "csv", "xlsx"])
+def test_downloaded_results_change_nothing_when_uploaded(duel, client_of, extension):
+    approved(duel, {"1.1": "a [bruit]", "1.10": "=b", "2.1": "c"})
+    apply(preview(duel, "results", "id,verdict,note\nRIV/1.1,incomplete,a > b\nRIV/1.10,1,", system_version="1"))
+    content = client_of(duel.owner).get(duel.entry.url("results_file", duel.version.pk, extension)).content
+    upload = preview(duel, "results", Source(f"r.{extension}", content), system_version="1")
+    assert outcomes(upload) == {"RIV/1.1": "unchanged", "RIV/1.10": "unchanged", "RIV/2.1": "absent"}
+
+
+def test_refused_paste_comes_back_to_be_corrected(duel, client_of):
+    client, url = client_of(duel.rival), duel.entry.url("upload_step", "derived")
+    page = client.post(url, {"text": "<1.1> my long work </1.2>"}).url
+    assert client.get(page, headers={"HX-Request": "true"}).headers.get("HX-Refresh") is None
+    make.drain_queue()
+    assert "is closed by" in client.get(page).text
+    assert "my long work" in client.get(url).text
+    client.post(f"{page}discard/")
+    assert not Import.objects.exists()
+
+
+def test_upload_must_say_whether_it_corrects_a_version_or_starts_one(duel, client_of):
+    client, url = client_of(duel.owner), duel.entry.url("upload_step", "results")
+    for choice in (
+        {},
+        {"version": "new"},
+        {"version": "new", "new_version": "1"},
+        {"version": "=1", "new_version": "2"},
+    ):
+        assert client.post(url, {"text": "id,verdict", **choice}).context["form"].errors
+    client.post(url, {"text": "id,verdict", "version": "new", "new_version": "2"})
+    assert Import.objects.get().system_version == "2"

@@ -1,0 +1,162 @@
+"""Five systems, two of them from one laboratory, from their initial utterances to results."""
+
+import pytest
+from playwright.sync_api import expect
+
+from scoring.challenge.contents import Expected
+from scoring.challenge.uploads import read_upload
+from scoring.sources import Source
+from tests.support.browser import follow, press, sign_up
+
+pytestmark = pytest.mark.journey
+
+LABORATORIES = {"RAIL": "North", "BUS": "North", "HOTEL": "South", "HOME": "East", "DIARY": "West"}
+
+
+def open_campaign(page):
+    page.goto("/accounts/signup/")
+    sign_up(page, "organiser")
+    follow(page, "Organise a campaign")
+    page.get_by_label("Challenge evaluation").check()
+    page.get_by_label("Name*").fill("Duel")
+    page.get_by_label("Description").fill("Break each other’s systems.")
+    press(page, "Create the campaign")
+    follow(page, "Set the deadlines")
+    page.get_by_label("Writing deadline").fill("2100-01-01T23:59")
+    page.get_by_label("Validation closes").fill("2100-02-01T23:59")
+    press(page, "Save")
+    follow(page, "Who challenges whom")
+    page.get_by_label("Teams of one laboratory").uncheck()
+    press(page, "Save the pairings")
+    follow(page, "Targets and deadlines")
+    press(page, "Open the campaign")
+
+
+def enter(page, name):
+    page.goto("/accounts/signup/?next=/c/duel/register/")
+    sign_up(page, name.lower())
+    page.get_by_label("Team name").fill(f"Team {name}")
+    page.get_by_label("Short code").fill(f"T-{name}")
+    page.get_by_label("Laboratory").fill(LABORATORIES[name])
+    press(page, "Register the team")
+    follow(page, "Declare a system")
+    page.get_by_label("System name").fill(name.capitalize())
+    press(page, "Save the system")
+    page.get_by_label("Domain").fill("Tickets.")
+    page.get_by_label("Characters that it takes").select_option("Latin-1")
+    press(page, "Save the description")
+    page.get_by_label("Type or paste").fill("un billet pour Tours\nle train de midi")
+    press(page, "Add as drafts")
+    page.get_by_label("Our system handles").check()
+    press(page, "Publish 2 utterances")
+
+
+def open_desk(page):
+    page.goto("/c/duel/work/")
+    follow(page, "Rail")
+
+
+def write(page, endings):
+    """By keyboard alone, and faster than the drafts are saved."""
+    open_desk(page)
+    follow(page, "Start writing")
+    expect(page.locator(".is-new textarea")).to_be_focused()
+    for ending, labels in endings.items():
+        page.keyboard.type(f" {ending}\n{labels}\n")
+    follow(page, "Check and send")
+    expect(page.get_by_role("heading", name=f"{len(endings)} draft")).to_be_visible()
+
+
+def upload(page, text):
+    page.get_by_label("Or paste its text").fill(text)
+    press(page, "Read and preview")
+    press(page, "Apply")
+    expect(page.get_by_text("The upload is applied")).to_be_visible()
+
+
+def key_on(page, shown, *keys):
+    expect(page.locator("#card h3")).to_contain_text(shown)
+    page.wait_for_function("() => !document.querySelector('.htmx-request, .htmx-settling')")
+    for key in keys:
+        page.keyboard.type(key)
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        follow(page, name)
+    return read_upload([Source.from_path(download.value.path())], Expected()).files
+
+
+def test_five_systems_from_initial_utterances_to_results(site, new_page):
+    organiser, pages = new_page(site), {name: new_page(site) for name in LABORATORIES}
+    open_campaign(organiser)
+    for name, page in pages.items():
+        enter(page, name)
+    rail, hotel = pages["RAIL"], pages["HOTEL"]
+    pages["BUS"].goto("/c/duel/work/")
+    expect(pages["BUS"].locator(".cards h3 a")).to_have_text(["Diary", "Home", "Hotel"])
+
+    write(hotel, {"euh": "HESITATION", "et un hôtel": "AJOUT + INCISE", "hein…": ""})
+    expect(hotel.get_by_text("Outside the system’s encoding")).to_be_visible()
+    press(hotel, "Send as version 1")
+    open_desk(pages["HOME"])
+    follow(pages["HOME"], "Upload a DERIVE file")
+    upload(pages["HOME"], "<2.1> le train le train de midi [REPETITION] </2.1>")
+
+    rail.goto("/")
+    follow(rail, "Review 4 utterances")
+    rail.evaluate("window.sameLoad = true")
+    key_on(rail, "T-HOTEL/1.1", "a")
+    key_on(rail, "T-HOTEL/1.2", "a")
+    key_on(rail, "T-HOTEL/1.3", "u")
+    key_on(rail, "T-HOTEL/1.2", "r1", "pas d'hôtel\n")
+    key_on(rail, "T-HOTEL/1.3", "r3")
+    rail.get_by_label("Suggested wording").fill("un billet pour Tours hein")
+    rail.keyboard.press("Enter")
+    key_on(rail, "T-HOME/2.1", "a")
+    expect(rail.get_by_text("Nothing waits for review")).to_be_visible()
+    assert rail.evaluate("window.sameLoad")
+
+    open_desk(hotel)
+    expect(hotel.get_by_text("pas d'hôtel")).to_be_visible()
+    press(hotel, "Use the suggested wording")
+    follow(hotel, "Revise or reply")
+    hotel.get_by_label("Derived utterance 1.2").fill("un billet pour Tours et un retour")
+    expect(hotel.locator("#line-2").get_by_text("Draft saved")).to_be_visible()
+    follow(hotel, "Check and send")
+    press(hotel, "Send as version 2")
+
+    rail.reload()
+    expect(rail.locator(".since :is(del, ins)")).to_have_text(["hôtel", "retour"])
+    key_on(rail, "T-HOTEL/1.2", "a")
+    follow(rail, "Go on to the results")
+    follow(rail, "Upload results")
+    rail.get_by_label("Add to version 1").check()
+    upload(rail, "id,output\nT-HOTEL/1.1,to=Tours")
+    follow(rail, "Go on")
+    follow(rail, "Judge one by one")
+    expect(rail.get_by_text("to=Tours")).to_be_visible()
+    key_on(rail, "T-HOTEL/1.1", "c")
+    key_on(rail, "T-HOTEL/1.2", "i", "omission du retour\n")
+    key_on(rail, "T-HOTEL/1.3", "w\n")
+    key_on(rail, "T-HOME/2.1", "c")
+    follow(rail, "See the results")
+    assert [
+        [(item.tag, item.verdict, item.note) for item in file.items] for file in downloaded(rail, "RESULT files")
+    ] == [
+        [("2.1", "correct", "")],
+        [("1.1", "correct", ""), ("1.2", "incomplete", "omission du retour"), ("1.3", "wrong", "")],
+    ]
+
+    follow(hotel, "Test sets")
+    for number, endings in ((1, ["euh", "et un hôtel", "hein…"]), (2, ["euh", "et un retour", "hein"])):
+        [file] = downloaded(hotel, f"Version {number} as it was")
+        assert (file.header.system, file.header.team, file.header.version) == ("RAIL", "T-HOTEL", number)
+        assert [item.text for item in file.items] == [f"un billet pour Tours {ending}" for ending in endings]
+        assert [(item.tag, item.labels) for item in file.items] == [
+            ("1.1", ("HESITATION",)),
+            ("1.2", ("AJOUT", "INCISE")),
+            ("1.3", ()),
+        ]
+    follow(organiser, "Progress")
+    expect(organiser.get_by_role("row", name="Rail T-RAIL")).to_contain_text("3 judged")

@@ -1,0 +1,108 @@
+"""A challenge campaign for tests, and its steps in a word each."""
+
+from datetime import timedelta
+from types import SimpleNamespace
+
+from django.utils import timezone
+
+from campaign.models import Basis, Campaign, Challenge, Import, System, Team
+from campaign.queries.challenge.seals import seal_of
+from campaign.services import campaigns, rows, teams
+from campaign.services.challenge import imports, initials, judging, reviewing, sending
+from campaign.services.challenge.acting import Actor
+from scoring.challenge.records import Decision, DerivedWording, InitialWording, Judgement, Reason
+from scoring.sources import Source
+from tests.support import make
+
+
+def campaign(organiser, slug="duel"):
+    made = make.draft(organiser, slug, method=Campaign.Method.CHALLENGE)
+    made.challenge.writing_deadline = timezone.now() + timedelta(days=7)
+    made.challenge.validation_deadline = timezone.now() + timedelta(days=14)
+    rows.save(made.challenge)
+    campaigns.open_campaign(made)
+    return made
+
+
+def team(campaign, founder, code, **fields):
+    made = Team(campaign=campaign, code=code, name=f"Team {code}", **fields)
+    teams.register_team(made, founder)
+    return made
+
+
+def entry(team, name, texts):
+    made = teams.declare_system(System(team=team, name=name), "1").system.entry
+    actor = Actor(team.members.first())
+    initials.write(made, [InitialWording(None, text) for text in texts], actor)
+    initials.publish(made, seal_of(made.initials.all()), actor)
+    return made
+
+
+def duel():
+    people = {name: make.user(name) for name in ("organiser", "owner", "teammate", "rival", "third", "stranger")}
+    made = campaign(people["organiser"])
+    own = team(made, people["owner"], "OWN", laboratory="Lab Été")
+    teams.add_member(own, people["teammate"])
+    rail = entry(own, "Rail", ["un billet pour Tours", "le train de midi"])
+    rivals, thirds = team(made, people["rival"], "RIV"), team(made, people["third"], "THIRD", laboratory="lab ete")
+    version = rail.system.versions.get()
+    return SimpleNamespace(**people, campaign=made, team=own, rivals=rivals, thirds=thirds, entry=rail, version=version)
+
+
+def close(*deadlines):
+    Challenge.objects.update(**dict.fromkeys(deadlines, timezone.now() - timedelta(minutes=2)))
+
+
+def get(duel, tag, team=None):
+    initial, number = tag.split(".")
+    return duel.entry.utterances.get(test_set__team=team or duel.rivals, initial_number=initial, number=number)
+
+
+def send(duel, texts, team=None, labels=("INCISE",), **fields):
+    team = team or duel.rivals
+    wordings = [DerivedWording(*map(int, tag.split(".")), text, labels, **fields) for tag, text in texts.items()]
+    return sending.send(duel.entry, team, wordings, Actor(team.members.first(), Basis.FILE))
+
+
+def decision(utterance, approves=True, **fields):
+    """As the review form would post it, for the utterance as it stands."""
+    fields = {"seen_review": utterance.review_id or 0, "reason": None if approves else Reason.DOMAIN, **fields}
+    return Decision(utterance.full_id, utterance.sent.number, approves, **fields)
+
+
+def decide(duel, tag, approves=True, **fields):
+    return reviewing.decide(duel.entry, [decision(get(duel, tag), approves, **fields)], Actor(duel.owner))[0]
+
+
+def approved(duel, texts):
+    send(duel, texts)
+    for tag in texts:
+        decide(duel, tag)
+
+
+def judge(duel, tag, verdict=None, version=None, **fields):
+    judgement = Judgement(get(duel, tag).full_id, verdict, **fields)
+    return judging.record(version or duel.version, [judgement], Actor(duel.owner))[0]
+
+
+def preview(duel, purpose, *contents, work=make.drain_queue, **fields):
+    team = {"derived": duel.rivals, "past": None}.get(purpose, duel.team)
+    upload = Import(challenge=duel.campaign.challenge, purpose=purpose, encoding="auto", team=team, **fields)
+    upload.entry, upload.author = (duel.entry, team.members.first()) if team else (None, duel.organiser)
+    imports.start(
+        upload, [each if isinstance(each, Source) else Source("sheet.csv", each.encode()) for each in contents]
+    )
+    work()
+    return Import.objects.get(pk=upload.pk)
+
+
+def apply(upload, work=make.drain_queue):
+    assert upload.stage == "preview", upload.job.failure
+    imports.confirm(upload, upload.digest)
+    work()
+    return Import.objects.get(pk=upload.pk)
+
+
+def outcomes(upload, subject=None):
+    assert upload.stage != "failed", upload.job.failure
+    return {each["id"]: each["outcome"] for each in upload.stored_changes if subject in (None, each["subject"])}
