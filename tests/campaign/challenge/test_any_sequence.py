@@ -15,7 +15,7 @@ from campaign.queries.challenge.reviews import last_decisions
 from campaign.queries.challenge.versions import revisions_in
 from campaign.services.challenge import drafting, judging, reviewing
 from campaign.services.challenge.acting import Actor
-from tests.support.challenges import decision, judge, send
+from tests.support.challenges import approved, decision, judge, send
 
 TEXTS, LABELS, TAGS = ["a", "b", "c"], [(), ("X",), ("X", "Y")], ["1.1", "1.2", "2.1"]
 
@@ -65,6 +65,7 @@ def versions():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_any_sequence_keeps_the_rules(duel, seed):
+    approved(duel, {"1.1": "a", "1.2": "b"})
     play, known, known_versions, reached = Play(duel, seed), set(), {}, Counter()
     for _ in range(120):
         play.step()
