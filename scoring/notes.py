@@ -1,7 +1,7 @@
 """What a reader has to say about a file: its problems, its warnings and how it was read."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -35,6 +35,13 @@ class Note:
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}" if self.line else self.file
         return f"{place}: {self.message()}" if place else self.message()
+
+
+def notes_as_data(notes: Iterable[Note], translate: Callable[[str], str] = str) -> list[dict[str, object]]:
+    """As JSON reports list them."""
+    return [
+        {"code": note.code, "message": note.message(translate), "file": note.file, "line": note.line} for note in notes
+    ]
 
 
 class UnusableInputError(Exception):

@@ -1,24 +1,16 @@
 """The report on one run, and its forms: JSON for programs, tables for people."""
 
-import html
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from scoring.contract import Metrics
-from scoring.notes import Note
+from scoring.documents import document, listing
+from scoring.notes import Note, notes_as_data
 from scoring.ranking import rank
 from scoring.registry import AnyKind
 from scoring.tables import Cell, Column, Table
-
-_PAGE_STYLE = """
-body { font: 16px/1.5 system-ui, sans-serif; color: #1b2733; max-width: 60rem; margin: 2rem auto; padding: 0 1rem }
-table { border-collapse: collapse; width: 100%; margin-bottom: 2rem }
-caption { text-align: left; font-weight: 600; font-size: 1.25rem; padding-bottom: .5rem }
-th, td { text-align: left; padding: .4rem .6rem; border-bottom: 1px solid #d9dde2 }
-.number { text-align: right; font-variant-numeric: tabular-nums }
-"""
 
 
 @dataclass(frozen=True)
@@ -31,20 +23,14 @@ class Report:
     warnings: Sequence[Note]
 
     def as_data(self, translate: Callable[[str], str] = str) -> dict[str, Any]:
-        def listed(notes: Sequence[Note]) -> list[dict[str, Any]]:
-            return [
-                {"code": note.code, "message": note.message(translate), "file": note.file, "line": note.line}
-                for note in notes
-            ]
-
         return {
             "kind": self.kind.name,
             "run": self.run,
             "signature": self.signature,
             "metrics": self.metrics,
             "tables": {},
-            "reading": listed(self.facts),
-            "warnings": listed(self.warnings),
+            "reading": notes_as_data(self.facts, translate),
+            "warnings": notes_as_data(self.warnings, translate),
         }
 
 
@@ -67,14 +53,9 @@ def as_text(reports: list[Report]) -> str:
 
 
 def as_html(reports: list[Report]) -> str:
-    title = html.escape(reports[0].kind.label)
     warnings = dict.fromkeys(str(warning) for report in reports for warning in report.warnings)
     tables = "".join(table.as_html() for table in _tables(reports))
-    footnotes = "".join(f"<li>{html.escape(line)}</li>\n" for line in (*warnings, *_footnotes(reports)))
-    return (
-        f'<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<title>{title}</title>\n'
-        f"<style>{_PAGE_STYLE}</style>\n<h1>{title}</h1>\n{tables}<ul>\n{footnotes}</ul>\n</html>\n"
-    )
+    return document(reports[0].kind.label, tables + listing([*warnings, *_footnotes(reports)]))
 
 
 FORMATS = {"text": as_text, "json": as_json, "csv": as_csv, "html": as_html}

@@ -14,6 +14,7 @@ _SEPARATORS = {
     ",": translatable("Read as a table with commas between its columns."),
 }
 _MOST_TITLE_LINES = 10
+MOST_COLUMNS = 100
 
 ColumnNamer = Callable[[str], str | None]
 """Gives the name of the column that a heading stands for, or None for a heading that it does not know."""
@@ -126,7 +127,12 @@ def _separated_grid(lines: list[str], start: int, separator: str, file: str) -> 
 def _json_grid(filled: list[tuple[int, str]], file: str) -> Grid:
     objects = list(_json_objects(filled, file))
     keys = list(dict.fromkeys(key for _, each in objects for key in each))
-    rows: Grid = [(line, [_json_cell(each.get(key)) for key in keys]) for line, each in objects]
+    if len(keys) > MOST_COLUMNS:
+        template = translatable(
+            "The objects have over %(limit)s different keys. Give each the same ones, such as “id”."
+        )
+        raise refusal("bad-json", template, file, limit=MOST_COLUMNS)
+    rows: Grid = [(line, [_json_cell(key, each.get(key)) for key in keys]) for line, each in objects]
     return [(objects[0][0], [*keys]), *rows]
 
 
@@ -145,5 +151,7 @@ def _json_objects(filled: list[tuple[int, str]], file: str) -> Iterator[tuple[in
     notes.stop_at_problems()
 
 
-def _json_cell(value: object) -> str:
+def _json_cell(key: str, value: object) -> str:
+    if key == "labels" and isinstance(value, list):
+        return " + ".join(map(str, value))
     return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

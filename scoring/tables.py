@@ -33,6 +33,10 @@ class Column:
     label: str
     is_number: bool = False
     is_rate: bool = False
+    is_probability: bool = False
+
+    def shown(self, cell: Cell) -> str:
+        return show_probability(cell) if self.is_probability and isinstance(cell, float) else show(cell, self.is_rate)
 
     @classmethod
     def of(cls, metric: Metric, label: str) -> "Column":
@@ -98,9 +102,7 @@ class Table:
 
     def _shown(self) -> list[list[str]]:
         header = [f"{column.label} (%)" if column.is_rate else column.label for column in self.columns]
-        rows = [
-            [show(cell, column.is_rate) for cell, column in zip(row, self.columns, strict=True)] for row in self.rows
-        ]
+        rows = [[column.shown(cell) for cell, column in zip(row, self.columns, strict=True)] for row in self.rows]
         return [header, *rows]
 
 
@@ -111,6 +113,10 @@ def show(cell: Cell, is_rate: bool) -> str:
     if isinstance(cell, str):
         return cell
     return f"{cell * 100:.1f}" if is_rate else f"{cell:.4f}".rstrip("0").rstrip(".")
+
+
+def show_probability(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
 def undefuse(cell: str) -> str:

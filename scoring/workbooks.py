@@ -8,13 +8,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from scoring.notes import Notes, excerpt, refusal, translatable
-from scoring.sheets import Converted, Grid
+from scoring.sheets import MOST_COLUMNS, Converted, Grid
 from scoring.sources import LARGEST_FILE, MEBIBYTE, Source
 from scoring.tables import Table
 
 CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 MOST_ROWS = 200_000
-MOST_COLUMNS = 100
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _NOT_IN_TITLES = re.compile(r"[\\/*?:\[\]']")

@@ -41,6 +41,8 @@ class Change:
     """This and the next are a state or a verdict."""
     becomes: str = ""
     remarks: tuple[Note, ...] = ()
+    replaces: int | None = None
+    """The review or the result that stood, so that a preview no longer holds once another does."""
     file: str = ""
     line: int | None = None
 

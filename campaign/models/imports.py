@@ -7,7 +7,7 @@ from campaign.models.challenges import Challenge, Entry
 from campaign.models.files import StoredFile
 from campaign.models.jobs import Job
 from campaign.models.notes import ReadingNotes
-from campaign.models.teams import Team
+from campaign.models.teams import SystemVersion, Team
 from scoring.challenge.contents import Purpose
 
 PURPOSES = {
@@ -27,8 +27,9 @@ class Import(ReadingNotes):
     # Both are empty for a past campaign, which an organiser loads.
     entry = models.ForeignKey(Entry, models.CASCADE, null=True, blank=True, related_name="imports")
     team = models.ForeignKey(Team, models.CASCADE, null=True, blank=True, related_name="imports")
-    # The label of the system's version that results are for. It is made if it does not exist.
-    system_version = models.CharField(max_length=40, blank=True)
+    # Results correct a version of the system, or start one with this label.
+    version = models.ForeignKey(SystemVersion, models.CASCADE, null=True, blank=True, related_name="+")
+    new_version = models.CharField(max_length=40, blank=True)
     encoding = models.CharField(max_length=20)
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -50,6 +51,10 @@ class Import(ReadingNotes):
 
     def get_absolute_url(self) -> str:
         return reverse("import", args=[self.challenge.campaign.slug, self.pk])
+
+    @property
+    def version_label(self) -> str:
+        return self.version.label if self.version else self.new_version
 
     @property
     def stage(self) -> str:

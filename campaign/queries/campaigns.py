@@ -49,7 +49,7 @@ def organisers_with_teams(campaign: Campaign) -> list[tuple[User, Team | None]]:
 
 def has_handed_in(team: Team) -> bool:
     has_published = InitialUtterance.objects.filter(entry__system__team=team, is_published=True).exists()
-    return has_published or team.jobs.exists() or team.test_sets.exists()
+    return has_published or team.submissions.exists() or team.test_sets.filter(version__gt=0).exists()
 
 
 def checklist(campaign: Campaign, now: datetime) -> list[Step]:

@@ -2,7 +2,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from campaign.models import Campaign, Import, Membership, System, SystemVersion, Team, User
+from campaign.models import Campaign, DerivedUtterance, Import, Membership, System, SystemVersion, Team, User
 from campaign.services import rows
 from campaign.services.challenge import entries, imports
 
@@ -32,6 +32,9 @@ def add_member(team: Team, user: User) -> None:
 def remove_member(team: Team, member: User) -> None:
     """A team that has handed in nothing goes with its last member."""
     if not rows.locked(team).members.exclude(pk=member.pk).exists():
+        imports.remove(team.imports.all())
+        DerivedUtterance.objects.filter(test_set__team=team, test_set__version=0).delete()
+        team.test_sets.filter(version=0).delete()
         rows.delete(team, _("A team that has handed in work needs a member. Invite another one first."))
         return
     team.memberships.filter(user=member).delete()

@@ -2,6 +2,7 @@
 
 import re
 from difflib import SequenceMatcher
+from html import escape
 from itertools import groupby
 from typing import NamedTuple
 
@@ -21,6 +22,13 @@ def changed_words(old: str, new: str) -> tuple[list[Piece], list[Piece]]:
     kept_old = {block.a + offset for block in blocks for offset in range(block.size)}
     kept_new = {block.b + offset for block in blocks for offset in range(block.size)}
     return _pieces(old_tokens, kept_old), _pieces(new_tokens, kept_new)
+
+
+def marked(pieces: list[Piece], element: str) -> str:
+    """As HTML, with each changed piece in this element."""
+    return "".join(
+        f"<{element}>{escape(piece.text)}</{element}>" if piece.is_changed else escape(piece.text) for piece in pieces
+    )
 
 
 def _pieces(tokens: list[tuple[str, str]], kept: set[int]) -> list[Piece]:

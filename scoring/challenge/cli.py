@@ -1,32 +1,49 @@
-"""`joute check challenge`."""
+"""`joute score challenge` and `joute check challenge`."""
 
 import argparse
 import sys
 
-from scoring.challenge.contents import Expected
+from scoring.challenge.classes import read_classes
+from scoring.challenge.contents import Contents, Expected
+from scoring.challenge.report import FORMATS
+from scoring.challenge.study import study
 from scoring.challenge.uploads import read_upload
-from scoring.notes import Note, UnusableInputError, collecting
+from scoring.notes import Note, Notes, UnusableInputError, collecting
 from scoring.options import ENCODING
 from scoring.sources import Source
-from scoring.terminal import add_options
+from scoring.terminal import add_options, print_warnings
 
 
-def check(words: list[str]) -> int:
-    description = "Read a challenge's files together, and list every problem."
-    parser = argparse.ArgumentParser(prog="joute check challenge", description=description)
-    parser.add_argument(
-        "files", nargs="+", metavar="FILE", help="INIT, DERIVE or RESULT files, tables, or a zip of them"
-    )
-    add_options(parser, [ENCODING])
+def score(words: list[str]) -> int:
+    parser = _parser("score", "Analyse one system's failures by phenomenon.")
+    parser.add_argument("files", nargs="+", metavar="RESULT_FILE", help="its INIT file may be given too")
+    parser.add_argument("--classes", metavar="FILE", help="one LABEL<TAB>CLASS a line")
+    parser.add_argument("--lenient", action="store_true", help="count incomplete understanding as a success")
+    parser.add_argument("--format", choices=FORMATS, default="text")
     given = parser.parse_intermixed_args(words)
 
     problems: list[Note] = []
-    sources = []
-    for path in given.files:
-        with collecting(problems):
-            sources.append(Source.from_path(path))
+    contents, classes, class_notes = _read(given, problems), {}, Notes()
     with collecting(problems):
-        notes = read_upload(sources, Expected(), given.encoding).notes
+        if given.classes:
+            classes = read_classes(Source.from_path(given.classes), class_notes)
+        if not problems:
+            contents.notes.take(class_notes)
+            made = study(contents, classes, is_lenient=given.lenient)
+    if problems:
+        print(UnusableInputError(problems), file=sys.stderr)
+        return 1
+    if given.format in ("text", "csv"):
+        print_warnings(made.notes.warnings)
+    sys.stdout.write(FORMATS[given.format](made))
+    return 0
+
+
+def check(words: list[str]) -> int:
+    parser = _parser("check", "Read a challenge's files together, and list every problem.")
+    parser.add_argument("files", nargs="+", metavar="FILE", help="INIT, DERIVE or RESULT files, tables, or a zip")
+    problems: list[Note] = []
+    notes = _read(parser.parse_intermixed_args(words), problems).notes
     if problems:
         print(UnusableInputError(problems), file=sys.stderr)
         return 1
@@ -35,3 +52,19 @@ def check(words: list[str]) -> int:
     for file in dict.fromkeys(fact.file for fact in notes.facts):
         print(f"{file}: can be used.", *(fact.message() for fact in notes.facts if fact.file == file))
     return 0
+
+
+def _parser(command: str, description: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog=f"joute {command} challenge", description=description)
+    add_options(parser, [ENCODING])
+    return parser
+
+
+def _read(given: argparse.Namespace, problems: list[Note]) -> Contents:
+    sources = []
+    for path in given.files:
+        with collecting(problems):
+            sources.append(Source.from_path(path))
+    with collecting(problems):
+        return read_upload(sources, Expected(), given.encoding)
+    return Contents()

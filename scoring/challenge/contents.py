@@ -1,6 +1,6 @@
 """What a set of files holds once it is read, and the checks that need all of them."""
 
-from collections.abc import Collection, Iterable, Sized
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -39,6 +39,10 @@ class Contents:
 
     def files_of(self, *kinds: FileKind) -> list[ItemFile]:
         return [file for file in self.files if file.kind in kinds]
+
+    def rows(self) -> list[Record]:
+        """All that came from tables or plain lines."""
+        return [*self.initial_rows, *self.derived_rows, *self.decisions, *self.judgement_rows]
 
     def initials(self) -> list[InitialWording]:
         return [each for file in self.files_of(FileKind.INITIAL) for each in initials_in(file)] + self.initial_rows
@@ -93,13 +97,7 @@ def check_together(contents: Contents, expected: Expected) -> None:
 
 
 def _check_size(contents: Contents, expected: Expected) -> None:
-    rows: tuple[Sized, ...] = (
-        contents.initial_rows,
-        contents.derived_rows,
-        contents.decisions,
-        contents.judgement_rows,
-    )
-    count = sum(len(file.items) for file in contents.files) + sum(map(len, rows))
+    count = sum(len(file.items) for file in contents.files) + len(contents.rows())
     if expected.most_items and count > expected.most_items:
         template = translatable("There are %(count)s items, and one upload takes %(limit)s. Give them in several.")
         contents.notes.problem("too-many-items", template, "", count=count, limit=expected.most_items)
@@ -121,7 +119,7 @@ def _check_initials_are_known(contents: Contents, expected: Expected) -> None:
 def _check_one_verdict_each(contents: Contents, is_one_step: bool) -> None:
     by_version: dict[tuple[str, str], list[Judgement]] = {("", ""): list(contents.judgement_rows)}
     for file in contents.files_of(FileKind.RESULT):
-        version = ("", "") if is_one_step else (file.header.system, file.header.system_version)
+        version = ("", "") if is_one_step else (file.header.system, file.header.system_version or "1")
         by_version.setdefault(version, []).extend(judgements_in(file))
     verdicts = translatable("%(id)s gets a second verdict. The first is in %(other)s, line %(first)s.")
     outputs = translatable("%(id)s gets a second output. The first is in %(other)s, line %(first)s.")

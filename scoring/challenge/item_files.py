@@ -99,6 +99,9 @@ class _ItemReader:
 
     def _take(self, text: str, line: int) -> None:
         if self._open:
+            if self._open.parts and text.endswith("\n") and text.strip() and FILLER.fullmatch(text):
+                template = translatable("This line of dots is inside item %(tag)s, so it is part of its text.")
+                self._notes.warn("dots-as-text", template, self._file, line, tag=self._open.tag)
             self._open.parts.append(text)
         elif RULE.fullmatch(text):
             template = translatable("A line of = stands outside the header. If files were joined, give them apart.")
@@ -161,7 +164,11 @@ class _ItemReader:
 
     def _with_labels(self, item: Item) -> Item:
         if found := _LABELS.search(item.text):
-            return replace(item, text=item.text[: found.start()].rstrip(), labels=split_labels(found[1]))
+            text = item.text[: found.start()].rstrip()
+            if text.endswith("+"):
+                template = translatable("The text of item %(tag)s ends in +. Several labels go in one pair: [A + B].")
+                self._notes.warn("brackets-as-text", template, self._file, item.line, tag=item.tag)
+            return replace(item, text=text, labels=split_labels(found[1]))
         if "[" in item.text or "]" in item.text:
             template = translatable(
                 "Item %(tag)s has no label: its brackets are text, as they are not a pair at its end."

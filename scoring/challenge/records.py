@@ -36,6 +36,8 @@ class DerivedWording(Record):
     labels: tuple[str, ...] | None = None
     reply: str = ""
     withdraws: bool = False
+    revision: int | None = None
+    """The one that its author started from."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class Decision(Record):
     text: str | None = None
     seen_state: str = "pending"
     seen_review: int | None = None
-    """A page knows which review stood when the reviewer looked (0 for none), and a sheet only which state."""
+    """The review that stood when the reviewer looked, or 0 for none. A home-made sheet knows only the state."""
 
     def fault(self) -> Note | None:
         if self.approves is False and self.reason is None:

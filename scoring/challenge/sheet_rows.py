@@ -42,6 +42,7 @@ _COLUMNS = _keywords(
         "withdraw": "withdraw, retirer",
         "revision": "revision",
         "state": "state, etat",
+        "last review": "last review",
         "decision": "decision",
         "reason": "reason, motif, raison",
         "comment": "comment, commentaire",
@@ -75,6 +76,15 @@ _REASONS = _keywords(
         Reason.OTHER: "other, autre",
     }
 )
+_STATES = _keywords(
+    {
+        "pending": "pending, en attente",
+        "approved": "approved, approuve, valide",
+        "rejected": "rejected, rejete, refuse",
+        "withdrawn": "withdrawn, retire",
+    }
+)
+_SWALLOWED_ROW = re.compile(r"\n(?:[0-9]+|[A-Z0-9-]+/[0-9]+\.[0-9]+)[\t;,]")
 _ID = re.compile(r"([A-Z0-9-]+)\s*/\s*([0-9]{1,9})\.([0-9]{1,9})")
 _WHOLE_NUMBER = re.compile("[0-9]{1,9}")
 
@@ -92,7 +102,7 @@ def initial_wordings(sheet: Sheet, notes: Notes) -> Iterator[InitialWording]:
     def read(cells: Cells) -> InitialWording:
         text, column = one_line(cells["text"]), "id" if "id" in cells else "initial"
         _refuse(text_fault(text))
-        return InitialWording(_number(cells, column) if cells.get(column) else None, text)
+        return InitialWording(_optional_number(cells, column), text)
 
     _require(sheet, ["text"])
     return _records(sheet, read, notes)
@@ -115,7 +125,8 @@ def derived_wordings(sheet: Sheet, team: str | None, notes: Notes) -> Iterator[D
         reply = one_line(cells.get("reply", ""))
         _refuse(utterance_fault(text, labels or ()) or comment_fault(reply))
         withdraws = bool(_chosen(cells, "withdraw", _YES, "yes, no"))
-        return DerivedWording(initial, given_id.number if given_id else None, text, labels, reply, withdraws)
+        number, revision = (given_id.number, _optional_number(cells, "revision")) if given_id else (None, None)
+        return DerivedWording(initial, number, text, labels, reply, withdraws, revision)
 
     _require(sheet, ["text"], ["id", "initial"])
     return _records(sheet, read, notes)
@@ -127,13 +138,16 @@ def decisions(sheet: Sheet, notes: Notes) -> Iterator[Decision]:
         written_reason, comment, suggestion = (one_line(cells.get(n, "")) for n in ("reason", "comment", "suggestion"))
         if approves is not False and (written_reason or suggestion):
             raise _error(translatable("A reason or a suggestion goes with the decision “reject”."))
+        if approves is None and comment:
+            raise _error(translatable("This row has a comment but no decision, and a comment is kept only with one."))
         if approves is None:
             return None
         reason = _REASONS.get(_keyword(written_reason))
         if written_reason and reason is None:
             reason, comment = Reason.OTHER, f"{written_reason} {comment}".strip()
-        text, state = cells.get("text") or None, _keyword(cells.get("state", "")) or "pending"
-        decision = Decision(_id(cells), _number(cells, "revision"), approves, reason, comment, suggestion, text, state)
+        state = _chosen(cells, "state", _STATES, "pending, approved, rejected") or "pending"
+        seen = (cells.get("text") or None, state, _optional_number(cells, "last review"))
+        decision = Decision(_id(cells), _number(cells, "revision"), approves, reason, comment, suggestion, *seen)
         _refuse(decision.fault())
         return decision
 
@@ -152,14 +166,14 @@ def judgements(sheet: Sheet, notes: Notes) -> Iterator[Judgement]:
         output = cells.get("output", "")
         if len(output) > LONGEST_OUTPUT:
             raise _error(translatable("The output is over the limit of %(limit)s characters."), limit=LONGEST_OUTPUT)
-        _refuse(note_fault(note) or character_fault(one_line(output)))
+        _refuse(note_fault(note))
         return Judgement(
             _id(cells),
             Verdict.INCOMPLETE if is_partial else verdict,
             note if verdict and (is_partial or "note" in cells) else None,
             output or None,
             cells.get("text") or None,
-            _number(cells, "revision") if cells.get("revision") else None,
+            _optional_number(cells, "revision"),
         )
 
     _require(sheet, ["id"], ["verdict", "output"])
@@ -169,10 +183,20 @@ def judgements(sheet: Sheet, notes: Notes) -> Iterator[Judgement]:
 def _records(sheet: Sheet, read: Callable[[Cells], RecordT | None], notes: Notes) -> Iterator[RecordT]:
     for row in sheet.rows:
         try:
+            _check_cells(row.cells)
             if record := read(row.cells):
                 yield replace(record, file=sheet.name, line=row.line)
         except _RowError as error:
             notes.add_problem(replace(error.fault, file=sheet.name, line=row.line))
+
+
+def _check_cells(cells: Cells) -> None:
+    for column, cell in cells.items():
+        _refuse(character_fault(one_line(cell)))
+        # An output may well be a table of numbered lines.
+        if (found := _SWALLOWED_ROW.search(cell)) and (column != "output" or "/" in found[0]):
+            template = translatable("This row’s %(column)s runs on into the next rows. Is a double quote left open?")
+            raise _error(template, column=column)
 
 
 def _require(sheet: Sheet, *alternatives: list[str]) -> None:
@@ -194,6 +218,10 @@ def _number(cells: Cells, column: str) -> int:
         template = translatable("The column “%(column)s” holds “%(text)s”. Write a whole number there.")
         raise _error(template, column=column, text=excerpt(written))
     return int(written)
+
+
+def _optional_number(cells: Cells, column: str) -> int | None:
+    return _number(cells, column) if cells.get(column) else None
 
 
 def _chosen(cells: Cells, column: str, keywords: dict[str, Value], advice: str) -> Value | None:

@@ -81,7 +81,14 @@ def _read(source: Source, expected: Expected, encoding: str, contents: Contents)
 def _starts_with_headings(lines: list[str]) -> bool:
     """An utterance may well hold a word such as “note”, so one known heading is not enough."""
     first = next((line for line in lines if line.strip()), "")
-    return all(sheet_rows.column_of(cell.strip(' "')) for cell in re.split("[\t;,]", first))
+    known = [bool(sheet_rows.column_of(name)) for cell in re.split("[\t;,]", first) if (name := cell.strip(' "'))]
+    return sum(known) > 1 or known == [True]
+
+
+def is_plain_list(lines: list[str]) -> bool:
+    return not (
+        looks_like_item_file(lines) or _starts_with_headings(lines) or any("\t" in each.strip() for each in lines)
+    )
 
 
 def _take_item_file(file: ItemFile, expected: Expected, contents: Contents) -> None:

@@ -44,13 +44,14 @@ class Line {
     const { form, content } = this;
     const feedback = form.querySelector("[data-feedback]");
     const request = { method: "POST", body: new FormData(form), headers: { "HX-Request": "true" } };
-    let answer;
-    try {
-      answer = await (await fetch(form.getAttribute("action"), request)).json();
-    } catch {
-      feedback.textContent = desk.dataset.offline;
+    const response = await fetch(form.getAttribute("action"), request).catch(() => null);
+    const answer = await response?.json().catch(() => null);
+    if (!answer) {
+      const isLoggedOut = [204, 403, 404].includes(response?.status);
+      feedback.textContent = desk.dataset[isLoggedOut ? "expired" : "offline"];
       feedback.classList.add("text-danger");
-      return this.saveSoon(RETRY_PAUSE);
+      if (!isLoggedOut) this.saveSoon(RETRY_PAUSE);
+      return;
     }
     feedback.classList.remove("text-danger");
     feedback.innerHTML = answer.feedback;
@@ -133,8 +134,10 @@ document.addEventListener("click", async (event) => {
   const control = event.target.closest("a[href], button");
   if (!control || event.defaultPrevented || event.ctrlKey || event.metaKey || !event.isTrusted || !unsaved().length) return;
   event.preventDefault();
-  await saveAll();
   const own = lineOf(control);
+  const wasOvertaken = own?.isOvertaken;
+  await saveAll();
+  if (own?.isOvertaken && !wasOvertaken) return; // let its author read that first
   if (own && control.matches("button")) own.saved = own.content; // its button settles what becomes of it
   control.click();
 });

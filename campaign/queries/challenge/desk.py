@@ -69,6 +69,17 @@ class Desk:
         ]
 
 
+def line_doubts(utterance: DerivedUtterance) -> list[Note]:
+    """The same as the desk's, for one line and without building the desk."""
+    others = utterance.test_set.utterances.exclude(pk=utterance.pk).exclude(state=State.WITHDRAWN, draft_text="")
+    texts = others.order_by(*DerivedUtterance.ORDER).values_list(
+        "initial_number", "number", "draft_text", "current__text"
+    )
+    key = sameness_key(utterance.own_text)
+    twins = [f"{initial}.{number}" for initial, number, draft, sent in texts if sameness_key(draft or sent) == key]
+    return doubts_about(utterance.own_text, utterance.initial.text, utterance.entry.encoding, twins)
+
+
 def team_labels(team: Team) -> list[str]:
     """Those that it has used for any system."""
     written = DerivedUtterance.objects.filter(test_set__team=team).values_list("draft_labels", "current__labels")

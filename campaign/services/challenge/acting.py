@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from campaign.models import Basis, Entry, User
+from campaign.models import Basis, Entry, Revision, User
 from campaign.models.changes import Change, Outcome
 from campaign.services import rows
 from scoring.notes import Note, translatable
@@ -50,6 +50,11 @@ def locked_entry(entry: Entry, actor: Actor) -> Entry:
     if campaign.is_archived or (campaign.is_draft and not actor.is_importing):
         raise RefusedError(_NOT_ACTIVE)
     return fresh
+
+
+def replaced(seen: int, current: Revision) -> Note:
+    template = translatable("Revision %(seen)s is not the current one. Revision %(number)s reads: “%(text)s”.")
+    return Note("replaced", template, {"seen": seen, "number": current.number, "text": current.text})
 
 
 def refuse(fault: Note | None) -> None:

@@ -25,7 +25,7 @@ from scoring.challenge.records import DerivedWording
 from scoring.challenge.wording import comment_fault, utterance_fault
 from scoring.notes import Note, translatable
 
-_OVERTAKEN = translatable("This line was changed elsewhere, and now reads: “%(text)s” [%(labels)s].")
+_OVERTAKEN = translatable("This line was changed elsewhere, and now reads: “%(text)s”.")
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,8 @@ class Draft:
 
 class OvertakenError(RefusedError):
     def __init__(self, utterance: DerivedUtterance) -> None:
-        values: dict[str, str | int] = {"text": utterance.own_text, "labels": join_labels(utterance.own_labels)}
-        super().__init__(Note("overtaken", _OVERTAKEN, values))
+        shown = f"{utterance.own_text} [{join_labels(utterance.own_labels)}] {utterance.draft_reply}".strip()
+        super().__init__(Note("overtaken", _OVERTAKEN, {"text": shown}))
         self.edits = utterance.edits
 
 
@@ -59,16 +59,14 @@ def add(initial: InitialUtterance, team: Team, draft: Draft, actor: Actor) -> De
 
 @transaction.atomic
 def edit(utterance: DerivedUtterance, seen_edits: int, draft: Draft, actor: Actor) -> DerivedUtterance:
-    utterance = _locked(utterance, actor)
-    is_same = (utterance.own_text, tuple(utterance.own_labels)) == (draft.text, draft.labels)
-    if utterance.edits != seen_edits and not is_same:
-        raise OvertakenError(utterance)
+    is_same = _draft_of(utterance) == draft  # as after a save whose answer was lost
+    utterance = _locked(utterance, utterance.edits if is_same else seen_edits, actor)
     return _save(utterance, draft, actor)
 
 
 @transaction.atomic
-def adopt_suggestion(utterance: DerivedUtterance, seen_review: int, actor: Actor) -> None:
-    utterance = _locked(utterance, actor)
+def adopt_suggestion(utterance: DerivedUtterance, seen_edits: int, seen_review: int, actor: Actor) -> None:
+    utterance = _locked(utterance, seen_edits, actor)
     review = utterance.review
     if review is None or review.pk != seen_review or not review.suggestion:
         raise RefusedError(Note("overtaken", translatable("The designers have changed their decision meanwhile.")))
@@ -76,16 +74,16 @@ def adopt_suggestion(utterance: DerivedUtterance, seen_review: int, actor: Actor
 
 
 @transaction.atomic
-def restore(utterance: DerivedUtterance, actor: Actor) -> None:
+def restore(utterance: DerivedUtterance, seen_edits: int, actor: Actor) -> None:
     """A withdrawn utterance becomes a draft, to be sent and reviewed again."""
-    utterance = _locked(utterance, actor)
-    _save(utterance, Draft(utterance.own_text, tuple(utterance.own_labels)), actor)
+    utterance = _locked(utterance, seen_edits, actor)
+    _save(utterance, _draft_of(utterance), actor)
 
 
 @transaction.atomic
-def discard(utterance: DerivedUtterance, actor: Actor) -> None:
+def discard(utterance: DerivedUtterance, seen_edits: int, actor: Actor) -> None:
     """Drop what was not sent."""
-    utterance = _locked(utterance, actor)
+    utterance = _locked(utterance, seen_edits, actor)
     if utterance.current is None:
         utterance.delete()
     else:
@@ -94,16 +92,18 @@ def discard(utterance: DerivedUtterance, actor: Actor) -> None:
 
 
 @transaction.atomic
-def withdraw(utterance: DerivedUtterance, actor: Actor) -> None:
-    utterance = _locked(utterance, actor)
+def withdraw(utterance: DerivedUtterance, seen_edits: int, actor: Actor) -> None:
+    utterance = _locked(utterance, seen_edits, actor)
     wording = DerivedWording(utterance.initial_number, utterance.number, utterance.own_text, withdraws=True)
     insist(send(utterance.entry, utterance.test_set.team, [wording], actor))
 
 
 @transaction.atomic
-def acknowledge_correction(initial: InitialUtterance, team: Team, actor: Actor) -> None:
+def acknowledge_correction(initial: InitialUtterance, seen_revision: int, team: Team, actor: Actor) -> None:
     test_set = locked_test_set(initial.entry, team, actor)
-    test_set.utterances.filter(initial=initial).update(initial_revision=initial.revision)
+    test_set.utterances.filter(initial=initial, initial_revision__lt=seen_revision).update(
+        initial_revision=min(seen_revision, initial.revision)
+    )
 
 
 @transaction.atomic
@@ -124,9 +124,17 @@ def send_drafts(entry: Entry, team: Team, seen_seal: str, actor: Actor) -> list[
     return changes
 
 
-def _locked(utterance: DerivedUtterance, actor: Actor) -> DerivedUtterance:
+def _draft_of(utterance: DerivedUtterance) -> Draft:
+    return Draft(utterance.own_text, tuple(utterance.own_labels), utterance.draft_reply)
+
+
+def _locked(utterance: DerivedUtterance, seen_edits: int, actor: Actor) -> DerivedUtterance:
+    """Drafts have no history, so nothing may touch one that the actor has not seen."""
     locked_test_set(utterance.entry, utterance.test_set.team, actor)
-    return rows.locked(utterance)
+    fresh = rows.locked(utterance)
+    if fresh.edits != seen_edits:
+        raise OvertakenError(fresh)
+    return fresh
 
 
 def _save(utterance: DerivedUtterance, draft: Draft, actor: Actor) -> DerivedUtterance:

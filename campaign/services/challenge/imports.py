@@ -19,10 +19,11 @@ from campaign.services.challenge import initials, judging, past, reviewing, send
 from campaign.services.challenge.acting import Actor, RefusedError, locked_entry
 from scoring.challenge.contents import Contents, Expected, Purpose
 from scoring.challenge.uploads import read_upload
-from scoring.notes import UnusableInputError, translatable
+from scoring.notes import Note, UnusableInputError, translatable
 from scoring.sources import Source
 
 MOST_ITEMS = 20_000
+_VERSION_EXISTS = translatable("Version %(label)s was made meanwhile. Upload the files again, to add to it.")
 
 
 def start(upload: Import, sources: Sequence[Source]) -> None:
@@ -112,7 +113,10 @@ def _carry_out(upload: Import, contents: Contents) -> list[Change]:
             return sending.send(entry, team, contents.derived(), actor)
         case Purpose.REVIEWS:
             return reviewing.decide(entry, contents.decisions, actor)
-    version, _ = locked_entry(entry, actor).system.versions.get_or_create(label=upload.system_version)
+    versions = locked_entry(entry, actor).system.versions
+    if upload.version is None and versions.filter(label=upload.new_version).exists():
+        raise RefusedError(Note("overtaken", _VERSION_EXISTS, {"label": upload.new_version}))
+    version = upload.version or versions.create(label=upload.new_version)
     judgements = contents.judgements()
     return judging.record(version, judgements, actor) + judging.absent_from(entry, judgements)
 
@@ -127,9 +131,9 @@ def _compare_headers(upload: Import, contents: Contents) -> None:
         if header.version and header.version < latest:
             template = translatable("The header says VERSION %(given)s, but the test set is at version %(latest)s.")
             notes.warn("outdated", template, file.name, given=header.version, latest=latest)
-        if upload.system_version and header.system_version not in ("", upload.system_version):
+        if upload.version_label and header.system_version not in ("", upload.version_label):
             template = translatable("The header says VERSION SYSTEME %(given)s, but you chose version %(chosen)s.")
-            notes.warn("other-version", template, file.name, given=header.system_version, chosen=upload.system_version)
+            notes.warn("other-version", template, file.name, given=header.system_version, chosen=upload.version_label)
         if header.constraints and upload.purpose == Purpose.INITIALS:
             template = translatable("ENCODAGE is not taken from the file. Set it in your system’s description.")
             notes.fact("constraints", template, file.name)

@@ -32,7 +32,8 @@ def write(entry: Entry, wordings: Sequence[InitialWording], actor: Actor) -> lis
     """A wording with no number is new, unless its text is there already."""
     entry = locked_entry(entry, actor)
     by_number = {initial.number: initial for initial in entry.initials.all()}
-    by_text = {initial.text: initial for initial in by_number.values()}
+    numbered = {wording.number: wording.text for wording in wordings if wording.number is not None}
+    by_text = {numbered.get(number, initial.text): initial for number, initial in by_number.items()}
     unnamed = dict(by_number)
     free_numbers = count(max([0, *by_number, *(wording.number or 0 for wording in wordings)]) + 1)
     changes, written = [], {}

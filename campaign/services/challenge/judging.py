@@ -156,7 +156,7 @@ def _compared(change: Change, old: Result, new: Result) -> Change:
         remarks.append(_OUTPUT_UNDER_VERDICT)
     replaces_verdict = bool(old.verdict) and (old.verdict, old.note) != (new.verdict, new.note)
     outcome = Outcome.CHANGED if replaces_output or replaces_verdict else Outcome.NEW
-    return replace(change, outcome=outcome, becomes=new.verdict, remarks=tuple(remarks))
+    return replace(change, outcome=outcome, replaces=old.pk, becomes=new.verdict, remarks=tuple(remarks))
 
 
 def _save(version: SystemVersion, results: Iterable[Result], actor: Actor) -> None:

@@ -13,11 +13,12 @@ from campaign.queries.challenge.versions import revisions_in
 from campaign.services import rows
 from campaign.services.challenge import initials, judging, reviewing
 from campaign.services.challenge.acting import Actor
-from campaign.services.challenge.sending import Sending, locked_test_set, start_version
+from campaign.services.challenge.sending import Sending, locked_test_set, says_the_same, start_version
 from scoring.challenge.contents import derived_in, initials_in, judgements_in
 from scoring.challenge.headers import code_from
 from scoring.challenge.items import FileKind, ItemFile, Person, UtteranceId
 from scoring.challenge.records import Decision, DerivedWording
+from scoring.challenge.study import natural_order
 from scoring.challenge.wording import SYSTEM_ENCODINGS, comparable
 from scoring.notes import Note, Notes, refusal, translatable
 
@@ -37,13 +38,13 @@ def load(challenge: Challenge, files: list[ItemFile], actor: Actor) -> list[Chan
     for code, entry in cast.entries.items():
         own = [file for file in files if file.header.system == code]
         changes += _load_initials(entry, own, actor)
-        # A result file repeats its derived file, which therefore comes first.
-        tests = sorted(_tests(own), key=lambda file: (file.header.version or 1, file.kind == FileKind.RESULT))
-        for file in tests:
+        labels = {file.header.system_version or "1" for file in own if file.kind == FileKind.RESULT}
+        for label in sorted(labels, key=natural_order):
+            entry.system.versions.get_or_create(label=label)
+        # In the order of events. A result file repeats its derived file, which therefore comes first.
+        for file in sorted(_tests(own), key=lambda file: (file.header.version or 1, file.kind == FileKind.RESULT)):
             changes += _load_test_set(locked_test_set(entry, cast.teams[file.header.team], actor), file, actor)
-        results = [file for file in own if file.kind == FileKind.RESULT]
-        for file in sorted(results, key=lambda file: (len(file.header.system_version), file.header.system_version)):
-            changes += _load_results(entry, file, actor)
+            changes += _load_results(entry, file, actor) if file.kind == FileKind.RESULT else []
         if not entry.system.versions.exists():
             entry.system.versions.create(label="1")
     return changes
@@ -77,11 +78,11 @@ class _Cast:
         return Entry.objects.create(system=system, challenge=self._challenge, code=code)
 
     def _designers(self, person: Person, challengers: Collection[str], file: ItemFile) -> Team:
-        """A laboratory may have two teams, so the team that challenges a system is never taken for its own."""
+        """A laboratory may have two teams, so neither a system's challenger nor another's designer is taken for it."""
         stem = code_from(person.laboratory or person.name).replace("_", "-") or "TEAM"
         others = [team for team in self.teams.values() if team.code not in challengers]
         namesakes = [team for team in others if (team.name, team.laboratory) == (person.name, person.laboratory)]
-        if found := namesakes or [team for team in others if team.code == stem]:
+        if found := namesakes or [team for team in others if team.code == stem and not team.systems.exists()]:
             return found[0]
         codes = (stem[:_LONGEST_TEAM_CODE] if n == 1 else f"{stem[: _LONGEST_TEAM_CODE - 4]}-{n}" for n in count(1))
         return self._new_team(next(code for code in codes if code not in self.teams), person, file)
@@ -161,10 +162,10 @@ def _load_test_set(test_set: TestSet, file: ItemFile, actor: Actor) -> list[Chan
     for wording in derived_in(file):
         revision = recorded.get((wording.initial, wording.number or 0))
         if revision and is_result and comparable(revision.text) == comparable(wording.text):
-            wording = replace(wording, text=revision.text)
+            wording = replace(wording, text=revision.text, labels=wording.labels or None)
         if is_new or (revision is None and number == test_set.version):
             wordings.append(wording)
-        elif revision and (revision.text, tuple(revision.labels)) == (wording.text, wording.labels):
+        elif revision and says_the_same(wording, revision):
             changes.append(_left_alone(test_set, wording, Outcome.UNCHANGED))
         else:
             changes.append(
@@ -192,7 +193,7 @@ def _left_alone(test_set: TestSet, wording: DerivedWording, outcome: Outcome, *r
 
 
 def _load_results(entry: Entry, file: ItemFile, actor: Actor) -> list[Change]:
-    version, _ = entry.system.versions.get_or_create(label=file.header.system_version or "1")
+    version = entry.system.versions.get(label=file.header.system_version or "1")
     reviewing.decide(entry, list(_approvals(entry, file)), actor)
     return judging.record(version, judgements_in(file), actor)
 

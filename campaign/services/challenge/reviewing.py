@@ -10,7 +10,15 @@ from campaign.models.changes import Change, Outcome, Subject
 from campaign.queries.challenge.reviews import last_decisions
 from campaign.queries.challenge.utterances import find_sent
 from campaign.services import rows
-from campaign.services.challenge.acting import UNKNOWN_ID, VALIDATION_CLOSED, Actor, RefusedError, locked_entry, refuse
+from campaign.services.challenge.acting import (
+    UNKNOWN_ID,
+    VALIDATION_CLOSED,
+    Actor,
+    RefusedError,
+    locked_entry,
+    refuse,
+    replaced,
+)
 from scoring.challenge.records import Decision
 from scoring.challenge.wording import comparable
 from scoring.notes import Note, translatable
@@ -20,7 +28,6 @@ _HAS_RESULT = Note("has-result", translatable("It has a result, so its approval 
 _TOO_EARLY = Note("too-early", translatable("The designers review until validation closes."))
 _DESIGNERS_DECIDED = Note("decided", translatable("An organiser settles only what the designers left pending."))
 _NOTHING_TO_UNDO = Note("overtaken", translatable("That decision no longer stands, so it cannot be undone."))
-_REPLACED = translatable("Revision %(seen)s is not the current one. Revision %(number)s reads: “%(text)s”.")
 _OTHER_TEXT = translatable("The text that was sent is “%(text)s”. To propose another, reject it with a suggestion.")
 _DECIDED_MEANWHILE = {
     State.APPROVED: translatable("%(name)s approved it meanwhile."),
@@ -38,6 +45,9 @@ def decide(entry: Entry, decisions: Sequence[Decision], actor: Actor) -> list[Ch
     changes, reviews = [], []
     for decision in decisions:
         utterance = utterances.pop(decision.id, None)
+        # A suggestion starts as a copy of the text. Left so, it would let the author approve what was rejected.
+        if utterance and decision.suggestion == utterance.sent.text:
+            decision = replace(decision, suggestion="")
         changes.append(_change(utterance, decision, judged, actor))
         if utterance and changes[-1].is_effective:
             details = {"reason": decision.reason or "", "comment": decision.comment, "suggestion": decision.suggestion}
@@ -86,10 +96,10 @@ def _change(utterance: DerivedUtterance | None, decision: Decision, judged: set[
         return replace(change, remarks=(UNKNOWN_ID,))
     becomes = State.APPROVED if decision.approves else State.REJECTED
     detail = " · ".join(filter(None, (decision.reason, decision.comment, decision.suggestion)))
-    change = replace(change, text=utterance.sent.text, was=utterance.state, detail=detail)
+    change = replace(change, text=utterance.sent.text, was=utterance.state, detail=detail, replaces=utterance.review_id)
     fault = decision.fault() or _staleness(utterance, decision)
     # A sheet given twice is no conflict. In the page, it is somebody else's decision, and the reviewer should know.
-    if not fault and decision.seen_review is None and _stands_already(utterance, decision, becomes):
+    if not fault and actor.basis == Basis.FILE and _stands_already(utterance, decision, becomes):
         return replace(change, outcome=Outcome.UNCHANGED)
     if fault := fault or _conflict(utterance, decision) or _bar(utterance, judged, actor):
         return replace(change, remarks=(fault,))
@@ -105,7 +115,7 @@ def _staleness(utterance: DerivedUtterance, decision: Decision) -> Note | None:
     if utterance.state == State.WITHDRAWN:
         return _WITHDRAWN
     if decision.revision != current.number:
-        return Note("replaced", _REPLACED, {"seen": decision.revision, "number": current.number, "text": current.text})
+        return replaced(decision.revision, current)
     if decision.text and comparable(decision.text) != comparable(current.text):
         return Note("other-text", _OTHER_TEXT, {"text": current.text})
     return None
@@ -133,8 +143,12 @@ def _conflict(utterance: DerivedUtterance, decision: Decision) -> Note | None:
 def _bar(utterance: DerivedUtterance, judged: set[int], actor: Actor) -> Note | None:
     if utterance.pk in judged:
         return _HAS_RESULT
-    is_designers = utterance.state != State.PENDING and utterance.review and utterance.review.basis != Basis.SETTLED
-    return _DESIGNERS_DECIDED if actor.basis == Basis.SETTLED and is_designers else None
+    review = utterance.review
+    if actor.basis != Basis.SETTLED or review is None or utterance.state == State.PENDING:
+        return None
+    # After validation closes, only organisers undo.
+    is_undone_late = review.basis == Basis.UNDO and not utterance.entry.challenge.validates_at(review.created_at)
+    return None if review.basis == Basis.SETTLED or is_undone_late else _DESIGNERS_DECIDED
 
 
 def _record(reviews: list[tuple[DerivedUtterance, Review]]) -> None:

@@ -1,11 +1,12 @@
 """Sending derived utterances, which makes revisions and the test set's next version."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 
 from django.db import transaction
+from django.db.models import F
 
 from campaign.models import (
     Basis,
@@ -32,8 +33,9 @@ from campaign.services.challenge.acting import (
     Actor,
     RefusedError,
     locked_entry,
+    replaced,
 )
-from scoring.challenge.labels import join_labels
+from scoring.challenge.labels import join_labels, label_key
 from scoring.challenge.records import DerivedWording
 from scoring.challenge.wording import comment_fault, folded, utterance_fault
 from scoring.notes import Note, translatable
@@ -43,6 +45,8 @@ _NOT_A_CHALLENGER = Note("not-a-challenger", translatable("Your team does not ch
 _NO_INITIAL = Note("unknown-initial", translatable("Its initial utterance is not published."))
 _STAYS_WITHDRAWN = Note("withdrawn", translatable("It stays withdrawn."))
 _REPLACES_DRAFT = translatable("It replaces your team’s draft: “%(text)s”.")
+_GOES_BACK = translatable("This goes back to the wording of revision %(number)s. Is the file out of date?")
+_REPLY = translatable("With the reply: “%(text)s”")
 _CHANGING_FIELDS = (
     *("state", "current", "review", "folded_text", "label_keys"),
     *("draft_text", "draft_labels", "draft_reply", "edits"),
@@ -84,6 +88,11 @@ class Sending:
         }
         verdicts = Result.objects.verdicts().filter(utterance__test_set=test_set)
         self._judged = set(verdicts.values_list("utterance", flat=True))
+        self._earlier: dict[int, dict[int, Revision]] = defaultdict(dict)
+        for old in Revision.objects.filter(
+            utterance__test_set=test_set, number__lt=F("utterance__current__number")
+        ).order_by("number"):
+            self._earlier[old.utterance_id][old.number] = old
         self.revisions: list[Revision] = []
         self._approvals: list[Review] = []
         self._withdrawals: list[Withdrawal] = []
@@ -142,8 +151,7 @@ class Sending:
 
     def _take(self, utterance: DerivedUtterance, wording: DerivedWording) -> Change:
         current = utterance.current
-        old_labels = tuple(current.labels if current else utterance.draft_labels)
-        wording = replace(wording, labels=old_labels if wording.labels is None else wording.labels)
+        wording = self._completed(utterance, wording)
         change = Change(
             Subject.DERIVED,
             Outcome.CHANGED if current else Outcome.NEW,
@@ -151,7 +159,7 @@ class Sending:
             wording.text,
             old_text=current.text if current else "",
             detail=join_labels(wording.labels or ()),
-            old_detail=join_labels(old_labels) if current else "",
+            old_detail=join_labels(current.labels) if current else "",
             was=utterance.state if current else "",
             file=wording.file,
             line=wording.line,
@@ -161,15 +169,33 @@ class Sending:
             return replace(change, outcome=Outcome.UNCHANGED, remarks=(_STAYS_WITHDRAWN,) * stays_withdrawn)
         if fault := self._fault(utterance, wording):
             return replace(change, outcome=Outcome.REFUSED, remarks=(fault,))
-        if utterance.draft_text and (utterance.draft_text, tuple(utterance.draft_labels)) != (
-            wording.text,
-            wording.labels,
-        ):
-            change = replace(change, remarks=(Note("draft", _REPLACES_DRAFT, {"text": utterance.draft_text}),))
+        change = replace(change, remarks=tuple(self._remarks(utterance, wording)))
         self._touched.append(utterance)
-        return replace(
-            change, becomes=self._withdraw(utterance) if wording.withdraws else self._revise(utterance, wording)
-        )
+        state = self._withdraw(utterance) if wording.withdraws else self._revise(utterance, wording)
+        return replace(change, becomes=state)
+
+    def _completed(self, utterance: DerivedUtterance, wording: DerivedWording) -> DerivedWording:
+        """With what stands now in place of whatever a file leaves unsaid, or merely repeats from an older revision."""
+        current = utterance.current
+        labels = tuple(current.labels if current else utterance.draft_labels)
+        if current is None or self._actor.basis == Basis.PAGE:
+            return replace(wording, labels=labels if wording.labels is None else wording.labels)
+        seen = self._earlier[utterance.pk].get(wording.revision or 0)
+        if seen and not wording.withdraws and says_the_same(wording, seen) and wording.reply in ("", seen.reply):
+            return replace(wording, text=current.text, labels=labels, reply="", revision=None)
+        return replace(wording, labels=labels) if has_labels_of(wording, current) else wording
+
+    def _remarks(self, utterance: DerivedUtterance, wording: DerivedWording) -> Iterator[Note]:
+        draft = (utterance.draft_text, tuple(utterance.draft_labels))
+        if utterance.draft_text and draft != (wording.text, wording.labels):
+            yield Note("draft", _REPLACES_DRAFT, {"text": utterance.draft_text})
+        if utterance.current and wording.text != utterance.current.text:
+            for number in [number for number, each in self._earlier[utterance.pk].items() if each.text == wording.text][
+                -1:
+            ]:
+                yield Note("reverts", _GOES_BACK, {"number": number})
+        if wording.reply:
+            yield Note("reply", _REPLY, {"text": wording.reply})
 
     def _is_unchanged(self, utterance: DerivedUtterance, wording: DerivedWording) -> bool:
         current = utterance.current
@@ -180,7 +206,7 @@ class Sending:
         # A draft is deliberate, whereas a file may just repeat what it said last time.
         if self._actor.basis == Basis.PAGE:
             return utterance.state not in (State.REJECTED, State.WITHDRAWN)
-        return utterance.state != State.REJECTED or wording.reply in ("", current.reply)
+        return utterance.state not in (State.REJECTED, State.WITHDRAWN) or wording.reply in ("", current.reply)
 
     def _fault(self, utterance: DerivedUtterance, wording: DerivedWording) -> Note | None:
         current, actor = utterance.current, self._actor
@@ -192,6 +218,8 @@ class Sending:
             return VALIDATION_CLOSED
         if not actor.is_importing and current is None and not self._challenge.takes_new_at(actor.at):
             return WRITING_CLOSED
+        if current and wording.revision not in (None, current.number):
+            return replaced(wording.revision or 0, current)
         if current and utterance.pk in self._judged and (wording.withdraws or wording.text != current.text):
             return HAS_RESULT
         return utterance_fault(wording.text, wording.labels or ()) or comment_fault(wording.reply)
@@ -249,6 +277,14 @@ class Sending:
             for key, each in sorted(self._existing.items())
             if key not in keys and each.state in IN_PLAY
         ]
+
+
+def has_labels_of(wording: DerivedWording, revision: Revision) -> bool:
+    return wording.labels is None or set(map(label_key, wording.labels)) == set(map(label_key, revision.labels))
+
+
+def says_the_same(wording: DerivedWording, revision: Revision) -> bool:
+    return wording.text == revision.text and has_labels_of(wording, revision)
 
 
 def clear_draft(utterance: DerivedUtterance) -> None:

@@ -56,18 +56,22 @@ def writing_sheet(desk: Desk, extension: str) -> HttpResponse:
             review = each.review if each.state == State.REJECTED else None
             answer = [review.reason, review.comment, review.suggestion] if review else ["", "", ""]
             labels = join_labels(each.sent.labels)
-            sent[each.initial_number].append([str(each), each.sent.text, labels, each.state, *answer, "", ""])
+            sent[each.initial_number].append(
+                [str(each), each.sent.number, each.sent.text, labels, each.state, *answer, "", ""]
+            )
     rows: list[list[Cell]] = []
     for number, own in sent.items():
-        blanks: list[list[Cell]] = [[""] * 9] * (desk.entry.challenge.derived_target - len(own))
+        blanks: list[list[Cell]] = [[""] * 10] * (desk.entry.challenge.derived_target - len(own))
         rows += [[number, desk.initials[number].text, *row] for row in own + blanks]
-    headings = "initial, initial text, id, text, labels, state, reason, comment, suggestion, reply, withdraw"
+    headings = "initial, initial text, id, revision, text, labels, state, reason, comment, suggestion, reply, withdraw"
     return _sheet(f"derived-{desk.entry.code}-{desk.team.code}", headings, rows, extension)
 
 
 def review_sheet(entry: Entry, utterances: Utterances, extension: str) -> HttpResponse:
-    rows = [[*_described(each), each.sent.reply, each.state, "", "", "", ""] for each in utterances]
-    headings = f"{_DESCRIPTION}, reply, state, decision, reason, comment, suggestion"
+    rows = [
+        [*_described(each), each.sent.reply, each.state, "", "", "", "", each.review_id or 0] for each in utterances
+    ]
+    headings = f"{_DESCRIPTION}, reply, state, decision, reason, comment, suggestion, last review"
     return _sheet(f"review-{entry.code}", headings, rows, extension)
 
 

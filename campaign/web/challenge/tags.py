@@ -1,18 +1,16 @@
 """Template tags and filters for utterances, available in every template."""
 
-from collections.abc import Iterable
-
 from django import template
 from django.utils import timezone
-from django.utils.html import conditional_escape, format_html
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.html import format_html
+from django.utils.safestring import mark_safe
 
 from campaign import permissions
 from campaign.models import Challenge, Entry, State
 from campaign.models.acts import Act
 from campaign.models.changes import Outcome
 from campaign.models.results import VERDICTS
-from scoring.challenge.changes import Piece, changed_words
+from scoring.challenge.changes import changed_words, marked
 from scoring.challenge.labels import join_labels
 
 register = template.Library()
@@ -24,13 +22,13 @@ _NAMES = {**dict(State.choices), **dict(Outcome.choices), **VERDICTS}
 @register.filter
 def added_to(new: str, old: str) -> str:
     """The new text, with the words that the old one lacks marked."""
-    return _marked(changed_words(old, new)[1], "ins") if old else new
+    return mark_safe(marked(changed_words(old, new)[1], "ins")) if old else new
 
 
 @register.filter
 def dropped_in(old: str, new: str) -> str:
     """The old text, with the words that the new one lacks marked."""
-    return _marked(changed_words(old, new)[0], "del")
+    return mark_safe(marked(changed_words(old, new)[0], "del"))
 
 
 @register.filter
@@ -62,11 +60,3 @@ def may_for(context: template.Context, action: str, entry: Entry) -> bool:
 @register.simple_tag
 def entry_url(entry: Entry, route: str, *arguments: object) -> str:
     return entry.url(route, *arguments)
-
-
-def _marked(pieces: Iterable[Piece], element: str) -> SafeString:
-    parts = (
-        format_html("<{0}>{1}</{0}>", element, piece.text) if piece.is_changed else conditional_escape(piece.text)
-        for piece in pieces
-    )
-    return mark_safe("".join(parts))

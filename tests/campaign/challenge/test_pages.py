@@ -118,7 +118,8 @@ def test_initial_utterances_are_typed_then_published(duel, designer, writer):
     assert "quatre" not in writer.get(duel.entry.get_absolute_url()).text
     press(designer, page, "Publish 2", confirmed="on")
     assert "quatre" in writer.get(duel.entry.get_absolute_url()).text
-    assert "/uploads/" in designer.post(duel.entry.get_absolute_url(), {"lines": "<5> cinq </5>"}).url
+    for pasted in ("<5> cinq </5>", "5\tcinq", "id;texte;auteur\n5;cinq;moi"):
+        assert "/uploads/" in designer.post(duel.entry.get_absolute_url(), {"lines": pasted}).url
 
 
 def test_verdict_form(duel, designer):

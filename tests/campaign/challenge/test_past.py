@@ -94,6 +94,20 @@ def test_two_systems_of_one_laboratory_get_a_team_each(past):
     ]
 
 
+def test_designers_of_one_laboratory_are_not_merged(past):
+    files = [
+        f"{RULE}\nFICHIER INITIAL : INIT_{name}\nCONCEPTEUR SYSTEME : {name} (LAB)\n{RULE}\n<1> a </1>" for name in "AB"
+    ]
+    apply(preview(past, "past", *files))
+    assert [(entry.team.code, entry.team.name) for entry in Entry.objects.all()] == [("LAB", "A"), ("LAB-2", "B")]
+
+
+def test_files_are_taken_in_the_order_of_events(past):
+    later = item_file("DERIVE", "<1.1> reworded </1.1>", version=2)
+    upload = apply(preview(past, "past", later, item_file("RESULT", "<1.1> a [X] <RES=1></1.1>")))
+    assert (Result.objects.get().revision.text, outcomes(upload, "derived")) == ("a", {"RIV/1.1": "refused"})
+
+
 def test_organiser_cannot_speak_for_a_team_that_has_members(duel):
     assert [note.code for note in preview(duel, "past", FILES[0]).job.failure] == ["live-team"]
 

@@ -8,7 +8,7 @@ from campaign.services.challenge import drafting, imports, judging
 from campaign.services.challenge.acting import Actor
 from scoring.sources import Source
 from tests.support import make
-from tests.support.challenges import apply, approved, close, decide, get, outcomes, preview, send
+from tests.support.challenges import apply, approved, close, decide, get, judge, outcomes, preview, send
 from tests.support.item_files import item_file
 
 
@@ -53,7 +53,7 @@ def test_preview_that_no_longer_holds_is_shown_again_and_not_applied(duel):
 
 def test_crash_while_applying_leaves_nothing_half_done(duel, monkeypatch):
     approved(duel, {"1.1": "a"})
-    upload = preview(duel, "results", "id,verdict\nRIV/1.1,wrong", system_version="2")
+    upload = preview(duel, "results", "id,verdict\nRIV/1.1,wrong", new_version="2")
     monkeypatch.setattr(judging, "absent_from", lambda *arguments: 1 / 0)
     assert apply(upload).stage == "failed"
     assert (Result.objects.count(), duel.entry.system.versions.count()) == (0, 1)
@@ -73,10 +73,47 @@ def test_result_file_for_an_outdated_version_records_only_what_still_matches(due
     approved(duel, {"1.1": "c'est ça", "1.2": "old", "1.3": "c", "1.4": "d"})
     approved(duel, {"1.2": "new"})
     items = ["<1.1> c’est  ça <RES=0 ERR=[partiel] x></1.1>", "<1.2> old <RES=1></1.2>", "<1.3> c </1.3>"]
-    upload = apply(preview(duel, "results", item_file("RESULT", *items, version=2), system_version="2"))
+    upload = apply(preview(duel, "results", item_file("RESULT", *items, version=2), new_version="2"))
     assert outcomes(upload) == {"RIV/1.1": "new", "RIV/1.2": "refused", "RIV/1.3": "absent", "RIV/1.4": "absent"}
     result = Result.objects.get()
     assert (result.version.label, result.verdict, result.note, result.basis) == ("2", "incomplete", "x", Basis.FILE)
+
+
+def test_old_writing_sheet_does_not_undo_later_work(duel, client_of):
+    send(duel, {"1.1": "a", "1.2": "b"})
+    old = client_of(duel.rival).get(duel.entry.url("writing_sheet", "xlsx"))
+    approved(duel, {"1.1": "a mended", "1.2": "b mended"})
+    upload = preview(duel, "derived", filled_in(old, {3: {"text": "b otherwise"}, 4: {"text": "c"}}))
+    assert outcomes(upload) == {"RIV/1.1": "unchanged", "RIV/1.2": "refused", "RIV/1.3": "new"}
+    change = preview(duel, "derived", item_file("DERIVE", "<1.1> a </1.1>")).stored_changes[0]
+    assert [remark["code"] for remark in change["remarks"]] == ["reverts"]
+
+
+def test_review_sheet_does_not_override_a_decision_that_it_never_saw(duel, client_of):
+    send(duel, {"1.1": "a"})
+    decide(duel, "1.1", False)
+    sheet = client_of(duel.owner).get(duel.entry.url("review_sheet", "xlsx"), {"show": "all"})
+    approving = filled_in(sheet, {2: {"decision": "approve"}})
+    assert outcomes(preview(duel, "reviews", approving)) == {"RIV/1.1": "changed"}
+    decide(duel, "1.1", False, suggestion="mieux")
+    assert outcomes(preview(duel, "reviews", approving)) == {"RIV/1.1": "refused"}
+
+
+def test_results_go_to_the_version_that_was_previewed_or_nowhere(duel):
+    approved(duel, {"1.1": "a"})
+    judge(duel, "1.1", output="first")
+    correcting = preview(duel, "results", "id,output\nRIV/1.1,mine", version=duel.version)
+    starting = preview(duel, "results", "id,output\nRIV/1.1,mine", new_version="2")
+    judge(duel, "1.1", output="a teammate’s")
+    duel.entry.system.versions.create(label="2")
+    assert (apply(correcting).was_overtaken, apply(starting).stage) == (True, "failed")
+    assert not Result.objects.filter(output="mine").exists()
+
+
+def test_corrected_initial_utterance_and_its_old_text_are_two(duel):
+    sheet = "id,text\n1,un billet pour Blois\n,un billet pour Tours"
+    assert outcomes(apply(preview(duel, "initials", sheet))) == {"1": "changed", "3": "new", "2": "absent"}
+    assert not preview(duel, "initials", sheet).has_effect
 
 
 def test_upload_says_when_it_replaces_a_draft(duel):
@@ -119,16 +156,16 @@ def test_workbooks_can_replace_every_step(duel, client_of):
     judged = filled_in(
         designer.get(url("results_file", duel.version.pk, "xlsx")), {2: {"verdict": "wrong", "output": "{}"}}
     )
-    apply(preview(duel, "results", judged, system_version="1"))
+    apply(preview(duel, "results", judged, version=duel.version))
     assert (Result.objects.get().revision.text, Review.objects.count()) == ("-euh un billet", 3)
 
 
 @pytest.mark.parametrize("extension", ["zip", "csv", "xlsx"])
 def test_downloaded_results_change_nothing_when_uploaded(duel, client_of, extension):
     approved(duel, {"1.1": "a [bruit]", "1.10": "=b", "2.1": "c"})
-    apply(preview(duel, "results", "id,verdict,note\nRIV/1.1,incomplete,a > b\nRIV/1.10,1,", system_version="1"))
+    apply(preview(duel, "results", "id,verdict,note\nRIV/1.1,incomplete,a > b\nRIV/1.10,1,", version=duel.version))
     content = client_of(duel.owner).get(duel.entry.url("results_file", duel.version.pk, extension)).content
-    upload = preview(duel, "results", Source(f"r.{extension}", content), system_version="1")
+    upload = preview(duel, "results", Source(f"r.{extension}", content), version=duel.version)
     assert outcomes(upload) == {"RIV/1.1": "unchanged", "RIV/1.10": "unchanged", "RIV/2.1": "absent"}
 
 
@@ -149,8 +186,8 @@ def test_upload_must_say_whether_it_corrects_a_version_or_starts_one(duel, clien
         {},
         {"version": "new"},
         {"version": "new", "new_version": "1"},
-        {"version": "=1", "new_version": "2"},
+        {"version": duel.version.pk, "new_version": "2"},
     ):
         assert client.post(url, {"text": "id,verdict", **choice}).context["form"].errors
     client.post(url, {"text": "id,verdict", "version": "new", "new_version": "2"})
-    assert Import.objects.get().system_version == "2"
+    assert Import.objects.get().new_version == "2"

@@ -8,8 +8,9 @@ from django.core.exceptions import ValidationError
 from django.db import connection
 
 from campaign.models import Basis, Campaign, Challenge, Review, Revision
-from campaign.queries.challenge.desk import Desk
+from campaign.queries.challenge.desk import Desk, line_doubts
 from campaign.queries.challenge.versions import differences, revisions_in
+from campaign.services import teams
 from campaign.services.challenge import drafting, initials, reviewing
 from campaign.services.challenge.acting import Actor
 from campaign.services.challenge.drafting import Draft
@@ -47,7 +48,7 @@ def test_each_sending_makes_a_version_that_stays_as_it_was(duel):
     decide(duel, "1.1")
     decide(duel, "1.2", False)
     edit(duel, "1.2", "b mended")
-    drafting.withdraw(get(duel, "1.3"), Actor(duel.rival))
+    drafting.withdraw(get(duel, "1.3"), get(duel, "1.3").edits, Actor(duel.rival))
     draft(duel, "d", number=2)
     send_drafts(duel)
     assert version(duel, 1) == {"1.1": "a", "1.2": "b", "1.3": "c"}
@@ -68,7 +69,7 @@ def test_suggestion_is_approved_at_once_only_if_adopted_unchanged(duel):
     send(duel, {"1.1": "a", "1.2": "b"})
     for tag in ("1.1", "1.2"):
         decide(duel, tag, False, suggestion="mieux")
-        drafting.adopt_suggestion(get(duel, tag), get(duel, tag).review_id, Actor(duel.rival))
+        drafting.adopt_suggestion(get(duel, tag), get(duel, tag).edits, get(duel, tag).review_id, Actor(duel.rival))
     edit(duel, "1.2", "mieux encore")
     send_drafts(duel)
     assert (get(duel, "1.1").state, get(duel, "1.1").review.basis) == ("approved", Basis.SUGGESTION)
@@ -110,10 +111,10 @@ def test_result_freezes_the_text_and_the_decision_but_not_the_labels(duel):
 
 def test_withdrawn_utterance_comes_back_only_on_purpose(duel):
     approved(duel, {"1.1": "a"})
-    drafting.withdraw(get(duel, "1.1"), Actor(duel.rival))
+    drafting.withdraw(get(duel, "1.1"), get(duel, "1.1").edits, Actor(duel.rival))
     assert "withdrawn" in cause(decide(duel, "1.1"))
     assert send(duel, {"1.1": "a"})[0].outcome == "unchanged"
-    drafting.restore(get(duel, "1.1"), Actor(duel.rival))
+    drafting.restore(get(duel, "1.1"), get(duel, "1.1").edits, Actor(duel.rival))
     send_drafts(duel)
     assert (get(duel, "1.1").state, version(duel, 2)) == ("pending", {"1.1": "a"})
 
@@ -205,9 +206,48 @@ def test_teammates_do_not_overwrite_or_send_each_others_drafts_unseen(duel):
     seen, seal = draft(duel, "a"), Desk(duel.entry, duel.rivals).seal
     edit(duel, "1.1", "theirs")
     with pytest.raises(ValidationError, match="theirs"):
-        drafting.edit(seen, seen.edits, Draft("mine"), Actor(duel.rival))
+        drafting.edit(get(duel, "1.1"), seen.edits, Draft("mine"), Actor(duel.rival))
+    with pytest.raises(ValidationError, match="theirs"):
+        drafting.discard(seen, seen.edits, Actor(duel.rival))
     with pytest.raises(ValidationError, match="drafts changed"):
         drafting.send_drafts(duel.entry, duel.rivals, seal, Actor(duel.rival))
+
+
+def test_teammates_reply_is_not_overwritten(duel):
+    send(duel, {"1.1": "a"})
+    decide(duel, "1.1", False)
+    seen = get(duel, "1.1").edits
+    edit(duel, "1.1", "a", reply="theirs")
+    with pytest.raises(ValidationError, match="theirs"):
+        drafting.edit(get(duel, "1.1"), seen, Draft("a", ("INCISE",), "mine"), Actor(duel.rival))
+
+
+def test_rejected_text_is_no_suggestion_of_itself(duel):
+    send(duel, {"1.1": "a"})
+    decide(duel, "1.1", False, suggestion="a")
+    send(duel, {"1.1": "a"}, reply="Please.")
+    assert get(duel, "1.1").state == "pending"
+
+
+def test_labels_spelt_another_way_in_a_file_are_no_change(duel):
+    send(duel, {"1.1": "a"}, labels=("HÉSITATION", "B"))
+    assert send(duel, {"1.1": "a"}, labels=("b", "hesitation"))[0].outcome == "unchanged"
+
+
+def test_organiser_can_change_their_own_settlement_after_an_undo(duel):
+    send(duel, {"1.1": "a"})
+    close("validation_deadline")
+    for approves in (True, False):
+        reviewing.decide(duel.entry, [decision(get(duel, "1.1"), approves)], Actor(duel.organiser, Basis.SETTLED))
+    settling = Actor(duel.organiser, Basis.SETTLED)
+    reviewing.undo(duel.entry, get(duel, "1.1").review_id, settling)
+    assert reviewing.decide(duel.entry, [decision(get(duel, "1.1"), False)], settling)[0].outcome == "changed"
+
+
+def test_team_that_has_sent_nothing_goes_with_its_last_member(duel):
+    draft(duel, "a")
+    teams.remove_member(duel.rivals, duel.rival)
+    assert not duel.entry.test_sets.exists()
 
 
 def test_correction_of_an_initial_utterance_is_kept_and_flagged(duel):
@@ -215,12 +255,13 @@ def test_correction_of_an_initial_utterance_is_kept_and_flagged(duel):
     initials.write(duel.entry, [InitialWording(1, "un billet pour Blois")], Actor(duel.owner))
     [corrected] = Desk(duel.entry, duel.rivals).corrected
     assert [each.text for each in corrected.revisions.all()] == ["un billet pour Tours", "un billet pour Blois"]
-    drafting.acknowledge_correction(corrected, duel.rivals, Actor(duel.rival))
+    drafting.acknowledge_correction(corrected, 2, duel.rivals, Actor(duel.rival))
     assert Desk(duel.entry, duel.rivals).corrected == []
 
 
 def test_duplicates_copies_and_foreign_characters_are_pointed_out(duel):
     duel.entry.encoding = "iso-8859-1"
+    duel.entry.save()
     made = [draft(duel, text) for text in ("Un billet  pour Tours", "l'été", "l’été", "bon")]
     doubts = Desk(duel.entry, duel.rivals).doubts
     assert [[note.code for note in doubts[each.pk]] for each in made] == [
@@ -229,3 +270,4 @@ def test_duplicates_copies_and_foreign_characters_are_pointed_out(duel):
         ["duplicate", "encoding"],
         [],
     ]
+    assert [line_doubts(each) for each in made] == [doubts[each.pk] for each in made]

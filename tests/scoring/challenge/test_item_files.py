@@ -125,8 +125,24 @@ def test_joined_files_are_refused():
 
 
 def test_doubtful_items_are_pointed_out():
-    notes = read_upload([item_file("RESULT", "<1.1> a [INCISE <RES=1></1.1>", "<1.2> b </1.2>")], Expected()).notes
-    assert [(note.line, note.code) for note in notes.warnings] == [(10, "brackets-as-text"), (11, "unjudged")]
+    notes = read_upload(
+        [
+            item_file(
+                "RESULT",
+                "<1.1> a [INCISE <RES=1></1.1>",
+                "<1.2> b </1.2>",
+                "<1.3> c [A] + [B]\n...\n[C] </1.3>",
+                "<1.4> d [A] + [B] </1.4>",
+            )
+        ],
+        Expected(),
+    ).notes
+    assert [(note.line, note.code) for note in notes.warnings] == [
+        (10, "brackets-as-text"),
+        (11, "unjudged"),
+        (13, "dots-as-text"),
+        (15, "brackets-as-text"),
+    ]
 
 
 def test_label_is_shown_as_it_was_most_often_written():

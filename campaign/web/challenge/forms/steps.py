@@ -47,10 +47,14 @@ class DecisionForm(CardForm):
         if given["decision"] == "approve":
             return Decision(utterance.full_id, given["revision"], approves=True, seen_review=given["seen"])
         reason = Reason(given["reason"]) if given["reason"] else None
-        # The field starts as a copy of the utterance, so that a suggestion is quick to make.
-        suggestion = "" if given["suggestion"] == utterance.sent.text else given["suggestion"]
         return Decision(
-            utterance.full_id, given["revision"], False, reason, given["comment"], suggestion, seen_review=given["seen"]
+            utterance.full_id,
+            given["revision"],
+            False,
+            reason,
+            given["comment"],
+            given["suggestion"],
+            seen_review=given["seen"],
         )
 
 

@@ -35,13 +35,14 @@ class ImportForm(forms.Form):
         super().__init__(*args, **kwargs)
         self.upload = upload
         if upload.entry and upload.purpose == Purpose.RESULTS:
-            self._labels = list(upload.entry.system.versions.values_list("label", flat=True))
-            existing = [
-                (label, gettext("Add to version %(label)s, or correct it") % {"label": label}) for label in self._labels
-            ]
+            self._versions = {str(version.pk): version for version in upload.entry.system.versions.all()}
+            text = gettext("Add to version %(label)s, or correct it")
             self.fields["version"] = forms.ChoiceField(
                 label=_("Which version of the system gave these results?"),
-                choices=[*((f"={label}", text) for label, text in existing), ("new", _("Start a new version"))],
+                choices=[
+                    *((pk, text % {"label": each.label}) for pk, each in self._versions.items()),
+                    ("new", _("Start a new version")),
+                ],
                 widget=forms.RadioSelect,
             )
             self.fields["new_version"] = LineField(label=_("Name of the new version"), max_length=40)
@@ -57,17 +58,17 @@ class ImportForm(forms.Form):
             raise ValidationError(_("One upload takes %(limit)d MiB.") % {"limit": LARGEST_FILE // MEBIBYTE})
         self.upload.encoding = (given.get("encoding") or str(ENCODING.default)) if files else "utf-8"
         if "version" in given and "new_version" in given:
-            self.upload.system_version = self._version(given["version"], given["new_version"])
+            self._choose_version(given["version"], given["new_version"])
 
     def sources(self) -> list[Source]:
         given = self.cleaned_data
         return [source_of(file) for file in given["file"]] or [Source(PASTED, given["text"].encode())]
 
-    def _version(self, chosen: str, new_label: str) -> str:
+    def _choose_version(self, chosen: str, new_label: str) -> None:
         if chosen != "new" and new_label:
             self.add_error("new_version", _("Empty this, or choose “Start a new version”."))
         elif chosen == "new" and not new_label:
             self.add_error("new_version", _("Name the new version, such as 2."))
-        elif new_label in self._labels:
+        elif any(version.label == new_label for version in self._versions.values()):
             self.add_error("new_version", _("This version exists. Choose it above to correct it."))
-        return new_label or chosen.removeprefix("=")
+        self.upload.version, self.upload.new_version = self._versions.get(chosen), new_label

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from campaign.models import DerivedUtterance, Entry, InitialUtterance, Team
 from campaign.models.changes import Outcome
 from campaign.permissions import Role, may_challenge
-from campaign.queries.challenge.desk import Desk, team_labels
+from campaign.queries.challenge.desk import Desk, line_doubts, team_labels
 from campaign.services.challenge import drafting
 from campaign.services.challenge.acting import Actor
 from campaign.web.challenge import downloads
@@ -60,7 +60,7 @@ def write(request: HttpRequest, role: Role, entry: Entry, number: int) -> HttpRe
     if request.method == "POST":
         line = _save(posted(request, LineForm), initial, team, Actor(role.user))
         if is_from_script(request):
-            return _answer_script(request, entry, team, line)
+            return _answer_script(request, line)
         if line.error is None:
             return redirect(f"{request.path}#new-line")
         refused = line
@@ -92,24 +92,24 @@ def act(request: HttpRequest, role: Role, entry: Entry, number: int) -> HttpResp
     """The buttons beside a line or a rejection."""
     initial, team, actor = _initial(entry, number), _team(role), Actor(role.user)
     given, action = posted(request, LineForm).cleaned_data, request.POST.get("action")
-    utterance = _own(initial, team, given["utterance"])
+    utterance, edits, seen = _own(initial, team, given["utterance"]), given["edits"] or 0, given["seen"] or 0
     if action == "acknowledge":
         with outcome_as_message(request, gettext("The correction is marked as seen.")):
-            drafting.acknowledge_correction(initial, team, actor)
+            drafting.acknowledge_correction(initial, seen, team, actor)
     elif utterance is None:
         messages.warning(request, gettext("That line is no longer there."))
     elif action == "adopt":
         with outcome_as_message(request, gettext("%(id)s will be approved when you send it.") % {"id": utterance.tag}):
-            drafting.adopt_suggestion(utterance, given["seen"], actor)
+            drafting.adopt_suggestion(utterance, edits, seen, actor)
     elif action == "discard":
         with outcome_as_message(request, gettext("The draft of %(id)s is discarded.") % {"id": utterance.tag}):
-            drafting.discard(utterance, actor)
+            drafting.discard(utterance, edits, actor)
     elif action == "withdraw":
         with outcome_as_message(request, gettext("%(id)s is withdrawn.") % {"id": utterance.tag}):
-            drafting.withdraw(utterance, actor)
+            drafting.withdraw(utterance, edits, actor)
     elif action == "restore":
         with outcome_as_message(request, gettext("%(id)s is a draft again.") % {"id": utterance.tag}):
-            drafting.restore(utterance, actor)
+            drafting.restore(utterance, edits, actor)
     return redirect(entry.url("desk") if "to_desk" in request.POST else entry.url("write", number))
 
 
@@ -172,10 +172,10 @@ def _save(form: LineForm, initial: InitialUtterance, team: Team, actor: Actor) -
     return line
 
 
-def _answer_script(request: HttpRequest, entry: Entry, team: Team, line: Line) -> JsonResponse:
+def _answer_script(request: HttpRequest, line: Line) -> JsonResponse:
     utterance = line.utterance
     if utterance and not line.error:
-        line.doubts = Desk(entry, team).doubts.get(utterance.pk, [])
+        line.doubts = line_doubts(utterance)
     return JsonResponse(
         {
             "utterance": utterance.pk if utterance else "",

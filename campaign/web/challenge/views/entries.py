@@ -21,7 +21,7 @@ from campaign.web.challenge.forms.uploads import PASTED
 from campaign.web.challenge.views.queues import PAGE_SIZE
 from campaign.web.pages import bind, outcome_as_message, refusals_on
 from scoring.challenge.contents import Purpose
-from scoring.challenge.item_files import looks_like_item_file
+from scoring.challenge.uploads import is_plain_list
 from scoring.challenge.wording import outside_encoding
 from scoring.sources import Source
 
@@ -31,7 +31,7 @@ def detail(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
     require(request.method != "POST" or may_design(role, entry))
     form, pasted = bind(request, InitialLinesForm), request.POST.get("lines", "")
     with refusals_on(form):
-        if looks_like_item_file(pasted.splitlines()):
+        if not is_plain_list(pasted.splitlines()):
             upload = Import(challenge=entry.challenge, purpose=Purpose.INITIALS, entry=entry, team=role.team)
             upload.author, upload.encoding = role.user, "utf-8"
             imports.start(upload, [Source(PASTED, pasted.encode())])

@@ -1,0 +1,118 @@
+"""Charts as SVG. Each has a text alternative, prints its figures, and marks thin evidence by shape."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from scoring.challenge.analysis import Rate
+from scoring.tables import show
+
+SHADES = ("#f3f6f9", "#fdeadc", "#f8c7a5", "#ee9a66", "#b93d0b")
+_INK, _BLUE, _MUTED, _RULE = "#14283c", "#1f4e79", "#566270", "#d9dde2"
+_LINE, _LETTER, _LONGEST_NAME, _MARGIN = 24, 8.2, 44, 12
+
+
+def shade_of(rate: Rate) -> int:
+    """0 for no failure, then one shade for each quarter."""
+    return -(-4 * rate.failed // rate.judged) if rate.judged else 0
+
+
+def in_words(rate: Rate) -> str:
+    low, high = (show(bound, is_rate=True) for bound in rate.bounds)
+    margin = f" [{low}–{high}]" if rate.bounds[0] is not None else ""
+    return f"{show(rate.value, is_rate=True)}%{margin} ({rate.failed}/{rate.judged})"
+
+
+def whisker(rate: Rate) -> str:
+    """The rate and its interval, across the whole width and at half the height of the enclosing element."""
+    if rate.value is None:
+        return ""
+    low, high = rate.bounds
+    stroke = f'stroke="{_BLUE}" ' + (
+        'stroke-width="1.5" stroke-dasharray="3 3"' if rate.is_thin else 'stroke-width="2.5"'
+    )
+    line = "" if low is None else f'<line x1="{low:.1%}" x2="{high:.1%}" y1="50%" y2="50%" {stroke}/>'
+    fill = "#fff" if rate.is_thin else _BLUE
+    return f'{line}<circle cx="{rate.value:.1%}" cy="50%" r="4.5" fill="{fill}" stroke="{_BLUE}" stroke-width="1.5"/>'
+
+
+def rate_chart(title: str, legend: str, rows: Sequence[tuple[str, Rate]]) -> str:
+    left, plot, top = _room_for(name for name, _ in rows), 360, 62
+    bottom = top + _LINE * len(rows)
+    parts = []
+    for quarter in range(5):
+        x = left + plot * quarter / 4
+        parts.append(f'<line x1="{x}" x2="{x}" y1="{top}" y2="{bottom}" stroke="{_RULE}"/>')
+        parts.append(_text(x, top - 6, f"{25 * quarter}%", "middle", _MUTED))
+    for index, (name, rate) in enumerate(rows):
+        y = top + _LINE * index
+        parts.append(_text(left - _MARGIN, y + 16, _shortened(name), "end"))
+        parts.append(
+            f'<svg x="{left}" y="{y}" width="{plot}" height="{_LINE}" overflow="visible">{whisker(rate)}</svg>'
+        )
+        parts.append(_text(left + plot + _MARGIN, y + 16, in_words(rate) if rate.judged else "–", "start", _MUTED))
+    description = "; ".join(f"{name}: {in_words(rate)}" for name, rate in rows if rate.judged)
+    return _figure(title, legend, description, left + plot + 235, bottom, parts)
+
+
+def heat_chart(title: str, legend: str, columns: Sequence[str], lines: Sequence[tuple[str, Sequence[Rate]]]) -> str:
+    """Each cell reads failed/judged."""
+    width = max([40, *(round(7.2 * len(_fraction(rate))) + 8 for _, rates in lines for rate in rates)])
+    left, top = _room_for(name for name, _ in lines), 30 + _room_for(columns)
+    parts = [
+        f'<g transform="translate({left + width * (index + 0.5) + 4} {top - 6}) rotate(-90)">'
+        f"{_text(0, 0, _shortened(name), 'start')}</g>"
+        for index, name in enumerate(columns)
+    ]
+    for row, (name, rates) in enumerate(lines):
+        y = top + _LINE * row
+        parts.append(_text(left - _MARGIN, y + 16, _shortened(name), "end"))
+        for column, rate in enumerate(rates):
+            if rate.judged:
+                x, shade = left + width * column, shade_of(rate)
+                parts.append(f'<rect x="{x}" y="{y}" width="{width - 2}" height="{_LINE - 2}" fill="{SHADES[shade]}"/>')
+                parts.append(
+                    _text(x + width / 2 - 1, y + 16, _fraction(rate), "middle", "#fff" if shade == 4 else _INK)
+                )
+    description = " ".join(_line_in_words(name, columns, rates) for name, rates in lines)
+    return _figure(title, legend, description, left + width * len(columns) + _MARGIN, top + _LINE * len(lines), parts)
+
+
+def _line_in_words(name: str, columns: Sequence[str], rates: Sequence[Rate]) -> str:
+    cells = (f"{column} {_fraction(rate)}" for column, rate in zip(columns, rates, strict=True) if rate.judged)
+    return f"{name}: {', '.join(cells)}."
+
+
+def _figure(title: str, legend: str, description: str, width: float, bottom: float, parts: list[str]) -> str:
+    width, height = round(max(width, 8.4 * len(title) + 2 * _MARGIN, 6.4 * len(legend) + 2 * _MARGIN)), bottom + 36
+    return "\n".join(
+        [
+            f'<svg xmlns="http://www.w3.org/2000/svg" role="img" viewBox="0 0 {width} {height}" width="{width}" '
+            f'height="{height}" font-family="Helvetica, Arial, sans-serif" font-size="12">',
+            f"<title>{_escaped(title)}</title><desc>{_escaped(description)}</desc>",
+            '<rect width="100%" height="100%" fill="#fff"/>',
+            f'<g font-size="14" font-weight="bold">{_text(_MARGIN, 24, title, "start")}</g>',
+            *parts,
+            _text(_MARGIN, bottom + 24, legend, "start", _MUTED),
+            "</svg>\n",
+        ]
+    )
+
+
+def _text(x: float, y: float, text: str, anchor: str, colour: str = _INK) -> str:
+    return f'<text x="{x:g}" y="{y:g}" text-anchor="{anchor}" fill="{colour}">{_escaped(text)}</text>'
+
+
+def _fraction(rate: Rate) -> str:
+    return f"{rate.failed}/{rate.judged}"
+
+
+def _room_for(names: Iterable[str]) -> int:
+    return round(_LETTER * max((len(_shortened(name)) for name in names), default=0)) + 2 * _MARGIN
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+
+
+def _escaped(text: str) -> str:
+    return escape("".join(character if character.isprintable() else " " for character in text))

@@ -1,0 +1,74 @@
+"""Two versions of one system, on the utterances that both were judged on."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from scoring.challenge.analysis import Analysis, Case
+from scoring.challenge.classes import Grouping, Keys
+from scoring.challenge.statistics import holm, sign_flip
+from scoring.challenge.wording import comparable, folded
+from scoring.notes import translatable
+
+LEVEL = 0.05
+
+
+class Pair(NamedTuple):
+    old: Case
+    new: Case
+    gain: int
+    """1 if it was fixed, -1 if it regressed, else 0."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    keys: Keys
+    name: str
+    compared: int
+    fixed: int
+    regressed: int
+    p: float | None
+    """Corrected, where it is one of several."""
+
+    @property
+    def finding(self) -> str:
+        if not self.fixed and not self.regressed:
+            return translatable("No change")
+        if self.p is None:
+            return translatable("Too few to tell")
+        if self.p > LEVEL:
+            return translatable("Could be chance")
+        return translatable("Better") if self.fixed > self.regressed else translatable("Worse")
+
+
+class Comparison(NamedTuple):
+    overall: Difference
+    rows: list[Difference]
+
+
+def pairs_of(old: Analysis, new: Analysis) -> list[Pair]:
+    earlier = {(case.team, case.initial, case.number): case for case in old.judged}
+    return [
+        Pair(before, case, (before.status in new.failing) - (case.status in new.failing))
+        for case in new.judged
+        if (before := earlier.get((case.team, case.initial, case.number)))
+        and (before.text == case.text or comparable(before.text) == comparable(case.text))
+    ]
+
+
+def compare(old: Analysis, new: Analysis, grouping: Grouping) -> Comparison:
+    pairs, groups = pairs_of(old, new), defaultdict(list)
+    for pair in pairs:
+        for key in grouping.keys(pair.new.labels):
+            groups[key,].append(pair)
+    rows = [_difference(keys, grouping.name(keys), own) for keys, own in groups.items()]
+    rows.sort(key=lambda row: (-row.fixed - row.regressed, folded(row.name)))
+    corrected = [replace(row, p=p) for row, p in zip(rows, holm([row.p for row in rows]), strict=True)]
+    return Comparison(_difference((), "", pairs), corrected)
+
+
+def _difference(keys: Keys, name: str, pairs: list[Pair]) -> Difference:
+    gains, by_initial = Counter(pair.gain for pair in pairs), Counter[int]()
+    for pair in pairs:
+        by_initial[pair.new.initial] += pair.gain
+    return Difference(keys, name, len(pairs), gains[1], gains[-1], sign_flip(by_initial.values()))

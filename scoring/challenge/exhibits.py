@@ -1,0 +1,150 @@
+"""An analysis as tables and charts, the same for the site's downloads and for the command line."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from scoring.challenge.analysis import THIN_INITIALS, THIN_ITEMS, Analysis, Finding, Rate
+from scoring.challenge.charts import heat_chart, rate_chart
+from scoring.challenge.classes import Grouping
+from scoring.challenge.comparison import Comparison
+from scoring.notes import translatable
+from scoring.rates import rate
+from scoring.tables import Cell, Column, Table
+
+Translate = Callable[[str], str]
+
+UNLABELLED = translatable("(no label)")
+FINDINGS = {
+    Finding.WORSE: translatable("Fails more than each part alone"),
+    Finding.MAYBE_WORSE: translatable("Higher than each part, but within the margins"),
+    Finding.NO_WORSE: translatable("No higher than one of its parts"),
+    Finding.UNKNOWN: translatable("A part was never judged alone"),
+}
+_RATE_LEGEND = translatable(
+    "Failure rate and 95%% interval. Hollow and dashed: under %(items)s utterances, or under %(initials)s initial ones."
+)
+_HEAT_LEGEND = translatable("Failed / judged. The darker the cell, the higher the rate.")
+
+
+class Exhibit(NamedTuple):
+    table: Table
+    chart: str = ""
+
+
+def rate_legend(translate: Translate) -> str:
+    return translate(_RATE_LEGEND) % {"items": THIN_ITEMS, "initials": THIN_INITIALS}
+
+
+def rate_columns(translate: Translate) -> list[Column]:
+    counts = (
+        translatable("Judged"),
+        translatable("Failed"),
+        translatable("Incomplete"),
+        translatable("Initial utterances"),
+    )
+    rates = (translatable("Failure rate"), translatable("Low"), translatable("High"))
+    columns = [Column(translate(label), is_number=True, is_rate=label in rates) for label in (*counts, *rates)]
+    return [*columns, Column(translate(translatable("Evidence")))]
+
+
+def rate_cells(own: Rate, translate: Translate) -> list[Cell]:
+    evidence = translate(translatable("thin")) if own.is_thin else ""
+    return [own.judged, own.failed, own.partial, own.initials, own.value, *own.bounds, evidence]
+
+
+def heat_exhibit(
+    title: str, corner: str, columns: Sequence[str], lines: Sequence[tuple[str, Sequence[Rate]]], translate: Translate
+) -> Exhibit:
+    """Its table has a row for each cell, since a spreadsheet would take 2/3 for a date."""
+    headings = [Column(corner), Column(translate(translatable("Phenomenon"))), *rate_columns(translate)]
+    cells: list[list[Cell]] = [
+        [name, column, *rate_cells(own, translate)]
+        for name, rates in lines
+        for column, own in zip(columns, rates, strict=True)
+        if own.judged
+    ]
+    return Exhibit(Table(title, headings, cells), heat_chart(title, translate(_HEAT_LEGEND), columns, lines))
+
+
+@dataclass(frozen=True)
+class Exhibits:
+    analysis: Analysis
+    grouping: Grouping
+    subject: str
+    """The system and its version, for the titles."""
+    is_by_class: bool = False
+    translate: Translate = str
+
+    def rates(self) -> Exhibit:
+        say, rows = self.translate, self.analysis.rows(self.grouping)
+        title = self._title(
+            translatable("Failures by class") if self.is_by_class else translatable("Failures by label")
+        )
+        named = [(self._named(row.name), row.rate, row.share) for row in rows]
+        named.append((say(translatable("All")), self.analysis.overall, None))
+        share = Column(say(translatable("Share of failures")), is_number=True, is_rate=True)
+        cells: list[list[Cell]] = [[name, *rate_cells(own, say), part] for name, own, part in named]
+        table = Table(title, [self._first_column, *rate_columns(say), share], cells)
+        return Exhibit(table, rate_chart(title, rate_legend(say), [(name, own) for name, own, _ in named]))
+
+    def combinations(self) -> Exhibit:
+        say, title = self.translate, self._title(translatable("Combinations beside their parts"))
+        named: list[tuple[str, Rate, str]] = []
+        for each in self.analysis.combinations(self.grouping):
+            named.append((each.whole.name, each.whole.rate, say(FINDINGS[each.finding])))
+            named += [(say(translatable("%(name)s alone")) % {"name": part.name}, part.rate, "") for part in each.parts]
+        columns = [self._first_column, *rate_columns(say), Column(say(translatable("Finding")))]
+        table = Table(title, columns, [[name, *rate_cells(own, say), finding] for name, own, finding in named])
+        return Exhibit(table, rate_chart(title, rate_legend(say), [(name, own) for name, own, _ in named]))
+
+    def by_initial(self, texts: Mapping[int, str]) -> Exhibit:
+        heat, say = self.analysis.by_initial(self.grouping), self.translate
+        lines = [(f"{number} {texts.get(number, '')}".strip(), rates) for number, rates in heat.lines]
+        title, corner = self._title(translatable("Initial utterance by phenomenon")), translatable("Initial utterance")
+        return heat_exhibit(title, say(corner), [self._named(row.name) for row in heat.columns], lines, say)
+
+    def by_challenger(self) -> Exhibit:
+        heat, say = self.analysis.by_challenger(self.grouping), self.translate
+        title, corner = self._title(translatable("Challenger by phenomenon")), translatable("Challenger")
+        return heat_exhibit(title, say(corner), [self._named(row.name) for row in heat.columns], heat.lines, say)
+
+    def notes(self) -> Exhibit:
+        say, failed = self.translate, self.analysis.overall.failed
+        columns = [
+            Column(say(translatable("Leading word"))),
+            Column(say(translatable("Failed")), is_number=True),
+            Column(say(translatable("Share of failures")), is_number=True, is_rate=True),
+        ]
+        cells: list[list[Cell]] = [
+            [group.word or say(translatable("(no note)")), len(group.failures), rate(len(group.failures), failed)]
+            for group in self.analysis.note_groups()
+        ]
+        return Exhibit(Table(self._title(translatable("Error notes")), columns, cells))
+
+    def differences(self, comparison: Comparison, old_version: str) -> Exhibit:
+        say = self.translate
+        counts = (translatable("Compared"), translatable("Fixed"), translatable("Regressed"))
+        columns = [self._first_column, *(Column(say(label), is_number=True) for label in counts)]
+        columns += [Column("p", is_number=True, is_probability=True), Column(say(translatable("Finding")))]
+        named = [
+            (say(translatable("All")), comparison.overall),
+            *((self._named(row.name), row) for row in comparison.rows),
+        ]
+        cells: list[list[Cell]] = [
+            [name, row.compared, row.fixed, row.regressed, row.p, say(row.finding)] for name, row in named
+        ]
+        return Exhibit(
+            Table(self._title(translatable("Changes since version %(old)s"), old=old_version), columns, cells)
+        )
+
+    @property
+    def _first_column(self) -> Column:
+        return Column(self.translate(translatable("Class") if self.is_by_class else translatable("Label")))
+
+    def _named(self, name: str) -> str:
+        return name or self.translate(UNLABELLED)
+
+    def _title(self, template: str, **values: str) -> str:
+        leniency = f" ({self.translate(translatable('lenient'))})" if self.analysis.is_lenient else ""
+        return f"{self.translate(template) % values}: {self.subject}{leniency}"

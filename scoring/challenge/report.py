@@ -1,0 +1,151 @@
+"""A study as text, JSON, CSV or one HTML file."""
+
+import json
+from html import escape
+from typing import Any
+
+from scoring.challenge.analysis import UNJUDGED, Case, Rate, Row
+from scoring.challenge.changes import changed_words, marked
+from scoring.challenge.comparison import compare
+from scoring.challenge.exhibits import Exhibit, Exhibits
+from scoring.challenge.items import UtteranceId
+from scoring.challenge.study import Study
+from scoring.documents import document, listing
+from scoring.notes import notes_as_data
+from scoring.tables import Column, Table, show
+
+METHOD = (
+    "Low and High bound a 95% interval that allows for utterances derived from the same initial one.",
+    "An utterance counts under each of its labels, and once in the total.",
+)
+_VERSIONS_METHOD = "p is from a sign-flip test over initial utterances. Apart from All, it has Holm’s correction."
+_MOST_HEAT_LINES = 60
+
+
+def as_data(study: Study) -> dict[str, Any]:
+    analysis, by_label, by_class = study.analysis, study.by_label, study.by_class
+    combinations = analysis.combinations(by_label)
+    tables = {
+        "phenomena": [_row(row) for row in (*analysis.rows(by_label), *(each.whole for each in combinations))],
+        "classes": [_row(row) for row in analysis.rows(by_class)],
+        "combinations": [
+            {**_row(each.whole), "finding": each.finding, "alone": [_row(part) for part in each.parts]}
+            for each in combinations
+        ],
+        "notes": [{"label": group.word, "failed": len(group.failures)} for group in analysis.note_groups()],
+    }
+    if study.earlier:
+        overall, rows = compare(study.earlier[1], analysis, by_class)
+        tables["changes"] = [
+            {"label": label, "compared": row.compared, "fixed": row.fixed, "regressed": row.regressed, "p": row.p}
+            for label, row in ((None, overall), *((row.name, row) for row in rows))
+        ]
+    return {
+        "kind": "challenge",
+        "signature": study.signature,
+        "metrics": {**_figures(analysis.overall), "unjudged": analysis.statuses[UNJUDGED]},
+        "tables": tables,
+        "reading": notes_as_data(study.notes.facts),
+        "warnings": notes_as_data(study.notes.warnings),
+    }
+
+
+def as_json(study: Study) -> str:
+    return json.dumps(as_data(study), ensure_ascii=False, indent=2) + "\n"
+
+
+def as_csv(study: Study) -> str:
+    data = as_data(study)
+    rows = [{"table": "all", **data["metrics"]}]
+    rows += [
+        {"table": name, **row}
+        for name in ("phenomena", "classes")[: 1 + bool(study.classes)]
+        for row in data["tables"][name]
+    ]
+    names = ["table", "label", *_figures(study.analysis.overall), "share"]
+    return Table("", [Column(name) for name in names], [[row.get(name) for name in names] for row in rows]).as_csv()
+
+
+def as_text(study: Study) -> str:
+    tables = (exhibit.table.as_text() for exhibit in _exhibits(study))
+    return "\n".join([*_summary(study), "", *tables, *_footnotes(study), ""])
+
+
+def as_html(study: Study) -> str:
+    grouped, analysis = Exhibits(study.analysis, study.by_class, study.subject, bool(study.classes)), study.analysis
+    parts = [f"<p>{escape(line)}</p>\n" for line in _summary(study)]
+    parts += [exhibit.chart + exhibit.table.as_html() for exhibit in _exhibits(study)]
+    if analysis.judged:
+        parts += ["<h2>Heat maps</h2>\n", grouped.by_challenger().chart, listing(_lone_challengers(study))]
+        chart = grouped.by_initial(study.initial_texts).chart
+        parts.append(chart if analysis.overall.initials <= _MOST_HEAT_LINES else _folded("By initial utterance", chart))
+    parts += ["<h2>The failures</h2>\n"] * bool(analysis.overall.failed)
+    for group in analysis.note_groups():
+        cases = "".join(_quoted(case, study) for case in group.failures)
+        parts.append(_folded(f"{group.word or '(no note)'}: {len(group.failures)}", cases))
+    parts += ["<h2>Method and files</h2>\n", listing([*_footnotes(study), *map(str, study.notes.warnings)])]
+    return document(f"Failure analysis of {study.subject}", "".join(parts))
+
+
+FORMATS = {"text": as_text, "json": as_json, "csv": as_csv, "html": as_html}
+
+
+def _figures(rate: Rate) -> dict[str, float | None]:
+    low, high = rate.bounds
+    counts = {"judged": rate.judged, "failed": rate.failed, "partial": rate.partial, "initials": rate.initials}
+    return {**counts, "failure_rate": rate.value, "low": low, "high": high}
+
+
+def _row(row: Row) -> dict[str, Any]:
+    return {"label": row.name, **_figures(row.rate), "share": row.share}
+
+
+def _exhibits(study: Study) -> list[Exhibit]:
+    labelled = Exhibits(study.analysis, study.by_label, study.subject)
+    classed = Exhibits(study.analysis, study.by_class, study.subject, is_by_class=bool(study.classes))
+    exhibits = [classed.rates()] * bool(study.classes) + [labelled.rates(), classed.combinations()]
+    if any(case.note for case in study.analysis.judged):
+        exhibits.append(labelled.notes())
+    if study.earlier:
+        exhibits.append(
+            classed.differences(compare(study.earlier[1], study.analysis, study.by_class), study.earlier[0])
+        )
+    return [exhibit for exhibit in exhibits if exhibit.table.rows and study.analysis.judged]
+
+
+def _summary(study: Study) -> list[str]:
+    overall, analysis = study.analysis.overall, study.analysis
+    share = f" ({show(overall.value, is_rate=True)}%)" if overall.judged else ""
+    counted = "successes" if analysis.is_lenient else "failures"
+    return [
+        f"{study.subject}: {overall.failed} failed of {overall.judged} judged{share}.",
+        f"Incomplete, counted as {counted}: {overall.partial}. Unjudged, in no rate: {analysis.statuses[UNJUDGED]}.",
+    ]
+
+
+def _lone_challengers(study: Study) -> list[str]:
+    lone = study.analysis.lone_challengers(study.by_class)
+    if len({case.team for case in study.analysis.judged}) == 1:
+        return ["All the utterances are from one challenger, so the rates also reflect its style."]
+    return sorted(f"{study.by_class.name(keys)} rests on one challenger, {team}." for keys, team in lone.items())
+
+
+def _footnotes(study: Study) -> list[str]:
+    method = [*METHOD, _VERSIONS_METHOD] if study.earlier else METHOD
+    return [*method, *map(str, study.notes.facts), f"Signature: {study.signature}"]
+
+
+def _folded(summary: str, content: str) -> str:
+    return f"<details><summary>{escape(summary)}</summary>\n{content}</details>\n"
+
+
+def _quoted(case: Case, study: Study) -> str:
+    initial = study.initial_texts.get(case.initial)
+    text = marked(changed_words(initial, case.text)[1], "ins") if initial else escape(case.text)
+    about = [
+        str(UtteranceId(case.team, case.initial, case.number)),
+        study.by_label.name(case.labels),
+        case.status,
+        case.note,
+    ]
+    return f'<blockquote>{text}<div class="small">{escape(" · ".join(filter(None, about)))}</div></blockquote>\n'

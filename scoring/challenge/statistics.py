@@ -1,0 +1,74 @@
+"""Derivations of one initial utterance tend to fail together, so the initial utterance is the unit of chance here."""
+
+import math
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache
+
+FEWEST_CHANGED = 6
+"""With fewer, no outcome of the sign-flip test reaches 5%."""
+_FEWEST_OF_EACH = 5
+
+Cluster = tuple[int, int]
+"""The failures and the judged items of one initial utterance."""
+
+
+def interval(clusters: Collection[Cluster]) -> tuple[float, float] | None:
+    """A 95% interval for the failure rate: Wilson's for the effective size, with Student's t in place of z."""
+    if len(clusters) < 2:
+        return None
+    failed, judged = map(sum, zip(*clusters, strict=True))
+    rate, size, t = failed / judged, _effective_size(clusters, failed, judged), _student(len(clusters) - 1)
+    centre = rate + t**2 / (2 * size)
+    margin = t * math.sqrt(rate * (1 - rate) / size + t**2 / (4 * size**2))
+    scale = 1 + t**2 / size
+    return (centre - margin) / scale if failed else 0.0, (centre + margin) / scale if failed < judged else 1.0
+
+
+def sign_flip(differences: Iterable[int]) -> float | None:
+    """The two-sided p for the sum, if each sign were a toss of a coin. None when too few differ from zero.
+
+    It is exact at any size: the distribution is built one difference at a time, so nothing is sampled.
+    """
+    import numpy
+
+    changed = [difference for difference in differences if difference]
+    if len(changed) < FEWEST_CHANGED:
+        return None
+    total = sum(map(abs, changed))
+    chances = numpy.zeros(total + 1)  # of each sum of those that fall on the positive side
+    chances[0] = 1
+    for size in map(abs, changed):
+        chances[size:] = chances[size:] + chances[:-size]
+        chances /= 2
+    smaller_side = (total - abs(sum(changed))) // 2
+    return min(1.0, 2 * float(chances[: smaller_side + 1].sum()))
+
+
+def holm(p_values: Sequence[float | None]) -> list[float | None]:
+    """Corrected for the number of tests. None stands for one that was not made."""
+    tested = sorted((p, index) for index, p in enumerate(p_values) if p is not None)
+    corrected: list[float | None] = [None] * len(p_values)
+    highest = 0.0
+    for rank, (p, index) in enumerate(tested):
+        corrected[index] = highest = max(highest, min(1.0, p * (len(tested) - rank)))
+    return corrected
+
+
+def _effective_size(clusters: Collection[Cluster], failed: int, judged: int) -> float:
+    count = len(clusters)
+    if failed in (0, judged):
+        return count
+    # In whole numbers, so that a variance of zero is recognised.
+    squares = sum((failures * judged - failed * size) ** 2 for failures, size in clusters)
+    rate, variance = failed / judged, count / (count - 1) * squares / judged**4
+    effective = min(judged, rate * (1 - rate) / variance) if squares else judged
+    with_failure = sum(failures > 0 for failures, _ in clusters)
+    with_success = sum(failures < size for failures, size in clusters)
+    return min(effective, count) if min(with_failure, with_success) < _FEWEST_OF_EACH else effective
+
+
+@cache
+def _student(degrees_of_freedom: int) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(degrees_of_freedom, 0.975))

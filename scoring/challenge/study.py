@@ -1,0 +1,114 @@
+"""From the result files of one system to its analysis, with no site."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from scoring.challenge.analysis import UNJUDGED, Analysis, Case
+from scoring.challenge.classes import Grouping
+from scoring.challenge.contents import Contents
+from scoring.challenge.items import FileKind, ItemFile
+from scoring.challenge.labels import label_key, usual_spellings
+from scoring.notes import Notes, refusal, translatable
+
+VERSION = 1
+"""Rises when, and only when, the same files would get other figures."""
+
+
+@dataclass(frozen=True)
+class Study:
+    subject: str
+    analysis: Analysis
+    spellings: Mapping[str, str]
+    classes: Mapping[str, str]
+    initial_texts: Mapping[int, str]
+    earlier: tuple[str, Analysis] | None
+    """The version before, if its results were given too."""
+    notes: Notes
+
+    @property
+    def by_label(self) -> Grouping:
+        return Grouping(self.spellings)
+
+    @property
+    def by_class(self) -> Grouping:
+        return Grouping(self.spellings, self.classes)
+
+    @property
+    def signature(self) -> str:
+        parts = [f"challenge:{VERSION}", f"incomplete:{'lenient' if self.analysis.is_lenient else 'strict'}"]
+        if self.classes:
+            parts.append(f"classes:{hashlib.sha256(repr(sorted(self.classes.items())).encode()).hexdigest()[:12]}")
+        return "|".join(parts)
+
+
+def study(contents: Contents, classes: Mapping[str, str], *, is_lenient: bool) -> Study:
+    """Raises UnusableInputError."""
+    files, notes = contents.files_of(FileKind.RESULT), contents.notes
+    _check(contents, files)
+    *earlier, (label, latest) = _by_version(files, notes)
+    spellings = usual_spellings(each for file in latest for item in file.items for each in item.labels)
+    if classes and (unmapped := [name for key, name in spellings.items() if key not in classes]):
+        template = translatable("These labels are in no class, so each is a class by itself: %(labels)s.")
+        notes.warn("no-class", template, "", labels=", ".join(unmapped))
+    system = next((file.header.system for file in files if file.header.system), files[0].name)
+    return Study(
+        f"{system}, version {label}" if label else system,
+        Analysis(_cases(latest), is_lenient=is_lenient),
+        spellings,
+        classes,
+        {each.number: each.text for each in contents.initials() if each.number is not None},
+        (earlier[-1][0] or "–", Analysis(_cases(earlier[-1][1]), is_lenient=is_lenient)) if earlier else None,
+        notes,
+    )
+
+
+def natural_order(label: str) -> list[str]:
+    """Puts version 9 before version 10."""
+    return [part.zfill(40) if part.isdecimal() else part for part in re.split(r"(\d+)", label)]
+
+
+def _check(contents: Contents, results: list[ItemFile]) -> None:
+    notes, named = contents.notes, [file for file in contents.files if file.header.system]
+    for file in named:
+        if file.header.system != named[0].header.system:
+            template = translatable(
+                "This is about %(own)s, and %(file_name)s about %(other)s. Give one system at a time."
+            )
+            values = {"own": file.header.system, "file_name": named[0].name, "other": named[0].header.system}
+            notes.problem("several-systems", template, file.name, None, **values)
+    for table in dict.fromkeys(row.file for row in contents.rows()):
+        notes.problem("other-kind", translatable("This is a table. The analysis reads RESULT files."), table)
+    notes.stop_at_problems()
+    if not results:
+        template = translatable("No file has a verdict. Give RESULT files, whose items end in <RES=1> or <RES=0>.")
+        raise refusal("other-kind", template, contents.files[0].name if contents.files else "")
+    for file in contents.files_of(FileKind.DERIVED):
+        notes.warn("no-verdicts", translatable("This file has no verdict, and was left out."), file.name)
+
+
+def _by_version(files: list[ItemFile], notes: Notes) -> list[tuple[str, list[ItemFile]]]:
+    labels = sorted({file.header.system_version for file in files}, key=natural_order)
+    versions = [(label, [file for file in files if file.header.system_version == label]) for label in labels]
+    if len(versions) == 1:
+        return versions
+    if len({(file.header.team, file.header.system_version) for file in files}) == len({f.header.team for f in files}):
+        template = translatable("The files differ in VERSION SYSTEME, but share no challenger, so they were pooled.")
+        notes.warn("several-versions", template, "")
+        return [("", files)]
+    template = translatable("The rates are those of system version %(new)s, which is compared with version %(old)s.")
+    notes.warn("several-versions", template, "", new=labels[-1], old=labels[-2] or "–")
+    return versions
+
+
+def _cases(files: list[ItemFile]) -> list[Case]:
+    """An item that one file leaves unjudged and another judges counts once."""
+    cases: dict[tuple[str, str], Case] = {}
+    for file in files:
+        for item in file.items:
+            if item.verdict or (file.header.team, item.tag) not in cases:
+                labels, status = tuple(map(label_key, item.labels)), str(item.verdict or UNJUDGED)
+                case = Case(file.header.team, item.initial, labels, status, item.number or 0, item.text, item.note)
+                cases[file.header.team, item.tag] = case
+    return list(cases.values())
