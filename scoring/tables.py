@@ -49,11 +49,13 @@ class Table:
     columns: list[Column]
     rows: list[list[Cell]]
 
-    def as_csv(self) -> str:
+    def as_csv(self, separator: str = ",") -> str:
         """Rates stay unrounded and from 0 to 1, as in the JSON report."""
         output = io.StringIO()
         rows: list[list[Cell]] = [[column.label for column in self.columns], *self.rows]
-        csv.writer(output, lineterminator="\n").writerows([_defuse(cell) for cell in row] for row in rows)
+        csv.writer(output, delimiter=separator, lineterminator="\n").writerows(
+            [_defuse(cell) for cell in row] for row in rows
+        )
         return output.getvalue()
 
     def as_text(self) -> str:

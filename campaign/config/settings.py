@@ -97,6 +97,7 @@ TEMPLATES = [
                 "crispy_forms.templatetags.crispy_forms_filters",
                 "campaign.web.tags",
                 "campaign.web.challenge.tags",
+                "campaign.web.challenge.lens_tags",
             ],
             "context_processors": [
                 "django.template.context_processors.request",

@@ -13,12 +13,15 @@ from django.utils import timezone
 
 from campaign.demo import rewrites
 from campaign.models import Basis, Campaign, DerivedUtterance, Entry, State, System, SystemVersion, Team, User
+from campaign.models.syntheses import OVERALL
 from campaign.queries.challenge.seals import seal_of
 from campaign.queries.challenge.utterances import sent_for
 from campaign.services import campaigns, rows, teams
-from campaign.services.challenge import drafting, initials, judging, reviewing, sending
+from campaign.services.challenge import drafting, initials, judging, reviewing, sending, synthesis
 from campaign.services.challenge.acting import Actor
+from campaign.services.challenge.synthesis import Edit
 from scoring.challenge.items import Verdict
+from scoring.challenge.labels import label_key
 from scoring.challenge.records import Decision, DerivedWording, InitialWording, Judgement, Reason
 
 SLUG = "demo-challenge"
@@ -26,6 +29,14 @@ _PLAN = [
     *([name] for name in ("repetition", "hesitation", "correction", "aside", "fronting", "restart")),
     ["correction", "fronting"],
 ]
+_CLASSES = {
+    **dict.fromkeys(["AUTO-CORRECTION", "Autocorrection", "réparation"], "Auto-correction"),
+    **dict.fromkeys(["HÉSITATION", "PAUSE REMPLIE"], "Hésitation"),
+    **dict.fromkeys(["EXTRACTION GAUCHE", "Dislocation"], "Extraction"),
+    **dict.fromkeys(["FAUX DÉPART", "amorce"], "Faux départ"),
+    "RÉPÉTITION": "Répétition",
+    "INCISE": "Incise",
+}
 # The participant's team has written for only this many of each system's initial utterances.
 _ALDERS_SHARE = {"BIRCH": 8, "CEDAR": 5, "DAMSON": 0}
 
@@ -62,10 +73,11 @@ def load(organiser: User, participant: User) -> None:
         text = f"{rejected.initial.text} et euh ça coûte combien"
         revision = DerivedWording(rejected.initial_number, rejected.number, text, reply="I took the hotel out.")
         sending.send(alder.entry, birch.entry.team, [revision], birch.acting(2))
-    _improve(alder, "Corrections are now resolved before parsing.", chance, with_verdicts=False)
-    _improve(birch, "Trained again, with disfluencies added to its data.", chance, with_verdicts=True)
+    _improve(alder, "correction", "Corrections are now resolved before parsing.", chance, with_verdicts=False)
+    _improve(birch, "restart", "Trained again, with false starts added to its data.", chance, with_verdicts=True)
     initials.write(alder.entry, [InitialWording(None, "le train de midi a du retard")], alder.acting(1))
     initials.write(cedar.entry, [InitialWording(2, "règle le chauffage du salon sur dix-neuf degrés")], cedar.acting(1))
+    _synthesise(campaign, [birch, cedar])
     for phenomena in _PLAN[:3]:
         draft = drafting.Draft(rewrites.rewrite(cedar.marked(6), phenomena, chance), _labels(alder, phenomena))
         drafting.add(cedar.entry.initials.get(number=6), alder.entry.team, draft, alder.acting(1))
@@ -157,14 +169,14 @@ def _judge(designer: Player, version: SystemVersion, chance: Random) -> None:
     judging.record(version, judgements, designer.acting(5))
 
 
-def _improve(designer: Player, notes: str, chance: Random, *, with_verdicts: bool) -> None:
+def _improve(designer: Player, aim: str, notes: str, chance: Random, *, with_verdicts: bool) -> None:
     first = designer.entry.system.versions.get()
     second, judgements = designer.entry.system.versions.create(label="2", notes=notes), []
     for result in first.results.order_by("pk"):
         utterance = result.utterance
-        is_aimed_at = "correction" in designer.phenomena[utterance.full_id] and result.verdict != Verdict.CORRECT
+        is_aimed_at = aim in designer.phenomena[utterance.full_id] and result.verdict != Verdict.CORRECT
         new = Judgement(utterance.full_id, Verdict(result.verdict), result.note, result.output)
-        if chance.random() < (0.75 if is_aimed_at else 0.04):
+        if chance.random() < (0.9 if is_aimed_at else 0.02):
             new = _result(designer, utterance, result.verdict == Verdict.CORRECT, chance)
         judgements.append(new if with_verdicts else Judgement(new.id, output=new.output))
     judging.record(second, judgements, designer.acting(1))
@@ -182,6 +194,23 @@ def _result(designer: Player, utterance: DerivedUtterance, fails: bool, chance: 
         verdict, note, value = Verdict.WRONG, "insertion d'une seconde demande", f"{meant} / {meant}"
     output = json.dumps({"request": utterance.initial_number, "value": value}, ensure_ascii=False)
     return Judgement(utterance.full_id, verdict, note, output)
+
+
+def _synthesise(campaign: Campaign, authors: list[Player]) -> None:
+    """Some labels are left for the organiser to sort."""
+    challenge = campaign.challenge
+    synthesis.set_classes(challenge, [Edit(label_key(label), label, "", name) for label, name in _CLASSES.items()])
+    synthesis.conclude(challenge, Edit(OVERALL, "", "", _text("conclusions.md").strip()))
+    challenge.teams_see_results_at = challenge.public_sees_results_at = timezone.now()
+    rows.save(challenge, ["teams_see_results_at", "public_sees_results_at"])
+    for author in authors:
+        failures = author.entry.system.versions.earliest("pk").results.filter(verdict=Verdict.WRONG).order_by("pk")
+        example = next(each.utterance for each in failures if "correction" in author.phenomena[each.utterance.full_id])
+        texts = {OVERALL: author.recipe["overall"], "Auto-correction": author.recipe["on_corrections"].format(example)}
+        synthesis.write(
+            author.entry, [Edit(label_key(name), name, "", text) for name, text in texts.items()], author.acting(1)
+        )
+        synthesis.publish(author.entry, seal_of(author.entry.sections.all()), author.acting(1))
 
 
 def _text(name: str) -> str:

@@ -50,6 +50,9 @@ class Migration(migrations.Migration):
                 ("writing_deadline", models.DateTimeField(blank=True, null=True, verbose_name="writing")),
                 ("validation_deadline", models.DateTimeField(blank=True, null=True, verbose_name="validation")),
                 ("results_due", models.DateTimeField(blank=True, null=True, verbose_name="results")),
+                ("teams_see_results_at", models.DateTimeField(blank=True, null=True)),
+                ("public_sees_results_at", models.DateTimeField(blank=True, null=True)),
+                ("conclusions", models.TextField(blank=True, max_length=100000, verbose_name="conclusions")),
             ],
         ),
         migrations.AddField(
@@ -296,6 +299,22 @@ class Migration(migrations.Migration):
             options={
                 "ordering": ["number"],
             },
+        ),
+        migrations.CreateModel(
+            name="LabelClass",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("label_key", models.TextField()),
+                ("name", models.CharField(max_length=100)),
+                (
+                    "challenge",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="label_classes",
+                        to="campaign.challenge",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Review",
@@ -553,6 +572,25 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="SynthesisSection",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("class_key", models.TextField(blank=True)),
+                ("class_name", models.CharField(blank=True, max_length=100)),
+                ("draft", models.TextField(blank=True)),
+                ("published", models.TextField(blank=True)),
+                (
+                    "entry",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="sections", to="campaign.entry"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["class_key"],
+            },
+        ),
+        migrations.CreateModel(
             name="TestSet",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -688,6 +726,10 @@ class Migration(migrations.Migration):
             model_name="initialrevision",
             constraint=models.UniqueConstraint(fields=("initial", "number"), name="initial_revision_unique"),
         ),
+        migrations.AddConstraint(
+            model_name="labelclass",
+            constraint=models.UniqueConstraint(fields=("challenge", "label_key"), name="one_class_per_label"),
+        ),
         migrations.AddIndex(
             model_name="review",
             index=models.Index(fields=["created_at"], name="reviews_of_one_click"),
@@ -704,6 +746,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 condition=models.Q(("is_standing", True)), fields=("utterance", "version"), name="one_standing_result"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="synthesissection",
+            constraint=models.UniqueConstraint(fields=("entry", "class_key"), name="one_section_per_class"),
         ),
         migrations.AddConstraint(
             model_name="testset",

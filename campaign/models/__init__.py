@@ -8,6 +8,7 @@ from campaign.models.invitations import Invitation
 from campaign.models.jobs import Job
 from campaign.models.results import Result
 from campaign.models.submissions import Evaluation, Score, Submission
+from campaign.models.syntheses import LabelClass, SynthesisSection
 from campaign.models.teams import Membership, System, SystemVersion, Team
 from campaign.models.tracks import Board, ReferenceFile, Track, TrackFile
 from campaign.models.utterances import DerivedUtterance, Review, Revision, State, TestSet, TestSetVersion, Withdrawal
@@ -26,6 +27,7 @@ __all__ = [
     "InitialUtterance",
     "Invitation",
     "Job",
+    "LabelClass",
     "Membership",
     "Phase",
     "ReferenceFile",
@@ -35,6 +37,7 @@ __all__ = [
     "Score",
     "State",
     "Submission",
+    "SynthesisSection",
     "System",
     "SystemVersion",
     "Team",

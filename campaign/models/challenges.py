@@ -27,6 +27,9 @@ class Challenge(models.Model):
     writing_deadline = models.DateTimeField(_("writing"), null=True, blank=True)
     validation_deadline = models.DateTimeField(_("validation"), null=True, blank=True)
     results_due = models.DateTimeField(_("results"), null=True, blank=True)
+    teams_see_results_at = models.DateTimeField(null=True, blank=True)
+    public_sees_results_at = models.DateTimeField(null=True, blank=True)
+    conclusions = models.TextField(_("conclusions"), max_length=100_000, blank=True)
 
     def __str__(self) -> str:
         return str(self.campaign)
@@ -38,6 +41,12 @@ class Challenge(models.Model):
     def day_of(self, moment: datetime) -> date:
         """Nobody lives Anywhere on Earth, where it is often yesterday."""
         return moment.astimezone(UTC if self.time_zone == ANYWHERE_ON_EARTH else self.zone).date()
+
+    def shows_teams_at(self, moment: datetime) -> bool:
+        return self.shows_public_at(moment) or _has_come(self.teams_see_results_at, moment)
+
+    def shows_public_at(self, moment: datetime) -> bool:
+        return _has_come(self.public_sees_results_at, moment)
 
     def takes_new_at(self, moment: datetime) -> bool:
         return self.campaign.is_open and _is_in_time(moment, self.writing_deadline)
@@ -106,3 +115,7 @@ class Entry(models.Model):
 
 def _is_in_time(moment: datetime, deadline: datetime | None) -> bool:
     return deadline is not None and moment < end_of(deadline)
+
+
+def _has_come(start: datetime | None, moment: datetime) -> bool:
+    return start is not None and start <= moment

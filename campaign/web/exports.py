@@ -9,7 +9,6 @@ from campaign.queries.leaderboards import Row, Selection
 from scoring.tables import Cell, Column, Table
 
 _IDENTITY_NAMES = ("rank", "team", "team_code", "laboratory", "system", "version", "run", "received_at")
-_TELLS_SPREADSHEETS_IT_IS_UTF8 = "\ufeff"
 
 
 def as_data(track: Track, selection: Selection, rows: list[Row]) -> dict[str, Any]:
@@ -34,7 +33,7 @@ def as_csv(selection: Selection, rows: list[Row]) -> str:
     cells: list[list[Cell]] = [
         [*_identity(row).values(), *row.metrics.values(), selection.board.signature] for row in rows
     ]
-    return _TELLS_SPREADSHEETS_IT_IS_UTF8 + Table("", [Column(name) for name in names], cells).as_csv()
+    return Table("", [Column(name) for name in names], cells).as_csv()
 
 
 def as_latex(track: Track, selection: Selection, rows: list[Row]) -> str:

@@ -74,5 +74,9 @@ def text_download(text: str, name: str, content_type: str) -> HttpResponse:
     return made_download(text.encode(), name, f"{content_type}; charset=utf-8")
 
 
+def csv_download(text: str, name: str) -> HttpResponse:
+    return text_download(f"\ufeff{text}", name, "text/csv")  # the mark tells spreadsheets that it is UTF-8
+
+
 def json_download(data: object, name: str) -> HttpResponse:
     return text_download(json.dumps(data, ensure_ascii=False, indent=2) + "\n", name, "application/json")

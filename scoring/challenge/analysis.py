@@ -21,6 +21,7 @@ Side = TypeVar("Side", int, str)
 UNJUDGED = "unjudged"
 JUDGED = frozenset(map(str, Verdict))
 THIN_ITEMS, THIN_INITIALS = 10, 5
+_NOTES_SHOWN = 3
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 
 
@@ -107,6 +108,9 @@ class NoteGroup(NamedTuple):
     word: str
     failures: list[Case]
 
+    def commonest_notes(self) -> list[tuple[str, int]]:
+        return Counter(case.note for case in self.failures).most_common(_NOTES_SHOWN)
+
 
 class Analysis:
     def __init__(self, cases: Sequence[Case], *, is_lenient: bool = False) -> None:
@@ -115,6 +119,10 @@ class Analysis:
         self.statuses = Counter(case.status for case in cases)
         self.judged = [case for case in cases if case.status in JUDGED]
         self.overall = self._rates(lambda case: [True]).get(True, NO_RATE)
+
+    @property
+    def challengers(self) -> int:
+        return len({case.team for case in self.judged})
 
     def rows(self, grouping: Grouping) -> list[Row]:
         """The most failing first."""

@@ -6,9 +6,10 @@ from difflib import get_close_matches
 
 from scoring.challenge.labels import join_labels, label_key, usual_spellings
 from scoring.challenge.wording import folded, labels_fault
-from scoring.notes import Notes, excerpt, translatable
+from scoring.notes import Notes, excerpt, refusal, translatable
 from scoring.reading import read_lines
 from scoring.sources import Source
+from scoring.tables import undefuse
 
 Keys = tuple[str, ...]
 NO_LABEL: Keys = ("",)
@@ -37,7 +38,7 @@ def read_classes(source: Source, notes: Notes) -> dict[str, str]:
     """Each label key's class, from one `LABEL<TAB>CLASS` a line. Raises UnusableInputError."""
     classes: dict[str, str] = {}
     for number, line in enumerate(read_lines(source, notes), 1):
-        cells = [" ".join(cell.split()) for cell in line.rstrip().split("\t")]
+        cells = [_unquoted(" ".join(cell.split())) for cell in line.rstrip().split("\t")]
         if not any(cells):
             continue
         if len(cells) != 2 or not all(cells):
@@ -49,6 +50,8 @@ def read_classes(source: Source, notes: Notes) -> dict[str, str]:
             template = translatable("“%(label)s” is in the class “%(name)s” already. A label has one class.")
             notes.problem("two-classes", template, source.name, number, label=cells[0], name=earlier)
     notes.stop_at_problems()
+    if not classes:
+        raise refusal("no-item", translatable("The file is empty."), source.name)
     return classes
 
 
@@ -66,6 +69,11 @@ def suggest_classes(labels: Iterable[str], classes: Mapping[str, str]) -> dict[s
         elif label_key(anchors[near[0]]) != key:
             suggestions[key] = anchors[near[0]]
     return suggestions
+
+
+def _unquoted(cell: str) -> str:
+    """As a spreadsheet may have saved it."""
+    return undefuse(cell[1:-1].replace('""', '"') if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell)
 
 
 def _letters(label: str) -> str:

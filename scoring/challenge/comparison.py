@@ -31,12 +31,16 @@ class Difference:
     """Corrected, where it is one of several."""
 
     @property
+    def is_clear(self) -> bool:
+        return self.p is not None and self.p <= LEVEL
+
+    @property
     def finding(self) -> str:
         if not self.fixed and not self.regressed:
             return translatable("No change")
         if self.p is None:
             return translatable("Too few to tell")
-        if self.p > LEVEL:
+        if not self.is_clear:
             return translatable("Could be chance")
         return translatable("Better") if self.fixed > self.regressed else translatable("Worse")
 

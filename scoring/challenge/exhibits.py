@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from scoring.challenge.analysis import THIN_INITIALS, THIN_ITEMS, Analysis, Finding, Rate
+from scoring.challenge.analysis import THIN_INITIALS, THIN_ITEMS, Analysis, Finding, Rate, Row
 from scoring.challenge.charts import heat_chart, rate_chart
 from scoring.challenge.classes import Grouping
 from scoring.challenge.comparison import Comparison
@@ -24,7 +24,7 @@ FINDINGS = {
 _RATE_LEGEND = translatable(
     "Failure rate and 95%% interval. Hollow and dashed: under %(items)s utterances, or under %(initials)s initial ones."
 )
-_HEAT_LEGEND = translatable("Failed / judged. The darker the cell, the higher the rate.")
+HEAT_LEGEND = translatable("Failed / judged. The darker the cell, the higher the rate.")
 
 
 class Exhibit(NamedTuple):
@@ -51,20 +51,6 @@ def rate_columns(translate: Translate) -> list[Column]:
 def rate_cells(own: Rate, translate: Translate) -> list[Cell]:
     evidence = translate(translatable("thin")) if own.is_thin else ""
     return [own.judged, own.failed, own.partial, own.initials, own.value, *own.bounds, evidence]
-
-
-def heat_exhibit(
-    title: str, corner: str, columns: Sequence[str], lines: Sequence[tuple[str, Sequence[Rate]]], translate: Translate
-) -> Exhibit:
-    """Its table has a row for each cell, since a spreadsheet would take 2/3 for a date."""
-    headings = [Column(corner), Column(translate(translatable("Phenomenon"))), *rate_columns(translate)]
-    cells: list[list[Cell]] = [
-        [name, column, *rate_cells(own, translate)]
-        for name, rates in lines
-        for column, own in zip(columns, rates, strict=True)
-        if own.judged
-    ]
-    return Exhibit(Table(title, headings, cells), heat_chart(title, translate(_HEAT_LEGEND), columns, lines))
 
 
 @dataclass(frozen=True)
@@ -99,15 +85,13 @@ class Exhibits:
         return Exhibit(table, rate_chart(title, rate_legend(say), [(name, own) for name, own, _ in named]))
 
     def by_initial(self, texts: Mapping[int, str]) -> Exhibit:
-        heat, say = self.analysis.by_initial(self.grouping), self.translate
+        heat, title = self.analysis.by_initial(self.grouping), translatable("Initial utterance by phenomenon")
         lines = [(f"{number} {texts.get(number, '')}".strip(), rates) for number, rates in heat.lines]
-        title, corner = self._title(translatable("Initial utterance by phenomenon")), translatable("Initial utterance")
-        return heat_exhibit(title, say(corner), [self._named(row.name) for row in heat.columns], lines, say)
+        return self._heat(title, translatable("Initial utterance"), heat.columns, lines)
 
     def by_challenger(self) -> Exhibit:
-        heat, say = self.analysis.by_challenger(self.grouping), self.translate
-        title, corner = self._title(translatable("Challenger by phenomenon")), translatable("Challenger")
-        return heat_exhibit(title, say(corner), [self._named(row.name) for row in heat.columns], heat.lines, say)
+        heat, title = self.analysis.by_challenger(self.grouping), translatable("Challenger by phenomenon")
+        return self._heat(title, translatable("Challenger"), heat.columns, heat.lines)
 
     def notes(self) -> Exhibit:
         say, failed = self.translate, self.analysis.overall.failed
@@ -137,6 +121,18 @@ class Exhibits:
         return Exhibit(
             Table(self._title(translatable("Changes since version %(old)s"), old=old_version), columns, cells)
         )
+
+    def _heat(self, title: str, corner: str, rows: list[Row], lines: Sequence[tuple[str, Sequence[Rate]]]) -> Exhibit:
+        """Its table has a row for each cell, since a spreadsheet would take 2/3 for a date."""
+        say, title, names = self.translate, self._title(title), [self._named(row.name) for row in rows]
+        cells: list[list[Cell]] = [
+            [side, name, *rate_cells(own, say)]
+            for side, rates in lines
+            for name, own in zip(names, rates, strict=True)
+            if own.judged
+        ]
+        table = Table(title, [Column(say(corner)), self._first_column, *rate_columns(say)], cells)
+        return Exhibit(table, heat_chart(title, say(HEAT_LEGEND), names, lines))
 
     @property
     def _first_column(self) -> Column:

@@ -9,7 +9,8 @@ from scoring.challenge.wording import folded, one_line
 
 @lru_cache(maxsize=4096)
 def label_key(label: str) -> str:
-    return folded(label).replace(" ", "")
+    """Never empty and without a +, even for a label of odd signs, because keys are stored joined by +."""
+    return folded(label).replace(" ", "").replace("+", "⊕") or label
 
 
 def split_labels(written: str) -> tuple[str, ...]:
@@ -25,7 +26,7 @@ def join_labels(labels: Iterable[str]) -> str:
 
 
 def usual_spellings(labels: Iterable[str]) -> dict[str, str]:
-    """Each label's key, in alphabetical order, with the way that it was most often written."""
+    """Each label's key, in alphabetical order, with the way that it was most often written. Takes a Counter too."""
     spellings: dict[str, str] = {}
     for label, _ in sorted(Counter(labels).items(), key=lambda counted: (-counted[1], counted[0])):
         spellings.setdefault(label_key(label), label)

@@ -70,3 +70,5 @@ class Judgement(Record):
     text: str | None = None
     """This and the revision say which wording the system was given."""
     revision: int | None = None
+    seen_result: int | None = None
+    """The result that stood when its sheet was downloaded, or 0 for none."""

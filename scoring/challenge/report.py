@@ -125,7 +125,7 @@ def _summary(study: Study) -> list[str]:
 
 def _lone_challengers(study: Study) -> list[str]:
     lone = study.analysis.lone_challengers(study.by_class)
-    if len({case.team for case in study.analysis.judged}) == 1:
+    if study.analysis.challengers == 1:
         return ["All the utterances are from one challenger, so the rates also reflect its style."]
     return sorted(f"{study.by_class.name(keys)} rests on one challenger, {team}." for keys, team in lone.items())
 

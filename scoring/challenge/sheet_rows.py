@@ -18,7 +18,7 @@ from scoring.challenge.wording import (
     utterance_fault,
 )
 from scoring.notes import Note, Notes, excerpt, refusal, translatable
-from scoring.sheets import Sheet
+from scoring.sheets import Grid, Sheet
 
 Value = TypeVar("Value")
 RecordT = TypeVar("RecordT", bound=Record)
@@ -48,6 +48,7 @@ _COLUMNS = _keywords(
         "comment": "comment, commentaire",
         "suggestion": "suggestion, suggested wording",
         "verdict": "verdict, res",
+        "last result": "last result",
         "note": "note, error note, error, err, erreur",
         "output": "output, system output, system's output, sortie",
     }
@@ -86,7 +87,7 @@ _STATES = _keywords(
 )
 _SWALLOWED_ROW = re.compile(r"\n(?:[0-9]+|[A-Z0-9-]+/[0-9]+\.[0-9]+)[\t;,]")
 _ID = re.compile(r"([A-Z0-9-]+)\s*/\s*([0-9]{1,9})\.([0-9]{1,9})")
-_WHOLE_NUMBER = re.compile("[0-9]{1,9}")
+_WHOLE_NUMBER = re.compile(r"([0-9]{1,9})(?:\.0)?")  # pandas adds the .0 to a column that has gaps
 
 
 class _RowError(Exception):
@@ -96,6 +97,17 @@ class _RowError(Exception):
 
 def column_of(heading: str) -> str | None:
     return _COLUMNS.get(_keyword(heading))
+
+
+def bare_outputs(lines: list[str]) -> Grid | None:
+    """Lines of an id, a tab and an output, as a script makes from the approved set's plain lines."""
+    rows = [(number, *line.partition("\t")[::2]) for number, line in enumerate(lines, 1) if line.strip()]
+    if not rows or not all(_ID.fullmatch(written_id) for _, written_id, _ in rows):
+        return None
+    if all(_keyword(rest.partition("\t")[0]) in _VERDICTS for _, _, rest in rows if rest):
+        return None  # only a heading can tell verdicts from a classifier's outputs
+    headings: Grid = [(0, ["id", "output"])]
+    return headings + [(number, [written_id, output]) for number, written_id, output in rows]
 
 
 def initial_wordings(sheet: Sheet, notes: Notes) -> Iterator[InitialWording]:
@@ -174,6 +186,7 @@ def judgements(sheet: Sheet, notes: Notes) -> Iterator[Judgement]:
             output or None,
             cells.get("text") or None,
             _optional_number(cells, "revision"),
+            _optional_number(cells, "last result"),
         )
 
     _require(sheet, ["id"], ["verdict", "output"])
@@ -214,10 +227,10 @@ def _id(cells: Cells) -> UtteranceId:
 
 
 def _number(cells: Cells, column: str) -> int:
-    if not _WHOLE_NUMBER.fullmatch(written := cells.get(column, "")):
+    if not (found := _WHOLE_NUMBER.fullmatch(written := cells.get(column, ""))):
         template = translatable("The column “%(column)s” holds “%(text)s”. Write a whole number there.")
         raise _error(template, column=column, text=excerpt(written))
-    return int(written)
+    return int(found[1])
 
 
 def _optional_number(cells: Cells, column: str) -> int | None:
@@ -232,7 +245,7 @@ def _chosen(cells: Cells, column: str, keywords: dict[str, Value], advice: str) 
 
 
 def _keyword(written: str) -> str:
-    return folded(written.replace("_", " "))
+    return folded(written.replace("_", " ")).removesuffix(".0").removesuffix(".")
 
 
 def _error(template: str, **values: str | int) -> _RowError:

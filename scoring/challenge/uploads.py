@@ -10,7 +10,7 @@ from scoring.challenge.headers import FILLER
 from scoring.challenge.item_files import looks_like_item_file, parse_item_file
 from scoring.challenge.items import FileKind, ItemFile
 from scoring.challenge.records import InitialWording
-from scoring.challenge.wording import one_line, text_fault
+from scoring.challenge.wording import one_line, text_fault, unnumbered
 from scoring.notes import Note, Notes, UnusableInputError, collecting, refusal, translatable
 from scoring.reading import DETECT, read_lines
 from scoring.sheets import Grid, Sheet, name_columns, text_grid
@@ -64,6 +64,8 @@ def _read(source: Source, expected: Expected, encoding: str, contents: Contents)
         reading = Notes()
         lines = read_lines(source, reading, encoding)
         notes.take(reading)
+        if all(map(FILLER.fullmatch, lines)):
+            raise refusal("no-item", translatable("The file is empty."), name)
         if looks_like_item_file(lines) and not _starts_with_headings(lines):
             _take_item_file(parse_item_file(lines, name, notes), expected, contents)
             return
@@ -71,7 +73,9 @@ def _read(source: Source, expected: Expected, encoding: str, contents: Contents)
         if expected.purpose == Purpose.INITIALS and not is_table:
             _take_plain_lines(lines, name, contents)
             return
-        grid = text_grid(lines, name, sheet_rows.column_of, notes)
+        if grid := sheet_rows.bare_outputs(lines):
+            notes.fact("layout", translatable("Read as an id, a tab and the system’s output on each line."), name)
+        grid = grid or text_grid(lines, name, sheet_rows.column_of, notes)
     sheet = name_columns(grid, name, sheet_rows.column_of, notes) if grid else None
     if sheet is None or expected.purpose == Purpose.PAST:
         raise refusal("unknown-layout", _WANTED[expected.purpose], name)
@@ -141,10 +145,8 @@ def _likely_purpose(sheet: Sheet) -> Purpose:
 
 def _take_plain_lines(lines: list[str], name: str, contents: Contents) -> None:
     filled = [(number, one_line(line)) for number, line in enumerate(lines, 1) if not FILLER.fullmatch(line)]
-    if not filled:
-        raise refusal("no-item", translatable("The file is empty."), name)
     contents.notes.fact("layout", translatable("Read as one utterance a line."), name)
-    for number, text in filled:
+    for (number, _), text in zip(filled, unnumbered([text for _, text in filled]), strict=True):
         if fault := text_fault(text):
             contents.notes.add_problem(replace(fault, file=name, line=number))
         elif "\t" in text:

@@ -23,12 +23,19 @@ SYSTEM_ENCODINGS = {
 
 _LINE_BREAK = re.compile("[\n\r\x0b\x0c\x85\u2028\u2029]")
 _UNWRITABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_LIST_NUMBER = re.compile(r"[0-9]{1,4}[.)]\s+")
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ′´`", "'"))
 
 
 def one_line(text: str) -> str:
     """A line break becomes a space. Every other character stays as it was typed."""
     return " ".join(filter(None, map(str.strip, _LINE_BREAK.split(text.replace("\ufeff", "")))))
+
+
+def unnumbered(lines: list[str]) -> list[str]:
+    """Without the “1.” of a word processor's list, if every line has one."""
+    numbers = [_LIST_NUMBER.match(line) for line in lines]
+    return [line[found.end() :] for line, found in zip(lines, numbers, strict=True) if found] if all(numbers) else lines
 
 
 def comparable(text: str) -> str:

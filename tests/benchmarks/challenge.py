@@ -1,4 +1,5 @@
 import re
+from functools import partial
 from random import Random
 
 from django.test import Client
@@ -17,7 +18,7 @@ SIZES = {"30": (2, 2, 15), "5 × 1,200": (5, 20, 15), "5 × 12,000": (5, 200, 15
 
 
 def build(slug, systems, initials, derived):
-    """Each system has the first half of its utterances judged, and the rest pending. Returns one system."""
+    """Returns one of its systems. Every utterance is pending."""
     campaign, chance = challenges.campaign(make.user(slug), slug), Random(1)
     teams = [challenges.team(campaign, make.user(f"{slug}-{number}"), f"T{number}") for number in range(systems)]
     for designers in teams:
@@ -35,11 +36,14 @@ def build(slug, systems, initials, derived):
             ]
             if team != designers:
                 sending.send(entry, team, wordings, actor)
-        ids = [each.full_id for each in sent_for(entry).filter(initial_number__lte=initials // 2)]
-        reviewing.decide(entry, [Decision(each, 1, approves=True) for each in ids], actor)
-        verdicts = [Judgement(each, "wrong" if chance.random() < 0.2 else "correct") for each in ids]
-        judging.record(entry.system.versions.get(), verdicts, actor)
     return entry
+
+
+def judge_all(entry):
+    actor, chance = Actor(entry.team.members.get(), Basis.FILE), Random(entry.code)
+    reviewing.decide(entry, [Decision(each.full_id, 1, approves=True) for each in sent_for(entry)], actor)
+    verdicts = [Judgement(each.full_id, "wrong" if chance.random() < 0.2 else "correct") for each in sent_for(entry)]
+    judging.record(entry.system.versions.get(), verdicts, actor)
 
 
 class Reviewer:
@@ -60,6 +64,40 @@ class Reviewer:
 def ratios():
     entries = {name: build(f"size-{number}", *size) for number, (name, size) in enumerate(SIZES.items())}
     yield from review_ratios(entries)
+    yield from analysis_ratios([entries["5 × 1,200"], entries["5 × 12,000"]])
+
+
+def analysis_ratios(entries):
+    clients = [Client() for _ in entries]
+    for client, entry in zip(clients, entries, strict=True):
+        client.force_login(entry.challenge.campaign.organisers.get())
+        for each in entry.challenge.entries.all():
+            judge_all(each)
+
+    def visit(size, url):
+        assert clients[size].get(url).status_code == 200
+
+    pages = {
+        "the front page": lambda entry: entry.challenge.campaign.get_absolute_url(),
+        "the dashboard": lambda entry: f"{entry.challenge.campaign.get_absolute_url()}synthesis/",
+        "a system’s analysis": lambda entry: entry.url("analysis"),
+        "its heat maps": lambda entry: entry.url("heat_maps"),
+        "its failures": lambda entry: entry.url("behind"),
+    }
+    actions = {
+        (name, size): partial(visit, size, url(entry))
+        for name, url in pages.items()
+        for size, entry in enumerate(entries)
+    }
+    seconds = median_seconds(actions, rounds=9)
+    yield Ratio(
+        "the dashboard at 5 × 1,200, against the front page",
+        seconds["the dashboard", 0],
+        seconds["the front page", 0],
+        10,
+    )
+    for name in list(pages)[1:]:
+        yield Ratio(f"{name}, 5 × 12,000 against 5 × 1,200", seconds[name, 1], seconds[name, 0], 12)
 
 
 def review_ratios(entries):

@@ -76,7 +76,7 @@ def upload(page, text):
 
 def key_on(page, shown, *keys):
     expect(page.locator("#card h3")).to_contain_text(shown)
-    page.wait_for_function("() => !document.querySelector('.htmx-request, .htmx-settling')")
+    page.wait_for_function("() => !document.querySelector('.htmx-request, .htmx-settling, .is-muted')")
     for key in keys:
         page.keyboard.type(key)
 
@@ -110,9 +110,13 @@ def test_five_systems_from_initial_utterances_to_results(site, new_page):
     key_on(rail, "T-HOTEL/1.2", "a")
     key_on(rail, "T-HOTEL/1.3", "u")
     key_on(rail, "T-HOTEL/1.2", "r1", "pas d'hôtel\n")
-    key_on(rail, "T-HOTEL/1.3", "r3")
+    key_on(rail, "T-HOTEL/1.3", "rhors du latin")  # a comment typed before any reason commands nothing
+    expect(rail.get_by_label("Comment")).to_have_value("hors du latin")
+    rail.get_by_label("Encoding").check()
     rail.get_by_label("Suggested wording").fill("un billet pour Tours hein")
     rail.keyboard.press("Enter")
+    key_on(rail, "T-HOME/2.1", "pas dans le cadre")  # nor do words typed outside any field
+    expect(rail.get_by_text("Keys are ignored")).to_be_visible()
     key_on(rail, "T-HOME/2.1", "a")
     expect(rail.get_by_text("Nothing waits for review")).to_be_visible()
     assert rail.evaluate("window.sameLoad")

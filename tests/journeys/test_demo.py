@@ -9,7 +9,21 @@ pytestmark = pytest.mark.journey
 
 PHONE = {"viewport": {"width": 360, "height": 740}}
 CRAWL = "links => links.map(link => link.pathname)"
-DOWNLOADS = ("/file/", "/files/1/", "/files/2/", ".json", ".csv", ".tex", ".txt", ".zip", ".xlsx", ".jsonl")
+DOWNLOADS = (
+    "/file/",
+    "/files/1/",
+    "/files/2/",
+    ".json",
+    ".csv",
+    ".tex",
+    ".txt",
+    ".zip",
+    ".xlsx",
+    ".jsonl",
+    ".svg",
+    ".tsv",
+    ".html",
+)
 
 
 @pytest.fixture(scope="module")

@@ -21,6 +21,18 @@ def item_file(kind, *items, name=None, **fields):
     return Source(name or f"{kind.lower()}.txt", (header(kind, **fields) + "\n".join(items)).encode())
 
 
+def results(verdicts, **fields):
+    """For each label, one sign for each initial utterance: 1, 0, p for partial, ? for unjudged, and - for none."""
+    tags = {"1": "<RES=1>", "0": "<RES=0>", "p": "<RES=0 ERR=[partiel]>", "?": ""}
+    items = [
+        f"<{initial}.{number}> text {initial} {number} [{labels}] {tags[sign]}</{initial}.{number}>"
+        for number, (labels, signs) in enumerate(verdicts.items(), 1)
+        for initial, sign in enumerate(signs, 1)
+        if sign in tags
+    ]
+    return item_file("RESULT", *items, **fields)
+
+
 def examples_of_the_method():
     """The derived file and the result file that the method's description shows."""
     text = (SHARED / "sources/challenge-method.fr.txt").read_text()

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from campaign.models import DerivedUtterance, Entry, InitialUtterance, State, Team, TestSet
+from campaign.models import DerivedUtterance, Entry, InitialUtterance, Result, State, Team, TestSet
 from campaign.queries.challenge.seals import seal_of
 from scoring.challenge.doubts import doubts_about, sameness_key
 from scoring.challenge.labels import label_key, usual_spellings
@@ -41,6 +41,15 @@ class Desk:
     @property
     def drafts_by_doubt(self) -> list[DerivedUtterance]:
         return sorted(self.drafts, key=lambda draft: not self.doubts[draft.pk])
+
+    @property
+    def has_revisions(self) -> bool:
+        return any(draft.current for draft in self.drafts)
+
+    @cached_property
+    def judged(self) -> set[int]:
+        verdicts = Result.objects.verdicts().filter(utterance__entry=self.entry, utterance__test_set__team=self.team)
+        return set(verdicts.values_list("utterance", flat=True))
 
     @cached_property
     def doubts(self) -> dict[int, list[Note]]:

@@ -8,6 +8,8 @@ from django.db.models import Count, F, Max, Q, QuerySet
 
 from campaign.models import Challenge, DerivedUtterance, Entry, Result, State, SystemVersion, Team, TestSet
 
+_FIGURES = ("pending", "rejected", "approved", "judged", "drafts", "unanswered", "corrected")
+
 
 @dataclass(frozen=True)
 class Pair:
@@ -22,7 +24,7 @@ class Pair:
     judged: int
     """For the system's latest version."""
     drafts: int
-    """This and the next two are for the challenger's eyes only."""
+    """Those that can still be sent. This and the next two are for the challenger's eyes only."""
     unanswered: int
     corrected: int
 
@@ -32,7 +34,7 @@ class Pair:
 
     @property
     def unwritten(self) -> int:
-        return max(self.target - self.written, 0) if self.is_challenging else 0
+        return max(self.target - self.written, 0)
 
     @property
     def scale(self) -> int:
@@ -91,16 +93,19 @@ def progress_of(challenge: Challenge, now: datetime) -> Progress:
     latest = SystemVersion.objects.filter(system__entry__in=entries).values("system").annotate(last=Max("pk"))
     versions = {each.system_id: each for each in SystemVersion.objects.filter(pk__in=latest.values("last"))}
     test_sets = {(each.entry_id, each.team_id): each for each in TestSet.objects.filter(entry__in=entries)}
-    counts = _counts(entries, list(versions.values()))
+    counts = _counts(entries, list(versions.values()), challenge.takes_new_at(now))
 
     def pair(entry: Entry, team: Team, published: int) -> Pair | None:
-        test_set, is_challenging = test_sets.get((entry.pk, team.pk), TestSet()), entry.is_challenged_by(team)
-        own = counts[test_set.pk]
-        figures = (
-            own[name] for name in ("pending", "rejected", "approved", "judged", "drafts", "unanswered", "corrected")
+        test_set = test_sets.get((entry.pk, team.pk), TestSet())
+        # A past campaign has no targets, and no pairs but those in its files.
+        is_challenging = challenge.writing_deadline is not None and entry.is_challenged_by(team)
+        target = published * challenge.derived_target if is_challenging else 0
+        figures = {name: counts[test_set.pk][name] for name in _FIGURES}
+        return (
+            Pair(entry, team, is_challenging, test_set.version, target, **figures)
+            if is_challenging or test_set.pk
+            else None
         )
-        made = Pair(entry, team, is_challenging, test_set.version, published * challenge.derived_target, *figures)
-        return made if is_challenging or test_set.version else None
 
     systems = []
     for entry in entries:
@@ -110,14 +115,14 @@ def progress_of(challenge: Challenge, now: datetime) -> Progress:
     return Progress(teams, systems, challenge.takes_new_at(now), challenge.validates_at(now))
 
 
-def _counts(entries: list[Entry], versions: list[SystemVersion]) -> dict[int, Counter[str]]:
+def _counts(entries: list[Entry], versions: list[SystemVersion], takes_new: bool) -> dict[int, Counter[str]]:
     is_behind = Q(initial_revision__gt=0, initial_revision__lt=F("initial__revision")) & ~Q(state=State.WITHDRAWN)
     by_set = DerivedUtterance.objects.filter(entry__in=entries).values("test_set")
     counted = by_set.annotate(
         **{
             state.value: Count("pk", filter=Q(state=state)) for state in (State.PENDING, State.REJECTED, State.APPROVED)
         },
-        drafts=Count("pk", filter=~Q(draft_text="")),
+        drafts=Count("pk", filter=~Q(draft_text="") & (Q() if takes_new else Q(current__isnull=False))),
         unanswered=Count("pk", filter=Q(state=State.REJECTED, draft_text="")),
         corrected=Count("initial", filter=is_behind, distinct=True),
     )

@@ -29,6 +29,11 @@ def last_verdict(version: SystemVersion, user: User | None) -> Result | None:
     return given.select_related("utterance__test_set__team", "revision").order_by("pk").last()
 
 
+def last_judgement(version: SystemVersion, utterance: DerivedUtterance) -> Result | None:
+    """Even if it was undone. The form starts from it."""
+    return version.results.filter(utterance=utterance).exclude(verdict="").order_by("pk").last()
+
+
 def verdicts_to_carry(version: SystemVersion) -> list[Result]:
     """For each output that has no verdict, the latest verdict that an earlier version got for that same output."""
     earlier = Result.objects.verdicts().filter(version__system=version.system_id, version__lt=version.pk)

@@ -20,6 +20,8 @@ class Background:
     previous: Revision | None
     """The wording that the designers last decided on or, failing that, the one before this."""
     rejection: Review | None
+    own_rejection: Review | None
+    """The last one of the current revision, even if it was undone. The form starts from it."""
 
 
 def background(utterance: DerivedUtterance, entry: Entry) -> Background:
@@ -28,7 +30,10 @@ def background(utterance: DerivedUtterance, entry: Entry) -> Background:
     reviews = [event for event in events if isinstance(event, Review) and event.revision_id in earlier]
     previous = earlier[reviews[-1].revision_id] if reviews else next(reversed(earlier.values()), None)
     rejection = reviews[-1] if reviews and reviews[-1].reason else None
-    return Background(events, doubts_of([utterance], entry)[utterance.pk], previous, rejection)
+    own = [event for event in events if isinstance(event, Review) and event.revision_id == current.pk and event.reason]
+    return Background(
+        events, doubts_of([utterance], entry)[utterance.pk], previous, rejection, own[-1] if own else None
+    )
 
 
 def last_decisions(entry: Entry, user: User | None, basis: str) -> list[Review]:

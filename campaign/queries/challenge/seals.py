@@ -1,10 +1,12 @@
 import hashlib
 from collections.abc import Iterable
 
-from campaign.models import DerivedUtterance, InitialUtterance
+from campaign.models import DerivedUtterance, InitialUtterance, SynthesisSection
+
+_WHAT_CHANGES = {InitialUtterance: "text", DerivedUtterance: "edits", SynthesisSection: "draft"}
 
 
-def seal_of(drafts: Iterable[InitialUtterance | DerivedUtterance]) -> str:
+def seal_of(drafts: Iterable[InitialUtterance | DerivedUtterance | SynthesisSection]) -> str:
     """A form carries it, so that nobody publishes or sends a teammate's draft that they have not seen."""
-    seen = [(each.pk, each.text if isinstance(each, InitialUtterance) else each.edits) for each in drafts]
+    seen = [(each.pk, getattr(each, _WHAT_CHANGES[type(each)])) for each in drafts]
     return hashlib.sha256(repr(seen).encode()).hexdigest()[:16]

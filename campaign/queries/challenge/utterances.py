@@ -1,5 +1,6 @@
 """Finding derived utterances, and walking through them in order."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from django.db.models import Count, Q, QuerySet
 
 from campaign.models import DerivedUtterance, Entry, Result, Review, Revision, State, TestSet, Withdrawal
+from campaign.models.utterances import IN_PLAY
 from scoring.challenge.items import UtteranceId
 from scoring.challenge.labels import label_key, usual_spellings
 from scoring.challenge.wording import folded
@@ -79,10 +81,12 @@ def following(queue: Utterances, start: DerivedUtterance | None, *, backwards: b
     return in_order(DerivedUtterance.objects.filter(pk=found)).first() if found else None
 
 
-def labels_of(entry: Entry) -> list[str]:
-    """Each label once, as it was most often written."""
-    counted = entry.utterances.exclude(current=None).values_list("current__labels").annotate(Count("pk"))
-    return list(usual_spellings(label for labels, count in counted for label in labels * count).values())
+def spellings_of(utterances: Utterances) -> dict[str, str]:
+    """Each label's key, with the way that it was most often written."""
+    written: Counter[str] = Counter()
+    for labels, count in utterances.filter(state__in=IN_PLAY).values_list("current__labels").annotate(Count("pk")):
+        written.update(dict.fromkeys(labels, count))
+    return usual_spellings(written)
 
 
 def test_sets_of(entry: Entry) -> QuerySet[TestSet]:

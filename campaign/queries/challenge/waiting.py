@@ -29,7 +29,9 @@ def for_team(team: Team, now: datetime) -> Iterator[Item]:
     challenge = team.campaign.challenge
     progress = progress_of(challenge, now)
     yield from _previews(challenge, team.imports.all())
-    tasks = [task for system in progress.systems_of(team) for task in _as_designer(system, progress)]
+    tasks = [
+        task for system in progress.systems_of(team) for task in (*_as_designer(system, progress), *_as_author(system))
+    ]
     tasks += [task for pair in progress.pairs_of(team) if pair.is_challenging for task in _as_writer(pair, progress)]
     for icon, text, url, deadline in tasks:
         yield Item(icon, text, team.campaign, url, challenge, deadline)
@@ -65,6 +67,13 @@ def _as_designer(system: SystemProgress, progress: Progress) -> Iterator[_Task]:
     if count := totals["unjudged"]:
         text = ngettext("Judge %(count)d result of %(system)s", "Judge %(count)d results of %(system)s", count)
         yield "clipboard-check", text % {"count": count, "system": entry}, entry.url("results"), challenge.results_due
+
+
+def _as_author(system: SystemProgress) -> Iterator[_Task]:
+    entry, totals = system.entry, system.totals
+    if totals["judged"] and not totals["unjudged"] and not entry.sections.exclude(published="").exists():
+        text = _("Write and publish the synthesis of %(system)s") % {"system": entry}
+        yield "journal-text", text, entry.url("synthesis"), None
 
 
 def _as_writer(pair: Pair, progress: Progress) -> Iterator[_Task]:

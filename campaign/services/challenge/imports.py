@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.models import Basis, Import, ImportFile, Job
+from campaign.models import Basis, Import, ImportFile, Job, Result
 from campaign.models.changes import Change
 from campaign.services import jobs, rows
 from campaign.services.challenge import initials, judging, past, reviewing, sending
@@ -83,7 +83,7 @@ def conclude(job: Job, contents: Contents) -> None:
     """Store the preview or, if it was confirmed and still holds, apply it. Raises UnusableInputError."""
     jobs.finish(job)
     upload = Import.objects.get(job=job)
-    _compare_headers(upload, contents)
+    _warn_of_other_versions(upload, contents)
     with transaction.atomic():
         try:
             changes = _carry_out(upload, contents)
@@ -121,9 +121,15 @@ def _carry_out(upload: Import, contents: Contents) -> list[Change]:
     return judging.record(version, judgements, actor) + judging.absent_from(entry, judgements)
 
 
-def _compare_headers(upload: Import, contents: Contents) -> None:
+def _warn_of_other_versions(upload: Import, contents: Contents) -> None:
     if upload.entry is None:
         return
+    seen = Result.objects.filter(pk__in=[row.seen_result for row in contents.judgement_rows if row.seen_result])
+    if other := seen.filter(version__system=upload.entry.pk).exclude(version__label=upload.version_label).first():
+        template = translatable(
+            "The sheet was downloaded with the results of version %(given)s, but you chose %(chosen)s."
+        )
+        contents.notes.warn("other-version", template, "", given=other.version.label, chosen=upload.version_label)
     versions = dict(upload.entry.test_sets.values_list("team__code", "version"))
     for file in contents.files:
         header, notes = file.header, contents.notes

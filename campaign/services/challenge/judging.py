@@ -24,6 +24,7 @@ _NO_VERDICT = Note("unjudged", translatable("It is listed with no verdict."))
 _OTHER_TEXT = translatable("This is for another wording than the approved one, which is “%(text)s”.")
 _NEW_OUTPUT = translatable("Output: %(output)s")
 _OUTPUT_UNDER_VERDICT = Note("output", translatable("Its output changes, and its verdict stays."))
+_CARRIED_NO_MORE = Note("output", translatable("Its verdict was carried over for the old output, and is cleared."))
 _JUDGED_MEANWHILE = translatable("%(name)s changed its result meanwhile.")
 
 
@@ -35,6 +36,7 @@ def record(version: SystemVersion, judgements: Sequence[Judgement], actor: Actor
         each.utterance_id: each for each in version.results.standing().filter(utterance__in=utterances.values())
     }
     wordings = _Wordings(list(utterances.values()))
+    seen = {0: Result(), **version.results.in_bulk([each.seen_result for each in judgements if each.seen_result])}
     changes, results = [], {}
     for judgement in judgements:
         utterance = utterances.get(judgement.id)
@@ -50,7 +52,12 @@ def record(version: SystemVersion, judgements: Sequence[Judgement], actor: Actor
             changes.append(replace(change, remarks=(fault,)))
         else:
             old = standing.get(utterance.pk, Result())
+            start = None if judgement.seen_result is None else seen.get(judgement.seen_result)
+            judgement = _edits_only(judgement, start)
             new = _merged(old, judgement, Result(utterance=utterance, revision=utterance.sent, version=version))
+            if _is_overtaken(judgement, start, old, new, actor):
+                changes.append(replace(change, was=old.verdict, remarks=(_judged_meanwhile(old, entry),)))
+                continue
             changes.append(_compared(change, old, new))
             if changes[-1].is_effective:
                 standing[utterance.pk] = results[utterance.pk] = new
@@ -64,7 +71,7 @@ def judge(version: SystemVersion, judgement: Judgement, seen_result: int, actor:
     entry = locked_entry(version.system.entry, actor)
     utterances = find_sent(entry, [judgement.id]).values()
     if (standing := version.results.standing().filter(utterance__in=utterances).first()) and standing.pk != seen_result:
-        raise RefusedError(Note("overtaken", _JUDGED_MEANWHILE, {"name": str(standing.author or entry.team)}))
+        raise RefusedError(_judged_meanwhile(standing, entry))
     insist(record(version, [judgement], actor))
 
 
@@ -137,6 +144,30 @@ class _Wordings:
         return _UNSURE if not claimed and utterance.pk in self._ambiguous else None
 
 
+def _judged_meanwhile(standing: Result, entry: Entry) -> Note:
+    return Note("overtaken", _JUDGED_MEANWHILE, {"name": str(standing.author or entry.team)})
+
+
+def _edits_only(judgement: Judgement, start: Result | None) -> Judgement:
+    """Without what a sheet merely repeats from its download, which may have been corrected since."""
+    if start is None:
+        return judgement
+    if (judgement.verdict, judgement.note or "") == (start.verdict, start.note):
+        judgement = replace(judgement, verdict=None, note=None)
+    return replace(judgement, output=None) if judgement.output == start.output else judgement
+
+
+def _is_overtaken(judgement: Judgement, start: Result | None, old: Result, new: Result, actor: Actor) -> bool:
+    """Someone who mends their sheet and uploads it again overtakes only themselves."""
+    if (
+        start is None
+        or not judgement.verdict
+        or (old.basis, old.author_id) == (Basis.FILE, getattr(actor.user, "pk", None))
+    ):
+        return False
+    return (old.verdict, old.note) not in ((start.verdict, start.note), (new.verdict, new.note), ("", ""))
+
+
 def _merged(old: Result, judgement: Judgement, new: Result) -> Result:
     new.verdict, new.output = judgement.verdict or old.verdict, judgement.output or old.output
     if old.carried_from_id and not judgement.verdict and new.output != old.output:
@@ -154,6 +185,8 @@ def _compared(change: Change, old: Result, new: Result) -> Change:
     remarks = [Note("output", _NEW_OUTPUT, {"output": excerpt(new.output)})] if old.output != new.output else []
     if replaces_output and old.verdict and old.verdict == new.verdict:
         remarks.append(_OUTPUT_UNDER_VERDICT)
+    if old.verdict and not new.verdict:
+        remarks.append(_CARRIED_NO_MORE)
     replaces_verdict = bool(old.verdict) and (old.verdict, old.note) != (new.verdict, new.note)
     outcome = Outcome.CHANGED if replaces_output or replaces_verdict else Outcome.NEW
     return replace(change, outcome=outcome, replaces=old.pk, becomes=new.verdict, remarks=tuple(remarks))

@@ -11,11 +11,13 @@ from campaign.web.access import View, for_role, require
 from campaign.web.pages import page
 
 
-def for_entry(may: Callable[[Role, Entry], bool]) -> Callable[[View], View]:
+def for_entry(
+    may: Callable[[Role, Entry], bool], among: Callable[[Role], bool] = may_follow_challenge
+) -> Callable[[View], View]:
     """The view is given the visitor's role and the system's entry."""
 
     def decorate(view: View) -> View:
-        @for_role(may_follow_challenge)
+        @for_role(among)
         @wraps(view)
         def guarded(request: HttpRequest, role: Role, system_id: int, **arguments: Any) -> HttpResponseBase:
             entry = get_object_or_404(role.campaign.challenge.entries.select_related("system__team"), pk=system_id)

@@ -13,7 +13,7 @@ from campaign.queries.challenge.desk import Desk
 from campaign.queries.challenge.results import results_for
 from campaign.queries.challenge.utterances import Utterances, sent_for, test_sets_of
 from campaign.queries.challenge.versions import revisions_in
-from campaign.web.pages import made_download, text_download
+from campaign.web.pages import csv_download, made_download, text_download
 from scoring.challenge.item_files import write_item_file
 from scoring.challenge.items import FileKind, Header, Item, ItemFile, Person, Verdict
 from scoring.challenge.labels import join_labels
@@ -49,18 +49,16 @@ def version_as_it_was(version: TestSetVersion) -> HttpResponse:
 
 
 def writing_sheet(desk: Desk, extension: str) -> HttpResponse:
-    """What the team has sent, with an empty row for each utterance that the target still asks for."""
-    sent: dict[int, list[list[Cell]]] = {number: [] for number in desk.initials}
-    for each in desk.utterances:
-        if each.current and each.state != State.WITHDRAWN:
-            review = each.review if each.state == State.REJECTED else None
-            answer = [review.reason, review.comment, review.suggestion] if review else ["", "", ""]
-            labels = join_labels(each.sent.labels)
-            sent[each.initial_number].append(
-                [str(each), each.sent.number, each.sent.text, labels, each.state, *answer, "", ""]
-            )
+    """What the team has written, with an empty row for each utterance that the target still asks for."""
+    written: dict[int, list[list[Cell]]] = {number: [] for number in desk.initials}
+    for each in desk.live:
+        review = each.review if each.state == State.REJECTED else None
+        answer = [review.reason, review.comment, review.suggestion] if review else ["", "", ""]
+        wording = [each.current.number if each.current else None, each.own_text, join_labels(each.own_labels)]
+        state = State.DRAFT.value if each.draft_text else each.state
+        written[each.initial_number].append([str(each), *wording, state, *answer, each.draft_reply, ""])
     rows: list[list[Cell]] = []
-    for number, own in sent.items():
+    for number, own in written.items():
         blanks: list[list[Cell]] = [[""] * 10] * (desk.entry.challenge.derived_target - len(own))
         rows += [[number, desk.initials[number].text, *row] for row in own + blanks]
     headings = "initial, initial text, id, revision, text, labels, state, reason, comment, suggestion, reply, withdraw"
@@ -105,8 +103,8 @@ def results(entry: Entry, version: SystemVersion, extension: str) -> HttpRespons
             name, [ItemFile(FileKind.RESULT, replace(f.header, system_version=label), f.items) for f in files]
         )
     pairs = [(each, standing.get(each.pk) or Result()) for each in approved]
-    rows = [[*_described(each), result.output, result.verdict, result.note] for each, result in pairs]
-    return _sheet(name, f"{_DESCRIPTION}, output, verdict, error note", rows, extension)
+    rows = [[*_described(each), result.output, result.verdict, result.note, result.pk or 0] for each, result in pairs]
+    return _sheet(name, f"{_DESCRIPTION}, output, verdict, error note, last result", rows, extension)
 
 
 def _described(utterance: DerivedUtterance) -> list[Cell]:
@@ -157,7 +155,5 @@ def _sheet(name: str, headings: str, rows: list[list[Cell]], extension: str) -> 
     if extension == "xlsx":
         return made_download(as_workbook([table], _CHOICES), f"{name}.xlsx", CONTENT_TYPE)
     if extension == "csv":
-        return text_download(
-            f"\ufeff{table.as_csv()}", f"{name}.csv", "text/csv"
-        )  # the mark tells Excel that it is UTF-8
+        return csv_download(table.as_csv(), f"{name}.csv")
     raise Http404

@@ -4,19 +4,21 @@ from django import template
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
+from django.utils.translation import gettext_lazy
 
 from campaign import permissions
 from campaign.models import Challenge, Entry, State
 from campaign.models.acts import Act
 from campaign.models.changes import Outcome
 from campaign.models.results import VERDICTS
+from scoring.challenge.analysis import UNJUDGED
 from scoring.challenge.changes import changed_words, marked
 from scoring.challenge.labels import join_labels
 
 register = template.Library()
 register.filter("joined_labels", join_labels)
 
-_NAMES = {**dict(State.choices), **dict(Outcome.choices), **VERDICTS}
+_NAMES = {**dict(State.choices), **dict(Outcome.choices), **VERDICTS, UNJUDGED: gettext_lazy("Not judged")}
 
 
 @register.filter

@@ -1,6 +1,17 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from campaign.web.challenge.views import desk, entries, overview, results, reviews, test_sets, uploads
+from campaign.web.challenge.views import (
+    analysis,
+    dashboard,
+    desk,
+    entries,
+    overview,
+    results,
+    reviews,
+    syntheses,
+    test_sets,
+    uploads,
+)
 
 in_entry = [
     path("", entries.detail, name="entry"),
@@ -23,6 +34,15 @@ in_entry = [
     path("results/<int:version_id>/judge/", results.card, name="judge"),
     path("results/<int:version_id>/carry-over/", results.carry_over, name="carry_over"),
     path("results/<int:version_id>/results.<slug:extension>", results.download, name="results_file"),
+    path("analysis/", analysis.rates, name="analysis"),
+    path("analysis/heat-maps/", analysis.heat_maps, name="heat_maps"),
+    path("analysis/notes/", analysis.notes, name="error_notes"),
+    path("analysis/versions/", analysis.versions, name="compare_versions"),
+    path("analysis/utterances/", analysis.utterances, name="behind"),
+    path("analysis/<slug:name>.<slug:extension>", analysis.download, name="analysis_file"),
+    path("synthesis/", syntheses.read, name="synthesis"),
+    path("synthesis/write/", syntheses.write, name="write_synthesis"),
+    path("synthesis/publish/", syntheses.publish, name="publish_synthesis"),
     path("sets/", test_sets.detail, name="test_sets"),
     path("sets/<int:team_id>/", test_sets.detail, name="test_set"),
     path("sets/<int:team_id>/approved.txt", test_sets.approved_file, name="approved_file"),
@@ -39,6 +59,12 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("uploads/<int:import_id>/apply/", uploads.apply, name="apply_import"),
     path("uploads/<int:import_id>/discard/", uploads.discard, name="discard_import"),
     path("uploads/<int:import_id>/<int:file_id>/file/", uploads.file, name="import_file"),
+    path("synthesis/", dashboard.overview, name="dashboard"),
+    path("synthesis/classes.tsv", dashboard.classes_file, name="classes_file"),
+    path("synthesis/<slug:name>.<slug:extension>", dashboard.download, name="dashboard_file"),
+    path("organise/classes/", dashboard.classes, name="label_classes"),
+    path("organise/sharing/", dashboard.sharing, name="sharing"),
+    path("organise/conclusions/", dashboard.conclusions, name="conclusions"),
     path("organise/rules/", overview.rules, name="challenge_rules"),
     path("organise/pairings/", overview.pairings, name="challenge_pairings"),
     path("organise/past/", uploads.past, name="load_past"),

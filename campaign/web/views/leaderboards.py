@@ -13,7 +13,7 @@ from campaign.queries.leaderboards import Row, Selection
 from campaign.queries.runs import visible_views
 from campaign.web import exports
 from campaign.web.access import for_role
-from campaign.web.pages import json_download, page, text_download
+from campaign.web.pages import csv_download, json_download, page, text_download
 from campaign.web.views.tracks import track_of
 
 Choice = TypeVar("Choice")
@@ -55,7 +55,7 @@ def export(request: HttpRequest, role: Role, track_slug: str, extension: str) ->
         return json_download(exports.as_data(track, selection, rows), name)
     if extension == "tex":
         return text_download(exports.as_latex(track, selection, rows), name, "application/x-tex")
-    return text_download(exports.as_csv(selection, rows), name, "text/csv")
+    return csv_download(exports.as_csv(selection, rows), name)
 
 
 def _selection(request: HttpRequest, role: Role, track: Track) -> Selection | None:

@@ -1,11 +1,16 @@
 """Every route of a challenge campaign, tried as every role."""
 
+from datetime import timedelta
+
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
-from campaign.models import Campaign, Review, Team
-from campaign.services.challenge import drafting, initials
+from campaign.models import Campaign, Challenge, Review, Team
+from campaign.queries.challenge.seals import seal_of
+from campaign.services.challenge import drafting, initials, synthesis
 from campaign.services.challenge.acting import Actor
+from campaign.services.challenge.synthesis import Edit
 from scoring.challenge.records import InitialWording
 from tests.support import challenges, make
 from tests.support.access import admitted, ask, routes
@@ -13,9 +18,14 @@ from tests.support.access import admitted, ask, routes
 ORGANISER, DESIGNER, WRITER = {"organiser"}, {"teammate"}, {"rival"}
 CHALLENGERS = {"rival", "third"}
 INSIDE = ORGANISER | DESIGNER | CHALLENGERS
+ANALYSIS_ROUTES = ["analysis", "heat_maps", "error_notes", "compare_versions", "behind", "analysis_file"]
 CHALLENGE_ROUTES = {
     **dict.fromkeys(["challenge_rules", "challenge_pairings", "load_past"], ORGANISER),
     **dict.fromkeys(["progress", "entry", "initial", "initials_file", "test_sets"], INSIDE),
+    **dict.fromkeys(["label_classes", "sharing", "conclusions", "classes_file"], ORGANISER),
+    **dict.fromkeys(["dashboard", "dashboard_file", "synthesis"], INSIDE),
+    **dict.fromkeys(["write_synthesis", "publish_synthesis"], DESIGNER),
+    **dict.fromkeys(ANALYSIS_ROUTES, DESIGNER | ORGANISER),
     "work": INSIDE - ORGANISER,
     **dict.fromkeys(
         ["describe_entry", "publish_initials", "delete_initial", "judge", "carry_over", "upload_step"], DESIGNER
@@ -32,6 +42,9 @@ SECRETS = {
     "unapplied-upload": WRITER,
     "sent-text": DESIGNER | ORGANISER | WRITER,
     "error-note": DESIGNER | ORGANISER,
+    "draft-synthesis": DESIGNER,
+    "published-synthesis": INSIDE,
+    "our-conclusions": ORGANISER,
     "system-output": DESIGNER | ORGANISER,
 }
 
@@ -52,6 +65,10 @@ def urls(duel):
     initials.write(duel.entry, [InitialWording(None, "unpublished-initial")], Actor(duel.owner))
     draft = drafting.add(duel.entry.initials.first(), duel.rivals, drafting.Draft("unsent-draft"), Actor(duel.rival))
     upload = challenges.preview(duel, "derived", "initial,text\n2,unapplied-upload")
+    synthesis.write(duel.entry, [Edit("", "", "", "published-synthesis")], Actor(duel.owner))
+    synthesis.publish(duel.entry, seal_of(duel.entry.sections.all()), Actor(duel.owner))
+    synthesis.write(duel.entry, [Edit("", "", "published-synthesis", "draft-synthesis")], Actor(duel.owner))
+    Challenge.objects.update(conclusions="our-conclusions")
     usual = {
         "slug": "duel",
         "system_id": duel.entry.pk,
@@ -63,6 +80,7 @@ def urls(duel):
         "number": 1,
         "extension": "csv",
         "purpose": "results",
+        "name": "rates",
     }
     listed = {
         name: reverse(name, kwargs={each: usual[each] for each in arguments})
@@ -70,6 +88,7 @@ def urls(duel):
         if name in CHALLENGE_ROUTES
     }
     return listed | {
+        "dashboard_file": reverse("dashboard_file", args=["duel", "all", "html"]),
         "of a draft": duel.entry.url("utterance", draft.pk),
         "of an unpublished": duel.entry.url("initial", 3),
     }
@@ -80,8 +99,30 @@ def test_routes_admit_the_listed_roles(client_of, people, urls):
     assert {name: admitted(client_of, people, url, SECRETS) for name, url in urls.items()} == expected
 
 
+@pytest.mark.parametrize(
+    ("field", "hours", "is_public", "audience"),
+    [
+        ("teams_see_results_at", 1, True, None),
+        ("teams_see_results_at", -1, True, INSIDE),
+        ("public_sees_results_at", -1, False, INSIDE),
+        ("public_sees_results_at", -1, True, INSIDE | {"stranger", "pending", "other_organiser", "anonymous"}),
+    ],
+)
+def test_sharing_opens_the_analyses_and_nothing_else(client_of, people, urls, field, hours, is_public, audience):
+    Challenge.objects.update(**{field: timezone.now() + timedelta(hours=hours)})
+    Campaign.objects.update(is_public=is_public)
+    opened = [*ANALYSIS_ROUTES, "dashboard", "dashboard_file", "synthesis", "classes_file"]
+    secrets = SECRETS | dict.fromkeys(
+        ["sent-text", "error-note", "our-conclusions", "published-synthesis"] if audience else [], audience
+    )
+    expected = {name: CHALLENGE_ROUTES[name] for name in (*opened, "results", "utterance", "entry", "write_synthesis")}
+    expected |= dict.fromkeys(opened if audience else [], audience)
+    assert {name: admitted(client_of, people, urls[name], secrets) for name in expected} == expected
+
+
 def test_the_planted_secrets_do_reach_their_owners(client_of, people, urls):
     visits = [("teammate", "entry"), ("teammate", "results"), ("rival", "write"), ("rival", "import")]
+    visits += [("teammate", "synthesis"), ("organiser", "dashboard")]
     pages = "".join(ask(client_of, people[name], "get", urls[route])[2] for name, route in visits)
     assert [secret for secret in SECRETS if secret not in pages] == []
 

@@ -3,7 +3,6 @@
 import json
 
 import pytest
-from bs4 import BeautifulSoup
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -12,24 +11,8 @@ from campaign.models import Challenge, Entry, Result
 from campaign.services.challenge import drafting
 from campaign.services.challenge.acting import Actor
 from tests.support.challenges import approved, close, decide, get, judge, preview, send
+from tests.support.forms import press, soup
 from tests.support.item_files import item_file
-
-
-def soup(response):
-    return BeautifulSoup(response.text, "html.parser")
-
-
-def press(client, response, words, **typed):
-    """Submit the form whose button has these words, as a browser would."""
-    button = next(each for each in soup(response).select("main button") if words in each.get_text())
-    form = button.find_parent("form")
-    values = {
-        field["name"]: field.get("value", "") for field in form.select("input:not([type=radio], [type=checkbox])")
-    }
-    values |= {field["name"]: field.get_text() for field in form.select("textarea")}
-    values |= {button["name"]: button.get("value", "")} if button.get("name") else {}
-    action = button.get("formaction") or form.get("action") or response.wsgi_request.get_full_path()
-    return client.post(action, values | typed, follow=True)
 
 
 def shown(response):
@@ -56,7 +39,10 @@ def test_review_form_goes_through_the_queue_and_undoes(duel, designer):
     assert (shown(refused), "say what it is" in refused.text, "mieux" in refused.text) == ("RIV/1.10", True, True)
     page = press(designer, page, "Reject it", reason="domain")
     assert (shown(page), get(duel, "1.10").review.suggestion) == ("THIRD/1.1", "")
-    assert (shown(press(designer, page, "Undo")), get(duel, "1.10").state) == ("RIV/1.10", "pending")
+    assert shown(designer.get(soup(page).select_one("[data-key=arrowleft]")["hx-get"])) == "RIV/1.10"
+    page = press(designer, page, "Undo")
+    assert (shown(page), get(duel, "1.10").state) == ("RIV/1.10", "pending")
+    assert soup(page).select_one("[name=reason][checked]")["value"] == "domain"
 
 
 def test_review_of_a_replaced_revision_shows_what_changed(duel, designer):
@@ -120,6 +106,17 @@ def test_initial_utterances_are_typed_then_published(duel, designer, writer):
     assert "quatre" in writer.get(duel.entry.get_absolute_url()).text
     for pasted in ("<5> cinq </5>", "5\tcinq", "id;texte;auteur\n5;cinq;moi"):
         assert "/uploads/" in designer.post(duel.entry.get_absolute_url(), {"lines": pasted}).url
+
+
+def test_drafts_that_can_no_longer_be_sent_are_readable_but_not_due(duel, writer):
+    drafting.add(duel.entry.initials.first(), duel.rivals, drafting.Draft("our draft"), Actor(duel.rival))
+    assert "Send 1 draft" in writer.get("/").text
+    close("writing_deadline")
+    assert "Send 1 draft" not in writer.get("/").text
+    duel.entry.spared_by.add(duel.rivals)
+    for url in (duel.entry.url("write", 1), duel.entry.url("writing_sheet", "csv")):
+        assert "our draft" in writer.get(url).text
+    assert "Send as version" not in writer.get(duel.entry.url("desk")).text
 
 
 def test_verdict_form(duel, designer):
@@ -198,7 +195,12 @@ def test_queries_do_not_grow_with_the_test_set(duel, designer, writer):
             url("test_set", team),
             url("version_file", team, 1),
         ]
-        designers = [url("review"), url("review_list") + "?show=all", url("results"), url("review_sheet", "csv")]
+        designers = [
+            url("review"),
+            url("review_list") + "?show=all",
+            url("version_results", version),
+            url("review_sheet", "csv"),
+        ]
         designers += [
             url("judge", version) + "?show=all",
             url("results_file", version, "zip"),
@@ -211,6 +213,8 @@ def test_queries_do_not_grow_with_the_test_set(duel, designer, writer):
             url("writing_sheet", "csv"),
             upload.get_absolute_url(),
         ]
+        designers += [url(name) for name in ("analysis", "heat_maps", "error_notes", "behind", "write_synthesis")]
+        designers += [url("compare_versions"), url("analysis_file", "all", "xlsx"), "/c/duel/synthesis/"]
         counted = []
         for client, paths in ((designer, both + designers), (writer, both + writers)):
             for path in paths:
@@ -219,4 +223,5 @@ def test_queries_do_not_grow_with_the_test_set(duel, designer, writer):
                 counted.append(len(queries))
         return counted
 
+    duel.entry.system.versions.create(label="2")
     assert counts(2) == counts(12)

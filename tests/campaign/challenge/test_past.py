@@ -1,5 +1,4 @@
 from datetime import date
-from types import SimpleNamespace
 
 import pytest
 
@@ -8,18 +7,9 @@ from campaign.services import campaigns
 from scoring.challenge.contents import Expected
 from scoring.challenge.uploads import read_upload
 from scoring.sources import Source
-from tests.support import make
 from tests.support.challenges import apply, outcomes, preview
 from tests.support.item_files import RULE, examples_of_the_method, item_file
 from tests.support.needs import SHARED, needs_shared
-
-
-@pytest.fixture
-def past(db):
-    organiser = make.user("organiser")
-    return SimpleNamespace(
-        organiser=organiser, campaign=make.draft(organiser, "past", method="challenge"), team=None, rivals=None
-    )
 
 
 @pytest.fixture

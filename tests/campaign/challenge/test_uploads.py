@@ -99,6 +99,21 @@ def test_review_sheet_does_not_override_a_decision_that_it_never_saw(duel, clien
     assert outcomes(preview(duel, "reviews", approving)) == {"RIV/1.1": "refused"}
 
 
+def test_old_results_sheet_does_not_undo_later_verdicts(duel, client_of):
+    approved(duel, {"1.1": "a", "1.2": "b", "1.3": "c"})
+    judge(duel, "1.1", "correct")
+    old = client_of(duel.owner).get(duel.entry.url("results_file", duel.version.pk, "xlsx"))
+    for tag in ("1.1", "1.2"):
+        judge(duel, tag, "wrong")
+    upload = apply(
+        preview(duel, "results", filled_in(old, {3: {"verdict": 1}, 4: {"verdict": 1}}), version=duel.version)
+    )
+    assert outcomes(upload) == {"RIV/1.1": "unchanged", "RIV/1.2": "refused", "RIV/1.3": "new"}
+    mended = filled_in(old, {4: {"verdict": 0}})
+    assert outcomes(preview(duel, "results", mended, version=duel.version))["RIV/1.3"] == "changed"
+    assert [note.code for note in preview(duel, "results", mended, new_version="2").warnings] == ["other-version"]
+
+
 def test_results_go_to_the_version_that_was_previewed_or_nowhere(duel):
     approved(duel, {"1.1": "a"})
     judge(duel, "1.1", output="first")

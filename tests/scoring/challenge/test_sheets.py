@@ -50,7 +50,7 @@ def placeless(records):
     "content",
     [
         'id,verdict,error note\nRIV/1.1,correct,\nRIV/1.10,wrong,"a, b; é"\n',
-        'sep=;\nID;Verdict;Erreur\n\n;;\nriv/1.1;1;\nRIV / 1.10;0;"a, b; é"\n'.encode("cp1252"),
+        'sep=;\nID;Verdict;Erreur\n\n;;\nriv/1.1;1.0;\nRIV / 1.10;0;"a, b; é"\n'.encode("cp1252"),
         "Our results\nerr\tid\tRES\n\tRIV/1.1\tOK\na, b; é\tRIV/1.10\tFaux".encode("utf-16"),
         '{"id": "RIV/1.1", "verdict": true}\n{"id": "RIV/1.10", "verdict": 0, "note": "a, b; é"}',
         workbook([], ["id", "verdict", "note"], ["RIV/1.1", 1], ["RIV/1.10", 0.0, "a, b; é"]),
@@ -67,6 +67,15 @@ def test_outputs_need_no_verdict_and_keep_their_lines():
     assert placeless(read('id,output\nRIV/1.1,"a\n=====\n  b"\n', Purpose.RESULTS).judgements()) == [
         Judgement(FIRST, output="a\n=====\n  b")
     ]
+
+
+def test_script_can_answer_the_plain_lines_with_its_outputs():
+    assert placeless(read('RIV/1.1\t"a"\tb\n', Purpose.RESULTS).judgements()) == [Judgement(FIRST, output='"a"\tb')]
+
+
+def test_numbers_of_a_pasted_list_are_not_text():
+    for pasted, texts in (("1. un\n2) deux", ["un", "deux"]), ("1. un\ndeux", ["1. un", "deux"])):
+        assert [each.text for each in read(pasted, Purpose.INITIALS, "list.txt").initials()] == texts
 
 
 def test_review_sheet_takes_a_known_reason_or_free_words():

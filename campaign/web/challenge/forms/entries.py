@@ -9,7 +9,7 @@ from campaign.models import Entry
 from campaign.web.challenge.forms.fields import LineField
 from campaign.web.forms.campaigns import MARKDOWN_HELP
 from scoring.challenge.records import InitialWording
-from scoring.challenge.wording import one_line, text_fault
+from scoring.challenge.wording import one_line, text_fault, unnumbered
 
 MOST_TYPED_LINES = 2000
 
@@ -50,7 +50,7 @@ class InitialLinesForm(forms.Form):
         if faults:
             message = _("Line %(number)d: %(fault)s")
             raise ValidationError([message % {"number": n, "fault": fault.message(gettext)} for n, fault in faults])
-        return [InitialWording(None, text, line=number) for number, text in lines if text]
+        return [InitialWording(None, text) for text in unnumbered([text for _number, text in lines if text])]
 
 
 class CorrectionForm(forms.Form):

@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from campaign.models import Entry, State, SystemVersion
 from campaign.models.results import VERDICTS
 from campaign.queries.challenge.results import UNJUDGED, with_verdict
-from campaign.queries.challenge.utterances import Filter, Utterances, labels_of, sent_for, test_sets_of
+from campaign.queries.challenge.utterances import Filter, Utterances, sent_for, spellings_of, test_sets_of
 from campaign.web.challenge.forms.fields import RowNumberField
 
 ALL = "all"
@@ -37,8 +37,11 @@ class QueueForm(forms.Form):
     def is_narrowed(self) -> bool:
         return self.filter != Filter()
 
+    def in_any_state(self) -> Utterances:
+        return self.filter.apply(sent_for(self.entry))
+
     def labels(self) -> list[str]:
-        return labels_of(self.entry)
+        return list(spellings_of(self.entry.utterances.all()).values())
 
     def test_sets(self) -> Any:
         return test_sets_of(self.entry)
@@ -48,13 +51,16 @@ class ReviewQueueForm(QueueForm):
     shows = {**{state.value: state.label for state in State if state != State.DRAFT}, ALL: _("All")}
 
     def queue(self) -> Utterances:
-        sent = self.filter.apply(sent_for(self.entry))
+        sent = self.in_any_state()
         return sent if self.shown == ALL else sent.filter(state=self.shown)
 
 
 class ResultQueueForm(QueueForm):
     shows = {UNJUDGED: _("Not judged"), **VERDICTS, ALL: _("All")}
 
+    def in_any_state(self) -> Utterances:
+        return super().in_any_state().filter(state=State.APPROVED)
+
     def queue(self, version: SystemVersion) -> Utterances:
-        approved = self.filter.apply(sent_for(self.entry)).filter(state=State.APPROVED)
+        approved = self.in_any_state()
         return approved if self.shown == ALL else with_verdict(approved, version, self.shown)

@@ -3,12 +3,16 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from campaign.models import Challenge
+from campaign.models.campaigns import zone_label
 from campaign.web.forms.clock import WallClockField, in_chosen_zone, on_the_wall, zone_field
 
 _DATES = ("initials_due", "writing_deadline", "validation_deadline", "results_due")
+_AUDIENCES = {"teams": "teams_see_results_at", "public": "public_sees_results_at"}
+_WHENS = {"never": _("Not yet"), "now": _("Now"), "later": _("From the time below")}
 
 
 class RulesForm(forms.ModelForm[Challenge]):
@@ -47,3 +51,37 @@ class RulesForm(forms.ModelForm[Challenge]):
         for earlier, later in pairwise(given):
             if given[later] < given[earlier]:
                 self.add_error(later, _("This cannot come before “%(step)s”.") % {"step": self.fields[earlier].label})
+
+
+class SharingForm(forms.ModelForm[Challenge]):
+    """For each audience: not yet, now, or from a time in the campaign's zone."""
+
+    teams = forms.ChoiceField(label=_("The teams see each other’s results"), choices=_WHENS, widget=forms.RadioSelect)
+    teams_see_results_at = WallClockField(label=_("From"), required=False)
+    public = forms.ChoiceField(label=_("The public sees them"), choices=_WHENS, widget=forms.RadioSelect)
+    public_sees_results_at = WallClockField(label=_("From"), required=False)
+
+    class Meta:
+        model = Challenge
+        fields = list(_AUDIENCES.values())
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for audience, name in _AUDIENCES.items():
+            start = getattr(self.instance, name)
+            self.initial[audience] = "never" if start is None else "now" if start <= timezone.now() else "later"
+            self.initial[name] = on_the_wall(start, self.instance.zone) if self.initial[audience] == "later" else None
+            self.fields[name].help_text = zone_label(self.instance.time_zone)
+
+    def clean(self) -> None:
+        given, now = self.cleaned_data, timezone.now()
+        for audience, name in _AUDIENCES.items():
+            if audience not in given or name not in given:
+                return
+            if given[audience] == "later" and given[name] is None:
+                raise ValidationError({name: _("Give a date and a time.")})
+            later = in_chosen_zone({**given, "time_zone": self.instance.time_zone}, name)
+            given[name] = {"never": None, "now": now, "later": later}[given[audience]]
+        teams, public = (given[name] for name in _AUDIENCES.values())
+        if public and (teams is None or teams > max(public, now)):
+            raise ValidationError(_("The teams must see the results no later than the public."))

@@ -17,7 +17,7 @@ PASTED = "pasted.txt"
 
 
 class ImportForm(forms.Form):
-    file = ManyFilesField(required=False)
+    file = ManyFilesField(required=False, allow_empty_file=True, max_length=255)
     text = forms.CharField(
         label=_("Or paste its text"),
         required=False,

@@ -7,12 +7,13 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.loader import render_to_string
+from django.utils import timezone
 from django.utils.translation import gettext, ngettext
 from django.views.decorators.http import require_POST
 
 from campaign.models import DerivedUtterance, Entry, InitialUtterance, Team
 from campaign.models.changes import Outcome
-from campaign.permissions import Role, may_challenge
+from campaign.permissions import Role, may_challenge, may_see_desk
 from campaign.queries.challenge.desk import Desk, line_doubts, team_labels
 from campaign.services.challenge import drafting
 from campaign.services.challenge.acting import Actor
@@ -46,15 +47,25 @@ class Line:
         return cls(utterance.own_text, labels, utterance.draft_reply, utterance, utterance.edits, doubts)
 
 
-@for_entry(may_challenge)
+@for_entry(may_see_desk)
 def overview(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
     desk = Desk(entry, _team(role))
     page = Paginator(list(desk.initials.values()), GRID_ROWS).get_page(request.GET.get("page"))
     target = len(desk.initials) * entry.challenge.derived_target
-    return entry_page(request, role, entry, "desk", desk=desk, page=page, grid=desk.grid(list(page)), target=target)
+    return entry_page(
+        request,
+        role,
+        entry,
+        "desk",
+        **_allowances(role, entry),
+        desk=desk,
+        page=page,
+        grid=desk.grid(list(page)),
+        target=target,
+    )
 
 
-@for_entry(may_challenge)
+@for_entry(may_see_desk)
 def write(request: HttpRequest, role: Role, entry: Entry, number: int) -> HttpResponse:
     initial, team, refused = _initial(entry, number), _team(role), None
     if request.method == "POST":
@@ -70,6 +81,7 @@ def write(request: HttpRequest, role: Role, entry: Entry, number: int) -> HttpRe
     blank = Line(initial.text, request.GET.get("label", ""))
     [row] = desk.grid([initial])
     context: dict[str, Any] = {
+        **_allowances(role, entry),
         "initial": initial,
         "desk": desk,
         "lines": lines,
@@ -134,9 +146,18 @@ def send(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
     return redirect(entry.url("desk"))
 
 
-@for_entry(may_challenge)
+@for_entry(may_see_desk)
 def sheet(request: HttpRequest, role: Role, entry: Entry, extension: str) -> HttpResponse:
     return downloads.writing_sheet(Desk(entry, _team(role)), extension)
+
+
+def _allowances(role: Role, entry: Entry) -> dict[str, bool]:
+    is_challenging, now = may_challenge(role, entry), timezone.now()
+    return {
+        "is_challenging": is_challenging,
+        "may_add": is_challenging and entry.challenge.takes_new_at(now),
+        "may_revise": is_challenging and entry.challenge.validates_at(now),
+    }
 
 
 def _team(role: Role) -> Team:

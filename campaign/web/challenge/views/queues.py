@@ -36,7 +36,8 @@ def sent_utterance(entry: Entry, pk: int | None) -> DerivedUtterance | None:
 
 def utterance_asked(filters: QueueForm, queue: Utterances) -> DerivedUtterance | None:
     at, after, before = (sent_utterance(filters.entry, filters.cleaned_data.get(name)) for name in _POSITIONS)
-    return at or following(queue, after or before, backwards=before is not None)
+    # Going back reaches what was just decided, which has left the queue.
+    return at or (following(filters.in_any_state(), before, backwards=True) if before else following(queue, after))
 
 
 def filters_of(request: HttpRequest, **position: object) -> str:

@@ -9,7 +9,14 @@ from django.views.decorators.http import require_POST
 
 from campaign.models import Entry, State, SystemVersion
 from campaign.permissions import Role, may_design, may_see_reviews
-from campaign.queries.challenge.results import UNJUDGED, last_verdict, results_for, verdict_counts, verdicts_to_carry
+from campaign.queries.challenge.results import (
+    UNJUDGED,
+    last_judgement,
+    last_verdict,
+    results_for,
+    verdict_counts,
+    verdicts_to_carry,
+)
 from campaign.services import rows
 from campaign.services.challenge import judging
 from campaign.services.challenge.acting import Actor
@@ -92,7 +99,7 @@ def card(request: HttpRequest, role: Role, entry: Entry, version_id: int) -> Htt
         other_results=[each for each in results if each.version != version and each.verdict],
         left=queue.count(),
         error=error,
-        typed=typed,
+        start=typed or (utterance and last_judgement(version, utterance)),
         last=last_verdict(version, role.user),
     )
 

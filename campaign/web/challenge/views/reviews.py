@@ -47,6 +47,7 @@ def card(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
             typed = posted(request, DecisionForm).cleaned_data
             utterance = sent_utterance(entry, typed["utterance"])
     utterance = utterance or utterance_asked(filters, queue)
+    behind = background(utterance, entry) if utterance else None
     return card_page(
         request,
         role,
@@ -54,10 +55,11 @@ def card(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
         "review",
         filters=filters,
         utterance=utterance,
-        background=background(utterance, entry) if utterance else None,
+        background=behind,
         left=queue.count(),
         error=error,
         typed=typed,
+        start=typed or (behind and behind.own_rejection),
         reasons=REASONS,
         is_deciding=_is_deciding(actor, entry),
         last=last_decisions(entry, actor.user, actor.basis) if actor else [],

@@ -1,0 +1,77 @@
+"""Classes, the teams' syntheses and the organisers' conclusions. Each edit names the text that it started from."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import F
+from django.utils.translation import gettext as _
+
+from campaign.models import Challenge, Entry, LabelClass
+from campaign.queries.challenge.cases import classes_of
+from campaign.queries.challenge.seals import seal_of
+from campaign.services import rows
+from campaign.services.challenge.acting import DRAFTS_MOVED, Actor, RefusedError, locked_entry
+
+
+class Edit(NamedTuple):
+    key: str
+    name: str
+    seen: str
+    text: str
+
+
+class OvertakenEditsError(ValidationError):
+    """Nothing was saved."""
+
+    def __init__(self, standing: dict[str, str]) -> None:
+        super().__init__(_("Somebody else changed this meanwhile, so nothing was saved. Save again to keep yours."))
+        self.standing = standing
+
+
+@transaction.atomic
+def set_classes(challenge: Challenge, edits: Sequence[Edit]) -> None:
+    """For each label's key, the name of its class. An empty one takes the label out of its class."""
+    rows.locked(challenge.campaign)
+    changed = _unless_overtaken(edits, classes_of(challenge))
+    challenge.label_classes.filter(label_key__in=[edit.key for edit in changed]).delete()
+    LabelClass.objects.bulk_create(
+        LabelClass(challenge=challenge, label_key=edit.key, name=edit.text) for edit in changed if edit.text
+    )
+
+
+@transaction.atomic
+def write(entry: Entry, edits: Sequence[Edit], actor: Actor) -> None:
+    entry = locked_entry(entry, actor)
+    for edit in _unless_overtaken(edits, dict(entry.sections.values_list("class_key", "draft"))):
+        entry.sections.update_or_create(class_key=edit.key, defaults={"class_name": edit.name, "draft": edit.text})
+
+
+@transaction.atomic
+def publish(entry: Entry, seen_seal: str, actor: Actor) -> None:
+    sections = locked_entry(entry, actor).sections
+    if seal_of(sections.all()) != seen_seal:
+        raise RefusedError(DRAFTS_MOVED)
+    sections.update(published=F("draft"))
+
+
+@transaction.atomic
+def unpublish(entry: Entry, actor: Actor) -> None:
+    locked_entry(entry, actor).sections.update(published="")
+
+
+@transaction.atomic
+def conclude(challenge: Challenge, edit: Edit) -> None:
+    challenge = rows.locked(challenge)
+    if _unless_overtaken([edit], {edit.key: challenge.conclusions}):
+        challenge.conclusions = edit.text
+        rows.save(challenge, ["conclusions"])
+
+
+def _unless_overtaken(edits: Sequence[Edit], standing: dict[str, str]) -> list[Edit]:
+    """The edits that change something. What somebody else changed, and this person did not, stays."""
+    changed = [edit for edit in edits if edit.text != edit.seen]
+    if overtaken := [edit.key for edit in changed if standing.get(edit.key, "") not in (edit.seen, edit.text)]:
+        raise OvertakenEditsError({key: standing.get(key, "") for key in overtaken})
+    return changed

@@ -1,0 +1,55 @@
+"""Tables and charts as files."""
+
+from collections.abc import Sequence
+
+from django.http import Http404, HttpResponse
+from django.utils.translation import gettext as _
+
+from campaign.queries.challenge.dashboard import Dashboard
+from campaign.web.pages import csv_download, made_download, text_download
+from scoring.challenge.charts import heat_chart
+from scoring.challenge.exhibits import HEAT_LEGEND, UNLABELLED, Exhibit, rate_cells, rate_columns
+from scoring.tables import Cell, Column, Table
+from scoring.workbooks import CONTENT_TYPE, as_workbook
+
+
+def exhibit_download(exhibits: Sequence[Exhibit], name: str, extension: str) -> HttpResponse:
+    """Only a workbook holds more than one."""
+    file_name, first = f"{name}.{extension}", exhibits[0]
+    if extension == "xlsx":
+        return made_download(as_workbook(exhibit.table for exhibit in exhibits), file_name, CONTENT_TYPE)
+    if len(exhibits) == 1 and extension == "csv":
+        return csv_download(first.table.as_csv(), file_name)
+    if len(exhibits) == 1 and extension == "tex":
+        return text_download(first.table.as_latex(), file_name, "application/x-tex")
+    if len(exhibits) == 1 and extension == "svg" and first.chart:
+        return text_download(first.chart, file_name, "image/svg+xml")
+    raise Http404
+
+
+def profiles_exhibit(dashboard: Dashboard, *, is_lenient: bool) -> Exhibit:
+    title = _("Failures by class and system") + (f" ({_('lenient')})" if is_lenient else "")
+    columns = [Column(_("Class")), Column(_("System")), Column(_("Version")), *rate_columns(_)]
+    cells: list[list[Cell]] = [
+        [line.name or _(UNLABELLED), str(profile.entry), profile.version.label, *rate_cells(own, _)]
+        for line in dashboard.lines
+        for profile, own in line.cells
+        if own.judged
+    ]
+    lines = [(line.name or _(UNLABELLED), [own for _profile, own in line.cells]) for line in dashboard.lines]
+    legend = f"{_(HEAT_LEGEND)} {_('Test sets differ, so this is no ranking.')}"
+    chart = heat_chart(title, legend, [str(profile.entry) for profile in dashboard.profiles], lines)
+    return Exhibit(Table(title, columns, cells), chart)
+
+
+def systems_exhibit(dashboard: Dashboard) -> Exhibit:
+    counts = [Column(label, is_number=True) for label in (_("Judged"), _("Not judged"), _("Reviewed"), _("Rejected"))]
+    columns = [Column(_("System")), Column(_("Version")), Column(_("Team")), Column(_("Approach")), *counts]
+    cells: list[list[Cell]] = [
+        [
+            *(str(each.entry), each.version.label, each.entry.team.name, each.entry.system.approach),
+            *(each.analysis.overall.judged, each.unjudged, each.reviewed, each.rejected, each.rejection_rate),
+        ]
+        for each in dashboard.profiles
+    ]
+    return Exhibit(Table(_("Systems"), [*columns, Column(_("Rejection rate"), is_number=True, is_rate=True)], cells))

@@ -1,0 +1,21 @@
+// Long forms: a warning before unsaved text is left behind, and buttons that cite an utterance.
+
+function guard(form) {
+  let isUnsaved = Boolean(form.querySelector(".alert-danger"));
+
+  form.addEventListener("input", () => (isUnsaved = true));
+  form.addEventListener("submit", () => (isUnsaved = false));
+  window.addEventListener("beforeunload", (event) => isUnsaved && event.preventDefault());
+
+  for (const button of form.querySelectorAll("[data-cite]")) {
+    button.addEventListener("click", () => {
+      const field = document.getElementById(button.dataset.cite);
+      const space = /\S$/.test(field.value.slice(0, field.selectionEnd)) ? " " : "";
+      field.setRangeText(`${space}${button.textContent} `, field.selectionEnd, field.selectionEnd, "end");
+      field.focus();
+      isUnsaved = true;
+    });
+  }
+}
+
+document.querySelectorAll("form[data-guarded]").forEach(guard);
