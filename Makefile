@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
 .PHONY: run test test-servers benchmark lint pins assets
@@ -8,10 +9,10 @@ run: .venv/site  ## Serve the demo site. ARGS="--port 9000" passes options on.
 	$(BIN)/joute serve --demo $(ARGS)
 
 test: .venv/test  ## All the tests, on SQLite.
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) $(ARGS)
 
 test-servers: .venv/test  ## The same tests on PostgreSQL and Celery. The journeys have tried both modes already.
-	$(BIN)/python -m tests.support.servers $(BIN)/pytest -m "not journey" $(ARGS)
+	$(BIN)/python -m tests.support.servers $(PYTEST) -m "not journey" $(ARGS)
 
 benchmark: .venv/test  ## Speed targets, as ratios measured in one run.
 	$(BIN)/python -m tests.benchmarks

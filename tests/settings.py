@@ -4,11 +4,16 @@ import atexit
 import os
 import shutil
 import tempfile
+from urllib.parse import urlsplit
 
 os.environ["JOUTE_DATA_DIR"] = tempfile.mkdtemp(prefix="joute-tests-")
 atexit.register(shutil.rmtree, os.environ["JOUTE_DATA_DIR"], ignore_errors=True)
 for variable in ("EMAIL_URL", "JOUTE_URL"):
     os.environ.pop(variable, None)
+if os.environ.get("REDIS_URL") and "PYTEST_XDIST_WORKER" in os.environ:
+    # Each test process has its own database, so it needs its own queue.
+    redis_database = int(os.environ["PYTEST_XDIST_WORKER"].removeprefix("gw")) + 1
+    os.environ["REDIS_URL"] = urlsplit(os.environ["REDIS_URL"])._replace(path=f"/{redis_database}").geturl()
 
 from campaign.config.settings import *  # noqa: E402, F403
 from campaign.config.settings import DATA_DIR, DATABASES  # noqa: E402

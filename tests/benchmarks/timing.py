@@ -1,3 +1,4 @@
+import gc
 import time
 from dataclasses import dataclass
 from statistics import median
@@ -24,6 +25,7 @@ def median_seconds(actions, rounds):
     times = {name: [] for name in actions}
     for _ in range(rounds + 1):
         for name, action in actions.items():
+            gc.collect()  # or a small page would pay for the garbage of the large one before it
             start = time.perf_counter()
             action()
             times[name].append(time.perf_counter() - start)

@@ -52,7 +52,7 @@ def verdicts_of(versions: Collection[SystemVersion]) -> dict[int, list[Case]]:
 
 def main_versions(entries: Collection[Entry]) -> dict[int, SystemVersion]:
     """Each system's latest version, passing over any that is judged on less than half as much as another."""
-    versions = list(SystemVersion.objects.filter(system__in=[entry.pk for entry in entries]).order_by("pk"))
+    versions = list(SystemVersion.objects.filter(system__in=[entry.pk for entry in entries]).select_related("system"))
     judged = dict(Result.objects.verdicts().filter(version__in=versions).values_list("version").annotate(Count("pk")))
     most: dict[int, int] = defaultdict(int)
     for version in versions:
