@@ -15,6 +15,8 @@ svg { display: block; max-width: 100%; height: auto; margin: 1rem 0 }
 blockquote { margin: .5rem 0; padding: .2rem .8rem; border-left: 3px solid #d9dde2 }
 ins { background: #ffe9a8 }
 .number { text-align: right; font-variant-numeric: tabular-nums }
+td.number { white-space: nowrap }
+@media screen and (max-width: 50rem) { table { display: block; overflow-x: auto } }
 .small, .label, .tag { color: #566270; font-size: .85em }
 .label, .tag { padding: 0 .3em; border: 1px solid #d9dde2; border-radius: .3em; white-space: nowrap }
 @page { margin: 18mm }

@@ -48,6 +48,8 @@ class Table:
     caption: str
     columns: list[Column]
     rows: list[list[Cell]]
+    method: str = ""
+    """For a paper, where the table stands alone."""
 
     def as_csv(self, separator: str = ",") -> str:
         """Rates stay unrounded and from 0 to 1, as in the JSON report."""
@@ -74,10 +76,7 @@ class Table:
     def as_latex(self) -> str:
         header, *rows = (" & ".join(cell.translate(_LATEX_ESCAPES) for cell in row) + r" \\" for row in self._shown())
         alignment = "".join("r" if column.is_number else "l" for column in self.columns)
-        lines = [
-            r"% Needs \usepackage{booktabs}",
-            r"\begin{table}",
-            r"\centering\small",
+        tabular = [
             rf"\begin{{tabular}}{{{alignment}}}",
             r"\toprule",
             header,
@@ -85,7 +84,16 @@ class Table:
             *rows,
             r"\bottomrule",
             r"\end{tabular}",
-            rf"\caption{{{self.caption.translate(_LATEX_ESCAPES)}}}",
+        ]
+        caption = f"{self.caption}. {self.method}" if self.method else self.caption
+        lines = [
+            r"% Needs \usepackage{booktabs,adjustbox}",
+            r"\begin{table}",
+            r"\centering\small",
+            r"\begin{adjustbox}{max width=\linewidth}",
+            *tabular,
+            r"\end{adjustbox}",
+            rf"\caption{{{caption.translate(_LATEX_ESCAPES)}}}",
             r"\end{table}",
         ]
         return "\n".join([*lines, ""])

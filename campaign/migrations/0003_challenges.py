@@ -579,6 +579,7 @@ class Migration(migrations.Migration):
                 ("class_name", models.CharField(blank=True, max_length=100)),
                 ("draft", models.TextField(blank=True)),
                 ("published", models.TextField(blank=True)),
+                ("published_at", models.DateTimeField(blank=True, null=True)),
                 (
                     "entry",
                     models.ForeignKey(

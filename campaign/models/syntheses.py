@@ -27,6 +27,8 @@ class SynthesisSection(models.Model):
     class_name = models.CharField(max_length=100, blank=True)
     draft = models.TextField(blank=True)
     published = models.TextField(blank=True)
+    # The utterances that it cites are shown with the verdicts that they had then.
+    published_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         ordering = ["class_key"]

@@ -22,7 +22,8 @@ UNJUDGED = "unjudged"
 JUDGED = frozenset(map(str, Verdict))
 THIN_ITEMS, THIN_INITIALS = 10, 5
 _NOTES_SHOWN = 3
-_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+# An elided article, as in “l’heure”, is passed over.
+_WORD = re.compile(r"(?:\b[^\W\d]['’])?(\w+(?:-\w+)*)")
 
 
 class Case(NamedTuple):
@@ -192,7 +193,7 @@ class Analysis:
 
 def leading_word(note: str) -> str:
     found = _WORD.search(note)
-    return found[0].lower() if found else ""
+    return found[1].lower() if found else note[:1]
 
 
 def _worst_first(rows: Iterable[Row]) -> list[Row]:

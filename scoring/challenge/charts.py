@@ -1,19 +1,25 @@
 """Charts as SVG. Each has a text alternative, prints its figures, and marks thin evidence by shape."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
 from scoring.challenge.analysis import Rate
 from scoring.tables import show
 
+FEW_IN_A_CELL = 5
 SHADES = ("#f3f6f9", "#fdeadc", "#f8c7a5", "#ee9a66", "#b93d0b")
 _INK, _BLUE, _MUTED, _RULE = "#14283c", "#1f4e79", "#566270", "#d9dde2"
-_LINE, _LETTER, _LONGEST_NAME, _MARGIN = 24, 8.2, 44, 12
+_LINE, _LONGEST_NAME, _MARGIN = 24, 120, 12
 
 
 def shade_of(rate: Rate) -> int:
     """0 for no failure, then one shade for each quarter."""
     return -(-4 * rate.failed // rate.judged) if rate.judged else 0
+
+
+def is_sparse(rate: Rate) -> bool:
+    """For a heat map, whose cells may each rest on one initial utterance by design."""
+    return rate.judged < FEW_IN_A_CELL
 
 
 def in_words(rate: Rate) -> str:
@@ -38,20 +44,31 @@ def whisker(rate: Rate) -> str:
 def rate_chart(title: str, legend: str, rows: Sequence[tuple[str, Rate]]) -> str:
     left, plot, top = _room_for(name for name, _ in rows), 360, 62
     bottom = top + _LINE * len(rows)
-    parts = []
-    for quarter in range(5):
-        x = left + plot * quarter / 4
-        parts.append(f'<line x1="{x}" x2="{x}" y1="{top}" y2="{bottom}" stroke="{_RULE}"/>')
-        parts.append(_text(x, top - 6, f"{25 * quarter}%", "middle", _MUTED))
+    parts = list(_axis(left, plot, top, bottom, ticks=4))
     for index, (name, rate) in enumerate(rows):
         y = top + _LINE * index
-        parts.append(_text(left - _MARGIN, y + 16, _shortened(name), "end"))
-        parts.append(
-            f'<svg x="{left}" y="{y}" width="{plot}" height="{_LINE}" overflow="visible">{whisker(rate)}</svg>'
-        )
-        parts.append(_text(left + plot + _MARGIN, y + 16, in_words(rate) if rate.judged else "–", "start", _MUTED))
+        parts += [
+            _text(left - _MARGIN, y + 16, _shortened(name), "end"),
+            *_plotted(rate, left, y, plot, in_words(rate)),
+        ]
     description = "; ".join(f"{name}: {in_words(rate)}" for name, rate in rows if rate.judged)
     return _figure(title, legend, description, left + plot + 235, bottom, parts)
+
+
+def profile_chart(title: str, legend: str, columns: Sequence[str], lines: Sequence[tuple[str, Sequence[Rate]]]) -> str:
+    """One small rate chart for each column, side by side."""
+    left, plot, top = _room_for(name for name, _ in lines), 120, 76
+    step, bottom = max(plot + 85, _room_for(columns)), top + _LINE * len(lines)
+    parts = [
+        _text(left - _MARGIN, top + _LINE * row + 16, _shortened(name), "end") for row, (name, _) in enumerate(lines)
+    ]
+    for column, name in enumerate(columns):
+        x = left + step * column
+        parts += [_text(x, top - 24, _shortened(name), "start"), *_axis(x, plot, top, bottom, ticks=2)]
+        for row, (_, rates) in enumerate(lines):
+            parts += _plotted(rates[column], x, top + _LINE * row, plot, _fraction(rates[column]))
+    description = " ".join(_line_in_words(name, columns, rates) for name, rates in lines)
+    return _figure(title, legend, description, left + step * len(columns), bottom, parts)
 
 
 def heat_chart(title: str, legend: str, columns: Sequence[str], lines: Sequence[tuple[str, Sequence[Rate]]]) -> str:
@@ -68,13 +85,28 @@ def heat_chart(title: str, legend: str, columns: Sequence[str], lines: Sequence[
         parts.append(_text(left - _MARGIN, y + 16, _shortened(name), "end"))
         for column, rate in enumerate(rates):
             if rate.judged:
-                x, shade = left + width * column, shade_of(rate)
-                parts.append(f'<rect x="{x}" y="{y}" width="{width - 2}" height="{_LINE - 2}" fill="{SHADES[shade]}"/>')
-                parts.append(
-                    _text(x + width / 2 - 1, y + 16, _fraction(rate), "middle", "#fff" if shade == 4 else _INK)
-                )
+                parts.append(_cell(rate, left + width * column, y, width - 2))
     description = " ".join(_line_in_words(name, columns, rates) for name, rates in lines)
     return _figure(title, legend, description, left + width * len(columns) + _MARGIN, top + _LINE * len(lines), parts)
+
+
+def _axis(left: float, width: float, top: float, bottom: float, ticks: int) -> Iterator[str]:
+    for tick in range(ticks + 1):
+        x = left + width * tick / ticks
+        yield f'<line x1="{x:g}" x2="{x:g}" y1="{top}" y2="{bottom}" stroke="{_RULE}"/>'
+        yield _text(x, top - 6, f"{tick / ticks:.0%}", "middle", _MUTED)
+
+
+def _plotted(rate: Rate, x: float, y: float, width: float, figures: str) -> list[str]:
+    plot = f'<svg x="{x}" y="{y}" width="{width}" height="{_LINE}" overflow="visible">{whisker(rate)}</svg>'
+    return [plot, _text(x + width + _MARGIN, y + 16, figures if rate.judged else "–", "start", _MUTED)]
+
+
+def _cell(rate: Rate, x: float, y: float, width: float) -> str:
+    shade, inset = shade_of(rate), 4 * is_sparse(rate)
+    size = f'width="{width - 2 * inset}" height="{_LINE - 2 - 2 * inset}"'
+    text = _text(x + width / 2, y + 15, _fraction(rate), "middle", "#fff" if shade == len(SHADES) - 1 else _INK)
+    return f'<rect x="{x + inset}" y="{y + inset}" {size} fill="{SHADES[shade]}"/>{text}'
 
 
 def _line_in_words(name: str, columns: Sequence[str], rates: Sequence[Rate]) -> str:
@@ -107,11 +139,14 @@ def _fraction(rate: Rate) -> str:
 
 
 def _room_for(names: Iterable[str]) -> int:
-    return round(_LETTER * max((len(_shortened(name)) for name in names), default=0)) + 2 * _MARGIN
+    widths = (sum(9 if each.isupper() or each > "\u2e7f" else 6.6 for each in _shortened(name)) for name in names)
+    return round(max(widths, default=0)) + 2 * _MARGIN
 
 
 def _shortened(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+    """In the middle, since long labels often differ at their end."""
+    half = _LONGEST_NAME // 2
+    return name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[-half:]}"
 
 
 def _escaped(text: str) -> str:

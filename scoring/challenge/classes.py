@@ -1,8 +1,8 @@
 """Shared classes for the teams' own labels. A label that is in no class is a class by itself."""
 
 import re
-from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
+from collections.abc import Mapping, Sequence
+from difflib import SequenceMatcher
 
 from scoring.challenge.labels import join_labels, label_key, usual_spellings
 from scoring.challenge.wording import folded, labels_fault
@@ -14,6 +14,7 @@ from scoring.tables import undefuse
 Keys = tuple[str, ...]
 NO_LABEL: Keys = ("",)
 _LIKENESS = 0.85
+_SMALL_WORDS = {"a", "d", "de", "des", "du", "l", "la", "le", "of", "the"}
 
 
 class Grouping:
@@ -55,19 +56,19 @@ def read_classes(source: Source, notes: Notes) -> dict[str, str]:
     return classes
 
 
-def suggest_classes(labels: Iterable[str], classes: Mapping[str, str]) -> dict[str, str]:
+def suggest_classes(labels: Sequence[str], classes: Mapping[str, str]) -> dict[str, str]:
     """For each label key that has no class, that of a near-identical label. Give the most used labels first."""
-    anchors = {_letters(name): name for name in classes.values()} | {
-        _letters(key): name for key, name in classes.items()
-    }
+    anchors = {_words(name): name for name in classes.values()}
+    anchors |= {_words(label): classes[label_key(label)] for label in labels if label_key(label) in classes}
     suggestions = {}
     for label in labels:
-        if (key := label_key(label)) in classes:
-            continue
-        if not (near := get_close_matches(_letters(label), anchors, n=1, cutoff=_LIKENESS)):
-            anchors[_letters(label)] = label
-        elif label_key(anchors[near[0]]) != key:
-            suggestions[key] = anchors[near[0]]
+        if (key := label_key(label)) not in classes:
+            words = _words(label)
+            near = next((name for other, name in anchors.items() if _are_near(words, other)), None)
+            if near is None:
+                anchors[words] = label
+            elif label_key(near) != key:
+                suggestions[key] = near
     return suggestions
 
 
@@ -76,5 +77,15 @@ def _unquoted(cell: str) -> str:
     return undefuse(cell[1:-1].replace('""', '"') if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell)
 
 
-def _letters(label: str) -> str:
-    return re.sub(r"[\W_]", "", label_key(label))
+def _words(label: str) -> tuple[str, ...]:
+    return tuple(word for word in re.findall(r"[^\W_]+", folded(label)) if word not in _SMALL_WORDS) or (label,)
+
+
+def _are_near(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
+    """Word by word, because one short word can make opposites of two long labels."""
+    if "".join(first) == "".join(second):
+        return True
+    return len(first) == len(second) and all(
+        one == other or (one[:3] == other[:3] and SequenceMatcher(None, one, other).ratio() >= _LIKENESS)
+        for one, other in zip(first, second, strict=True)
+    )

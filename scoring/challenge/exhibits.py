@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from scoring.challenge.analysis import THIN_INITIALS, THIN_ITEMS, Analysis, Finding, Rate, Row
-from scoring.challenge.charts import heat_chart, rate_chart
+from scoring.challenge.charts import FEW_IN_A_CELL, heat_chart, rate_chart
 from scoring.challenge.classes import Grouping
 from scoring.challenge.comparison import Comparison
 from scoring.notes import translatable
@@ -24,7 +24,14 @@ FINDINGS = {
 _RATE_LEGEND = translatable(
     "Failure rate and 95%% interval. Hollow and dashed: under %(items)s utterances, or under %(initials)s initial ones."
 )
-HEAT_LEGEND = translatable("Failed / judged. The darker the cell, the higher the rate.")
+_HEAT_LEGEND = translatable("Failed / judged. Shades: none, then by quarters. A smaller patch: under %(few)s judged.")
+RATES_METHOD = translatable(
+    "Low and High bound a 95% interval that allows for utterances derived from the same initial one. "
+    "An utterance counts under each of its labels, and once in the total."
+)
+VERSIONS_METHOD = translatable(
+    "p is from an exact sign-flip test over initial utterances. Apart from All, it has Holm’s correction."
+)
 
 
 class Exhibit(NamedTuple):
@@ -34,6 +41,10 @@ class Exhibit(NamedTuple):
 
 def rate_legend(translate: Translate) -> str:
     return translate(_RATE_LEGEND) % {"items": THIN_ITEMS, "initials": THIN_INITIALS}
+
+
+def strictness(is_lenient: bool, translate: Translate) -> str:
+    return translate(translatable("lenient") if is_lenient else translatable("strict"))
 
 
 def rate_columns(translate: Translate) -> list[Column]:
@@ -71,17 +82,22 @@ class Exhibits:
         named.append((say(translatable("All")), self.analysis.overall, None))
         share = Column(say(translatable("Share of failures")), is_number=True, is_rate=True)
         cells: list[list[Cell]] = [[name, *rate_cells(own, say), part] for name, own, part in named]
-        table = Table(title, [self._first_column, *rate_columns(say), share], cells)
+        table = Table(title, [self._first_column, *rate_columns(say), share], cells, say(RATES_METHOD))
         return Exhibit(table, rate_chart(title, rate_legend(say), [(name, own) for name, own, _ in named]))
 
     def combinations(self) -> Exhibit:
-        say, title = self.translate, self._title(translatable("Combinations beside their parts"))
+        template = (
+            translatable("Combinations of classes") if self.is_by_class else translatable("Combinations of labels")
+        )
+        say, title = self.translate, self._title(template)
         named: list[tuple[str, Rate, str]] = []
         for each in self.analysis.combinations(self.grouping):
             named.append((each.whole.name, each.whole.rate, say(FINDINGS[each.finding])))
             named += [(say(translatable("%(name)s alone")) % {"name": part.name}, part.rate, "") for part in each.parts]
         columns = [self._first_column, *rate_columns(say), Column(say(translatable("Finding")))]
-        table = Table(title, columns, [[name, *rate_cells(own, say), finding] for name, own, finding in named])
+        table = Table(
+            title, columns, [[name, *rate_cells(own, say), finding] for name, own, finding in named], say(RATES_METHOD)
+        )
         return Exhibit(table, rate_chart(title, rate_legend(say), [(name, own) for name, own, _ in named]))
 
     def by_initial(self, texts: Mapping[int, str]) -> Exhibit:
@@ -119,7 +135,12 @@ class Exhibits:
             [name, row.compared, row.fixed, row.regressed, row.p, say(row.finding)] for name, row in named
         ]
         return Exhibit(
-            Table(self._title(translatable("Changes since version %(old)s"), old=old_version), columns, cells)
+            Table(
+                self._title(translatable("Changes since version %(old)s"), old=old_version),
+                columns,
+                cells,
+                say(VERSIONS_METHOD),
+            )
         )
 
     def _heat(self, title: str, corner: str, rows: list[Row], lines: Sequence[tuple[str, Sequence[Rate]]]) -> Exhibit:
@@ -131,8 +152,8 @@ class Exhibits:
             for name, own in zip(names, rates, strict=True)
             if own.judged
         ]
-        table = Table(title, [Column(say(corner)), self._first_column, *rate_columns(say)], cells)
-        return Exhibit(table, heat_chart(title, say(HEAT_LEGEND), names, lines))
+        table = Table(title, [Column(say(corner)), self._first_column, *rate_columns(say)], cells, say(RATES_METHOD))
+        return Exhibit(table, heat_chart(title, say(_HEAT_LEGEND) % {"few": FEW_IN_A_CELL}, names, lines))
 
     @property
     def _first_column(self) -> Column:
@@ -142,5 +163,5 @@ class Exhibits:
         return name or self.translate(UNLABELLED)
 
     def _title(self, template: str, **values: str) -> str:
-        leniency = f" ({self.translate(translatable('lenient'))})" if self.analysis.is_lenient else ""
-        return f"{self.translate(template) % values}: {self.subject}{leniency}"
+        view = strictness(self.analysis.is_lenient, self.translate)
+        return f"{self.translate(template) % values}: {self.subject}, {view}"

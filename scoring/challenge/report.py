@@ -7,18 +7,13 @@ from typing import Any
 from scoring.challenge.analysis import UNJUDGED, Case, Rate, Row
 from scoring.challenge.changes import changed_words, marked
 from scoring.challenge.comparison import compare
-from scoring.challenge.exhibits import Exhibit, Exhibits
+from scoring.challenge.exhibits import RATES_METHOD, VERSIONS_METHOD, Exhibit, Exhibits
 from scoring.challenge.items import UtteranceId
 from scoring.challenge.study import Study
 from scoring.documents import document, listing
 from scoring.notes import notes_as_data
 from scoring.tables import Column, Table, show
 
-METHOD = (
-    "Low and High bound a 95% interval that allows for utterances derived from the same initial one.",
-    "An utterance counts under each of its labels, and once in the total.",
-)
-_VERSIONS_METHOD = "p is from a sign-flip test over initial utterances. Apart from All, it has Holm’s correction."
 _MOST_HEAT_LINES = 60
 
 
@@ -42,6 +37,7 @@ def as_data(study: Study) -> dict[str, Any]:
         ]
     return {
         "kind": "challenge",
+        "system": study.subject,
         "signature": study.signature,
         "metrics": {**_figures(analysis.overall), "unjudged": analysis.statuses[UNJUDGED]},
         "tables": tables,
@@ -56,14 +52,14 @@ def as_json(study: Study) -> str:
 
 def as_csv(study: Study) -> str:
     data = as_data(study)
-    rows = [{"table": "all", **data["metrics"]}]
-    rows += [
-        {"table": name, **row}
-        for name in ("phenomena", "classes")[: 1 + bool(study.classes)]
-        for row in data["tables"][name]
+    wanted = ["phenomena", *["classes"] * bool(study.classes), *["changes"] * bool(study.earlier)]
+    rows = [
+        {"table": "all", **data["metrics"]},
+        *({"table": name, **row} for name in wanted for row in data["tables"][name]),
     ]
-    names = ["table", "label", *_figures(study.analysis.overall), "share"]
-    return Table("", [Column(name) for name in names], [[row.get(name) for name in names] for row in rows]).as_csv()
+    names = list(dict.fromkeys(["table", "label", *(name for row in rows for name in row)]))
+    cells = [[*(row.get(name) for name in names), study.subject, study.signature] for row in rows]
+    return Table("", [Column(name) for name in (*names, "system", "signature")], cells).as_csv()
 
 
 def as_text(study: Study) -> str:
@@ -103,7 +99,8 @@ def _row(row: Row) -> dict[str, Any]:
 def _exhibits(study: Study) -> list[Exhibit]:
     labelled = Exhibits(study.analysis, study.by_label, study.subject)
     classed = Exhibits(study.analysis, study.by_class, study.subject, is_by_class=bool(study.classes))
-    exhibits = [classed.rates()] * bool(study.classes) + [labelled.rates(), classed.combinations()]
+    exhibits = [classed.rates(), classed.combinations()] if study.classes else []
+    exhibits += [labelled.rates(), labelled.combinations()]
     if any(case.note for case in study.analysis.judged):
         exhibits.append(labelled.notes())
     if study.earlier:
@@ -131,7 +128,7 @@ def _lone_challengers(study: Study) -> list[str]:
 
 
 def _footnotes(study: Study) -> list[str]:
-    method = [*METHOD, _VERSIONS_METHOD] if study.earlier else METHOD
+    method = [RATES_METHOD, VERSIONS_METHOD] if study.earlier else [RATES_METHOD]
     return [*method, *map(str, study.notes.facts), f"Signature: {study.signature}"]
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from scoring.challenge.analysis import UNJUDGED, Analysis, Case
@@ -14,6 +14,7 @@ from scoring.notes import Notes, refusal, translatable
 
 VERSION = 1
 """Rises when, and only when, the same files would get other figures."""
+_NUMBERED = re.compile(r"(?:[vV] ?)?[0-9.]*")
 
 
 @dataclass(frozen=True)
@@ -64,9 +65,12 @@ def study(contents: Contents, classes: Mapping[str, str], *, is_lenient: bool) -
     )
 
 
-def natural_order(label: str) -> list[str]:
-    """Puts version 9 before version 10."""
-    return [part.zfill(40) if part.isdecimal() else part for part in re.split(r"(\d+)", label)]
+def oldest_first(labels: Iterable[str]) -> list[str]:
+    """Versions that are numbers go by number. Names say nothing of their order, so they stay as they were given."""
+    distinct = list(dict.fromkeys(labels))
+    if all(_NUMBERED.fullmatch(label) for label in distinct):
+        distinct.sort(key=lambda label: [int(part) for part in re.findall("[0-9]+", label)] or [1])
+    return distinct
 
 
 def _check(contents: Contents, results: list[ItemFile]) -> None:
@@ -89,16 +93,22 @@ def _check(contents: Contents, results: list[ItemFile]) -> None:
 
 
 def _by_version(files: list[ItemFile], notes: Notes) -> list[tuple[str, list[ItemFile]]]:
-    labels = sorted({file.header.system_version for file in files}, key=natural_order)
+    labels = oldest_first(file.header.system_version for file in files)
     versions = [(label, [file for file in files if file.header.system_version == label]) for label in labels]
     if len(versions) == 1:
         return versions
     if len({(file.header.team, file.header.system_version) for file in files}) == len({f.header.team for f in files}):
         template = translatable("The files differ in VERSION SYSTEME, but share no challenger, so they were pooled.")
         notes.warn("several-versions", template, "")
-        return [("", files)]
+        return [(" + ".join(label or "–" for label in labels), files)]
     template = translatable("The rates are those of system version %(new)s, which is compared with version %(old)s.")
     notes.warn("several-versions", template, "", new=labels[-1], old=labels[-2] or "–")
+    challengers = {file.header.team for file in versions[-1][1]}
+    for label, own in versions[:-1]:
+        for file in own:
+            if label != labels[-2] or file.header.team not in challengers:
+                template = translatable("This file enters no figure: it is not of that version, nor compared with it.")
+                notes.warn("left-out", template, file.name)
     return versions
 
 

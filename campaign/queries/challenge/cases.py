@@ -40,13 +40,12 @@ def cases_of(entry: Entry, version: SystemVersion) -> list[Case]:
 
 
 def verdicts_of(versions: Collection[SystemVersion]) -> dict[int, list[Case]]:
-    """For each version, only what its rates need."""
+    """For each version, only what its rates need. A test set's number stands for its challenger."""
     cases = defaultdict(list)
     verdicts = Result.objects.verdicts().filter(version__in=versions)
-    for version, initial, labels, verdict in verdicts.values_list(
-        "version", "utterance__initial_number", "utterance__label_keys", "verdict"
-    ):
-        cases[version].append(Case("", initial, _keys(labels), verdict))
+    columns = ("version", "utterance__test_set", "utterance__initial_number", "utterance__label_keys", "verdict")
+    for version, test_set, initial, labels, verdict in verdicts.values_list(*columns):
+        cases[version].append(Case(str(test_set), initial, _keys(labels), verdict))
     return cases
 
 

@@ -1,6 +1,7 @@
 """The systems' profiles side by side. Nothing here orders systems by their results."""
 
 from collections import Counter
+from collections.abc import Container
 from dataclasses import dataclass
 
 from django.db.models import Count, Exists, OuterRef, Q
@@ -22,6 +23,8 @@ class Profile:
     entry: Entry
     version: SystemVersion
     analysis: Analysis
+    lone: Container[Keys]
+    """The classes that rest on one of its several challengers."""
     approved: int
     reviewed: int
     rejected: int
@@ -51,6 +54,10 @@ class ClassLine:
         return min(own.value or 0 for own in self.tested)
 
     @property
+    def is_lone(self) -> bool:
+        return any(self.keys in profile.lone for profile, _ in self.cells)
+
+    @property
     def is_thin(self) -> bool:
         return any(own.is_thin for own in self.tested)
 
@@ -78,15 +85,12 @@ def dashboard_of(entries: list[Entry], *, is_lenient: bool) -> Dashboard:
         verdicts_of(versions.values()),
         _counts(entries),
     )
-    profiles = [
-        Profile(
-            entry,
-            versions[entry.pk],
-            Analysis(cases[versions[entry.pk].pk], is_lenient=is_lenient),
-            *(counts[entry.pk, name] for name in ("approved", "reviewed", "rejected")),
-        )
-        for entry in entries
-    ]
+    profiles = []
+    for entry in entries:
+        analysis = Analysis(cases[versions[entry.pk].pk], is_lenient=is_lenient)
+        lone = analysis.lone_challengers(grouping) if analysis.challengers > 1 else {}
+        figures = (counts[entry.pk, name] for name in ("approved", "reviewed", "rejected"))
+        profiles.append(Profile(entry, versions[entry.pk], analysis, lone, *figures))
     rates = [{row.keys: row.rate for row in profile.analysis.rows(grouping)} for profile in profiles]
     lines = [
         ClassLine(

@@ -32,7 +32,7 @@ def label_uses(challenge: Challenge) -> list[LabelUse]:
             counts[label_key(label)] += count
             teams[label_key(label)].add(team)
     spellings, classes = usual_spellings(written), classes_of(challenge)
-    suggestions = suggest_classes((spellings[key] for key in sorted(spellings, key=lambda key: -counts[key])), classes)
+    suggestions = suggest_classes([spellings[key] for key in sorted(spellings, key=lambda key: -counts[key])], classes)
     return [
         LabelUse(key, name, counts[key], sorted(teams[key]), classes.get(key, ""), suggestions.get(key, ""))
         for key, name in spellings.items()

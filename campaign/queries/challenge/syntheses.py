@@ -4,17 +4,23 @@ import re
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import datetime
 
 from campaign.models import DerivedUtterance, Entry, Result, State, SynthesisSection
 from scoring.challenge.items import UtteranceId
 
-_CITED = re.compile(r"(?<![\w/-])([A-Z0-9][A-Z0-9-]*)/([0-9]{1,9})\.([0-9]{1,9})(?![0-9])")
+_CITED = re.compile(r"(?<![\w-])([A-Za-z0-9][A-Za-z0-9-]*)/([0-9]{1,9})\.([0-9]{1,9})(?![0-9])")
 
 
 @dataclass(frozen=True)
 class Citation:
     utterance: DerivedUtterance
     verdicts: list[Result]
+
+    def as_of(self, moment: datetime | None) -> "Citation":
+        """From all its results, in order, to the verdict that stood for each version then. None is now."""
+        stood = {each.version_id: each for each in self.verdicts if moment is None or each.created_at <= moment}
+        return Citation(self.utterance, [each for each in stood.values() if each.verdict])
 
 
 @dataclass(frozen=True)
@@ -33,7 +39,10 @@ def passages_of(entries: Collection[Entry], *, of_drafts: bool = False) -> dict[
     citations = _citations({(section.entry_id, each) for section, ids in cited.items() for each in ids})
     passages = defaultdict(list)
     for section, ids in cited.items():
-        known = [citations[section.entry_id, each] for each in ids if (section.entry_id, each) in citations]
+        moment = None if of_drafts else section.published_at
+        known = [
+            citations[section.entry_id, each].as_of(moment) for each in ids if (section.entry_id, each) in citations
+        ]
         unknown = [str(each) for each in ids if (section.entry_id, each) not in citations]
         passages[section.entry_id].append(Passage(section, texts[section], known, unknown))
     return dict(passages)
@@ -41,7 +50,9 @@ def passages_of(entries: Collection[Entry], *, of_drafts: bool = False) -> dict[
 
 def _cited_ids(text: str) -> list[UtteranceId]:
     return list(
-        dict.fromkeys(UtteranceId(team, int(initial), int(number)) for team, initial, number in _CITED.findall(text))
+        dict.fromkeys(
+            UtteranceId(team.upper(), int(initial), int(number)) for team, initial, number in _CITED.findall(text)
+        )
     )
 
 
@@ -53,6 +64,6 @@ def _citations(wanted: set[tuple[int, UtteranceId]]) -> dict[tuple[int, Utteranc
         number__in={each.number for _, each in wanted},
     ).select_related("current", "initial", "test_set__team")
     found = {each.pk: Citation(each, []) for each in candidates if (each.entry_id, each.full_id) in wanted}
-    for result in Result.objects.verdicts().filter(utterance__in=found).select_related("version").order_by("version"):
+    for result in Result.objects.filter(utterance__in=found).select_related("version").order_by("version", "pk"):
         found[result.utterance_id].verdicts.append(result)
     return {(each.utterance.entry_id, each.utterance.full_id): each for each in found.values()}

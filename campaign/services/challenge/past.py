@@ -18,7 +18,7 @@ from scoring.challenge.contents import derived_in, initials_in, judgements_in
 from scoring.challenge.headers import code_from
 from scoring.challenge.items import FileKind, ItemFile, Person, UtteranceId
 from scoring.challenge.records import Decision, DerivedWording
-from scoring.challenge.study import natural_order
+from scoring.challenge.study import oldest_first
 from scoring.challenge.wording import SYSTEM_ENCODINGS, comparable
 from scoring.notes import Note, Notes, refusal, translatable
 
@@ -38,8 +38,7 @@ def load(challenge: Challenge, files: list[ItemFile], actor: Actor) -> list[Chan
     for code, entry in cast.entries.items():
         own = [file for file in files if file.header.system == code]
         changes += _load_initials(entry, own, actor)
-        labels = {file.header.system_version or "1" for file in own if file.kind == FileKind.RESULT}
-        for label in sorted(labels, key=natural_order):
+        for label in oldest_first(file.header.system_version or "1" for file in own if file.kind == FileKind.RESULT):
             entry.system.versions.get_or_create(label=label)
         # In the order of events. A result file repeats its derived file, which therefore comes first.
         for file in sorted(_tests(own), key=lambda file: (file.header.version or 1, file.kind == FileKind.RESULT)):

@@ -1,5 +1,6 @@
 """Classes, the teams' syntheses and the organisers' conclusions. Each edit names the text that it started from."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,11 +9,13 @@ from django.db import transaction
 from django.db.models import F
 from django.utils.translation import gettext as _
 
-from campaign.models import Challenge, Entry, LabelClass
+from campaign.models import Challenge, DerivedUtterance, Entry, LabelClass, SynthesisSection
 from campaign.queries.challenge.cases import classes_of
 from campaign.queries.challenge.seals import seal_of
+from campaign.queries.challenge.utterances import spellings_of
 from campaign.services import rows
 from campaign.services.challenge.acting import DRAFTS_MOVED, Actor, RefusedError, locked_entry
+from scoring.challenge.labels import label_key
 
 
 class Edit(NamedTuple):
@@ -39,6 +42,7 @@ def set_classes(challenge: Challenge, edits: Sequence[Edit]) -> None:
     LabelClass.objects.bulk_create(
         LabelClass(challenge=challenge, label_key=edit.key, name=edit.text) for edit in changed if edit.text
     )
+    _follow_renamed_classes(challenge, changed)
 
 
 @transaction.atomic
@@ -53,12 +57,12 @@ def publish(entry: Entry, seen_seal: str, actor: Actor) -> None:
     sections = locked_entry(entry, actor).sections
     if seal_of(sections.all()) != seen_seal:
         raise RefusedError(DRAFTS_MOVED)
-    sections.update(published=F("draft"))
+    sections.update(published=F("draft"), published_at=actor.at)
 
 
 @transaction.atomic
 def unpublish(entry: Entry, actor: Actor) -> None:
-    locked_entry(entry, actor).sections.update(published="")
+    locked_entry(entry, actor).sections.update(published="", published_at=None)
 
 
 @transaction.atomic
@@ -67,6 +71,21 @@ def conclude(challenge: Challenge, edit: Edit) -> None:
     if _unless_overtaken([edit], {edit.key: challenge.conclusions}):
         challenge.conclusions = edit.text
         rows.save(challenge, ["conclusions"])
+
+
+def _follow_renamed_classes(challenge: Challenge, changed: list[Edit]) -> None:
+    """What teams wrote about a class that went whole into another follows it, unless they wrote about both."""
+    classes, sections = classes_of(challenge), SynthesisSection.objects.filter(entry__challenge=challenge)
+    labels = spellings_of(DerivedUtterance.objects.filter(entry__challenge=challenge))
+    remaining = {label_key(classes.get(key, key)) for key in labels}
+    moves: dict[str, dict[str, str]] = defaultdict(dict)
+    for edit in changed:
+        moves[label_key(edit.seen or edit.name)][label_key(edit.text or edit.name)] = edit.text or edit.name
+    for old_key, destinations in moves.items():
+        [(key, name), *others] = destinations.items()
+        if not others and old_key not in remaining:
+            has_both = sections.filter(class_key=key).values("entry")
+            sections.filter(class_key=old_key).exclude(entry__in=has_both).update(class_key=key, class_name=name)
 
 
 def _unless_overtaken(edits: Sequence[Edit], standing: dict[str, str]) -> list[Edit]:

@@ -7,8 +7,16 @@ from django.utils.translation import gettext as _
 
 from campaign.queries.challenge.dashboard import Dashboard
 from campaign.web.pages import csv_download, made_download, text_download
-from scoring.challenge.charts import heat_chart
-from scoring.challenge.exhibits import HEAT_LEGEND, UNLABELLED, Exhibit, rate_cells, rate_columns
+from scoring.challenge.charts import profile_chart
+from scoring.challenge.exhibits import (
+    RATES_METHOD,
+    UNLABELLED,
+    Exhibit,
+    rate_cells,
+    rate_columns,
+    rate_legend,
+    strictness,
+)
 from scoring.tables import Cell, Column, Table
 from scoring.workbooks import CONTENT_TYPE, as_workbook
 
@@ -28,7 +36,7 @@ def exhibit_download(exhibits: Sequence[Exhibit], name: str, extension: str) -> 
 
 
 def profiles_exhibit(dashboard: Dashboard, *, is_lenient: bool) -> Exhibit:
-    title = _("Failures by class and system") + (f" ({_('lenient')})" if is_lenient else "")
+    title = f"{_('Failures by class and system')}, {strictness(is_lenient, _)}"
     columns = [Column(_("Class")), Column(_("System")), Column(_("Version")), *rate_columns(_)]
     cells: list[list[Cell]] = [
         [line.name or _(UNLABELLED), str(profile.entry), profile.version.label, *rate_cells(own, _)]
@@ -37,9 +45,11 @@ def profiles_exhibit(dashboard: Dashboard, *, is_lenient: bool) -> Exhibit:
         if own.judged
     ]
     lines = [(line.name or _(UNLABELLED), [own for _profile, own in line.cells]) for line in dashboard.lines]
-    legend = f"{_(HEAT_LEGEND)} {_('Test sets differ, so this is no ranking.')}"
-    chart = heat_chart(title, legend, [str(profile.entry) for profile in dashboard.profiles], lines)
-    return Exhibit(Table(title, columns, cells), chart)
+    caveat = _("Test sets differ, so this is no ranking.")
+    chart = profile_chart(
+        title, f"{rate_legend(_)} {caveat}", [str(each.version) for each in dashboard.profiles], lines
+    )
+    return Exhibit(Table(title, columns, cells, f"{caveat} {_(RATES_METHOD)}"), chart)
 
 
 def systems_exhibit(dashboard: Dashboard) -> Exhibit:

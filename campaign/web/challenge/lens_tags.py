@@ -15,6 +15,7 @@ from scoring.tables import show, show_probability
 
 register = template.Library()
 register.filter("shade", charts.shade_of)
+register.filter("is_sparse", charts.is_sparse)
 
 
 @register.filter

@@ -51,7 +51,9 @@ def texts(response, selector):
 def test_every_count_opens_that_many_utterances(past, organiser, query):
     rail = load(past, *FILES)
     LabelClass.objects.create(challenge=rail.challenge, label_key="incises", name="Incise")
-    pages = [rail.url(name) + f"?version={rail.system.versions.first().pk}{query}" for name in PAGES[:4]]
+    first, second = rail.system.versions.all()
+    pages = [rail.url(name) + f"?version={first.pk}{query}" for name in PAGES[:3]]
+    pages.append(rail.url("compare_versions") + f"?version={second.pk}{query}")
     checked = 0
     for url in (*pages, f"/c/past/synthesis/?{query}"):
         page = soup(organiser.get(url))
@@ -111,6 +113,7 @@ def test_dashboard_sets_profiles_side_by_side_and_ranks_nothing(past, organiser)
     assert texts(page, ".profiles thead th")[1:] == ["BUS version 1", "RAIL version 1"]  # version 2 is barely judged
     assert texts(page, ".profiles tbody tr:first-child td b") == ["0.0%", "44.4%"]
     assert texts(page, ".breakers strong") == ["Incise"]
+    assert "rests on one challenger" in texts(page, ".breakers li")[0]
 
 
 def test_rejection_rate_counts_what_designers_really_rejected(duel, client_of):
@@ -144,8 +147,11 @@ def test_synthesis_is_drafted_cites_utterances_and_is_published(duel, client_of)
     ]
     assert "a pending text" not in read.text
 
-    LabelClass.objects.create(challenge=duel.campaign.challenge, label_key="incise", name="Syntax")
-    assert "See RIV/1.1" in designer.get(duel.entry.url("write_synthesis")).text
+    judge(duel, "1.1", "wrong", duel.entry.system.versions.create(label="2"), note="after publication")
+    assert ("omission" in other.get(url).text, "after publication" in other.get(url).text) == (True, False)
+    organiser = client_of(duel.organiser)
+    press(organiser, organiser.get("/c/duel/organise/classes/"), "Save", **{"text-0": "Syntax"})
+    assert texts(other.get(url), ".passage") == ["Overall", "Syntax"]
     press(designer, page, "Take it back")
     assert "has not published" in other.get(url).text
 
@@ -155,6 +161,10 @@ def test_organiser_shares_the_results_and_concludes(duel, client_of):
     page = organiser.get("/c/duel/organise/sharing/")
     assert "no later than the public" in press(organiser, page, "Save", teams="never", public="now").text
     assert "Give a date" in press(organiser, page, "Save", teams="later", public="never").text
+    assert (
+        "or empty this"
+        in press(organiser, page, "Save", teams="now", public="now", public_sees_results_at="2100-01-01T00:00").text
+    )
     press(organiser, page, "Save", teams="now", public="later", public_sees_results_at="2100-01-01T00:00")
     assert Challenge.objects.get().public_sees_results_at.isoformat() == "2100-01-01T12:00:00+00:00"
     press(organiser, organiser.get("/c/duel/organise/conclusions/"), "Save", **{"text-0": "We *conclude*."})

@@ -214,7 +214,11 @@ def test_queries_do_not_grow_with_the_test_set(duel, designer, writer):
             upload.get_absolute_url(),
         ]
         designers += [url(name) for name in ("analysis", "heat_maps", "error_notes", "behind", "write_synthesis")]
-        designers += [url("compare_versions"), url("analysis_file", "all", "xlsx"), "/c/duel/synthesis/"]
+        designers += [
+            url("compare_versions") + f"?version={second.pk}",
+            url("analysis_file", "all", "xlsx"),
+            "/c/duel/synthesis/",
+        ]
         counted = []
         for client, paths in ((designer, both + designers), (writer, both + writers)):
             for path in paths:
@@ -223,5 +227,5 @@ def test_queries_do_not_grow_with_the_test_set(duel, designer, writer):
                 counted.append(len(queries))
         return counted
 
-    duel.entry.system.versions.create(label="2")
+    second = duel.entry.system.versions.create(label="2")
     assert counts(2) == counts(12)

@@ -80,6 +80,15 @@ def test_near_identical_labels_are_suggested_and_opposites_are_not():
         "extraction à gauche",
         "Auto correction",
     ]
+    labels += [
+        "auto-correction",
+        "PROFANITY_H",
+        "PROFANITY_NH",
+        "SPELL_SPACE_ADD_H",
+        "SPELL_SPACE_DEL_H",
+        "ANAPHORE",
+        "CATAPHORE",
+    ]
     assert suggest_classes(labels, {"auto-correction": "Repair"}) == {
         "repetitions": "REPETITION",
         "extractionagauche": "EXTRACTION GAUCHE",
@@ -114,11 +123,26 @@ def test_versions_are_compared_on_what_both_were_judged_on():
     ]
 
 
+def test_named_versions_are_taken_in_the_order_given_and_a_file_left_out_is_named():
+    old, new = (
+        results({"A": signs}, more=[f"VERSION SYSTEME : {name}"]) for name, signs in (("base", "00"), ("after", "10"))
+    )
+    alone = results({"A": "0"}, team="THIRD", name="third.txt", more=["VERSION SYSTEME : base"])
+    report = as_data(studied(old, alone, new))
+    assert (report["system"], report["tables"]["changes"][0]["fixed"]) == ("RAIL, version after", 1)
+    assert [each["file"] for each in report["warnings"] if each["code"] == "left-out"] == ["third.txt"]
+
+
 def test_notes_are_grouped_by_their_leading_word():
-    notes = ["Substitution de a", "(substitution) b", "[partiel] omission", ""]
+    notes = ["Substitution de a", "(substitution) b", "[partiel] l’omission", "", "404"]
     items = [f"<1.{number}> x <RES=0 ERR={note}></1.{number}>" for number, note in enumerate(notes)]
     table = as_data(studied(item_file("RESULT", *items)))["tables"]["notes"]
-    assert [(row["label"], row["failed"]) for row in table] == [("substitution", 2), ("omission", 1), ("", 1)]
+    assert [(row["label"], row["failed"]) for row in table] == [
+        ("substitution", 2),
+        ("404", 1),
+        ("omission", 1),
+        ("", 1),
+    ]
 
 
 @pytest.mark.parametrize("verdicts", [{"A": "?"}, {"A": "1"}, {"A": "000"}, {"": "01"}])

@@ -37,14 +37,13 @@ class LensForm(forms.Form):
         self.versions = list(entry.system.versions.all())
         version = self._version("version") or main_versions([entry])[entry.pk]
         self.lens = Lens(entry, version, is_lenient="lenient" in query, is_by_label=query.get("by") == "label")
-        self.others = [each for each in self.versions if each != version]
+        self.earlier = [each for each in self.versions if each.pk < version.pk]
 
     @property
     def baseline(self) -> SystemVersion | None:
-        """The version to compare with: the one asked for, or else the one before."""
-        earlier = [each for each in self.others if each.pk < self.lens.version.pk]
+        """The earlier version to compare with: the one asked for, or else the one before."""
         asked = self._version("against")
-        return asked if asked in self.others else earlier[-1] if earlier else next(iter(self.others), None)
+        return asked if asked in self.earlier else next(reversed(self.earlier), None)
 
     @property
     def shows(self) -> dict[str, Any]:

@@ -80,6 +80,8 @@ class SharingForm(forms.ModelForm[Challenge]):
                 return
             if given[audience] == "later" and given[name] is None:
                 raise ValidationError({name: _("Give a date and a time.")})
+            if given[audience] != "later" and given[name]:
+                raise ValidationError({name: _("Choose “From the time below”, or empty this.")})
             later = in_chosen_zone({**given, "time_zone": self.instance.time_zone}, name)
             given[name] = {"never": None, "now": now, "later": later}[given[audience]]
         teams, public = (given[name] for name in _AUDIENCES.values())

@@ -143,5 +143,5 @@ def _context(request: HttpRequest, role: Role) -> dict[str, Any]:
         "is_lenient": is_lenient,
         "breaking_rate": round(100 * BREAKING_RATE),
         "shows_teams": challenge.shows_teams_at(now),
-        "shows_public": challenge.shows_public_at(now) and role.campaign.is_public,
+        "shows_public": may_see_all_analyses(Role(role.campaign)),
     }

@@ -8,7 +8,14 @@ from django.views.decorators.http import require_POST
 
 from campaign.models import Entry
 from campaign.models.syntheses import OVERALL
-from campaign.permissions import Role, is_designer, may_design, may_read_synthesis, may_see_dashboard
+from campaign.permissions import (
+    Role,
+    is_designer,
+    may_design,
+    may_read_synthesis,
+    may_see_all_analyses,
+    may_see_dashboard,
+)
 from campaign.queries.challenge.cases import Lens, main_versions
 from campaign.queries.challenge.seals import seal_of
 from campaign.queries.challenge.syntheses import passages_of
@@ -36,6 +43,7 @@ def read(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
         "synthesis/read",
         passages=passages_of([entry], of_drafts=is_own).get(entry.pk, []),
         is_own=is_own,
+        is_public=may_see_all_analyses(Role(role.campaign)),
         is_published=any(section.published for section in sections),
         has_news=any(section.draft != section.published for section in sections),
         seal=seal_of(sections),
@@ -77,6 +85,6 @@ def publish(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
         with outcome_as_message(request, _("The synthesis is a private draft again.")):
             synthesis.unpublish(entry, Actor(role.user))
     else:
-        with outcome_as_message(request, _("The synthesis is published to the other teams.")):
+        with outcome_as_message(request, _("The synthesis is published.")):
             synthesis.publish(entry, request.POST.get("seen", ""), Actor(role.user))
     return redirect(entry.url("synthesis"))
