@@ -50,7 +50,7 @@ def _score(kind: AnyKind, parser: argparse.ArgumentParser, words: list[str]) -> 
             notes = Notes()
             run = kind.read_run(Source.from_path(path), options, notes)
             if not problems:
-                metrics = kind.score(reference, run, options)[main_view.name]
+                metrics = kind.score(reference, run, options, notes)[main_view.name]
                 facts, warnings = reference_notes.facts + notes.facts, reference_notes.warnings + notes.warnings
                 reports.append(Report(kind, path, signature, metrics, facts, warnings))
     if problems:

@@ -93,8 +93,11 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
         """The first is the main one, and is never secret."""
 
     @abstractmethod
-    def score(self, reference: ReferenceT, run: RunT, options: Options) -> dict[str, Metrics]:
-        """For each view's name, the value of each measure's keys. An undefined rate is None."""
+    def score(self, reference: ReferenceT, run: RunT, options: Options, notes: Notes) -> dict[str, Metrics]:
+        """For each view's name, the value of each measure's keys. An undefined rate is None.
+
+        Its notes may quote the reference. An UnusableInputError reaches the participant, so that must not.
+        """
 
     def score_files(self, files: ReferenceFiles, run: Source, options: Options) -> dict[str, Metrics]:
         """Only the run's problems are raised as such, because the reference's would quote it to the participant."""
@@ -102,7 +105,7 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
             reference = self.read_reference(files, self.values(options, Scope.MEASURE), Notes())
         except UnusableInputError as error:
             raise RuntimeError("The stored reference cannot be read") from error
-        return self.score(reference, self.read_run(run, options, Notes()), options)
+        return self.score(reference, self.read_run(run, options, Notes()), options, Notes())
 
     def measures_by_metrics(self) -> dict[tuple[Metric, ...], list[Measure]]:
         """Measures that have the same metrics can be rows of one table."""

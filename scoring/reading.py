@@ -40,7 +40,8 @@ _NOT_TEXT = {
 }
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f]")
-_DOUBLY_ENCODED = re.compile("Ã[\xa1-\xbf‰€]|â€[™œ“”˜]|Å“|\ufffd")
+# In capitals, a real Ã can end a word and stand before a closing quote.
+_DOUBLY_ENCODED = re.compile("Ã(?<![A-Z]{2}Ã)[\xa1-\xbf‰€]|â€[™œ“”˜]|Å“|\ufffd")
 _UTF8_LETTER = re.compile(rb"[\xc3\xc5][\x80-\xbf]|\xe2\x80[\x90-\xa6]")
 _WESTERN_LETTER = re.compile(rb"[\xc0-\xff]")
 # Where Mac Roman and DOS keep their accented letters, and Windows-1252 only rare signs.
@@ -50,16 +51,20 @@ _OTHER_ALPHABET = re.compile(rb"[\xc0-\xff]{5}")
 
 def read_lines(source: Source, notes: Notes, encoding: str = DETECT) -> list[str]:
     """The file's lines without their ends. The first is line 1 in an editor."""
-    source = unpack(source, notes)
+    return read_text(unpack(source, notes), notes, encoding)[0].split("\n")
+
+
+def read_text(source: Source, notes: Notes, encoding: str, *, is_western_expected: bool = False) -> tuple[str, str]:
+    """A bare file's text, with one kind of line end, and the encoding that it was read in."""
     for signatures, template in _NOT_TEXT.items():
         if source.data.startswith(signatures):
             raise refusal("not-text", template, source.name)
 
     declared = _marked_encoding(source.data) or (None if encoding == DETECT else encoding)
-    chosen = declared or _detect(source)
+    chosen = declared or _detect(source, is_western_expected)
     text = _decode(source, chosen, notes)
     notes.fact("encoding", translatable("Encoding: %(name)s."), source.name, name=ENCODINGS.get(chosen, "UTF-32"))
-    if not declared and chosen == "windows-1252":
+    if not declared and chosen == "windows-1252" and not is_western_expected:
         _show_guess(text, source.name, notes)
     if damage := _DOUBLY_ENCODED.search(text):
         template = translatable(
@@ -67,14 +72,14 @@ def read_lines(source: Source, notes: Notes, encoding: str = DETECT) -> list[str
         )
         number, line = _line_at(text, damage.start())
         notes.warn("damaged-text", template, source.name, number, text=excerpt(line))
-    return text.split("\n")
+    return text, chosen
 
 
 def _marked_encoding(data: bytes) -> str | None:
     return next((name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark)), None)
 
 
-def _detect(source: Source) -> str:
+def _detect(source: Source, is_western_expected: bool) -> str:
     start = source.data[:4096]
     even_zeros, odd_zeros = start[0::2].count(0), start[1::2].count(0)
     if max(even_zeros, odd_zeros) > len(start) / 4 > min(even_zeros, odd_zeros) * 4:
@@ -84,6 +89,8 @@ def _detect(source: Source) -> str:
     try:
         source.data.decode("utf-8")
     except UnicodeDecodeError as error:
+        if is_western_expected:
+            return "windows-1252"
         # With some UTF-8 letters the file is a mixture, and reading it as UTF-8 names the lines to mend.
         if not _UTF8_LETTER.search(source.data):
             _check_western(source, error.start)

@@ -8,6 +8,7 @@ from scoring.contract import Kind
 AnyKind = Kind[Any, Any]
 
 PACKAGES = {
+    "harem": "scoring.harem",
     "terms": "scoring.terms",
 }
 

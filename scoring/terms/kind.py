@@ -110,7 +110,9 @@ class Terms(Kind[dict[View, FormsByRule], list[str]]):
     def views(self, reference: dict[View, FormsByRule]) -> list[View]:
         return list(reference)
 
-    def score(self, reference: dict[View, FormsByRule], run: list[str], options: Options) -> dict[str, Metrics]:
+    def score(
+        self, reference: dict[View, FormsByRule], run: list[str], options: Options, notes: Notes
+    ) -> dict[str, Metrics]:
         candidates = forms_by_rule(run)
         return {view.name: count(candidates, forms) for view, forms in reference.items()}
 

@@ -21,7 +21,7 @@ def score(run, *references, view="reference", **given_options):
 
     options = KIND.values(given_options)
     reference = KIND.read_reference({"gold": list(map(source, references))}, options, Notes())
-    return KIND.score(reference, KIND.read_run(source(run), options, Notes()), options)[view]
+    return KIND.score(reference, KIND.read_run(source(run), options, Notes()), options, Notes())[view]
 
 
 @pytest.mark.parametrize(

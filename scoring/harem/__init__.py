@@ -1,0 +1,3 @@
+from scoring.harem.kind import Harem
+
+KIND = Harem()

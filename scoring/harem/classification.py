@@ -1,0 +1,49 @@
+"""Emir: what a matched pair is worth, beyond being identified."""
+
+import math
+from functools import cache
+from typing import NamedTuple
+
+from scoring.harem.taxonomy import Label, Tree
+from scoring.harem.veils import Values
+from scoring.notes import excerpt, refusal, translatable
+
+OFFICIAL_WEIGHTS = "1;1;0.5;0.25"
+
+
+class Weights(NamedTuple):
+    identification: float
+    category: float
+    type: float
+    subtype: float
+
+
+def read_weights(written: str) -> Weights:
+    try:
+        numbers = [float(each.replace(",", ".")) for each in written.split(";")]
+    except ValueError:
+        numbers = []
+    if len(numbers) != len(Weights._fields) or not all(math.isfinite(each) and each >= 0 for each in numbers):
+        template = translatable("The weights are “%(text)s”. Write four numbers from 0 up, such as %(example)s.")
+        raise refusal("bad-weights", template, text=excerpt(written), example=OFFICIAL_WEIGHTS)
+    return Weights(*numbers)
+
+
+class Classifier:
+    """A right value earns more, and a wrong one costs less, the more values the scenario offers in its place."""
+
+    def __init__(self, tree: Tree, weights: Weights, *, penalises: bool) -> None:
+        self._tree, self._weights, self._penalises = tree, weights, penalises
+        self.worth = cache(self._worth)
+
+    def _worth(self, gold: Values, run: Values) -> float:
+        """An entity's maximum is its worth against itself."""
+        counted = [value for value in sorted(run) if len(value) == 1 or value[:-1] in gold]
+        return self._weights.identification + sum(self._earning(value, value in gold) for value in counted)
+
+    def _earning(self, value: Label, is_right: bool) -> float:
+        choices = self._tree
+        for name in value[:-1]:
+            choices = choices[name]
+        weight = self._weights[len(value)]
+        return weight * (1 - 1 / len(choices)) if is_right else -weight / len(choices) * self._penalises

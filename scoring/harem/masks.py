@@ -1,0 +1,73 @@
+"""A scenario is a mask over the taxonomy: `CATEG(TIPO{SUBTIPO,SUBTIPO};TIPO):CATEG`."""
+
+import re
+from typing import NamedTuple, NoReturn
+
+from scoring.harem.taxonomy import Tree
+from scoring.notes import excerpt, refusal, translatable
+
+EVERYTHING = "*"
+
+_TOKEN = re.compile(r"[:;,(){}*]|[^:;,(){}*\s]+")
+# For each level: what divides its names, and what encloses the level below.
+_SIGNS = ((":", "()"), (";", "{}"), (",", ""))
+
+
+class Scenario(NamedTuple):
+    tree: Tree
+    is_veiled: bool
+    """False for `*` alone. A mask that names the whole taxonomy is still a veil."""
+
+    def meets(self, evaluated: "Scenario") -> bool:
+        """Whether a system of this scenario may have meant its unclassified entities for the evaluated one."""
+        shared = self.tree.keys() & evaluated.tree.keys()
+        return any(not evaluated.tree[name] or self.tree[name].keys() & evaluated.tree[name].keys() for name in shared)
+
+
+def read_mask(mask: str, taxonomy: Tree) -> Scenario:
+    """Raises UnusableInputError."""
+    if mask.strip() == EVERYTHING:
+        return Scenario(taxonomy, is_veiled=False)
+    parser = _Parser(mask)
+    tree = parser.level(taxonomy, 0)
+    parser.expect("", ":")
+    return Scenario(tree, is_veiled=True)
+
+
+class _Parser:
+    def __init__(self, mask: str) -> None:
+        self._mask = mask
+        tokens = [(found[0].upper(), found.start()) for found in _TOKEN.finditer(mask)]
+        self._tokens = [("", len(mask)), *reversed(tokens)]
+
+    def level(self, known: Tree, depth: int) -> Tree:
+        if depth and self._take(EVERYTHING):
+            return known
+        divider, brackets = _SIGNS[depth]
+        tree: Tree = {}
+        while not tree or self._take(divider):
+            name = self._tokens[-1][0]
+            if name in tree:
+                self._refuse(translatable("In the mask “%(mask)s”, %(found)s at position %(position)s is named twice."))
+            if name not in known:
+                template = translatable("In the mask “%(mask)s”, position %(position)s needs one of these: %(wanted)s.")
+                self._refuse(template, ", ".join(sorted(known)) or EVERYTHING)
+            self._tokens.pop()
+            tree[name] = {}
+            if brackets and self._take(brackets[0]):
+                tree[name] = self.level(known[name], depth + 1)
+                self.expect(brackets[1], f"{_SIGNS[depth + 1][0]} {brackets[1]}")
+        return tree
+
+    def expect(self, token: str, wanted: str) -> None:
+        if not self._take(token):
+            self._refuse(
+                translatable("In the mask “%(mask)s”, position %(position)s needs one of these: %(wanted)s"), wanted
+            )
+
+    def _take(self, token: str) -> bool:
+        return self._tokens[-1][0] == token and bool(self._tokens.pop())
+
+    def _refuse(self, template: str, wanted: str = "") -> NoReturn:
+        found, offset = self._tokens[-1]
+        raise refusal("bad-mask", template, mask=excerpt(self._mask), found=found, position=offset + 1, wanted=wanted)

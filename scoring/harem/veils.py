@@ -1,0 +1,33 @@
+"""Véus: what is left of an entity's labels in a scenario."""
+
+from scoring.harem.masks import Scenario
+from scoring.harem.taxonomy import Label, Tree, known_part
+
+Values = frozenset[Label]
+"""Each label with the levels above it: (LOCAL), (LOCAL, HUMANO). Vague labels thus unite as sets."""
+
+
+class Veil(dict[tuple[Label, ...], Values | None]):
+    """Maps an entity's labels to its values, or to None if it is out of the scenario. Each is worked out once."""
+
+    def __init__(self, scenario: Scenario, *, keeps_unclassified: bool) -> None:
+        super().__init__({(): frozenset() if keeps_unclassified or not scenario.is_veiled else None})
+        self._scenario = scenario
+
+    def __missing__(self, labels: tuple[Label, ...]) -> Values | None:
+        tree, is_veiled = self._scenario
+        left = [(_through_mask if is_veiled else known_part)(label, tree) for label in labels]
+        values = frozenset(label[:depth] for label in left for depth in range(1, len(label) + 1))
+        self[labels] = values if values or not is_veiled else None
+        return self[labels]
+
+
+def _through_mask(label: Label, mask: Tree) -> Label:
+    """A label is cut where the mask stops, and dropped where the mask names others."""
+    for depth, name in enumerate(label):
+        if not mask:
+            return label[:depth]
+        if name not in mask:
+            return ()
+        mask = mask[name]
+    return label

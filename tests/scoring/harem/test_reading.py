@@ -1,0 +1,98 @@
+import pytest
+
+from scoring.harem.markup import read_collection
+from scoring.harem.taxonomy import read_taxonomy, second_harem
+from scoring.notes import Notes, UnusableInputError
+from scoring.sources import Source
+from tests.support.harem import score
+from tests.support.needs import SHARED, needs_shared
+
+DOCUMENT = '<c><DOC DOCID="a">«IRMÃ» em <EM>São João</EM></DOC></c>'
+
+
+def read(data, notes=None):
+    return read_collection(Source("run.xml", data), notes or Notes(), is_gold=False).documents
+
+
+@pytest.mark.parametrize(
+    ("declared", "actual", "warnings"),
+    [
+        ("ISO-8859-1", "latin-1", []),
+        ("UTF-8", "utf-8-sig", []),
+        ("UTF-16", "utf-16", []),
+        ("ISO-8859-1", "utf-8", ["wrong-declaration"]),
+        ("UTF-8", "latin-1", ["guessed-encoding"]),
+    ],
+)
+def test_wrong_declaration_is_recognised_not_misread(declared, actual, warnings):
+    notes = Notes()
+    text = DOCUMENT if declared == "ISO-8859-1" else DOCUMENT.replace("»", "")
+    [entity] = read(f'<?xml version="1.0" encoding="{declared}"?>{text}'.encode(actual), notes)["a"].entities
+    assert (entity.words, [each.code for each in notes.warnings]) == (["SÃO", "JOÃO"], warnings)
+
+
+@pytest.mark.parametrize(
+    ("xml", "line", "code"),
+    [
+        ('<c>\n<DOC DOCID="a">a & b</DOC></c>', 2, "bad-xml"),
+        ('<c><DOC DOCID="a">\n<EM>a</DOC></c>', 2, "bad-xml"),
+        ("", 1, "bad-xml"),
+        ('<c><DOC DOCID="a"/>\n<DOC DOCID="a"/></c>', 2, "repeated-docid"),
+        ("<c>\n<DOC/></c>", 2, "no-docid"),
+        ("<c/>", None, "no-document"),
+        ('<DOC DOCID="a"><EM>a\n<EM>b</EM></EM></DOC>', 2, "bad-nesting"),
+        ('<DOC DOCID="a"><em>a</em></DOC>', 1, "bad-tag"),
+        ('<DOC DOCID="a"><EM categ="LOCAL">a</EM></DOC>', 1, "bad-tag"),
+        ('<!DOCTYPE c [\n<!ENTITY x "xx">]><DOC DOCID="a">&x;</DOC>', 2, "xml-entity"),
+        ('<!DOCTYPE c SYSTEM "absent.dtd">\n<DOC DOCID="a">&eacute;</DOC>', 2, "xml-entity"),
+    ],
+)
+def test_bad_xml_gets_its_line_and_cause(xml, line, code):
+    with pytest.raises(UnusableInputError) as raised:
+        read(xml.encode())
+    assert [(each.line, each.code) for each in raised.value.problems] == [(line, code)]
+
+
+def test_dtd_gives_no_attribute():
+    xml = b'<!DOCTYPE c [<!ATTLIST EM CATEG CDATA "LOCAL">]><DOC DOCID="a"><EM>a</EM></DOC>'
+    assert read(xml)["a"].entities[0].labels == ()
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"scenario": "LOCAL(HUMANO;MARTE)"}, "position 14 needs one of these: FISICO, HUMANO"),
+        ({"scenario": "LOCAL(HUMANO"}, "position 13 needs one of these: ; )"),
+        ({"scenario": "LOCAL PESSOA"}, "position 7 needs one of these: :"),
+        ({"system_scenario": "LOCAL:local"}, "named twice"),
+        ({"weights": "1;1;nan;0"}, "four numbers"),
+        ({"conf": "C:A\nS:B"}, "harem.conf:2: “S:B” belongs to nothing"),
+        ({"conf": "C:A\nPESSOA"}, "harem.conf:2:"),
+    ],
+)
+def test_bad_option_gets_its_place_and_cause(options, cause):
+    with pytest.raises(UnusableInputError) as raised:
+        score("a", "a", **options)
+    assert cause in str(raised.value)
+
+
+def test_each_warning_stands_once_with_its_count_and_first_places():
+    notes = Notes()
+    run = {"a": '<EM ID="1">em</EM> <EM ID="1">um</EM> [dia/TEMPO LUA] [só/X]'}
+    score({"a": "num dia só", "b": "x", "c": "y"}, run, notes)
+    assert {each.code: (each.values["count"], each.values["places"]) for each in notes.warnings} == {
+        "duplicate-id": (1, "1"),
+        "missing-document": (2, "b; c"),
+        "text-differs": (1, "a (NUM DIA SÓ → EM UM DIA SÓ)"),
+        "unknown-label": (2, "TEMPO LUA; X"),
+    }
+
+
+def test_run_that_shares_no_document_is_refused():
+    with pytest.raises(UnusableInputError, match="None of its DOCIDs"):
+        score({"a": "x"}, {"b": "x"})
+
+
+@needs_shared
+def test_built_in_taxonomy_is_the_official_one():
+    assert read_taxonomy(Source.from_path(SHARED / "data/harem/harem.conf"), Notes()) == second_harem()
