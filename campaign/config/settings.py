@@ -144,7 +144,7 @@ if DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3":
     # SQLite ignores select_for_update(). IMMEDIATE makes every transaction a lock instead.
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
-        "timeout": 30,
+        "timeout": 90,  # the largest upload of a challenge holds the lock for half a minute
         "init_command": "PRAGMA journal_mode=WAL",
     }
 elif DATABASES["default"].get("ENGINE") == "django.db.backends.postgresql":

@@ -11,7 +11,7 @@ Label = tuple[str, ...]
 OTHER = "OUTRO"
 _DEPTHS = {"C": 0, "T": 1, "S": 2}
 _OF_OTHER_TRACKS = ("X", "Y", "R")
-_SIGNS_OF_MASKS = frozenset(":;,(){}*| ")
+_NOT_IN_NAMES = frozenset(":;,(){}*|\"# ")
 
 # Each type is followed by its subtypes. OUTRO is added by rule, except below LOCAL's OUTRO.
 _SECOND_HAREM = {
@@ -44,7 +44,7 @@ def read_taxonomy(source: Source, notes: Notes) -> Tree:
         key, _, name = (part.strip().upper() for part in line.partition(":"))
         if not line.strip() or key.startswith("#") or key in _OF_OTHER_TRACKS:
             continue
-        if key not in _DEPTHS or not name or _SIGNS_OF_MASKS.intersection(name):
+        if key not in _DEPTHS or not name or _NOT_IN_NAMES.intersection(name):
             template = translatable("“%(text)s” is not C:, T: or S: followed by one name.")
             notes.problem("bad-conf", template, source.name, number, text=excerpt(line))
         elif _DEPTHS[key] >= len(path):
