@@ -11,7 +11,7 @@ Label = tuple[str, ...]
 OTHER = "OUTRO"
 _DEPTHS = {"C": 0, "T": 1, "S": 2}
 _OF_OTHER_TRACKS = ("X", "Y", "R")
-_NOT_IN_NAMES = frozenset(":;,(){}*|\"# ")
+_NOT_IN_NAMES = frozenset(':;,(){}*|"# ')
 
 # Each type is followed by its subtypes. OUTRO is added by rule, except below LOCAL's OUTRO.
 _SECOND_HAREM = {
