@@ -87,6 +87,8 @@ def downloaded(page, name):
     return read_upload([Source.from_path(download.value.path())], Expected()).files
 
 
+# One mode is enough here: test_uploads.py takes a challenge's files through a Celery worker.
+@pytest.mark.parametrize("mode", ["embedded"], indirect=True)
 def test_five_systems_from_initial_utterances_to_results(site, new_page):
     organiser, pages = new_page(site), {name: new_page(site) for name in LABORATORIES}
     open_campaign(organiser)
