@@ -21,6 +21,9 @@ class ResultQuerySet(models.QuerySet["Result"]):
     def verdicts(self) -> "ResultQuerySet":
         return self.standing().exclude(verdict="")
 
+    def judged_utterances(self) -> set[int]:
+        return set(self.verdicts().values_list("utterance", flat=True))
+
 
 class Result(Act):
     """What one version of a system made of an utterance. A correction is a new row that stands in its place.

@@ -43,9 +43,6 @@ class TestSet(models.Model):
     def __str__(self) -> str:
         return f"{self.entry.code}_{self.team.code}"
 
-    def get_absolute_url(self) -> str:
-        return self.entry.url("test_set", self.team_id)
-
 
 class TestSetVersion(Act):
     test_set = models.ForeignKey(TestSet, models.PROTECT, related_name="versions")
@@ -103,9 +100,6 @@ class DerivedUtterance(models.Model):
 
     def __str__(self) -> str:
         return str(self.full_id)
-
-    def get_absolute_url(self) -> str:
-        return self.entry.url("utterance", self.pk)
 
     @property
     def full_id(self) -> UtteranceId:

@@ -49,12 +49,17 @@ def refusals_on(form: BaseForm) -> Iterator[None]:
 
 
 @contextmanager
-def outcome_as_message(request: HttpRequest, success: str) -> Iterator[None]:
+def refusal_as_message(request: HttpRequest) -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
         messages.error(request, " ".join(error.messages))
-    else:
+
+
+@contextmanager
+def outcome_as_message(request: HttpRequest, success: str) -> Iterator[None]:
+    with refusal_as_message(request):
+        yield
         messages.success(request, success)
 
 

@@ -145,7 +145,9 @@ class Analysis:
         return self._heat_map(lambda case: case.team, grouping)
 
     def lone_challengers(self, grouping: Grouping) -> dict[Keys, str]:
-        """The groups that rest on one challenger: their rate may say as much about its style as about the system."""
+        """The groups that rest on one of several challengers: their rate may say as much about its style."""
+        if self.challengers < 2:
+            return {}
         teams = defaultdict(set)
         for team, labels in {(case.team, case.labels) for case in self.judged}:
             for key in grouping.keys(labels):

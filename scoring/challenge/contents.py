@@ -96,6 +96,13 @@ def check_together(contents: Contents, expected: Expected) -> None:
     _check_one_verdict_each(contents, is_one_step)
 
 
+def check_initials(wordings: Iterable[DerivedWording], known: Collection[int], notes: Notes) -> None:
+    template = translatable("There is no initial utterance %(number)s to derive from.")
+    for each in wordings:
+        if each.initial not in known:
+            notes.problem("unknown-initial", template, each.file, each.line, number=each.initial)
+
+
 def _check_size(contents: Contents, expected: Expected) -> None:
     count = sum(len(file.items) for file in contents.files) + len(contents.rows())
     if expected.most_items and count > expected.most_items:
@@ -108,12 +115,10 @@ def _check_initials_are_known(contents: Contents, expected: Expected) -> None:
     for file in contents.files_of(FileKind.INITIAL):
         given.setdefault(file.header.system, set()).update(item.initial for item in file.items)
     groups = [(given.get(f.header.system), derived_in(f)) for f in contents.files if f.kind != FileKind.INITIAL]
-    template = translatable("There is no initial utterance %(number)s to derive from.")
     for in_files, wordings in [*groups, (None, contents.derived_rows)]:
         known = in_files if expected.initials is None else expected.initials
-        for each in wordings:
-            if known is not None and each.initial not in known:
-                contents.notes.problem("unknown-initial", template, each.file, each.line, number=each.initial)
+        if known is not None:
+            check_initials(wordings, known, contents.notes)
 
 
 def _check_one_verdict_each(contents: Contents, is_one_step: bool) -> None:

@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from scoring.challenge.analysis import UNJUDGED, Analysis, Case
 from scoring.challenge.classes import Grouping
@@ -28,11 +29,11 @@ class Study:
     """The version before, if its results were given too."""
     notes: Notes
 
-    @property
+    @cached_property
     def by_label(self) -> Grouping:
         return Grouping(self.spellings)
 
-    @property
+    @cached_property
     def by_class(self) -> Grouping:
         return Grouping(self.spellings, self.classes)
 

@@ -88,7 +88,7 @@ def dashboard_of(entries: list[Entry], *, is_lenient: bool) -> Dashboard:
     profiles = []
     for entry in entries:
         analysis = Analysis(cases[versions[entry.pk].pk], is_lenient=is_lenient)
-        lone = analysis.lone_challengers(grouping) if analysis.challengers > 1 else {}
+        lone = analysis.lone_challengers(grouping)
         figures = (counts[entry.pk, name] for name in ("approved", "reviewed", "rejected"))
         profiles.append(Profile(entry, versions[entry.pk], analysis, lone, *figures))
     rates = [{row.keys: row.rate for row in profile.analysis.rows(grouping)} for profile in profiles]

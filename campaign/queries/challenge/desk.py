@@ -48,8 +48,9 @@ class Desk:
 
     @cached_property
     def judged(self) -> set[int]:
-        verdicts = Result.objects.verdicts().filter(utterance__entry=self.entry, utterance__test_set__team=self.team)
-        return set(verdicts.values_list("utterance", flat=True))
+        return Result.objects.filter(
+            utterance__entry=self.entry, utterance__test_set__team=self.team
+        ).judged_utterances()
 
     @cached_property
     def doubts(self) -> dict[int, list[Note]]:

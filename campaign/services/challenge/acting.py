@@ -9,13 +9,13 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from campaign.models import Basis, Entry, Revision, User
+from campaign.models import Basis, Challenge, Entry, Revision, User
 from campaign.models.changes import Change, Outcome
 from campaign.services import rows
 from scoring.notes import Note, translatable
 
-WRITING_CLOSED = Note("closed", translatable("The writing deadline has passed, so no new utterance is taken."))
-VALIDATION_CLOSED = Note("closed", translatable("Validation has closed."))
+_WRITING_CLOSED = Note("closed", translatable("The writing deadline has passed, so no new utterance is taken."))
+_VALIDATION_CLOSED = Note("closed", translatable("Validation has closed."))
 UNKNOWN_ID = Note("unknown-id", translatable("No utterance with this id was sent for this system."))
 DRAFTS_MOVED = Note("overtaken", translatable("The drafts changed after this page was opened. Check them again."))
 _NOT_ACTIVE = Note("closed", translatable("The campaign is not active, so it takes no change."))
@@ -50,6 +50,15 @@ def locked_entry(entry: Entry, actor: Actor) -> Entry:
     if campaign.is_archived or (campaign.is_draft and not actor.is_importing):
         raise RefusedError(_NOT_ACTIVE)
     return fresh
+
+
+def too_late_to_add(challenge: Challenge, actor: Actor) -> Note | None:
+    return None if actor.is_importing or challenge.takes_new_at(actor.at) else _WRITING_CLOSED
+
+
+def too_late_to_revise(challenge: Challenge, actor: Actor) -> Note | None:
+    """Or to review."""
+    return None if actor.is_importing or challenge.validates_at(actor.at) else _VALIDATION_CLOSED
 
 
 def replaced(seen: int, current: Revision) -> Note:

@@ -12,12 +12,12 @@ from campaign.queries.challenge.seals import seal_of
 from campaign.services import rows
 from campaign.services.challenge.acting import (
     DRAFTS_MOVED,
-    VALIDATION_CLOSED,
-    WRITING_CLOSED,
     Actor,
     RefusedError,
     insist,
     refuse,
+    too_late_to_add,
+    too_late_to_revise,
 )
 from campaign.services.challenge.sending import HAS_RESULT, clear_draft, locked_test_set, send
 from scoring.challenge.labels import join_labels
@@ -139,8 +139,9 @@ def _locked(utterance: DerivedUtterance, seen_edits: int, actor: Actor) -> Deriv
 
 def _save(utterance: DerivedUtterance, draft: Draft, actor: Actor) -> DerivedUtterance:
     current, challenge = utterance.current, utterance.entry.challenge
-    refuse(None if challenge.validates_at(actor.at) else VALIDATION_CLOSED)
-    refuse(None if current or challenge.takes_new_at(actor.at) else WRITING_CLOSED)
+    refuse(too_late_to_revise(challenge, actor))
+    if current is None:
+        refuse(too_late_to_add(challenge, actor))
     refuse(utterance_fault(draft.text, draft.labels) or comment_fault(draft.reply))
     if current and draft.text != current.text and Result.objects.verdicts().filter(utterance=utterance).exists():
         raise RefusedError(HAS_RESULT)

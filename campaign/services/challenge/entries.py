@@ -1,12 +1,12 @@
 """Systems in a challenge, and who challenges them."""
 
 from collections.abc import Mapping
-from itertools import count
 
 from django.db import transaction
 
 from campaign.models import Challenge, Entry, System, Team
 from campaign.services import rows
+from campaign.services.slugs import first_free
 from scoring.challenge.headers import code_from
 
 _LONGEST_STEM = 30
@@ -16,8 +16,7 @@ def enter(system: System) -> Entry:
     challenge = rows.locked(system.team.campaign).challenge
     stem = "-".join(filter(None, code_from(system.name)[:_LONGEST_STEM].replace("_", "-").split("-"))) or "SYSTEM"
     taken = set(challenge.entries.values_list("code", flat=True))
-    code = next(code for number in count(1) if (code := stem if number == 1 else f"{stem}-{number}") not in taken)
-    return Entry.objects.create(system=system, challenge=challenge, code=code)
+    return Entry.objects.create(system=system, challenge=challenge, code=first_free(stem, taken))
 
 
 @transaction.atomic

@@ -12,12 +12,13 @@ from campaign.queries.challenge.seals import seal_of
 from campaign.services import rows
 from campaign.services.challenge.acting import (
     DRAFTS_MOVED,
-    VALIDATION_CLOSED,
-    WRITING_CLOSED,
     Actor,
     RefusedError,
     insist,
     locked_entry,
+    refuse,
+    too_late_to_add,
+    too_late_to_revise,
 )
 from scoring.challenge.records import InitialWording
 from scoring.challenge.wording import text_fault
@@ -65,8 +66,7 @@ def correct(initial: InitialUtterance, seen_text: str, text: str, actor: Actor) 
 def publish(entry: Entry, seen_seal: str, actor: Actor) -> None:
     """The designers confirm that their system handles the drafts that they saw."""
     entry = locked_entry(entry, actor)
-    if not entry.challenge.takes_new_at(actor.at):
-        raise RefusedError(WRITING_CLOSED)
+    refuse(too_late_to_add(entry.challenge, actor))
     drafts = list(entry.initials.filter(is_published=False))
     if seal_of(drafts) != seen_seal:
         raise RefusedError(DRAFTS_MOVED)
@@ -89,18 +89,13 @@ def _change(entry: Entry, initial: InitialUtterance, wording: InitialWording, ac
     )
     if wording.text and wording.text == initial.text:
         return change
-    if fault := text_fault(wording.text) or (None if actor.is_importing else _lateness(entry, initial, actor)):
+    too_late = too_late_to_revise if initial.is_published else too_late_to_add
+    if fault := text_fault(wording.text) or too_late(entry.challenge, actor):
         return replace(change, outcome=Outcome.REFUSED, remarks=(fault,))
     if not initial.text:
         return replace(change, outcome=Outcome.NEW)
     remarks = (_CORRECTION,) if initial.is_published else ()
     return replace(change, outcome=Outcome.CHANGED, old_text=initial.text, remarks=remarks)
-
-
-def _lateness(entry: Entry, initial: InitialUtterance, actor: Actor) -> Note | None:
-    if initial.is_published:
-        return None if entry.challenge.validates_at(actor.at) else VALIDATION_CLOSED
-    return None if entry.challenge.takes_new_at(actor.at) else WRITING_CLOSED
 
 
 def _save(initials: Collection[InitialUtterance], actor: Actor) -> None:

@@ -14,7 +14,7 @@ from campaign.services import rows
 from campaign.services.challenge import initials, judging, reviewing
 from campaign.services.challenge.acting import Actor
 from campaign.services.challenge.sending import Sending, locked_test_set, says_the_same, start_version
-from scoring.challenge.contents import derived_in, initials_in, judgements_in
+from scoring.challenge.contents import check_initials, derived_in, initials_in, judgements_in
 from scoring.challenge.headers import code_from
 from scoring.challenge.items import FileKind, ItemFile, Person, UtteranceId
 from scoring.challenge.records import Decision, DerivedWording
@@ -130,13 +130,12 @@ def _load_initials(entry: Entry, files: list[ItemFile], actor: Actor) -> list[Ch
         return _describe(entry, given[0]) + initials.write(entry, initials_in(given[0]), actor)
 
     known = dict(entry.initials.values_list("number", "text"))
-    unknown = [each for file in files for each in derived_in(file) if each.initial not in known]
+    wordings = [each for file in files for each in derived_in(file)]
     if any(known.values()):
-        notes, template = Notes(), translatable("There is no initial utterance %(number)s to derive from.")
-        for each in unknown:
-            notes.problem("unknown-initial", template, each.file, each.line, number=each.initial)
+        notes = Notes()
+        check_initials(wordings, known, notes)
         notes.stop_at_problems()
-    numbers = sorted({each.initial for each in unknown})
+    numbers = sorted({each.initial for each in wordings} - known.keys())
     InitialUtterance.objects.bulk_create(InitialUtterance(entry=entry, number=n, is_published=True) for n in numbers)
     return []
 

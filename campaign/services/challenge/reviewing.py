@@ -12,12 +12,12 @@ from campaign.queries.challenge.utterances import find_sent
 from campaign.services import rows
 from campaign.services.challenge.acting import (
     UNKNOWN_ID,
-    VALIDATION_CLOSED,
     Actor,
     RefusedError,
     locked_entry,
     refuse,
     replaced,
+    too_late_to_revise,
 )
 from scoring.challenge.records import Decision
 from scoring.challenge.wording import comparable
@@ -79,15 +79,14 @@ def undo(entry: Entry, seen_review: int, actor: Actor) -> list[DerivedUtterance]
 
 
 def _closure(entry: Entry, actor: Actor) -> Note | None:
-    is_validating = entry.challenge.validates_at(actor.at)
     if actor.basis == Basis.SETTLED:
-        return _TOO_EARLY if is_validating else None
-    return None if is_validating or actor.is_importing else VALIDATION_CLOSED
+        return _TOO_EARLY if entry.challenge.validates_at(actor.at) else None
+    return too_late_to_revise(entry.challenge, actor)
 
 
 def _judged(utterances: list[DerivedUtterance]) -> set[int]:
     approved = [utterance.pk for utterance in utterances if utterance.state == State.APPROVED]
-    return set(Result.objects.verdicts().filter(utterance__in=approved).values_list("utterance", flat=True))
+    return Result.objects.filter(utterance__in=approved).judged_utterances()
 
 
 def _change(utterance: DerivedUtterance | None, decision: Decision, judged: set[int], actor: Actor) -> Change:
@@ -136,8 +135,10 @@ def _conflict(utterance: DerivedUtterance, decision: Decision) -> Note | None:
     is_seen = (
         decision.seen_state == utterance.state if decision.seen_review is None else decision.seen_review == review.pk
     )
+    if is_seen:
+        return None
     name = str(review.author or utterance.entry.team)
-    return None if is_seen else Note("decided", _DECIDED_MEANWHILE[State(review.decision)], {"name": name})
+    return Note("decided", _DECIDED_MEANWHILE[State(review.decision)], {"name": name})
 
 
 def _bar(utterance: DerivedUtterance, judged: set[int], actor: Actor) -> Note | None:

@@ -28,12 +28,12 @@ from campaign.queries.challenge.utterances import label_keys
 from campaign.services import rows
 from campaign.services.challenge.acting import (
     UNKNOWN_ID,
-    VALIDATION_CLOSED,
-    WRITING_CLOSED,
     Actor,
     RefusedError,
     locked_entry,
     replaced,
+    too_late_to_add,
+    too_late_to_revise,
 )
 from scoring.challenge.labels import join_labels, label_key
 from scoring.challenge.records import DerivedWording
@@ -86,8 +86,7 @@ class Sending:
         self._existing = {
             (each.initial_number, each.number): each for each in test_set.utterances.select_related("current", "review")
         }
-        verdicts = Result.objects.verdicts().filter(utterance__test_set=test_set)
-        self._judged = set(verdicts.values_list("utterance", flat=True))
+        self._judged = Result.objects.filter(utterance__test_set=test_set).judged_utterances()
         self._earlier: dict[int, dict[int, Revision]] = defaultdict(dict)
         for old in Revision.objects.filter(
             utterance__test_set=test_set, number__lt=F("utterance__current__number")
@@ -189,11 +188,9 @@ class Sending:
         draft = (utterance.draft_text, tuple(utterance.draft_labels))
         if utterance.draft_text and draft != (wording.text, wording.labels):
             yield Note("draft", _REPLACES_DRAFT, {"text": utterance.draft_text})
-        if utterance.current and wording.text != utterance.current.text:
-            for number in [number for number, each in self._earlier[utterance.pk].items() if each.text == wording.text][
-                -1:
-            ]:
-                yield Note("reverts", _GOES_BACK, {"number": number})
+        alike = [number for number, each in self._earlier[utterance.pk].items() if each.text == wording.text]
+        if alike and wording.text != utterance.sent.text:
+            yield Note("reverts", _GOES_BACK, {"number": alike[-1]})
         if wording.reply:
             yield Note("reply", _REPLY, {"text": wording.reply})
 
@@ -214,10 +211,10 @@ class Sending:
             return _NO_INITIAL
         if current is None and wording.withdraws:
             return UNKNOWN_ID
-        if not actor.is_importing and not self._challenge.validates_at(actor.at):
-            return VALIDATION_CLOSED
-        if not actor.is_importing and current is None and not self._challenge.takes_new_at(actor.at):
-            return WRITING_CLOSED
+        if late := too_late_to_revise(self._challenge, actor):
+            return late
+        if current is None and (late := too_late_to_add(self._challenge, actor)):
+            return late
         if current and wording.revision not in (None, current.number):
             return replaced(wording.revision or 0, current)
         if current and utterance.pk in self._judged and (wording.withdraws or wording.text != current.text):

@@ -13,10 +13,8 @@ from campaign.models.changes import Outcome
 from campaign.models.results import VERDICTS
 from scoring.challenge.analysis import UNJUDGED
 from scoring.challenge.changes import changed_words, marked
-from scoring.challenge.labels import join_labels
 
 register = template.Library()
-register.filter("joined_labels", join_labels)
 
 _NAMES = {**dict(State.choices), **dict(Outcome.choices), **VERDICTS, UNJUDGED: gettext_lazy("Not judged")}
 

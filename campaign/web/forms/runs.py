@@ -9,19 +9,13 @@ from django.utils.translation import gettext_lazy as _
 from campaign.models import SystemVersion, Team, Track, User
 from campaign.services.runs import Upload
 from campaign.web.forms.options import chosen_options, option_fields, source_of
+from campaign.web.forms.pasting import pasted_source, pasted_text_field, require_file_or_text
 from scoring.options import ENCODING, Scope
-from scoring.sources import Source
 
 
 class UploadForm(forms.Form):
     file = forms.FileField(label=_("Your file"), required=False, allow_empty_file=True, max_length=255)
-    # Not stripped, so that a problem's line number is the one in the box.
-    text = forms.CharField(
-        label=_("Or paste its text"),
-        required=False,
-        strip=False,
-        widget=forms.Textarea({"rows": 7, "spellcheck": "false", "wrap": "off", "class": "font-monospace"}),
-    )
+    text = pasted_text_field(rows=7)
     comment = forms.CharField(
         label=_("Note"), required=False, max_length=200, help_text=_("For your team and the organisers only.")
     )
@@ -43,11 +37,7 @@ class UploadForm(forms.Form):
     def clean(self) -> None:
         if "phase" in self.errors:
             raise ValidationError(_("The phases have changed since this page was opened. Check them, and send again."))
-        has_file, has_text = self.cleaned_data.get("file") is not None, self.cleaned_data.get("text", "").strip()
-        if has_file and has_text:
-            raise ValidationError(_("There is both a file and pasted text. Give only one of them."))
-        if not has_file and not has_text and not self.errors:
-            raise ValidationError(_("Choose a file, or paste its text."))
+        require_file_or_text(self, has_file=self.cleaned_data.get("file") is not None)
 
     def option_fields(self) -> list[forms.BoundField]:
         return [field for field in self if field.name.startswith("option_")]
@@ -58,7 +48,7 @@ class UploadForm(forms.Form):
         if given["file"] is not None:
             source = source_of(given["file"])
         else:
-            source = Source("pasted.txt", given["text"].encode())
+            source = pasted_source(given["text"])
             options.pop(ENCODING.name, None)  # pasted text is UTF-8, whatever was chosen for a file
         return Upload(
             self._track, given["version"], user, source, options, given["comment"], given["phase"], received_at

@@ -8,22 +8,16 @@ from django.utils.translation import gettext_lazy as _
 from campaign.models import Import
 from campaign.web.challenge.forms.fields import LineField
 from campaign.web.forms.options import source_of
+from campaign.web.forms.pasting import pasted_source, pasted_text_field, require_file_or_text
 from campaign.web.forms.tracks import ManyFilesField
 from scoring.challenge.contents import Purpose
 from scoring.options import ENCODING
 from scoring.sources import LARGEST_FILE, MEBIBYTE, Source
 
-PASTED = "pasted.txt"
-
 
 class ImportForm(forms.Form):
     file = ManyFilesField(required=False, allow_empty_file=True, max_length=255)
-    text = forms.CharField(
-        label=_("Or paste its text"),
-        required=False,
-        strip=False,
-        widget=forms.Textarea({"rows": 6, "spellcheck": "false", "wrap": "off", "class": "font-monospace"}),
-    )
+    text = pasted_text_field(rows=6)
     encoding = forms.ChoiceField(
         label=_(ENCODING.label),
         help_text=_(ENCODING.help),
@@ -49,11 +43,8 @@ class ImportForm(forms.Form):
 
     def clean(self) -> None:
         given = self.cleaned_data
-        files, text = given.get("file", []), given.get("text", "").strip()
-        if files and text:
-            raise ValidationError(_("There is both a file and pasted text. Give only one of them."))
-        if not files and not text and not self.errors:
-            raise ValidationError(_("Choose a file, or paste its text."))
+        files = given.get("file", [])
+        require_file_or_text(self, has_file=bool(files))
         if sum(file.size for file in files) > LARGEST_FILE:
             raise ValidationError(_("One upload takes %(limit)d MiB.") % {"limit": LARGEST_FILE // MEBIBYTE})
         self.upload.encoding = (given.get("encoding") or str(ENCODING.default)) if files else "utf-8"
@@ -62,7 +53,7 @@ class ImportForm(forms.Form):
 
     def sources(self) -> list[Source]:
         given = self.cleaned_data
-        return [source_of(file) for file in given["file"]] or [Source(PASTED, given["text"].encode())]
+        return [source_of(file) for file in given["file"]] or [pasted_source(given["text"])]
 
     def _choose_version(self, chosen: str, new_label: str) -> None:
         if chosen != "new" and new_label:

@@ -30,7 +30,7 @@ for_analysis = for_entry(may_see_analysis, among=may_see_dashboard)
 def rates(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
     form = LensForm(request.GET, entry)
     analysis, grouping = form.lens.analysis, form.lens.grouping
-    lone = analysis.lone_challengers(grouping) if analysis.challengers > 1 else {}
+    lone = analysis.lone_challengers(grouping)
     rows = [(row, lone.get(row.keys)) for row in analysis.rows(grouping)]
     return _page(request, role, form, "rates", rows=rows, combinations=analysis.combinations(grouping))
 

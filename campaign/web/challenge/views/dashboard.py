@@ -12,6 +12,7 @@ from django.utils.safestring import mark_safe
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from campaign.models import Campaign
 from campaign.permissions import Role, may_change_challenge, may_see_all_analyses, may_see_dashboard
 from campaign.queries.challenge.cases import classes_of
 from campaign.queries.challenge.dashboard import BREAKING_RATE, dashboard_of
@@ -47,30 +48,15 @@ def overview(request: HttpRequest, role: Role) -> HttpResponse:
 
 @for_role(may_see_dashboard)
 def download(request: HttpRequest, role: Role, name: str, extension: str) -> HttpResponse:
-    context, slug = _context(request, role), role.campaign.slug
-    profiles, systems = (
-        profiles_exhibit(context["dashboard"], is_lenient=context["is_lenient"]),
-        systems_exhibit(context["dashboard"]),
-    )
+    context = _context(request, role)
     if (name, extension) == ("all", "html"):
-        charts = [
-            rate_chart(
-                str(profile.version),
-                rate_legend(_),
-                [(line.name or _(UNLABELLED), line.cells[index][1]) for line in context["dashboard"].lines],
-            )
-            for index, profile in enumerate(context["dashboard"].profiles)
-            if profile.analysis.judged
-        ]
-        context |= {"campaign": role.campaign, "charts": [mark_safe(chart) for chart in charts]}
-        body = render_to_string("challenge/synthesis/printable.html", context)
-        return text_download(
-            document(role.campaign.name, body, get_language() or "en"), f"{slug}-synthesis.html", "text/html"
-        )
+        return _printable(role.campaign, context)
+    profiles = profiles_exhibit(context["dashboard"], is_lenient=context["is_lenient"])
+    systems = systems_exhibit(context["dashboard"])
     exhibits = {"profiles": [profiles], "systems": [systems], "all": [profiles, systems]}
     if name not in exhibits:
         raise Http404
-    return exhibit_download(exhibits[name], f"{slug}-{name}", extension)
+    return exhibit_download(exhibits[name], f"{role.campaign.slug}-{name}", extension)
 
 
 @for_role(may_change_challenge)
@@ -127,6 +113,17 @@ def conclusions(request: HttpRequest, role: Role) -> HttpResponse:
             messages.success(request, _("The conclusions are saved."))
             return redirect("dashboard", role.campaign.slug)
     return page(request, role, "challenge/synthesis/conclusions.html", form=form)
+
+
+def _printable(campaign: Campaign, context: dict[str, Any]) -> HttpResponse:
+    dashboard, charts = context["dashboard"], []
+    for index, profile in enumerate(dashboard.profiles):
+        if profile.analysis.judged:
+            rates = [(line.name or _(UNLABELLED), line.cells[index][1]) for line in dashboard.lines]
+            charts.append(mark_safe(rate_chart(str(profile.version), rate_legend(_), rates)))
+    body = render_to_string("challenge/synthesis/printable.html", {**context, "campaign": campaign, "charts": charts})
+    page_text = document(campaign.name, body, get_language() or "en")
+    return text_download(page_text, f"{campaign.slug}-synthesis.html", "text/html")
 
 
 def _context(request: HttpRequest, role: Role) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from campaign.web.challenge import downloads
 from campaign.web.challenge.access import entry_page, for_entry
 from campaign.web.challenge.forms.steps import LineForm
 from campaign.web.challenge.views.queues import posted
-from campaign.web.pages import is_from_script, outcome_as_message
+from campaign.web.pages import is_from_script, outcome_as_message, refusal_as_message
 from scoring.challenge.labels import join_labels
 from scoring.notes import Note
 
@@ -128,11 +128,9 @@ def act(request: HttpRequest, role: Role, entry: Entry, number: int) -> HttpResp
 @for_entry(may_challenge)
 @require_POST
 def send(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
-    try:
+    changes = []
+    with refusal_as_message(request):
         changes = drafting.send_drafts(entry, _team(role), request.POST.get("seen", ""), Actor(role.user))
-    except ValidationError as refusal:
-        messages.error(request, refusal.messages[0])
-        return redirect(entry.url("desk"))
     if count := sum(change.is_effective for change in changes):
         text = ngettext(
             "Version %(version)d is sent, with %(count)d utterance.",

@@ -17,13 +17,12 @@ from campaign.web.access import require
 from campaign.web.challenge import downloads
 from campaign.web.challenge.access import entry_page, for_entry
 from campaign.web.challenge.forms.entries import CorrectionForm, EntryForm, InitialLinesForm
-from campaign.web.challenge.forms.uploads import PASTED
 from campaign.web.challenge.views.queues import PAGE_SIZE
+from campaign.web.forms.pasting import pasted_source
 from campaign.web.pages import bind, outcome_as_message, refusals_on
 from scoring.challenge.contents import Purpose
 from scoring.challenge.uploads import is_plain_list
 from scoring.challenge.wording import outside_encoding
-from scoring.sources import Source
 
 
 @for_entry(may_see_entry)
@@ -34,7 +33,7 @@ def detail(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
         if not is_plain_list(pasted.splitlines()):
             upload = Import(challenge=entry.challenge, purpose=Purpose.INITIALS, entry=entry, team=role.team)
             upload.author, upload.encoding = role.user, "utf-8"
-            imports.start(upload, [Source(PASTED, pasted.encode())])
+            imports.start(upload, [pasted_source(pasted)])
             return redirect(upload)
         if form.is_valid():
             changes = initials.write(entry, form.cleaned_data["lines"], Actor(role.user))

@@ -50,8 +50,8 @@ def filters_of(request: HttpRequest, **position: object) -> str:
     return f"?{query.urlencode()}"
 
 
-def move(request: HttpRequest, path: str, **position: object) -> HttpResponse:
-    return redirect(path + filters_of(request, **position))
+def move(request: HttpRequest, **position: object) -> HttpResponse:
+    return redirect(request.path + filters_of(request, **position))
 
 
 def card_page(request: HttpRequest, role: Role, entry: Entry, name: str, **context: Any) -> HttpResponse:

@@ -35,7 +35,7 @@ from campaign.web.challenge.views.queues import (
     utterance_asked,
 )
 from campaign.web.forms.teams import VersionForm
-from campaign.web.pages import bind, refusals_on
+from campaign.web.pages import bind, refusal_as_message, refusals_on
 
 
 @for_entry(may_see_reviews)
@@ -107,11 +107,8 @@ def card(request: HttpRequest, role: Role, entry: Entry, version_id: int) -> Htt
 @for_entry(may_design)
 @require_POST
 def carry_over(request: HttpRequest, role: Role, entry: Entry, version_id: int) -> HttpResponse:
-    try:
+    with refusal_as_message(request):
         count = judging.carry_over(get_object_or_404(entry.system.versions, pk=version_id), Actor(role.user))
-    except ValidationError as refusal:
-        messages.error(request, refusal.messages[0])
-    else:
         text = ngettext("%(count)d verdict is carried over.", "%(count)d verdicts are carried over.", count)
         messages.success(request, text % {"count": count} if count else _("There was nothing to carry over."))
     return redirect(entry.url("version_results", version_id))
@@ -130,9 +127,9 @@ def download(request: HttpRequest, role: Role, entry: Entry, version_id: int, ex
 def _act(request: HttpRequest, entry: Entry, version: SystemVersion, actor: Actor) -> HttpResponse:
     if "undo" in request.POST:
         undone = judging.undo(version, posted(request, SeenForm).cleaned_data["seen"], actor)
-        return move(request, request.path, at=undone.pk)
+        return move(request, at=undone.pk)
     form = posted(request, VerdictForm)
     if (utterance := sent_utterance(entry, form.cleaned_data["utterance"])) is None:
         raise Http404
     judging.judge(version, form.judgement_on(utterance), form.cleaned_data["seen"], actor)
-    return move(request, request.path, after=utterance.pk)
+    return move(request, after=utterance.pk)

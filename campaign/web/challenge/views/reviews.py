@@ -29,6 +29,7 @@ from campaign.web.challenge.views.queues import (
     sent_utterance,
     utterance_asked,
 )
+from campaign.web.pages import refusal_as_message
 from scoring.challenge.records import Decision
 
 _SELECTED = re.compile("([0-9]{1,18})-([0-9]{1,9})-([0-9]{1,18})")
@@ -70,13 +71,11 @@ def card(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
 def listing(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
     filters, actor = ReviewQueueForm(request.GET, entry, State.PENDING), _reviewer(role, entry)
     if request.method == "POST":
-        try:
+        with refusal_as_message(request):
             if "undo" in request.POST:
                 reviewing.undo(entry, posted(request, SeenForm).cleaned_data["seen"], _required(actor))
             else:
                 _approve_selection(request, entry, _required(actor))
-        except ValidationError as refusal:
-            messages.error(request, refusal.messages[0])
         return redirect(request.get_full_path())
     page = Paginator(filters.queue(), PAGE_SIZE).get_page(request.GET.get("page"))
     return entry_page(
@@ -118,12 +117,12 @@ def _required(actor: Actor | None) -> Actor:
 def _act(request: HttpRequest, entry: Entry, actor: Actor) -> HttpResponse:
     if "undo" in request.POST:
         undone = reviewing.undo(entry, posted(request, SeenForm).cleaned_data["seen"], actor)
-        return move(request, request.path, at=undone[0].pk)
+        return move(request, at=undone[0].pk)
     form = posted(request, DecisionForm)
     if (utterance := sent_utterance(entry, form.cleaned_data["utterance"])) is None:
         raise Http404
     insist(reviewing.decide(entry, [form.decision_on(utterance)], actor))
-    return move(request, request.path, after=utterance.pk)
+    return move(request, after=utterance.pk)
 
 
 def _approve_selection(request: HttpRequest, entry: Entry, actor: Actor) -> None:

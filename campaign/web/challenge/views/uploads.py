@@ -1,7 +1,5 @@
 from collections import Counter
 
-from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
@@ -22,9 +20,10 @@ from campaign.permissions import (
 from campaign.services.challenge import imports
 from campaign.web.access import for_role, require
 from campaign.web.challenge.access import for_entry
-from campaign.web.challenge.forms.uploads import PASTED, ImportForm
+from campaign.web.challenge.forms.uploads import ImportForm
 from campaign.web.challenge.views.queues import PAGE_SIZE
-from campaign.web.pages import bind, download, is_from_script, outcome_as_message, page, refusals_on
+from campaign.web.forms.pasting import PASTED
+from campaign.web.pages import bind, download, is_from_script, outcome_as_message, page, refusal_as_message, refusals_on
 from scoring.challenge.contents import Purpose
 from scoring.sources import LARGEST_FILE
 
@@ -84,10 +83,8 @@ def detail(request: HttpRequest, role: Role, import_id: int) -> HttpResponse:
 def apply(request: HttpRequest, role: Role, import_id: int) -> HttpResponse:
     upload = _upload(role, import_id)
     require(may_upload(role, upload.entry, upload.purpose))
-    try:
+    with refusal_as_message(request):
         imports.confirm(upload, request.POST.get("seen", ""))
-    except ValidationError as refusal:
-        messages.error(request, refusal.messages[0])
     return redirect(upload)
 
 

@@ -1,0 +1,27 @@
+"""Every upload form takes a file or pasted text, and never both."""
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext_lazy as _
+
+from scoring.sources import Source
+
+PASTED = "pasted.txt"
+
+
+def pasted_text_field(rows: int) -> forms.CharField:
+    """Not stripped, so that a problem's line number is the one in the box."""
+    widget = forms.Textarea({"rows": rows, "spellcheck": "false", "wrap": "off", "class": "font-monospace"})
+    return forms.CharField(label=_("Or paste its text"), required=False, strip=False, widget=widget)
+
+
+def require_file_or_text(form: forms.Form, *, has_file: bool) -> None:
+    has_text = form.cleaned_data.get("text", "").strip()
+    if has_file and has_text:
+        raise ValidationError(_("There is both a file and pasted text. Give only one of them."))
+    if not has_file and not has_text and not form.errors:
+        raise ValidationError(_("Choose a file, or paste its text."))
+
+
+def pasted_source(text: str) -> Source:
+    return Source(PASTED, text.encode())
