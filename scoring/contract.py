@@ -3,10 +3,10 @@
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Generic, TypeVar
+from contextlib import suppress
+from typing import Generic, NamedTuple, TypeVar
 
-from scoring.notes import Notes, UnusableInputError
+from scoring.notes import Note, Notes, UnusableInputError, translatable
 from scoring.options import Option, Options, Scope, Value
 from scoring.sources import Source
 
@@ -16,16 +16,14 @@ ReferenceT = TypeVar("ReferenceT")
 RunT = TypeVar("RunT")
 
 
-@dataclass(frozen=True)
-class Metric:
+class Metric(NamedTuple):
     name: str
     label: str
     is_rate: bool = True
     higher_is_better: bool = True
 
 
-@dataclass(frozen=True)
-class Measure:
+class Measure(NamedTuple):
     """Metrics that are read together, such as those of one matching rule. A leaderboard shows one measure."""
 
     name: str
@@ -48,17 +46,20 @@ class Measure:
         return f"{self.name}.{metric.name}"
 
 
-@dataclass(frozen=True)
-class View:
+class View(NamedTuple):
     """What a leaderboard is about, such as one reference or one scenario. A secret view is as secret as the gold."""
 
     name: str
     label: str
     secret: bool = False
+    definition: str = ""
+    """What the scorer needs to know of it, such as a mask."""
+
+    def signed(self, signature: str) -> str:
+        return f"{signature}|view:{self.definition}" if self.definition else signature
 
 
-@dataclass(frozen=True)
-class ReferenceRole:
+class ReferenceRole(NamedTuple):
     """One of the files that an organiser gives: `--NAME` on the command line, a file field in the site."""
 
     name: str
@@ -66,6 +67,14 @@ class ReferenceRole:
     help: str
     required: bool = True
     many: bool = False
+    is_signed: bool = True
+    """False for a file that changes no figure."""
+    is_public: bool = False
+    """Participants may read it, like a taxonomy."""
+
+
+class StoredReferenceError(Exception):
+    """A track's reference can no longer be read. Its problems would quote it, so no participant is told them."""
 
 
 class Kind(ABC, Generic[ReferenceT, RunT]):
@@ -79,6 +88,11 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
     measures: tuple[Measure, ...]
     headline: Measure
     options: tuple[Option, ...] = ()
+    view_noun = translatable("Reference")
+    handouts: Mapping[str, str] = {}
+    """The forms in which handout() gives participants the text to work on: each extension with its label."""
+    commands = "scoring.commands"
+    """The module whose `Commands` serve `joute score` and its like."""
 
     @abstractmethod
     def read_reference(self, files: ReferenceFiles, options: Options, notes: Notes) -> ReferenceT:
@@ -93,19 +107,56 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
         """The first is the main one, and is never secret."""
 
     @abstractmethod
-    def score(self, reference: ReferenceT, run: RunT, options: Options, notes: Notes) -> dict[str, Metrics]:
+    def score(self, reference: ReferenceT, run: RunT, views: Sequence[View], options: Options) -> dict[str, Metrics]:
         """For each view's name, the value of each measure's keys. An undefined rate is None.
 
-        Its notes may quote the reference. An UnusableInputError reaches the participant, so that must not.
+        An UnusableInputError reaches the participant, so it must not quote the reference.
         """
 
-    def score_files(self, files: ReferenceFiles, run: Source, options: Options) -> dict[str, Metrics]:
-        """Only the run's problems are raised as such, because the reference's would quote it to the participant."""
+    def check_alone(self, reference: ReferenceT, run: RunT, options: Options, notes: Notes) -> None:
+        """The command line's checks of a run against the reference, which they may quote."""
+
+    def check_in_campaign(self, reference: ReferenceT, run: RunT, options: Options, notes: Notes) -> None:
+        """A campaign's checks. They reach the participant, so they may tell no more than the handouts do."""
+
+    def own_view(self, files: ReferenceFiles, options: Options) -> View | None:
+        """The view that a run's options ask for. In a campaign it becomes one more for all runs.
+
+        It needs the public files only. Raises UnusableInputError.
+        """
+        return None
+
+    def explain(self, option: Option, value: str, files: ReferenceFiles) -> list[Note]:
+        """What the value of an option that `is_checked` means, given the public files. Raises UnusableInputError."""
+        raise NotImplementedError
+
+    def handout(self, extension: str, files: ReferenceFiles) -> str:
+        raise NotImplementedError
+
+    def check_files(self, files: ReferenceFiles, source: Source, options: Options, notes: Notes) -> None:
+        """An upload to a campaign. Raises UnusableInputError."""
+        self.own_view(files, options)
+        run = self.read_run(source, options, notes)
+        with suppress(StoredReferenceError):  # the run is not to blame, and scoring will report it
+            self.check_in_campaign(self.stored_reference(files, options), run, options, notes)
+
+    def score_files(
+        self, files: ReferenceFiles, source: Source, views: Sequence[View], options: Options
+    ) -> dict[str, Metrics]:
+        """In a campaign. The run is checked again, since the track may have changed."""
+        reference, run = self.stored_reference(files, options), self.read_run(source, options, Notes())
+        self.check_in_campaign(reference, run, options, Notes())
+        return self.score(reference, run, views, options)
+
+    def stored_reference(self, files: ReferenceFiles, options: Options) -> ReferenceT:
         try:
-            reference = self.read_reference(files, self.values(options, Scope.MEASURE), Notes())
+            return self.read_reference(files, self.values(options, Scope.MEASURE), Notes())
         except UnusableInputError as error:
-            raise RuntimeError("The stored reference cannot be read") from error
-        return self.score(reference, self.read_run(run, options, Notes()), options, Notes())
+            raise StoredReferenceError from error
+
+    @property
+    def public_roles(self) -> list[ReferenceRole]:
+        return [role for role in self.reference_roles if role.is_public]
 
     def measures_by_metrics(self) -> dict[tuple[Metric, ...], list[Measure]]:
         """Measures that have the same metrics can be rows of one table."""
@@ -122,10 +173,12 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
         return {option.name: given.get(option.name, option.default) for option in self.options_in(*scopes or Scope)}
 
     def signature(self, files: ReferenceFiles, options: Options) -> str:
-        """Two scores can be compared when their signatures are equal."""
+        """Two scores in one view can be compared when their signatures are equal."""
         parts = [f"{self.name}:{self.version}"]
-        parts += [f"{name}:{value}" for name, value in self.values(options, Scope.MEASURE).items() if value is not None]
-        for role, sources in sorted(files.items()):
-            if digests := sorted(hashlib.sha256(source.data).digest() for source in sources):
+        for option in self.options_in(Scope.MEASURE):
+            if not option.lists_views and (value := options.get(option.name, option.default)) is not None:
+                parts.append(f"{option.name}:{value}")
+        for role in sorted(role.name for role in self.reference_roles if role.is_signed):
+            if digests := sorted(hashlib.sha256(source.data).digest() for source in files.get(role, ())):
                 parts.append(f"{role}:{hashlib.sha256(b''.join(digests)).hexdigest()[:12]}")
         return "|".join(parts)

@@ -1,9 +1,9 @@
 """What a reader has to say about a file: its problems, its warnings and how it was read."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 MOST_NOTES_PER_CODE = 1000
 EXCERPT_LENGTH = 60
@@ -19,13 +19,12 @@ def excerpt(text: str) -> str:
     return shown if len(shown) <= EXCERPT_LENGTH else f"{shown[:EXCERPT_LENGTH]}…"
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(NamedTuple):
     """The sentence is kept apart from its values, so that a stored note can be shown in any language."""
 
     code: str
     template: str
-    values: dict[str, str | int] = field(default_factory=dict)
+    values: Mapping[str, str | int] = {}
     file: str = ""
     line: int | None = None
 
@@ -77,11 +76,14 @@ class Notes:
     def add_problem(self, problem: Note) -> None:
         self._problems.add(problem)
 
+    def add_warnings(self, warnings: Iterable[Note]) -> None:
+        for warning in warnings:
+            self._warnings.add(warning)
+
     def take(self, other: "Notes") -> None:
         """The facts and warnings of a reading that had no problem."""
         self.facts += other.facts
-        for warning in other.warnings:
-            self._warnings.add(warning)
+        self.add_warnings(other.warnings)
 
     def stop_at_problems(self) -> None:
         if problems := self._problems.notes():
@@ -92,6 +94,11 @@ class Notes:
 def refusal(code: str, template: str, file: str = "", line: int | None = None, **values: str | int) -> Exception:
     """The error for a problem past which nothing can be read."""
     return UnusableInputError([Note(code, template, values, file, line)])
+
+
+def raise_any(problems: list[Note]) -> None:
+    if problems:
+        raise UnusableInputError(problems)
 
 
 @contextmanager

@@ -1,8 +1,8 @@
 """A kind's options, as data from which the site builds form fields and the command line builds flags."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import NamedTuple
 
 from scoring.notes import translatable
 from scoring.reading import DETECT, ENCODINGS
@@ -20,16 +20,21 @@ class Scope(Enum):
     """Set by the participant, for one run."""
 
 
-@dataclass(frozen=True, eq=False)
-class Option:
+class Option(NamedTuple):
     name: str
     label: str
     help: str
     scope: Scope
     value_type: type[str] | type[int] | type[float] | type[bool] = str
     default: Value = None
-    choices: Mapping[str, str] = field(default_factory=dict)
+    choices: Mapping[str, str] = {}
     minimum: int | None = None
+    lists_views: bool = False
+    """It has a line for each view, or a flag for each. It changes no view's figures, so it is not in the signature."""
+    is_checked: bool = False
+    """Kind.explain() can say what a value means while it is being typed."""
+    shortcuts: Mapping[str, str] = {}
+    """Buttons, each with the lines that it adds."""
 
 
 ENCODING = Option(

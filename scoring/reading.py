@@ -39,9 +39,10 @@ _NOT_TEXT = {
     ),
 }
 _UNDECODED = re.compile("[\udc80-\udcff]")
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f]")
+_CONTROLS = [chr(code) for code in (*range(0x09), *range(0x0E, 0x20), *range(0x7F, 0x85), *range(0x86, 0xA0))]
 # In capitals, a real Ã can end a word and stand before a closing quote.
-_DOUBLY_ENCODED = re.compile("Ã(?<![A-Z]{2}Ã)[\xa1-\xbf‰€]|â€[™œ“”˜]|Å“|\ufffd")
+# They are apart because a pattern that starts with a fixed character is found many times faster.
+_DOUBLY_ENCODED = ("Ã(?<![A-Z]{2}Ã)[\xa1-\xbf‰€]", "â€[™œ“”˜]", "Å“", "\ufffd")
 _UTF8_LETTER = re.compile(rb"[\xc3\xc5][\x80-\xbf]|\xe2\x80[\x90-\xa6]")
 _WESTERN_LETTER = re.compile(rb"[\xc0-\xff]")
 # Where Mac Roman and DOS keep their accented letters, and Windows-1252 only rare signs.
@@ -66,11 +67,11 @@ def read_text(source: Source, notes: Notes, encoding: str, *, is_western_expecte
     notes.fact("encoding", translatable("Encoding: %(name)s."), source.name, name=ENCODINGS.get(chosen, "UTF-32"))
     if not declared and chosen == "windows-1252" and not is_western_expected:
         _show_guess(text, source.name, notes)
-    if damage := _DOUBLY_ENCODED.search(text):
+    if damage := [found.start() for pattern in _DOUBLY_ENCODED if (found := re.search(pattern, text))]:
         template = translatable(
             "“%(text)s” looks damaged by an earlier change of encoding. If so, save it again from the original."
         )
-        number, line = _line_at(text, damage.start())
+        number, line = _line_at(text, min(damage))
         notes.warn("damaged-text", template, source.name, number, text=excerpt(line))
     return text, chosen
 
@@ -108,31 +109,43 @@ def _check_western(source: Source, first_offset: int) -> None:
 def _decode(source: Source, encoding: str, notes: Notes) -> str:
     name = ENCODINGS.get(encoding, "UTF-32")
     try:
-        text = source.data.decode(encoding, errors="surrogateescape")
+        text, is_valid = _decoded(source.data, encoding)
     except UnicodeDecodeError as error:
         template = translatable("The file is cut short, or is not %(name)s. Save it again as UTF-8.")
         raise refusal("bad-encoding", template, source.name, name=name) from error
 
     # Joined files keep their byte-order marks, and DOS programs end a file with Ctrl-Z.
-    text = text.replace("\ufeff", "").removesuffix("\x1a").replace("\r\r\n", "\n").replace("\r\n", "\n")
-    for line_end in "\r\x0b\x85\u2028\u2029":
-        text = text.replace(line_end, "\n")
+    text = text.replace("\ufeff", "").removesuffix("\x1a")
+    for line_end in ("\r\r\n", "\r\n", *"\r\x0b\x85\u2028\u2029"):
+        if line_end[0] in text:
+            text = text.replace(line_end, "\n")
 
     if text.count("\n") > MOST_LINES:
         template = translatable("The file has more than the limit of %(limit)s lines. Check that it is the right one.")
         raise refusal("too-many-lines", template, source.name, limit=MOST_LINES)
-    if _UNDECODED.search(text) or _CONTROL.search(text):
+    if not is_valid or _controls_in(text):
         for number, line in enumerate(text.split("\n"), 1):
             if _UNDECODED.search(line):
                 template = translatable("“%(text)s” is not valid %(name)s. Retype it, and save the file as UTF-8.")
                 shown = excerpt(_UNDECODED.sub("\ufffd", line))
                 notes.problem("bad-encoding", template, source.name, number, text=shown, name=name)
-            elif control := _CONTROL.search(line):
+            elif not line.isprintable() and (controls := _controls_in(line)):
                 template = translatable("“%(text)s” holds the control character U+%(point)s. Remove it.")
-                point = f"{ord(control[0]):04X}"
+                point = f"{ord(controls[0]):04X}"
                 notes.problem("control-character", template, source.name, number, text=excerpt(line), point=point)
         notes.stop_at_problems()
     return text
+
+
+def _decoded(data: bytes, encoding: str) -> tuple[str, bool]:
+    try:
+        return data.decode(encoding), True
+    except UnicodeDecodeError:
+        return data.decode(encoding, errors="surrogateescape"), False
+
+
+def _controls_in(text: str) -> list[str]:
+    return [control for control in _CONTROLS if control in text]
 
 
 def _show_guess(text: str, file: str, notes: Notes) -> None:

@@ -1,101 +1,124 @@
 """The report on one run, and its forms: JSON for programs, tables for people."""
 
-import json
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from scoring.contract import Metrics
-from scoring.documents import document, listing
+from scoring.contract import Measure, Metric, Metrics, View
 from scoring.notes import Note, notes_as_data
 from scoring.ranking import rank
 from scoring.registry import AnyKind
 from scoring.tables import Cell, Column, Table
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(NamedTuple):
     kind: AnyKind
     run: str
     signature: str
-    metrics: Metrics
+    views: Mapping[View, Metrics]
+    """The first is the main one."""
     facts: Sequence[Note]
     warnings: Sequence[Note]
 
     def as_data(self, translate: Callable[[str], str] = str) -> dict[str, Any]:
+        views = [
+            {"name": view.name, "label": view.label, "signature": view.signed(self.signature), "metrics": metrics}
+            for view, metrics in self.views.items()
+        ]
         return {
             "kind": self.kind.name,
             "run": self.run,
-            "signature": self.signature,
-            "metrics": self.metrics,
+            "signature": views[0]["signature"],
+            "metrics": views[0]["metrics"],
             "tables": {},
+            "views": views,
             "reading": notes_as_data(self.facts, translate),
             "warnings": notes_as_data(self.warnings, translate),
         }
 
 
 def as_json(reports: list[Report]) -> str:
-    ranking = [{"rank": place, **report.as_data()} for place, report in _ranked(reports)]
+    import json
+
+    main_view = next(iter(reports[0].views))
+    ranking = [{"rank": place, **report.as_data()} for place, report in ranked(reports, main_view)]
     return json.dumps(ranking if len(reports) > 1 else reports[0].as_data(), ensure_ascii=False, indent=2) + "\n"
 
 
 def as_csv(reports: list[Report]) -> str:
-    keys = list(reports[0].metrics)
+    keys = list(next(iter(reports[0].views.values())))
     rows: list[list[Cell]] = [
-        [place, report.run, *(report.metrics[key] for key in keys), report.signature]
-        for place, report in _ranked(reports)
+        [place, report.run, view.name, *(report.views[view][key] for key in keys), view.signed(report.signature)]
+        for view in reports[0].views
+        for place, report in ranked(reports, view)
     ]
-    return Table("", [Column(label) for label in ("rank", "run", *keys, "signature")], rows).as_csv()
+    return Table("", [Column(label) for label in ("rank", "run", "view", *keys, "signature")], rows).as_csv()
 
 
 def as_text(reports: list[Report]) -> str:
-    return "\n".join([*(table.as_text() for table in _tables(reports)), *_footnotes(reports), ""])
+    tables = _tables(reports, [reports[0].kind.headline])
+    return "\n".join([*(table.as_text() for table in tables), *_footnotes(reports), ""])
 
 
 def as_html(reports: list[Report]) -> str:
+    from scoring.documents import document, listing
+
+    kind = reports[0].kind
     warnings = dict.fromkeys(str(warning) for report in reports for warning in report.warnings)
-    tables = "".join(table.as_html() for table in _tables(reports))
-    return document(reports[0].kind.label, tables + listing([*warnings, *_footnotes(reports)]))
+    tables = _tables(reports, list(dict.fromkeys([kind.headline, *kind.measures])))
+    return document(kind.label, "".join(map(Table.as_html, tables)) + listing([*warnings, *_footnotes(reports)]))
 
 
 FORMATS = {"text": as_text, "json": as_json, "csv": as_csv, "html": as_html}
 
 
-def _ranked(reports: list[Report]) -> list[tuple[int | None, Report]]:
-    headline = reports[0].kind.headline
-    key = headline.key(headline.ranked_by)
-    return rank(reports, lambda report: report.metrics[key], headline.ranked_by.higher_is_better)
+def ranked(reports: list[Report], view: View, measure: Measure | None = None) -> list[tuple[int | None, Report]]:
+    measure = measure or reports[0].kind.headline
+    key = measure.key(measure.ranked_by)
+    return rank(reports, lambda report: report.views[view][key], measure.ranked_by.higher_is_better)
 
 
-def _tables(reports: list[Report]) -> list[Table]:
-    return [_ranking_table(reports)] if len(reports) > 1 else _measure_tables(reports[0])
+def _tables(reports: list[Report], ranked_measures: list[Measure]) -> list[Table]:
+    views = reports[0].views
+    if len(reports) > 1:
+        return [_ranking_table(reports, view, measure) for view in views for measure in ranked_measures]
+    return _measure_tables(reports[0]) + ([_view_table(reports[0])] if len(views) > 1 else [])
 
 
-def _ranking_table(reports: list[Report]) -> Table:
-    measure = reports[0].kind.headline
-    columns = [
-        Column("Rank", is_number=True),
-        Column("Run"),
-        *(Column.of(each, each.label) for each in measure.metrics),
-    ]
+def _ranking_table(reports: list[Report], view: View, measure: Measure) -> Table:
+    columns = [Column("Rank", is_number=True), Column("Run"), *_columns(measure.metrics)]
     rows: list[list[Cell]] = [
-        [place, report.run, *(report.metrics[measure.key(metric)] for metric in measure.metrics)]
-        for place, report in _ranked(reports)
+        [place, report.run, *(report.views[view][measure.key(metric)] for metric in measure.metrics)]
+        for place, report in ranked(reports, view, measure)
     ]
-    return Table(f"Ranking by {measure.ranked_by.label} ({measure.label})", columns, rows)
+    return Table(f"Ranking by {measure.ranked_by.label} ({view.label}; {measure.label})", columns, rows)
 
 
 def _measure_tables(report: Report) -> list[Table]:
+    view, values = next(iter(report.views.items()))
     return [
         Table(
-            report.run,
-            [Column("Measure"), *(Column.of(metric, metric.label) for metric in metrics)],
-            [[measure.label, *(report.metrics[measure.key(metric)] for metric in metrics)] for measure in measures],
+            f"{report.run} ({view.label})",
+            [Column("Measure"), *_columns(metrics)],
+            [[measure.label, *(values[measure.key(metric)] for metric in metrics)] for measure in measures],
         )
         for metrics, measures in report.kind.measures_by_metrics().items()
     ]
 
 
+def _view_table(report: Report) -> Table:
+    measure = report.kind.headline
+    rows: list[list[Cell]] = [
+        [view.label, *(values[measure.key(metric)] for metric in measure.metrics)]
+        for view, values in report.views.items()
+    ]
+    return Table(f"{report.run} ({measure.label})", [Column(report.kind.view_noun), *_columns(measure.metrics)], rows)
+
+
+def _columns(metrics: Sequence[Metric]) -> list[Column]:
+    return [Column.of(metric, metric.label) for metric in metrics]
+
+
 def _footnotes(reports: list[Report]) -> list[str]:
     facts = dict.fromkeys(str(fact) for report in reports for fact in report.facts)
-    return [*facts, f"Signature: {reports[0].signature}"]
+    signatures = dict.fromkeys(view.signed(reports[0].signature) for view in reports[0].views)
+    return [*facts, *(f"Signature: {signature}" for signature in signatures)]

@@ -1,9 +1,8 @@
 """The bytes to read: a bare file, or the files inside a zip archive."""
 
 import io
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from scoring.notes import Notes, excerpt, refusal, translatable
 
@@ -19,8 +18,7 @@ _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
 _OFFICE_MEMBERS = {"[Content_Types].xml", "META-INF/manifest.xml", "Index/Document.iwa"}
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(NamedTuple):
     name: str
     data: bytes
 
@@ -56,7 +54,6 @@ def _members(source: Source, most: int) -> list[Source] | None:
     if not source.data.startswith(_ZIP_SIGNATURES):
         return None
 
-    # Imported here because most files are bare, and the command line must start fast.
     import zipfile
     import zlib
 
@@ -77,7 +74,7 @@ def _members(source: Source, most: int) -> list[Source] | None:
 
 
 def _listed(archive: "ZipFile", name: str, most: int) -> list["ZipInfo"]:
-    members = [member for member in archive.infolist() if not _is_clutter(member.filename)]
+    members = [member for member in archive.infolist() if not is_clutter(member.filename)]
     if not members:
         raise refusal("empty-archive", translatable("The archive holds no file. Give the file itself."), name)
     if len(members) > most:
@@ -93,7 +90,7 @@ def _listed(archive: "ZipFile", name: str, most: int) -> list["ZipInfo"]:
     return members
 
 
-def _is_clutter(member_name: str) -> bool:
+def is_clutter(member_name: str) -> bool:
     *folders, file = member_name.lower().replace("\\", "/").split("/")
     return not file or file.startswith(".") or bool(_CLUTTER.intersection([*folders, file]))
 

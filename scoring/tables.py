@@ -1,10 +1,9 @@
 """One table, written for a terminal, a spreadsheet, a paper or a browser. People's text stays text in each."""
 
 import csv
-import html
 import io
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from scoring.contract import Metric
 
@@ -28,8 +27,7 @@ _LATEX_ESCAPES = str.maketrans(
 )
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(NamedTuple):
     label: str
     is_number: bool = False
     is_rate: bool = False
@@ -43,8 +41,7 @@ class Column:
         return cls(label, is_number=True, is_rate=metric.is_rate)
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     caption: str
     columns: list[Column]
     rows: list[list[Cell]]
@@ -99,6 +96,8 @@ class Table:
         return "\n".join([*lines, ""])
 
     def as_html(self) -> str:
+        import html
+
         def row_of(tag: str, cells: list[str]) -> str:
             starts = [f'<{tag} class="number">' if column.is_number else f"<{tag}>" for column in self.columns]
             return "".join(f"{start}{html.escape(cell)}</{tag}>" for start, cell in zip(starts, cells, strict=True))

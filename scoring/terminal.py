@@ -4,7 +4,7 @@ import argparse
 import math
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from scoring.notes import Note
@@ -24,15 +24,28 @@ def print_warnings(warnings: Iterable[Note]) -> None:
             print(f"{file}: More “{code}” warnings follow; --format json lists them. [warning]", file=sys.stderr)
 
 
-def add_options(parser: argparse.ArgumentParser, options: Iterable[Option]) -> None:
+def add_options(parser: argparse.ArgumentParser, options: Iterable[Option], aliases: Mapping[str, str] = {}) -> None:
     for option in options:
         parsing: dict[str, Any] = {"choices": option.choices or None}
         if option.value_type is bool:
             parsing = {"action": argparse.BooleanOptionalAction}
+        elif option.lists_views:
+            parsing = {"action": _AddLine}
         elif option.value_type is not str:
             parsing = {"type": _number_parser(option), "metavar": "N"}
-        flag = f"--{option.name.replace('_', '-')}"
-        parser.add_argument(flag, default=option.default, help=option.help.replace("%", "%%"), **parsing)
+        help_text = option.help.replace("%", "%%")
+        parser.add_argument(*flags(option.name, aliases), default=option.default, help=help_text, **parsing)
+
+
+def flags(name: str, aliases: Mapping[str, str]) -> list[str]:
+    return [f"--{name.replace('_', '-')}", *([aliases[name]] if name in aliases else [])]
+
+
+class _AddLine(argparse.Action):
+    def __call__(self, parser: object, namespace: argparse.Namespace, value: Any, flag: str | None = None) -> None:
+        lines = vars(namespace).setdefault(f"{self.dest}_lines", [])
+        lines.append(value)
+        setattr(namespace, self.dest, "\n".join(lines))
 
 
 def _number_parser(option: Option) -> Callable[[str], float]:

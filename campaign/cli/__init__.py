@@ -10,6 +10,7 @@ COMMANDS = {
     "manage": ("campaign.cli.manage:main", "run one of Django's management commands"),
     "score": ("scoring.cli:score", "score runs against a reference, with no server"),
     "check": ("scoring.cli:check", "list every problem in files, without scoring"),
+    "text": ("scoring.cli:text", "give the text to annotate, with no trace of the gold"),
 }
 
 

@@ -8,13 +8,13 @@ from scoring.challenge.contents import Contents, Expected
 from scoring.challenge.report import FORMATS
 from scoring.challenge.study import study
 from scoring.challenge.uploads import read_upload
-from scoring.notes import Note, Notes, UnusableInputError, collecting
+from scoring.notes import Note, Notes, collecting, raise_any
 from scoring.options import ENCODING
 from scoring.sources import Source
 from scoring.terminal import add_options, print_warnings
 
 
-def score(words: list[str]) -> int:
+def score(words: list[str]) -> None:
     parser = _parser("score", "Analyse one system's failures by phenomenon.")
     parser.add_argument("files", nargs="+", metavar="RESULT_FILE", help="its INIT file may be given too")
     parser.add_argument("--classes", metavar="FILE", help="one LABEL<TAB>CLASS a line")
@@ -30,28 +30,22 @@ def score(words: list[str]) -> int:
         if not problems:
             contents.notes.take(class_notes)
             made = study(contents, classes, is_lenient=given.lenient)
-    if problems:
-        print(UnusableInputError(problems), file=sys.stderr)
-        return 1
+    raise_any(problems)
     if given.format in ("text", "csv"):
         print_warnings(made.notes.warnings)
     sys.stdout.write(FORMATS[given.format](made))
-    return 0
 
 
-def check(words: list[str]) -> int:
+def check(words: list[str]) -> None:
     parser = _parser("check", "Read a challenge's files together, and list every problem.")
     parser.add_argument("files", nargs="+", metavar="FILE", help="INIT, DERIVE or RESULT files, tables, or a zip")
     problems: list[Note] = []
     notes = _read(parser.parse_intermixed_args(words), problems).notes
-    if problems:
-        print(UnusableInputError(problems), file=sys.stderr)
-        return 1
+    raise_any(problems)
     for warning in notes.warnings:
         print(f"{warning} [warning]", file=sys.stderr)
     for file in dict.fromkeys(fact.file for fact in notes.facts):
         print(f"{file}: can be used.", *(fact.message() for fact in notes.facts if fact.file == file))
-    return 0
 
 
 def _parser(command: str, description: str) -> argparse.ArgumentParser:

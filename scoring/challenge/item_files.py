@@ -137,7 +137,7 @@ class _ItemReader:
                 return None
             item = self._with_labels(judged)
         if fault := utterance_fault(item.text, item.labels) or note_fault(item.note):
-            self._notes.add_problem(replace(fault, file=self._file, line=span.line))
+            self._notes.add_problem(fault._replace(file=self._file, line=span.line))
             return None
         return item
 

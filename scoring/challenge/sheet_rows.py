@@ -200,7 +200,7 @@ def _records(sheet: Sheet, read: Callable[[Cells], RecordT | None], notes: Notes
             if record := read(row.cells):
                 yield replace(record, file=sheet.name, line=row.line)
         except _RowError as error:
-            notes.add_problem(replace(error.fault, file=sheet.name, line=row.line))
+            notes.add_problem(error.fault._replace(file=sheet.name, line=row.line))
 
 
 def _check_cells(cells: Cells) -> None:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 
 from scoring.challenge import sheet_rows
 from scoring.challenge.contents import Contents, Expected, Purpose, check_together
@@ -148,7 +147,7 @@ def _take_plain_lines(lines: list[str], name: str, contents: Contents) -> None:
     contents.notes.fact("layout", translatable("Read as one utterance a line."), name)
     for (number, _), text in zip(filled, unnumbered([text for _, text in filled]), strict=True):
         if fault := text_fault(text):
-            contents.notes.add_problem(replace(fault, file=name, line=number))
+            contents.notes.add_problem(fault._replace(file=name, line=number))
         elif "\t" in text:
             template = translatable(
                 "This line has columns. Give the table a first row with the headings “id” and “text”."

@@ -1,38 +1,41 @@
-"""Alinhador and AvalIDa: which entities overlap, and which of those match. No scenario changes that."""
+"""Alinhador: which entities overlap, and which of those match. No scenario changes that."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from scoring.harem.documents import Document, Entity, Key
+from scoring.harem.boundaries import is_match
+from scoring.harem.documents import Collection, Document, Entity, Key
 
 
 class Link(NamedTuple):
     """A run's entity, with the gold's that it meets, by their index in document order."""
 
     entity: Entity
-    overlaps: list[int]
+    overlaps: Sequence[int]
     matches: list[int]
 
 
 class Alignment(NamedTuple):
-    gold: list[Entity]
+    gold: Document
     links: list[Link]
+    is_in_run: bool
 
 
-def align(gold: Document, run: Document | None) -> Alignment:
-    holders: dict[Key, list[int]] = {}
-    for index, entity in enumerate(gold.entities):
+def align(gold: Collection, run: Collection) -> list[Alignment]:
+    """Only the gold's documents are scored."""
+    return [_align(document, run.documents.get(name)) for name, document in gold.documents.items()]
+
+
+def _align(gold: Document, run: Document | None) -> Alignment:
+    entities = gold.entities
+    holders: dict[Key, tuple[int, ...]] = {}
+    for index, entity in enumerate(entities):
         for anchor in entity.anchors:
-            holders.setdefault(anchor, []).append(index)
+            holders[anchor] = (*holders[anchor], index) if anchor in holders else (index,)
     links = []
     for entity in run.entities if run else ():
-        overlaps = sorted({index for anchor in entity.anchors for index in holders.get(anchor, ())})
+        groups = set(filter(None, map(holders.get, entity.anchors)))
+        overlaps = groups.pop() if len(groups) == 1 else sorted(set().union(*groups))
         if overlaps or gold.omitted.isdisjoint(entity.anchors):
-            links.append(
-                Link(entity, overlaps, [index for index in overlaps if is_match(gold.entities[index], entity)])
-            )
-    return Alignment(gold.entities, links)
-
-
-def is_match(gold: Entity, run: Entity) -> bool:
-    """The boundary judge, for entities that overlap. The Second HAREM gives no credit for a partial overlap."""
-    return gold.words == run.words or (len(gold.words) == len(run.words) and set(gold.words) <= set(run.words))
+            links.append(Link(entity, overlaps, [index for index in overlaps if is_match(entities[index], entity)]))
+    return Alignment(gold, links, is_in_run=run is not None)

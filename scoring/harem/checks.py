@@ -1,12 +1,12 @@
-"""What may have gone wrong in a run that can still be scored. Each warning stands once, with its first places."""
+"""What may have gone wrong in a run. Each warning stands once, with a count and its first places."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import zip_longest
 
-from scoring.harem.documents import Document
-from scoring.harem.markup import Collection
+from scoring.harem.documents import Collection, Document
 from scoring.harem.taxonomy import Tree, known_part
-from scoring.notes import Notes, excerpt, refusal, translatable
+from scoring.harem.words import words_between_cuts
+from scoring.notes import Note, Notes, excerpt, raise_any, refusal, translatable
 
 _PLACES_SHOWN = 3
 _WORDS_SHOWN = 4
@@ -15,15 +15,14 @@ Place = tuple[int | None, str]
 
 
 def check_ids(run: Collection, notes: Notes) -> None:
-    places: list[Place] = []
-    for document in run.documents.values():
-        seen = set()
-        for entity in document.entities:
-            if entity.id is not None and entity.id in seen:
-                places.append((entity.line, entity.id))
-            seen.add(entity.id)
     template = translatable("Entities that repeat an ID of their document: %(count)s. First: %(places)s.")
-    _warn("duplicate-id", template, run.name, places, notes)
+    notes.add_warnings(_summed_up("duplicate-id", template, run.name, _repeated_ids(run)))
+
+
+def check_gold(gold: Collection, notes: Notes) -> None:
+    if not any(document.entities for document in gold.documents.values()):
+        template = translatable("The gold has no entity. Check that it is not the text to annotate.")
+        notes.warn("no-entity", template, gold.name)
 
 
 def check_labels(collection: Collection, taxonomy: Tree, notes: Notes) -> None:
@@ -34,35 +33,79 @@ def check_labels(collection: Collection, taxonomy: Tree, notes: Notes) -> None:
         for label in labels
         if known_part(label, taxonomy) != label
     }
-    places: list[Place] = [(each.line, " ".join(unknown[each.labels])) for each in entities if each.labels in unknown]
-    template = translatable("Entities with a label that the taxonomy lacks: %(count)s. First: %(places)s.")
-    _warn("unknown-label", template, collection.name, places, notes)
+    if unknown:
+        places = [(each.line, " ".join(unknown[each.labels])) for each in entities if each.labels in unknown]
+        template = translatable("Entities with a label that the taxonomy lacks: %(count)s. First: %(places)s.")
+        notes.add_warnings(_summed_up("unknown-label", template, collection.name, places))
 
 
-def check_documents(run: Collection, gold: Collection, notes: Notes) -> None:
-    """Raises UnusableInputError. What it says quotes the gold's text."""
-    missing: list[Place] = [(None, name) for name in gold.documents if name not in run.documents]
-    if len(missing) == len(gold.documents):
+def check_documents(run: Collection, model: Collection, notes: Notes, *, ignores_tags: bool) -> None:
+    """Raises UnusableInputError. A tag ends a word, so unless it `ignores_tags` it may tell where the model's stand."""
+    missing = _missing(run, model)
+    if len(missing) == len(model.documents):
         raise refusal("no-shared-document", translatable("None of its DOCIDs is one of the collection’s."), run.name)
     template = translatable("Documents that the run lacks: %(count)s. First: %(places)s.")
-    _warn("missing-document", template, run.name, missing, notes)
-    pairs = [(gold.documents.get(name), document) for name, document in run.documents.items()]
-    altered: list[Place] = [
-        (own.line, _difference(true, own)) for true, own in pairs if true and true.words != own.words
-    ]
+    notes.add_warnings(_summed_up("missing-document", template, run.name, missing))
     template = translatable(
         "Documents whose words are not the collection’s, so that alignment may slip: %(count)s. First: %(places)s."
     )
-    _warn("text-differs", template, run.name, altered, notes)
+    altered = _altered(run, model, _bare_words if ignores_tags else lambda document: document.words)
+    notes.add_warnings(_summed_up("text-differs", template, run.name, altered))
 
 
-def _difference(gold: Document, run: Document) -> str:
-    start = next(index for index, pair in enumerate(zip_longest(gold.words, run.words)) if pair[0] != pair[1])
-    expected, found = (" ".join(each.words[max(start - 1, 0) : start + _WORDS_SHOWN]) for each in (gold, run))
-    return f"{run.id} ({excerpt(expected)} → {excerpt(found)})"
+def refuse_inflation(run: Collection, model: Collection) -> None:
+    """Under the rules of 2010, a run would gain by repeating IDs or by leaving out its worst documents."""
+    repeats = translatable(
+        "Under the rules of 2010 no ID may repeat in a document. Repeats: %(count)s. First: %(places)s."
+    )
+    lacks = translatable("Under the rules of 2010 a run needs every document. Lacking: %(count)s. First: %(places)s.")
+    problems = _summed_up("duplicate-id", repeats, run.name, _repeated_ids(run))
+    raise_any(problems + _summed_up("missing-document", lacks, run.name, _missing(run, model)))
 
 
-def _warn(code: str, template: str, file: str, places: Sequence[Place], notes: Notes) -> None:
-    if places:
-        first = list(dict.fromkeys(name[:200] for _, name in places))[:_PLACES_SHOWN]
-        notes.warn(code, template, file, places[0][0], count=len(places), places="; ".join(first))
+def check_hiding(gold: Collection, public: Collection, notes: Notes) -> None:
+    """Raises UnusableInputError. Participants annotate the public collection, so it must hold the gold's text."""
+    template = translatable("Documents of the gold that this collection lacks: %(count)s. First: %(places)s.")
+    raise_any(_summed_up("missing-document", template, public.name, _missing(public, gold)))
+    template = translatable(
+        "Documents whose words are not the gold’s, so that alignment may slip: %(count)s. First: %(places)s."
+    )
+    notes.add_warnings(_summed_up("text-differs", template, public.name, _altered(public, gold, _bare_words)))
+
+
+def _repeated_ids(run: Collection) -> list[Place]:
+    places: list[Place] = []
+    for document in run.documents.values():
+        seen = set()
+        for entity in document.entities:
+            if (name := entity.attributes.get("ID")) is not None and name in seen:
+                places.append((entity.line, name))
+            seen.add(name)
+    return places
+
+
+def _missing(run: Collection, model: Collection) -> list[Place]:
+    return [(None, name) for name in model.documents if name not in run.documents]
+
+
+def _altered(run: Collection, model: Collection, words_of: Callable[[Document], str]) -> list[Place]:
+    pairs = [(model.documents[name], document) for name, document in run.documents.items() if name in model.documents]
+    return [
+        (own.line, f"{own.id} ({_difference(expected.split(), found.split())})")
+        for true, own in pairs
+        if (expected := words_of(true)) != (found := words_of(own))
+    ]
+
+
+def _difference(*both: list[str]) -> str:
+    start = next(index for index, pair in enumerate(zip_longest(*both)) if pair[0] != pair[1])
+    return " → ".join(excerpt(" ".join(words[max(start - 1, 0) : start + _WORDS_SHOWN])) for words in both)
+
+
+def _bare_words(document: Document) -> str:
+    return " ".join(words_between_cuts("".join(document.segments))[0])
+
+
+def _summed_up(code: str, template: str, file: str, places: Sequence[Place]) -> list[Note]:
+    first = "; ".join(list(dict.fromkeys(name[:200] for _, name in places))[:_PLACES_SHOWN])
+    return [Note(code, template, {"count": len(places), "places": first}, file, places[0][0])] if places else []

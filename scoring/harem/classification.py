@@ -33,17 +33,21 @@ class Classifier:
     """A right value earns more, and a wrong one costs less, the more values the scenario offers in its place."""
 
     def __init__(self, tree: Tree, weights: Weights, *, penalises: bool) -> None:
-        self._tree, self._weights, self._penalises = tree, weights, penalises
+        self._tree, self.weights, self._penalises = tree, weights, penalises
         self.worth = cache(self._worth)
+
+    def earnings(self, gold: Values, run: Values) -> dict[Label, float]:
+        """What each value of the run adds or costs. Under a wrong parent, a value is not counted."""
+        counted = [value for value in sorted(run) if len(value) == 1 or value[:-1] in gold]
+        return {value: self._earning(value, value in gold) for value in counted}
 
     def _worth(self, gold: Values, run: Values) -> float:
         """An entity's maximum is its worth against itself."""
-        counted = [value for value in sorted(run) if len(value) == 1 or value[:-1] in gold]
-        return self._weights.identification + sum(self._earning(value, value in gold) for value in counted)
+        return self.weights.identification + sum(self.earnings(gold, run).values())
 
     def _earning(self, value: Label, is_right: bool) -> float:
         choices = self._tree
         for name in value[:-1]:
             choices = choices[name]
-        weight = self._weights[len(value)]
+        weight = self.weights[len(value)]
         return weight * (1 - 1 / len(choices)) if is_right else -weight / len(choices) * self._penalises

@@ -1,120 +1,148 @@
 """Documents as the aligner needs them. Systems alter spacing and punctuation, so places are words, not offsets."""
 
-import re
-from collections import Counter
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import chain, zip_longest
+from operator import itemgetter
+from typing import NamedTuple, TypeVar
 
 from scoring.harem.taxonomy import Label
+from scoring.harem.words import CUT, FUNCTION_WORDS, words_between_cuts
+from scoring.notes import Notes, excerpt, translatable
 
+PARAGRAPH = "\x1e"  # white space to Python, and in no text
+LEVELS = ("CATEG", "TIPO", "SUBTIPO")
+
+Item = TypeVar("Item")
 Key = tuple[str, int]
 """A word, and which of its occurrences in the document it is."""
-
-FUNCTION_WORDS = frozenset(
-    [
-        "A",
-        "À",
-        "ÀS",
-        "AO",
-        "AS",
-        "COM",
-        "COMO",
-        "DA",
-        "DAS",
-        "DE",
-        "DO",
-        "DOS",
-        "E",
-        "EM",
-        "FOR",
-        "MAIS",
-        "NA",
-        "NO",
-        "NOS",
-        "O",
-        "OS",
-        "OU",
-        "PARA",
-        "PELA",
-        "PELO",
-        "POR",
-        "QUE",
-        "SE",
-        "UM",
-        "UMA",
-    ]
-)
-# To Python, superscripts and fractions are word characters but not digits.
-_WORDS = re.compile(r"[^\W\d_¹²³¼½¾]+|\d").findall
+Stretch = tuple[int, int]
+"""A slice of a document's segments, which are its text between cuts."""
+Mark = tuple[int, int, Mapping[str, str], int, int | None, int]
+"""An entity as a reader finds it: its stretch, attributes, line, ALT and alternative."""
 
 
 class Entity(NamedTuple):
     text: str
     words: list[str]
+    keys: list[Key]
     anchors: list[Key]
     labels: tuple[Label, ...]
     """Several if it is vague, and none if it is unclassified."""
-    id: str | None
+    attributes: Mapping[str, str]
     line: int
     alt: int | None
     """The number of the ALT that it stands in."""
     alternative: int
 
+    @property
+    def id(self) -> str | None:
+        return self.attributes.get("ID")
+
+    @property
+    def plain_text(self) -> str:
+        return " ".join(self.text.split())
+
 
 class Document(NamedTuple):
     id: str
     line: int
-    words: list[str]
-    """With the last alternative of each ALT."""
+    words: str
+    """Joined by spaces, with the last alternative of each ALT."""
     entities: list[Entity]
     omitted: set[Key]
+    segments: list[str]
+    """Its text between tags, likewise."""
 
 
-class DocumentBuilder:
-    """Takes a document's text and entities in order."""
+class Collection(NamedTuple):
+    name: str
+    documents: dict[str, Document]
 
-    def __init__(self, name: str, line: int) -> None:
-        self.document = Document(name, line, [], [], set())
-        self.is_omitting = False
-        self.alt: int | None = None
-        self._counts: Counter[str] = Counter()
-        self._alts = self._alternative = self._alt_start = 0
+    def add(self, document: Document, notes: Notes) -> None:
+        if not document.id:
+            notes.problem("no-docid", translatable("This document has no DOCID."), self.name, document.line)
+        elif (first := self.documents.setdefault(document.id, document)) is not document:
+            template = translatable("The DOCID “%(name)s” is used on line %(first)s too.")
+            values = {"name": excerpt(document.id), "first": str(first.line)}
+            notes.problem("repeated-docid", template, self.name, document.line, **values)
 
-    def add_text(self, text: str) -> None:
-        words = _WORDS(text.upper())
-        if self.is_omitting:
-            self.document.omitted.update(key for key in self._keys(words) if key[0] not in FUNCTION_WORDS)
-        elif words:
-            self._counts.update(words)
-            self.document.words.extend(words)
 
-    def add_entity(self, text: str, labels: tuple[Label, ...], name: str | None, line: int) -> None:
-        words = _WORDS(text.upper())
-        keys = self._keys(words)
-        anchors = (
-            keys if FUNCTION_WORDS.isdisjoint(words) else [key for key in keys if key[0] not in FUNCTION_WORDS] or keys
-        )
-        if self.is_omitting:
-            self.document.omitted.update(anchors)
+def build_document(
+    name: str,
+    line: int,
+    text: str,
+    marks: Sequence[Mark],
+    replaced: Sequence[Stretch] = (),
+    omitted: Sequence[Stretch] = (),
+    omitted_marks: Iterable[Mark] = (),
+) -> Document:
+    """`replaced` are the alternatives that another one follows."""
+    segments, words = text.split(CUT), words_between_cuts(text)
+    marked = [False] * len(segments)
+    for first, end in chain(map(itemgetter(0, 1), marks), omitted):
+        for place in range(first, end):
+            marked[place] = True
+    keys = _keys(words, marked, replaced)
+
+    def entities(marks: Iterable[Mark]) -> Iterator[Entity]:
+        for first, end, attributes, line, alt, alternative in marks:
+            if end == first + 1:
+                text, own, own_keys = segments[first], words[first], keys[first]
+            else:
+                text, own, own_keys = "".join(segments[first:end]), _flat(words[first:end]), _flat(keys[first:end])
+            anchors = own_keys if FUNCTION_WORDS.isdisjoint(own) else _meaningful(own_keys) or own_keys
+            labels = _labels(attributes.get("CATEG", ""), attributes.get("TIPO", ""), attributes.get("SUBTIPO", ""))
+            yield Entity(text, own, own_keys, anchors, labels, attributes, line, alt, alternative)
+
+    scored = list(entities(marks))
+    ignored = {anchor for entity in entities(omitted_marks) for anchor in entity.anchors}
+    for first, end in omitted:
+        ignored.update(_meaningful(_flat(keys[first:end])))
+    for first, end in replaced:
+        # The space after “|” is the gold's, and would tell where an ALT stood.
+        space = " " if "".join(segments[first:end])[:1].isspace() else ""
+        segments[first : end + 1] = [*[""] * (end - first), space + segments[end].lstrip()]
+        words[first:end] = [[]] * (end - first)
+    return Document(name, line, " ".join(chain.from_iterable(words)), scored, ignored, segments)
+
+
+def attributes_of(labels: Sequence[Label]) -> dict[str, str]:
+    levels = zip_longest(*labels, fillvalue="")
+    return {name: "|".join(values) for name, values in zip(LEVELS, levels, strict=False)}
+
+
+def _keys(words: list[list[str]], marked: list[bool], replaced: Iterable[Stretch]) -> list[list[Key]]:
+    """For each segment. Only marked ones get their keys: the words of the others are just counted."""
+    counts: dict[str, int] = {}
+    count = counts.get
+    restarts = {end: first for first, end in replaced}
+    keys: list[list[Key]] = [[]] * len(words)
+    for place, own in enumerate(words):
+        if place in restarts:
+            for word in _flat(words[restarts[place] : place]):
+                counts[word] -= 1
+        if marked[place]:
+            keys[place] = own_keys = []
+            for word in own:
+                counts[word] = number = count(word, 0) + 1
+                own_keys.append((word, number))
         else:
-            self.document.entities.append(Entity(text, words, anchors, labels, name, line, self.alt, self._alternative))
+            for word in own:
+                counts[word] = count(word, 0) + 1
+    return keys
 
-    def start_alt(self) -> None:
-        self._alts += 1
-        self.alt, self._alt_start = self._alts, len(self.document.words)
 
-    def next_alternative(self) -> None:
-        """It starts from the counts before the ALT."""
-        self._counts.subtract(self.document.words[self._alt_start :])
-        del self.document.words[self._alt_start :]
-        self._alternative += 1
+def _flat(lists: list[list[Item]]) -> list[Item]:
+    return list(chain.from_iterable(lists))
 
-    def end_alt(self) -> None:
-        self.alt, self._alternative = None, 0
 
-    def _keys(self, words: list[str]) -> list[Key]:
-        counts, keys = self._counts, []
-        for word in words:
-            counts[word] = occurrence = counts.get(word, 0) + 1
-            keys.append((word, occurrence))
-        self.document.words.extend(words)
-        return keys
+def _meaningful(keys: Iterable[Key]) -> list[Key]:
+    return [key for key in keys if key[0] not in FUNCTION_WORDS]
+
+
+@lru_cache(maxsize=4096)
+def _labels(*levels: str) -> tuple[Label, ...]:
+    """A vague entity's labels go by position. A level that is left empty ends its label."""
+    positions = zip_longest(*(map(str.strip, level.split("|")) for level in levels), fillvalue="")
+    return tuple(names[: names.index("")] if "" in names else names for names in positions if names[0])

@@ -1,70 +1,103 @@
 """The chain after alignment, for one scenario: veils, ALTs, classification and sums."""
 
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from scoring.contract import Metrics
 from scoring.harem import alts, spurious
 from scoring.harem.aligner import Alignment
-from scoring.harem.alts import Target
+from scoring.harem.alts import Alternative, Target
 from scoring.harem.classification import Classifier, Weights
 from scoring.harem.masks import Scenario
+from scoring.harem.spurious import Answers, Spurious
 from scoring.harem.summary import Sums, total
 from scoring.harem.veils import Values, Veil
+
+
+class Judgement(NamedTuple):
+    """One document in one scenario."""
+
+    alignment: Alignment
+    answers: Answers
+    targets: list[Target]
+    """All of them, as they were before the ALTs were organised."""
+    alts: dict[int, list[Alternative]]
+    spurious: list[Spurious]
 
 
 class Tally(NamedTuple):
     strict: Sums
     relaxed: Sums
 
+    def metrics(self) -> Metrics:
+        return {
+            f"{mode}.{task}.{name}": value
+            for mode, sums in zip(self._fields, self, strict=True)
+            for task, figures in (("identification", sums.identification()), ("classification", sums.classification()))
+            for name, value in figures.items()
+        }
+
 
 class Evaluator:
     """`as_released` follows the programs of 2010 where they depart from the published measure."""
 
     def __init__(self, scenario: Scenario, system_scenario: Scenario, weights: Weights, *, as_released: bool) -> None:
+        self.scenario = scenario
+        self.classifier = Classifier(scenario.tree, weights, penalises=not as_released)
+        self.sums = cache(self._sums)
         self._as_released = as_released
         self._gold_veil = Veil(scenario, keeps_unclassified=as_released)
         self._run_veil = Veil(scenario, keeps_unclassified=system_scenario.meets(scenario))
-        self._worth = Classifier(scenario.tree, weights, penalises=not as_released).worth
-        self._sums = cache(self._sums_of)
 
-    def tally(self, alignment: Alignment) -> Tally:
-        """Of one document."""
-        answers = [
-            (link, values) for link in alignment.links if (values := self._run_veil[link.entity.labels]) is not None
-        ]
-        targets = self._targets(alignment, answers)
-        strict, by_alt = [], dict[int | None, list[Target]]()
-        for target in targets.values():
-            if target.entity.alt is None:
-                strict.append(self._sums(target.values, target.answer))
-            else:
-                by_alt.setdefault(target.entity.alt, []).append(target)
-        strict = [total(strict)]
-        relaxed = list(strict)
-        for own in by_alt.values():
-            alternatives = [total(self._sums(it.values, it.answer) for it in each) for each in alts.organise(own)]
-            strict.append(total(alternatives).divided_by(len(alternatives)))
-            relaxed.append(alts.select(alternatives, by_worth_alone=self._as_released))
-        find_spurious = spurious.as_released if self._as_released else spurious.as_published
-        for values, is_strict_only in find_spurious(answers, alignment.gold, targets, by_alt):
-            strict.append(self._sums(None, values))
-            if not is_strict_only:
-                relaxed.append(strict[-1])
-        return Tally(total(strict), total(relaxed))
+    def judge(self, alignments: Iterable[Alignment]) -> Iterator[Judgement]:
+        return (self._judge(each) for each in alignments if each.is_in_run or not self._as_released)
 
-    def _targets(self, alignment: Alignment, answers: spurious.Answers) -> dict[int, Target]:
+    def tally(self, judgements: Iterable[Judgement]) -> Tally:
+        both: list[Sums] = []
+        strict: list[Sums] = []
+        relaxed: list[Sums] = []
+        sums = self.sums
+        for judgement in judgements:
+            gold = judgement.alignment.gold.entities
+            both += [sums(values, answer) for index, values, answer in judgement.targets if not gold[index].alt]
+            for alternatives in judgement.alts.values():
+                totals = list(map(self._total, alternatives))
+                strict.append(total(totals).divided_by(len(totals)))
+                relaxed.append(totals[alts.select(totals, by_worth_alone=self._as_released)])
+            for each in judgement.spurious:
+                (strict if each.is_strict_only else both).append(sums(None, each.values))
+        common = total(both)
+        return Tally(total([common, *strict]), total([common, *relaxed]))
+
+    def relaxed_choice(self, alternatives: list[Alternative]) -> Alternative:
+        return alternatives[alts.select(list(map(self._total, alternatives)), by_worth_alone=self._as_released)]
+
+    def _judge(self, alignment: Alignment) -> Judgement:
+        gold, gold_veil, run_veil = alignment.gold.entities, self._gold_veil, self._run_veil
+        answers = [(link, values) for link in alignment.links if (values := run_veil[link.entity.labels]) is not None]
+        kept = {index: values for index, each in enumerate(gold) if (values := gold_veil[each.labels]) is not None}
         given: dict[int, Values] = {}
         for link, values in answers:
             for index in link.matches:
                 given[index] = given[index] | values if index in given else values
-        return {
-            index: Target(entity, expected, given.get(index))
-            for index, entity in enumerate(alignment.gold)
-            if (expected := self._gold_veil[entity.labels]) is not None
-        }
+        targets = list(zip(kept, kept.values(), map(given.get, kept), strict=True))
 
-    def _sums_of(self, gold: Values | None, run: Values | None) -> Sums:
-        worth = self._worth
+        by_alt: dict[int, list[Target]] = {}
+        for target in targets:
+            if alt := gold[target[0]].alt:
+                by_alt.setdefault(alt, []).append(target)
+        organised = {alt: alts.organise(own, gold) for alt, own in by_alt.items()}
+        find_spurious = spurious.as_released if self._as_released else spurious.as_published
+        return Judgement(alignment, answers, targets, organised, list(find_spurious(answers, gold, kept, organised)))
+
+    def _total(self, alternative: Alternative) -> Sums:
+        parts = [self.sums(values, answer) for _, values, answer in alternative]
+        return parts[0] if len(parts) == 1 else total(parts)
+
+    def _sums(self, gold: Values | None, run: Values | None) -> Sums:
+        """Of a matched pair, or of one entity alone: missing or spurious."""
+        worth = self.classifier.worth
         gold_max, system_max = (0 if values is None else worth(values, values) for values in (gold, run))
         if gold is None or run is None:
             return Sums(gold=gold is not None, spurious=gold is None, gold_max=gold_max, system_max=system_max)

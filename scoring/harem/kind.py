@@ -1,132 +1,132 @@
-"""The declaration of HAREM as a kind of task."""
+"""HAREM as a kind of task."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from scoring.contract import Kind, Measure, Metric, Metrics, ReferenceFiles, ReferenceRole, View
+from scoring.contract import Kind, Metrics, ReferenceFiles, View
+from scoring.harem import checks
 from scoring.harem.aligner import align
-from scoring.harem.checks import check_documents, check_ids, check_labels
-from scoring.harem.classification import OFFICIAL_WEIGHTS, Weights, read_weights
-from scoring.harem.evaluation import Evaluator, Tally
-from scoring.harem.markup import Collection, read_collection
-from scoring.harem.masks import EVERYTHING, Scenario, read_mask
-from scoring.harem.summary import total
+from scoring.harem.classification import read_weights
+from scoring.harem.declaration import (
+    COLLECTION,
+    CONF,
+    GOLD,
+    MEASURES,
+    RELEASE_2010,
+    RULES,
+    SCENARIO,
+    SYSTEM_SCENARIO,
+    WEIGHTS,
+)
+from scoring.harem.documents import Collection
+from scoring.harem.evaluation import Evaluator
+from scoring.harem.formats import read_collection
+from scoring.harem.masks import EVERYTHING, read_mask
+from scoring.harem.scenarios import read_scenarios, scenario_view
 from scoring.harem.taxonomy import Tree, read_taxonomy, second_harem
-from scoring.notes import Notes, translatable
-from scoring.options import ENCODING, Option, Options, Scope
+from scoring.notes import Note, Notes, translatable
+from scoring.options import ENCODING, Option, Options
 from scoring.sources import Source
-
-F = Metric("f", translatable("F"))
-_RATES = (Metric("precision", translatable("Precision")), Metric("recall", translatable("Recall")), F)
-_IDENTIFICATION = (
-    Metric("gold", translatable("Gold"), is_rate=False),
-    Metric("correct", translatable("Correct"), is_rate=False),
-    Metric("spurious", translatable("Spurious"), is_rate=False, higher_is_better=False),
-    Metric("missing", translatable("Missing"), is_rate=False, higher_is_better=False),
-    *_RATES,
-)
-_CLASSIFICATION = (
-    Metric("gold_max", translatable("Gold maximum"), is_rate=False),
-    Metric("system_max", translatable("System maximum"), is_rate=False),
-    Metric("score", translatable("Score"), is_rate=False),
-    *_RATES,
-)
-_STRICT = translatable("Each of the n alternatives of an ALT counts for 1/n.")
-_RELAXED = translatable("Only the alternative of each ALT that suits the run best counts.")
-MEASURES = (
-    Measure("strict.classification", translatable("Classification, strict ALT"), _STRICT, _CLASSIFICATION, F),
-    Measure("relaxed.classification", translatable("Classification, relaxed ALT"), _RELAXED, _CLASSIFICATION, F),
-    Measure("strict.identification", translatable("Identification, strict ALT"), _STRICT, _IDENTIFICATION, F),
-    Measure("relaxed.identification", translatable("Identification, relaxed ALT"), _RELAXED, _IDENTIFICATION, F),
-)
-GOLD = ReferenceRole("gold", translatable("Golden collection"), translatable("In the XML of the Second HAREM."))
-CONF = ReferenceRole(
-    "conf",
-    translatable("Taxonomy"),
-    translatable("A harem.conf file. Without one, the Second HAREM’s taxonomy is used."),
-    required=False,
-)
-SCENARIO = Option(
-    "scenario",
-    translatable("Scenario"),
-    translatable("A mask such as LOCAL(FISICO{*};HUMANO):PESSOA, or * for the whole taxonomy."),
-    Scope.MEASURE,
-    default=EVERYTHING,
-)
-WEIGHTS = Option(
-    "weights",
-    translatable("Weights"),
-    translatable("Of identification, the category, the type and the subtype."),
-    Scope.MEASURE,
-    default=OFFICIAL_WEIGHTS,
-)
-RELEASE_2010 = "release-2010"
-RULES = Option(
-    "rules",
-    translatable("Rules"),
-    translatable("The programs of 2010 depart from the published measure, and later papers report their figures."),
-    Scope.MEASURE,
-    default="published",
-    choices={"published": translatable("The measure as published"), RELEASE_2010: translatable("The programs of 2010")},
-)
-SYSTEM_SCENARIO = Option(
-    "system_scenario",
-    translatable("The system’s scenario"),
-    translatable("A mask of what the system looks for. It decides only whether its unclassified entities count."),
-    Scope.RUN,
-    default=EVERYTHING,
-)
-_VIEW = View("scenario", translatable("Scenario"))
 
 
 class Reference(NamedTuple):
     gold: Collection
+    public: Collection
+    """The gold itself, unless it hides in a larger collection."""
     taxonomy: Tree
-    scenario: Scenario
-    weights: Weights
+    scenarios: list[View]
+
+    def evaluator(self, view: View, options: Options) -> Evaluator:
+        own = scenario_view(str(options[SYSTEM_SCENARIO.name]), self.taxonomy)
+        scenario, system_scenario = (read_mask(each.definition, self.taxonomy) for each in (view, own))
+        weights = read_weights(str(options[WEIGHTS.name]))
+        return Evaluator(scenario, system_scenario, weights, as_released=options[RULES.name] == RELEASE_2010)
 
 
 class Harem(Kind[Reference, Collection]):
     name = "harem"
     label = translatable("Named entities (HAREM)")
     description = translatable("Named entities in Portuguese, under the measure of the Second HAREM.")
-    run_help = translatable("An XML file of DOC elements, with each entity in an EM element.")
+    run_help = translatable("The annotated text, as HAREM’s XML, CoNLL or JSON Lines.")
     version = 1
-    reference_roles = (GOLD, CONF)
+    reference_roles = (GOLD, COLLECTION, CONF)
     measures = MEASURES
     headline = MEASURES[0]
     options = (SCENARIO, WEIGHTS, RULES, SYSTEM_SCENARIO, ENCODING)
+    view_noun = translatable("Scenario")
+    handouts = {"xml": "XML", "conll": "CoNLL", "jsonl": "JSON Lines"}
+    commands = "scoring.harem.commands"
 
     def read_reference(self, files: ReferenceFiles, options: Options, notes: Notes) -> Reference:
-        taxonomy = read_taxonomy(files[CONF.name][0], notes) if files.get(CONF.name) else second_harem()
-        scenario, weights = read_mask(str(options[SCENARIO.name]), taxonomy), read_weights(str(options[WEIGHTS.name]))
-        gold = read_collection(files[GOLD.name][0], notes, is_gold=True)
-        check_labels(gold, taxonomy, notes)
-        return Reference(gold, taxonomy, scenario, weights)
+        taxonomy = _taxonomy(files, notes)
+        scenarios = read_scenarios(str(options[SCENARIO.name]), taxonomy)
+        read_weights(str(options[WEIGHTS.name]))
+        gold = public = read_collection(files[GOLD.name][0], notes, is_gold=True)
+        checks.check_gold(gold, notes)
+        checks.check_labels(gold, taxonomy, notes)
+        if files.get(COLLECTION.name):
+            public = _public(files, notes)
+            checks.check_hiding(gold, public, notes)
+        return Reference(gold, public, taxonomy, scenarios)
 
     def read_run(self, source: Source, options: Options, notes: Notes) -> Collection:
         run = read_collection(source, notes, is_gold=False, encoding=str(options[ENCODING.name]))
-        check_ids(run, notes)
+        checks.check_ids(run, notes)
         return run
 
     def views(self, reference: Reference) -> list[View]:
-        return [_VIEW]
+        return reference.scenarios
 
-    def score(self, reference: Reference, run: Collection, options: Options, notes: Notes) -> dict[str, Metrics]:
-        gold, taxonomy, scenario, weights = reference
-        system_scenario, as_released = (
-            read_mask(str(options[SYSTEM_SCENARIO.name]), taxonomy),
-            options[RULES.name] == RELEASE_2010,
-        )
-        check_documents(run, gold, notes)
-        check_labels(run, taxonomy, notes)
-        evaluator = Evaluator(scenario, system_scenario, weights, as_released=as_released)
-        tallies = [
-            evaluator.tally(align(document, run.documents.get(name)))
-            for name, document in gold.documents.items()
-            if name in run.documents or not as_released
-        ]
-        metrics: Metrics = {}
-        for mode, sums in zip(Tally._fields, map(total, zip(*tallies, strict=True)), strict=True):
-            metrics |= {f"{mode}.identification.{name}": value for name, value in sums.identification().items()}
-            metrics |= {f"{mode}.classification.{name}": value for name, value in sums.classification().items()}
-        return {_VIEW.name: metrics}
+    def score(
+        self, reference: Reference, run: Collection, views: Sequence[View], options: Options
+    ) -> dict[str, Metrics]:
+        alignments = align(reference.gold, run)
+        evaluators = {view.name: reference.evaluator(view, options) for view in views}
+        return {name: each.tally(each.judge(alignments)).metrics() for name, each in evaluators.items()}
+
+    def check_alone(self, reference: Reference, run: Collection, options: Options, notes: Notes) -> None:
+        checks.check_documents(run, reference.public, notes, ignores_tags=False)
+        checks.check_labels(run, reference.taxonomy, notes)
+
+    def check_in_campaign(self, reference: Reference, run: Collection, options: Options, notes: Notes) -> None:
+        checks.check_documents(run, reference.public, notes, ignores_tags=True)
+        checks.check_labels(run, reference.taxonomy, notes)
+        if options[RULES.name] == RELEASE_2010:
+            checks.refuse_inflation(run, reference.public)
+
+    def own_view(self, files: ReferenceFiles, options: Options) -> View | None:
+        view = scenario_view(str(options[SYSTEM_SCENARIO.name]), _taxonomy(files, Notes()))
+        return None if view.definition == EVERYTHING else view
+
+    def explain(self, option: Option, value: str, files: ReferenceFiles) -> list[Note]:
+        if option is WEIGHTS:
+            template = translatable(
+                "Identification %(identification)s, category %(category)s, type %(type)s, subtype %(subtype)s."
+            )
+            return [
+                Note("weights", template, {key: f"{each:g}" for key, each in read_weights(value)._asdict().items()})
+            ]
+        taxonomy = _taxonomy(files, Notes())
+        views = read_scenarios(value, taxonomy) if option is SCENARIO else [scenario_view(value, taxonomy)]
+        return [_size_of(view, taxonomy) for view in views]
+
+    def handout(self, extension: str, files: ReferenceFiles) -> str:
+        from scoring.harem.texts import WRITERS
+
+        return WRITERS[extension](_public(files, Notes()).documents.values())
+
+
+def _taxonomy(files: ReferenceFiles, notes: Notes) -> Tree:
+    return read_taxonomy(files[CONF.name][0], notes) if files.get(CONF.name) else second_harem()
+
+
+def _public(files: ReferenceFiles, notes: Notes) -> Collection:
+    return read_collection((files.get(COLLECTION.name) or files[GOLD.name])[0], notes, is_gold=False)
+
+
+def _size_of(view: View, taxonomy: Tree) -> Note:
+    categories = read_mask(view.definition, taxonomy).tree
+    types = [subtypes for types in categories.values() for subtypes in types.values()]
+    template = translatable("%(name)s · categories: %(categories)s, types: %(types)s, subtypes: %(subtypes)s")
+    sizes = {"categories": len(categories), "types": len(types), "subtypes": sum(map(len, types))}
+    return Note("scenario", template, {"name": view.label, **sizes})

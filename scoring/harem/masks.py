@@ -34,6 +34,21 @@ def read_mask(mask: str, taxonomy: Tree) -> Scenario:
     return Scenario(tree, is_veiled=True)
 
 
+def write_mask(scenario: Scenario, taxonomy: Tree | None = None) -> str:
+    """In one spelling for each scenario. Without the taxonomy, every name is written out and no `*` is used."""
+    return EVERYTHING if taxonomy and not scenario.is_veiled else _written(scenario.tree, taxonomy or {}, 0)
+
+
+def _written(tree: Tree, known: Tree, depth: int) -> str:
+    if depth and tree == known:
+        return EVERYTHING
+    divider, brackets = _SIGNS[depth]
+    return divider.join(
+        f"{name}{brackets[0]}{_written(below, known.get(name, {}), depth + 1)}{brackets[1]}" if below else name
+        for name, below in sorted(tree.items())
+    )
+
+
 class _Parser:
     def __init__(self, mask: str) -> None:
         self._mask = mask

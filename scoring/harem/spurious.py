@@ -7,42 +7,52 @@ from scoring.harem.aligner import Link
 from scoring.harem.documents import Entity
 from scoring.harem.veils import Values
 
+Answers = Sequence[tuple[Link, Values]]
+"""The run's entities that are in the scenario."""
+
 
 class Spurious(NamedTuple):
+    link: Link
     values: Values
+    met: int | None
+    """The gold entity at which it was noted."""
     is_strict_only: bool
     """Relaxed evaluation forgives what met an ALT, where it may be one more way to segment the text."""
 
 
-Answers = Sequence[tuple[Link, Values]]
-
-
 def as_published(
-    answers: Answers, gold: list[Entity], kept: Container[int], alts: Container[int | None]
+    answers: Answers, gold: list[Entity], kept: dict[int, Values], alts: Container[int | None]
 ) -> Iterator[Spurious]:
     """`kept` are the gold's entities that are in the scenario, and `alts` the ALTs that still have an alternative."""
+    in_scenario = kept.keys()
     for link, values in answers:
-        if not any(index in kept for index in link.matches):
-            yield Spurious(values, bool(link.overlaps) and gold[link.overlaps[0]].alt in alts)
+        if in_scenario.isdisjoint(link.matches):
+            met = link.overlaps[0] if link.overlaps else None
+            yield Spurious(link, values, met, met is not None and gold[met].alt in alts)
 
 
 def as_released(
-    answers: Answers, gold: list[Entity], kept: Container[int], alts: Container[int | None]
+    answers: Answers, gold: list[Entity], kept: dict[int, Values], alts: Container[int | None]
 ) -> Iterator[Spurious]:
-    """The programs of 2010 note an entity at each gold one that it fails to match, and keep one note for each ID."""
-    nowhere, notes = len(gold), []
-    for number, (link, _) in enumerate(answers):
-        failures = [index for index in link.overlaps if index not in link.matches or index not in kept]
-        if failures or not link.overlaps:
-            notes.append((failures[0] if failures else nowhere, number))
+    """The programs of 2010 keep one note for each ID, and clear one that has the text of an entity of its ALT."""
     texts = {(each.alt, _flat(each.text)) for index, each in enumerate(gold) if each.alt and index in kept}
-    noted: set[str | int] = set()
-    for index, number in sorted(notes):
-        link, values = answers[number]
-        name, alt = number if link.entity.id is None else link.entity.id, None if index == nowhere else gold[index].alt
-        if name not in noted and (alt, _flat(link.entity.text)) not in texts:
-            yield Spurious(values, alt in alts)
+    noted: set[str | None] = set()
+    for link, values, met in first_failures(answers, kept):
+        name, alt = link.entity.id, None if met is None else gold[met].alt
+        if (name is None or name not in noted) and (alt, _flat(link.entity.text)) not in texts:
+            yield Spurious(link, values, met, alt in alts)
         noted.add(name)
+
+
+def first_failures(answers: Answers, kept: Container[int]) -> list[tuple[Link, Values, int | None]]:
+    """Each entity with the first gold one that it fails to match, in the gold's order. Then those that meet none."""
+    failures = [
+        (link, values, failed[0])
+        for link, values in answers
+        if (failed := [index for index in link.overlaps if index not in link.matches or index not in kept])
+    ]
+    failures.sort(key=lambda failure: failure[2])
+    return [*failures, *((link, values, None) for link, values in answers if not link.overlaps)]
 
 
 def _flat(text: str) -> str:

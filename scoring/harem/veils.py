@@ -1,5 +1,7 @@
 """Véus: what is left of an entity's labels in a scenario."""
 
+from collections.abc import Iterable
+
 from scoring.harem.masks import Scenario
 from scoring.harem.taxonomy import Label, Tree, known_part
 
@@ -15,11 +17,15 @@ class Veil(dict[tuple[Label, ...], Values | None]):
         self._scenario = scenario
 
     def __missing__(self, labels: tuple[Label, ...]) -> Values | None:
-        tree, is_veiled = self._scenario
-        left = [(_through_mask if is_veiled else known_part)(label, tree) for label in labels]
+        left = veiled(labels, self._scenario)
         values = frozenset(label[:depth] for label in left for depth in range(1, len(label) + 1))
-        self[labels] = values if values or not is_veiled else None
+        self[labels] = values if values or not self._scenario.is_veiled else None
         return self[labels]
+
+
+def veiled(labels: Iterable[Label], scenario: Scenario) -> list[Label]:
+    cut = _through_mask if scenario.is_veiled else known_part
+    return [left for label in labels if (left := cut(label, scenario.tree))]
 
 
 def _through_mask(label: Label, mask: Tree) -> Label:
@@ -31,3 +37,8 @@ def _through_mask(label: Label, mask: Tree) -> Label:
             return ()
         mask = mask[name]
     return label
+
+
+def labels_of(values: Values) -> list[Label]:
+    """The values that have none below them."""
+    return sorted(values - {value[:-1] for value in values})

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from scoring.contract import Kind, Measure, Metric, Metrics, ReferenceFiles, ReferenceRole, View
-from scoring.notes import Note, Notes, UnusableInputError, collecting, refusal, translatable
+from scoring.notes import Note, Notes, collecting, raise_any, refusal, translatable
 from scoring.options import ENCODING, Option, Options, Scope
 from scoring.sources import Source
 from scoring.terms.counting import count, majority
@@ -111,10 +111,10 @@ class Terms(Kind[dict[View, FormsByRule], list[str]]):
         return list(reference)
 
     def score(
-        self, reference: dict[View, FormsByRule], run: list[str], options: Options, notes: Notes
+        self, reference: dict[View, FormsByRule], run: list[str], views: Sequence[View], options: Options
     ) -> dict[str, Metrics]:
         candidates = forms_by_rule(run)
-        return {view.name: count(candidates, forms) for view, forms in reference.items()}
+        return {view.name: count(candidates, reference[view]) for view in views}
 
 
 def _read_annotators(sources: Sequence[Source], notes: Notes) -> list[FormsByRule]:
@@ -127,6 +127,5 @@ def _read_annotators(sources: Sequence[Source], notes: Notes) -> list[FormsByRul
                 template = translatable("An earlier reference list has the very same terms, so they get two votes.")
                 notes.warn("same-list", template, source.name)
             lists.append(forms)
-    if problems:
-        raise UnusableInputError(problems)
+    raise_any(problems)
     return lists

@@ -8,7 +8,7 @@ from scoring.terms.kind import Terms
 
 
 class Unruly(Terms):
-    def score(self, reference, run, options, notes):
+    def score(self, reference, run, views, options):
         if "crash" in run:
             raise RuntimeError(f"This message quotes the reference: {reference}")
         if "vanish" in run:
@@ -18,7 +18,7 @@ class Unruly(Terms):
         if "dawdle" in run:
             time.sleep(1.5)
         print("A stray print must not spoil the answer")
-        metrics = super().score(reference, run, options, notes)
+        metrics = super().score(reference, run, views, options)
         if "nonsense" in run:
             metrics["reference"] |= {"lowercase.f1": math.inf, "lowercase.recall": math.nan}
         return metrics

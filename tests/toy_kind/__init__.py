@@ -27,7 +27,7 @@ class Guess(Kind):
     def views(self, reference):
         return [View("all", "All")]
 
-    def score(self, reference, run, options, notes):
+    def score(self, reference, run, views, options):
         return {"all": {"plain.distance": abs(run - reference) ** (2 if options["squared"] else 1)}}
 
 

@@ -21,7 +21,8 @@ def score(run, *references, view="reference", **given_options):
 
     options = KIND.values(given_options)
     reference = KIND.read_reference({"gold": list(map(source, references))}, options, Notes())
-    return KIND.score(reference, KIND.read_run(source(run), options, Notes()), options, Notes())[view]
+    candidates = KIND.read_run(source(run), options, Notes())
+    return KIND.score(reference, candidates, KIND.views(reference), options)[view]
 
 
 @pytest.mark.parametrize(

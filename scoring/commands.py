@@ -1,0 +1,114 @@
+"""The commands of any kind, from its declaration. A kind that needs more extends them."""
+
+import argparse
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+from scoring.contract import ReferenceFiles
+from scoring.entrants import anonymous, named, run_paths
+from scoring.notes import Note, Notes, collecting, raise_any
+from scoring.options import Options, Scope
+from scoring.registry import AnyKind
+from scoring.report import FORMATS, Report
+from scoring.sources import Source
+from scoring.terminal import add_options, flags, print_warnings
+
+
+class Commands:
+    """Each raises UnusableInputError, with the problems of every file."""
+
+    aliases: Mapping[str, str] = {}
+    """A second flag for an option or a reference file."""
+
+    def __init__(self, kind: AnyKind, name: str) -> None:
+        self.kind = kind
+        self.parser = argparse.ArgumentParser(prog=name, description=kind.description)
+        self.given = argparse.Namespace()
+        self.reference: Any = None
+        self.run: Any = None
+
+    def score(self, words: list[str]) -> None:
+        self.add_score_arguments()
+        self.parser.parse_intermixed_args(words, self.given)
+        reports = self._reports(self.run_arguments() or self.parser.error("name at least one run"))
+        if self.given.format in ("text", "csv"):
+            print_warnings(warning for report in reports for warning in report.warnings)
+        if self.given.participants:
+            reports = named(reports, Source.from_path(self.given.participants))
+        self.publish(anonymous(reports) if self.given.anonymous else reports)
+
+    def check(self, words: list[str]) -> None:
+        self.parser.add_argument("files", nargs="+", metavar="FILE", help=self.kind.run_help)
+        add_options(self.parser, self.kind.options_in(Scope.INTAKE, Scope.RUN))
+        self.parser.parse_intermixed_args(words, self.given)
+        problems: list[Note] = []
+        for path in run_paths(self.given.files):
+            with collecting(problems):
+                notes = Notes()
+                self.kind.read_run(Source.from_path(path), self.kind.values(vars(self.given)), notes)
+                for warning in notes.warnings:
+                    print(f"{warning} [warning]", file=sys.stderr)
+                print(f"{path}: can be scored.", *(fact.message() for fact in notes.facts))
+        raise_any(problems)
+
+    def text(self, words: list[str]) -> None:
+        self.parser.add_argument("file", metavar="FILE", help="the gold, or the collection in which it hides")
+        self.parser.add_argument("--format", choices=self.kind.handouts, default=next(iter(self.kind.handouts)))
+        self.parser.parse_args(words, self.given)
+        files = {self.kind.reference_roles[0].name: [Source.from_path(self.given.file)]}
+        sys.stdout.write(self.kind.handout(self.given.format, files))
+
+    def add_score_arguments(self) -> None:
+        add = self.parser.add_argument
+        add("runs", nargs="*", metavar="RUN", help=f"{self.kind.run_help} A folder stands for all the files in it.")
+        for role in self.kind.reference_roles:
+            names = flags(role.name, self.aliases)
+            add(*names, action="append", default=[], required=role.required, metavar="FILE", help=role.help)
+        add_options(self.parser, self.kind.options, self.aliases)
+        add("--format", choices=FORMATS, default="text")
+        naming = self.parser.add_mutually_exclusive_group().add_argument
+        naming("--participants", metavar="TABLE", help="a run's file or folder, then its name, on each line")
+        naming("--anonymous", action="store_true", help="number the runs in place of naming them")
+
+    def run_arguments(self) -> list[str]:
+        return list(self.given.runs)
+
+    def scored(self, path: str, options: Options) -> None:
+        """Called each time that `run` has been scored."""
+
+    def publish(self, reports: list[Report]) -> None:
+        sys.stdout.write(FORMATS[self.given.format](reports))
+
+    def _reports(self, arguments: list[str]) -> list[Report]:
+        kind, options = self.kind, self.kind.values(vars(self.given))
+        problems: list[Note] = []
+        common = Notes()
+        with collecting(problems):
+            files = self._reference_files()
+            kind.own_view(files, options)
+            self.reference = kind.read_reference(files, kind.values(options, Scope.MEASURE), common)
+            signature, views = kind.signature(files, options), kind.views(self.reference)
+
+        reports = []
+        for path in run_paths(arguments):
+            with collecting(problems):
+                notes = Notes()
+                notes.take(common)
+                self.run = kind.read_run(Source.from_path(path), options, notes)
+                if self.reference is not None:
+                    kind.check_alone(self.reference, self.run, options, notes)
+                if not problems:
+                    metrics = kind.score(self.reference, self.run, views, options)
+                    by_view = {view: metrics[view.name] for view in views}
+                    reports.append(Report(kind, path, signature, by_view, notes.facts, notes.warnings))
+                    self.scored(path, options)
+        raise_any(problems)
+        return reports
+
+    def _reference_files(self) -> ReferenceFiles:
+        paths = {role: getattr(self.given, role.name) for role in self.kind.reference_roles}
+        for role in paths:
+            if len(paths[role]) > 1 and not role.many:
+                self.parser.error(f"--{role.name} takes one file")
+        return {role.name: list(map(Source.from_path, own)) for role, own in paths.items()}

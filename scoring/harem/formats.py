@@ -1,0 +1,64 @@
+"""From a file in any of the three forms to its documents."""
+
+import re
+import unicodedata
+
+from scoring.harem.documents import Collection
+from scoring.harem.markup import read_markup
+from scoring.notes import Notes, refusal, translatable
+from scoring.reading import DETECT, read_text
+from scoring.sources import Source, unpack
+
+_DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]+)""")
+_WESTERN = (b"iso-8859-1", b"iso8859-1", b"latin1", b"latin-1", b"windows-1252", b"cp1252")
+
+
+def read_collection(source: Source, notes: Notes, *, is_gold: bool, encoding: str = DETECT) -> Collection:
+    """Raises UnusableInputError."""
+    source = unpack(source, notes)
+    collection = Collection(source.name, {})
+    form = _read_into(collection, _decoded(source, notes, encoding), notes, is_gold)
+    notes.stop_at_problems()
+    if not collection.documents:
+        raise refusal("no-document", translatable('The file has no <DOC DOCID="…"> element.'), source.name)
+    notes.fact(
+        "size",
+        translatable("%(form)s. Documents: %(documents)s. Entities: %(entities)s."),
+        source.name,
+        form=form,
+        documents=len(collection.documents),
+        entities=sum(len(each.entities) for each in collection.documents.values()),
+    )
+    return collection
+
+
+def _decoded(source: Source, notes: Notes, encoding: str) -> str:
+    declared = found[1].lower() if (found := _DECLARATION.match(source.data)) else b"utf-8"
+    # The bytes decide, since editors change a file's encoding and leave its declaration.
+    text, used = read_text(source, notes, encoding, is_western_expected=declared in _WESTERN)
+    if used == "utf-8" and declared in _WESTERN and not source.data.isascii():
+        template = translatable("The file declares %(declared)s, but it is UTF-8, and was read as such.")
+        notes.warn("wrong-declaration", template, source.name, 1, declared=declared.decode().upper())
+    return text
+
+
+def _read_into(collection: Collection, text: str, notes: Notes, is_gold: bool) -> str:
+    """Returns the name of the form."""
+    first = text.lstrip()[:1]
+    if first == "<":
+        read_markup(unicodedata.normalize("NFC", text), collection, notes, is_gold=is_gold)
+        return "XML"
+    if first == "{":
+        from scoring.harem.spans import read_spans
+
+        read_spans(text, collection, notes)
+        return "JSON Lines"
+    from scoring.harem.conll import DOCUMENT_START, read_conll
+
+    if not re.search(rf"^[ \t]*{DOCUMENT_START}", text, re.MULTILINE):
+        template = translatable(
+            "This is not XML, nor JSON Lines with one document a line, nor CoNLL with “-DOCSTART- DOCID” lines."
+        )
+        raise refusal("unknown-form", template if first else translatable("The file is empty."), collection.name)
+    read_conll(unicodedata.normalize("NFC", text), collection, notes)
+    return "CoNLL"

@@ -1,0 +1,114 @@
+"""Reading JSON Lines: a document a line, with its id, its text, and spans counted in characters."""
+
+import json
+import unicodedata
+from collections import Counter
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
+
+from scoring.harem.documents import Collection, Document, attributes_of, build_document
+from scoring.harem.labels import read_labels
+from scoring.harem.words import CUT
+from scoring.notes import Notes, excerpt, translatable
+
+MOST_SPANS_AT_ONE_PLACE = 20
+
+_ID_KEYS = ("id", "docid", "doc_id", "document_id")
+_SPANS_KEYS = ("spans", "entities", "labels", "label")
+_LABEL_KEYS = ("label", "labels")
+
+
+class _Span(NamedTuple):
+    start: int
+    end: int
+    attributes: dict[str, str]
+
+
+class _BadLineError(Exception):
+    def __init__(self, template: str, **values: str | int) -> None:
+        self.template, self.values = template, values
+
+
+def read_spans(text: str, collection: Collection, notes: Notes) -> None:
+    cutting: list[tuple[int, str]] = []
+    for number, line in enumerate(text.split("\n"), 1):
+        if not line.strip():
+            continue
+        try:
+            name, own_text, spans = _record(line)
+        except _BadLineError as error:
+            notes.problem("bad-json", error.template, collection.name, number, **error.values)
+        else:
+            cutting += [(number, own_text[span.start : span.end]) for span in spans if _cuts_a_word(span, own_text)]
+            collection.add(_document(name, number, own_text, spans), notes)
+    if cutting:
+        template = translatable(
+            "Spans that start or end inside a word: %(count)s. First: “%(text)s”. "
+            "Offsets count characters from 0, and the end is not included."
+        )
+        notes.warn(
+            "cut-word", template, collection.name, cutting[0][0], count=len(cutting), text=excerpt(cutting[0][1])
+        )
+
+
+def _record(line: str) -> tuple[str, str, list[_Span]]:
+    try:
+        record = json.loads(line)
+        json.dumps(record, ensure_ascii=False).encode()  # half of a surrogate pair is JSON, but not text
+    except json.JSONDecodeError as error:
+        template = translatable("The JSON is broken at column %(column)s (%(cause)s). Give one whole document a line.")
+        raise _BadLineError(template, column=error.colno, cause=error.msg) from error
+    except (ValueError, RecursionError) as error:
+        raise _BadLineError(translatable("This line holds a value that cannot be read as text or a number.")) from error
+    name, text, spans = (_first(record, keys) for keys in (_ID_KEYS, ("text",), _SPANS_KEYS))
+    if type(name) not in (str, int) or not isinstance(text, str) or not isinstance(spans, list):
+        raise _BadLineError(translatable("A document needs an “id”, its “text”, and a list of “spans”."))
+    return str(name).strip(), text, _within_limit([_span(each, text, place) for place, each in enumerate(spans, 1)])
+
+
+def _first(record: object, keys: tuple[str, ...]) -> Any:
+    found = {key.lower(): value for key, value in record.items()} if isinstance(record, dict) else {}
+    return next((found[key] for key in keys if key in found), ...)
+
+
+def _span(given: Any, text: str, place: int) -> _Span:
+    if isinstance(given, list) and len(given) == 3:
+        given = dict(zip(("start", "end", "label"), given, strict=True))
+    start, end, label, quoted = (_first(given, keys) for keys in (("start",), ("end",), _LABEL_KEYS, ("text",)))
+    written = label if isinstance(label, list) else ["" if label is None else label]
+    if type(start) is not int or type(end) is not int or not all(isinstance(each, str) for each in written):
+        template = translatable("Span %(place)s needs a whole “start” and “end”, and a “label”, which may be null.")
+        raise _BadLineError(template, place=place)
+    if not 0 <= start < end <= len(text):
+        template = translatable("Span %(place)s is empty, or outside the text, which has %(length)s characters.")
+        raise _BadLineError(template, place=place, length=len(text))
+    if isinstance(quoted, str) and quoted.split() != text[start:end].split():
+        template = translatable(
+            "Span %(place)s says “%(quoted)s”, but its offsets hold “%(text)s”. Count characters, not bytes or tokens."
+        )
+        raise _BadLineError(template, place=place, quoted=excerpt(quoted), text=excerpt(text[start:end]))
+    if (labels := read_labels("|".join(written))) is None:
+        template = translatable("The label of span %(place)s is “%(text)s”. Write it like LOCAL/HUMANO/PAIS.")
+        raise _BadLineError(template, place=place, text=excerpt("|".join(written)))
+    return _Span(start, end, attributes_of(labels))
+
+
+def _within_limit(spans: list[_Span]) -> list[_Span]:
+    changes = Counter(span.start for span in spans)
+    changes.subtract(span.end for span in spans)
+    if max(accumulate(change for _, change in sorted(changes.items())), default=0) > MOST_SPANS_AT_ONE_PLACE:
+        template = translatable("More than the limit of %(limit)s spans cover one place of this text.")
+        raise _BadLineError(template, limit=MOST_SPANS_AT_ONE_PLACE)
+    return sorted(spans, key=lambda span: (span.start, span.end))
+
+
+def _cuts_a_word(span: _Span, text: str) -> bool:
+    return any(0 < offset < len(text) and text[offset - 1 : offset + 1].isalpha() for offset in (span.start, span.end))
+
+
+def _document(name: str, line: int, text: str, spans: list[_Span]) -> Document:
+    cuts = sorted({0, len(text), *(offset for span in spans for offset in (span.start, span.end))})
+    places = {offset: place for place, offset in enumerate(cuts)}
+    segments = (text[start:end].replace(CUT, " ") for start, end in pairwise(cuts))
+    marks = [(places[span.start], places[span.end], span.attributes, line, None, 0) for span in spans]
+    return build_document(name, line, unicodedata.normalize("NFC", CUT.join(segments)), marks)

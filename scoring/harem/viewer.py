@@ -1,0 +1,152 @@
+"""A gold document's text with both sides' entities in it. A run's stand where the aligner takes them to be."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from scoring.harem.documents import PARAGRAPH, Document, Entity, Key
+from scoring.harem.findings import Finding, Outcome
+from scoring.harem.words import FUNCTION_WORDS, WORD
+
+_BOUNDARIES = "boundaries"
+VERDICTS = (*Outcome, _BOUNDARIES)
+
+
+class Piece(NamedTuple):
+    text: str
+    in_gold: bool = False
+    in_run: bool = False
+    is_omitted: bool = False
+
+
+@dataclass
+class Passage:
+    """Plain text, or a stretch that overlapping entities cover."""
+
+    pieces: list[Piece]
+    findings: list[Finding]
+
+    @property
+    def verdict(self) -> str:
+        if any(each.outcome == Outcome.SPURIOUS and each.near for each in self.findings):
+            return _BOUNDARIES
+        outcomes = {each.outcome for each in self._leading}
+        return next(each for each in reversed(Outcome) if each in outcomes)
+
+    @property
+    def categories(self) -> list[str]:
+        labels = (label for each in self._leading for label in (*each.gold_labels, *each.run_labels))
+        return list(dict.fromkeys(label[0] for label in labels))
+
+    @property
+    def _leading(self) -> list[Finding]:
+        """Of an ALT, only the alternative that suits the run best."""
+        kept = [each for each in self.findings if each.counts_when_relaxed or each.outcome == Outcome.SPURIOUS]
+        return kept or self.findings
+
+
+class Reading(NamedTuple):
+    paragraphs: list[list[Passage]]
+    elsewhere: list[Finding]
+    """Entities whose words the gold's text does not have."""
+
+
+def mark_up(document: Document, findings: list[Finding]) -> Reading:
+    text, (bounds, keys) = "".join(document.segments), _words(document)
+    places = {key: place for place, key in enumerate(keys)}
+    located = [(_locate(finding.entity, places), finding) for finding in findings]
+    # Pieces alternate: the gap before each word, then the word.
+    offsets = [0, *bounds, len(text)]
+    pieces = [Piece(text[start:end]) for start, end in pairwise(offsets)]
+    for place in _omitted(keys, document.omitted):
+        pieces[2 * place + 1] = pieces[2 * place + 1]._replace(is_omitted=True)
+
+    passages: list[Passage] = []
+    done = 0
+    for start, end, own in _clusters([(stretch, finding) for stretch, finding in located if stretch]):
+        for stretch, finding in own:
+            for index in stretch:
+                _, in_gold, in_run, _ = piece = pieces[index]
+                pieces[index] = Piece(piece.text, in_gold or finding.sums.gold > 0, in_run or finding.given is not None)
+        passages += [Passage(pieces[done:start], []), Passage(pieces[start:end], [finding for _, finding in own])]
+        done = end
+    passages.append(Passage(pieces[done:], []))
+    return Reading(_paragraphs(passages), [finding for stretch, finding in located if not stretch])
+
+
+def _words(document: Document) -> tuple[list[int], list[Key]]:
+    """Where each word starts and ends, and its key."""
+    bounds: list[int] = []
+    keys: list[Key] = []
+    counts: Counter[str] = Counter()
+    offset = 0
+    for segment in document.segments:
+        for found in WORD.finditer(segment):
+            word = found[0].upper()
+            counts[word] += 1
+            keys.append((word, counts[word]))
+            bounds += [offset + found.start(), offset + found.end()]
+        offset += len(segment)
+    return bounds, keys
+
+
+def _locate(entity: Entity, places: dict[Key, int]) -> range:
+    """Its pieces, counted from its first anchor that the text has."""
+    anchor = next((key for key in entity.anchors if key in places), None)
+    if anchor is None:
+        return range(0)
+    first = places[anchor] - entity.keys.index(anchor)
+    return range(2 * max(first, 0) + 1, 2 * min(first + len(entity.keys), len(places)))
+
+
+def _omitted(keys: list[Key], omitted: set[Key]) -> Iterator[int]:
+    """Function words are never among the omitted keys, so they follow the word before them."""
+    is_omitted = False
+    for place, key in enumerate(keys):
+        if is_omitted := key in omitted or (is_omitted and key[0] in FUNCTION_WORDS):
+            yield place
+
+
+Located = list[tuple[range, Finding]]
+
+
+def _clusters(located: Located) -> Iterator[tuple[int, int, Located]]:
+    """What overlaps, or stands in one ALT of the gold, is shown together."""
+    alt_ends: dict[int | None, int] = {}
+    for stretch, finding in located:
+        if alt := _gold_alt(finding):
+            alt_ends[alt] = max(alt_ends.get(alt, 0), stretch.stop)
+    own: Located = []
+    end = 0
+    for stretch, finding in sorted(located, key=lambda each: each[0].start):
+        if own and stretch.start >= end:
+            yield own[0][0].start, end, sorted(own, key=lambda each: each[1].number)
+            own = []
+        own.append((stretch, finding))
+        end = max(end, stretch.stop, alt_ends.get(_gold_alt(finding), 0))
+    if own:
+        yield own[0][0].start, end, sorted(own, key=lambda each: each[1].number)
+
+
+def _gold_alt(finding: Finding) -> int | None:
+    return None if finding.outcome == Outcome.SPURIOUS else finding.entity.alt
+
+
+def _paragraphs(passages: list[Passage]) -> list[list[Passage]]:
+    paragraphs: list[list[Passage]] = [[]]
+    for passage in passages:
+        pieces = [
+            Piece("".join(piece.text for piece in own), *marks)
+            for marks, own in groupby(passage.pieces, lambda piece: piece[1:])
+        ]
+        if passage.findings:
+            whole = [piece._replace(text=piece.text.replace(PARAGRAPH, " ")) for piece in pieces]
+            paragraphs[-1].append(Passage(whole, passage.findings))
+            continue
+        for piece in pieces:
+            first, *others = (Passage([piece._replace(text=text)], []) for text in piece.text.split(PARAGRAPH))
+            paragraphs[-1].append(first)
+            paragraphs += [[each] for each in others]
+    return [own for own in paragraphs if any(piece.text.strip() for each in own for piece in each.pieces)]

@@ -1,0 +1,27 @@
+"""A word is a run of letters, or one digit, in upper case."""
+
+import re
+
+CUT = "\0"
+"""Stands where a tag stood, and ends a word."""
+
+FUNCTION_WORDS = frozenset(
+    "A À ÀS AO AS COM COMO DA DAS DE DO DOS E EM FOR MAIS NA NO NOS O OS OU PARA PELA PELO POR QUE SE UM UMA".split()  # noqa: SIM905
+)
+# To Python, superscripts and fractions are word characters but not digits.
+WORD = re.compile(r"[^\W\d_¹²³¼½¾]+|\d")
+
+_LATIN_1_WORDS = bytes(code if WORD.match(chr(code)) or chr(code) == CUT else ord(" ") for code in range(256))
+_SPACED_DIGITS = {b"%d" % digit: b" %d " % digit for digit in range(10)}
+
+
+def words_between_cuts(text: str) -> list[list[str]]:
+    text = text.upper()
+    try:
+        # Nearly all Portuguese is Latin-1, where a table and split() do the pattern's work in a third of its time.
+        spaced = text.encode("latin-1").translate(_LATIN_1_WORDS)
+    except UnicodeEncodeError:
+        return list(map(WORD.findall, text.split(CUT)))
+    for digit, alone in _SPACED_DIGITS.items():
+        spaced = spaced.replace(digit, alone)
+    return list(map(str.split, spaced.decode("latin-1").split(CUT)))
