@@ -6,7 +6,7 @@ from datetime import datetime
 from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 
-from campaign.models import Campaign, Entry, Import, Team, Track, User
+from campaign.models import Campaign, Entry, Import, Phase, Submission, Team, Track, User
 from scoring.challenge.contents import Purpose
 from scoring.contract import View
 
@@ -55,6 +55,17 @@ def may_see_reference(role: Role) -> bool:
 
 def may_see_view(role: Role, view: View) -> bool:
     return may_see_reference(role) if view.secret else may_see_campaign(role)
+
+
+def teams_see_errors(run: Submission, now: datetime) -> bool:
+    """They reveal the reference, which all the phases of a track share."""
+    if run.phase.errors_shown == Phase.When.AFTER_DEADLINE:
+        return all(phase.closes_at <= now for phase in run.track.phases())
+    return run.phase.errors_shown == Phase.When.AT_ONCE
+
+
+def may_see_errors(role: Role, run: Submission, now: datetime) -> bool:
+    return may_see_reference(role) or (role.is_participant and role.team == run.team and teams_see_errors(run, now))
 
 
 def may_register(role: Role) -> bool:

@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from campaign.demo import challenge, terms
+from campaign.demo import challenge, harem, terms
 from campaign.models import Campaign, User
 from campaign.services.accounts import create_trusted_account
 
@@ -18,6 +18,6 @@ def load() -> None:
         or create_trusted_account(email, f"Demo {role}", PASSWORD, is_administrator=role == "administrator")
         for role, email in ACCOUNTS.items()
     }
-    for demo in (terms, challenge):
+    for demo in (terms, harem, challenge):
         if not Campaign.objects.filter(slug=demo.SLUG).exists():
             demo.load(people["organiser"], people["participant"])

@@ -3,13 +3,11 @@
 import random
 import re
 from dataclasses import dataclass
-from datetime import timedelta
-from importlib.resources import files
 
 from django.core.files.base import ContentFile
-from django.utils import timezone
 
-from campaign.models import Campaign, Phase, System, SystemVersion, Team, Track, TrackFile, User
+from campaign.demo import shared_task
+from campaign.models import Campaign, System, SystemVersion, Team, Track, TrackFile, User
 from campaign.services import campaigns, runs, teams, tracks
 from scoring.sources import Source
 
@@ -50,15 +48,12 @@ def load(organiser: User, participant: User) -> None:
         description=_text("description.md"),
         registration=Campaign.Registration.APPROVAL,
     )
-    campaigns.create_campaign(campaign, organiser)
-    today = timezone.now().replace(hour=11, minute=59, second=0, microsecond=0)
-    opens_at, deadline = today - timedelta(days=7, minutes=-1), today + timedelta(days=365)
-    campaigns.save_phase(Phase(campaign=campaign, name="Evaluation", opens_at=opens_at, deadline=deadline, quota=20))
+    shared_task.start(campaign, organiser)
     tracks_by_language = {language: _track(campaign, language) for language in LANGUAGES}
     campaigns.open_campaign(campaign)
 
     for (name, code, laboratory), recipes in TEAMS.items():
-        member = participant if code == "LINDEN" else _member(code)
+        member = participant if code == "LINDEN" else shared_task.member(code)
         team = Team(campaign=campaign, name=name, code=code, laboratory=laboratory)
         teams.register_team(team, member, is_vouched_for=True)
         for recipe in recipes:
@@ -67,11 +62,7 @@ def load(organiser: User, participant: User) -> None:
             for language, track in tracks_by_language.items():
                 for version in (first, second):
                     runs.submit(runs.Upload(track, version, member, _run(recipe, version, language)))
-    teams.register_team(Team(campaign=campaign, name="Team Thyme", code="THYME"), _member("THYME"))
-
-
-def _member(code: str) -> User:
-    return User.objects.create_user(f"{code.lower()}@example.org", f"Demo member of {code}", password=None)
+    teams.register_team(Team(campaign=campaign, name="Team Thyme", code="THYME"), shared_task.member("THYME"))
 
 
 def _track(campaign: Campaign, language: str) -> Track:
@@ -103,4 +94,4 @@ def _terms(language: str) -> tuple[list[str], list[str]]:
 
 
 def _text(name: str) -> str:
-    return (files(__package__) / "beekeeping" / name).read_text(encoding="utf-8")
+    return shared_task.text("beekeeping", name)

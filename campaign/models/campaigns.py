@@ -83,6 +83,11 @@ class Campaign(models.Model):
 
 
 class Phase(models.Model):
+    class When(models.TextChoices):
+        NEVER = "never", _("Never")
+        AFTER_DEADLINE = "after-deadline", _("After the deadline")
+        AT_ONCE = "at-once", _("At once")
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="phases")
     name = models.CharField(_("name"), max_length=80)
     opens_at = models.DateTimeField()
@@ -94,6 +99,7 @@ class Phase(models.Model):
     daily_quota = models.PositiveIntegerField(
         _("runs per team, track and day"), null=True, blank=True, validators=[MinValueValidator(1)]
     )
+    errors_shown = models.CharField(_("teams see their errors"), max_length=20, choices=When, default=When.NEVER)
 
     class Meta:
         ordering = ["opens_at"]

@@ -1,5 +1,4 @@
 from collections.abc import Iterable
-from dataclasses import asdict
 from typing import Any
 
 from django.db import models
@@ -8,7 +7,7 @@ from scoring.notes import Note, Notes
 
 
 def stored(notes: Iterable[Note]) -> list[dict[str, Any]]:
-    return [asdict(note) for note in notes]
+    return [note._asdict() for note in notes]
 
 
 def restored(records: Iterable[dict[str, Any]]) -> list[Note]:

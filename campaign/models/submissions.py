@@ -11,6 +11,7 @@ from campaign.models.jobs import Job
 from campaign.models.notes import ReadingNotes
 from campaign.models.teams import SystemVersion, Team
 from campaign.models.tracks import Board, Track
+from scoring.options import Options
 
 
 class SubmissionQuerySet(models.QuerySet["Submission"]):
@@ -64,6 +65,10 @@ class Evaluation(models.Model):
 
     def __str__(self) -> str:
         return f"{self.submission} ({self.board})"
+
+    @property
+    def options(self) -> Options:
+        return self.board.track.kind.values({**self.submission.options, **self.board.options})
 
 
 class Score(models.Model):

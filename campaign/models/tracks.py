@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -5,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from campaign.models.campaigns import Campaign, Phase
 from campaign.models.files import StoredFile
 from campaign.models.notes import ReadingNotes
-from scoring.contract import View
+from scoring.contract import ReferenceRole, View
 from scoring.registry import AnyKind, get_kind
 from scoring.sources import Source
 
@@ -89,9 +91,13 @@ class Board(ReadingNotes):
     def views(self) -> list[View]:
         return [View(**view) for view in self.stored_views]
 
-    def sources_by_role(self) -> dict[str, list[Source]]:
+    @property
+    def public_files(self) -> list[ReferenceFile]:
+        return list(self.files.filter(role__in=[role.name for role in self.track.kind.public_roles]))
+
+    def sources_by_role(self, roles: Iterable[ReferenceRole] | None = None) -> dict[str, list[Source]]:
         files = list(self.files.all())
         return {
             role.name: [file.as_source() for file in files if file.role == role.name]
-            for role in self.track.kind.reference_roles
+            for role in (self.track.kind.reference_roles if roles is None else roles)
         }

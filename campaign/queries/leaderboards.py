@@ -23,6 +23,10 @@ class Selection:
     all_runs: bool = False
 
     @property
+    def signature(self) -> str:
+        return self.view.signed(self.board.signature)
+
+    @property
     def is_descending(self) -> bool:
         return self.sort.higher_is_better != self.worst_first
 
@@ -81,6 +85,14 @@ def rows(selection: Selection, shown: Sequence[Place]) -> list[Row]:
         Row(place.rank, run, metrics[place.evaluation_id], run.team in with_organiser)
         for place, run in zip(shown, runs, strict=True)
     ]
+
+
+def last_correction(board: Board) -> Board | None:
+    """The board at which figures that had been shown last changed. One that only adds a view changes none."""
+    earlier = board.track.boards.filter(number__lte=board.number).defer("stored_warnings")
+    other = earlier.exclude(signature=board.signature).last()
+    first = earlier.filter(number__gt=other.number).first() if other else None
+    return first if first and first.evaluations.filter(job__is_background=True).exists() else None
 
 
 def _scores(selection: Selection, metric: Metric) -> QuerySet[Score]:

@@ -1,17 +1,20 @@
 """When a reference, an option or a scorer changes, every run is scored again, and then the board switches."""
 
 import logging
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from copy import copy
 
 from django.db import transaction
 from django.db.models import F
 
 from campaign.models import Board, Campaign, Evaluation, Job, ReferenceFile, Submission, Track
 from campaign.services import jobs, rows
-from scoring.contract import ReferenceFiles
+from scoring.contract import ReferenceFiles, View
 from scoring.notes import Note, Notes, UnusableInputError, translatable
 from scoring.options import Options, Scope
+
+MOST_VIEWS = 60
 
 _REPLACED = Note("replaced", translatable("The way of scoring has changed, and this run is being scored again."))
 
@@ -31,7 +34,7 @@ def draft_board(track: Track, sources: ReferenceFiles) -> Board:
         options=options,
         scorer_version=kind.version,
         signature=kind.signature(sources, options),
-        stored_views=[asdict(view) for view in kind.views(reference)],
+        stored_views=[view._asdict() for view in kind.views(reference)],
     )
     board.keep_notes(notes)
     return board
@@ -41,15 +44,25 @@ def draft_board(track: Track, sources: ReferenceFiles) -> Board:
 def start_board(board: Board, files: Sequence[ReferenceFile]) -> None:
     # Uploads take the same lock, so each run is either listed here or sees the new board.
     track = rows.locked(board.track)
-    submissions = list(track.submissions.counted().only("track", "team").order_by("received_at"))
+    submissions = list(track.submissions.counted().only("track", "team", "options").order_by("received_at"))
     # A board that never went live never will, and one of another scorer version can get no more scores.
     outdated = track.boards.exclude(pk=track.live_board_id or 0, scorer_version=board.scorer_version)
     jobs.cancel(Job.objects.filter(evaluation__board__in=outdated), _REPLACED)
     board.number = track.boards.count() + 1
     board.save()
     board.files.set(files)
+    _add_views(board, [submission.options for submission in submissions])
     evaluate(submissions, [board], is_background=True)
     switch_if_ready(track)
+
+
+def offer_own_view(submission: Submission, track: Track) -> None:
+    """If the run asks for a view that the track lacks, all runs are scored in it. The track must be locked."""
+    latest = track.boards.latest("number")
+    if _new_views(latest, [submission.options]):
+        files, successor = list(latest.files.all()), copy(latest)
+        successor.pk, successor._state.adding = None, True
+        start_board(successor, files)
 
 
 def current_boards(track: Track) -> list[Board]:
@@ -91,3 +104,18 @@ def follow_scorer_versions() -> None:
                 start_board(draft_board(track, latest.sources_by_role()), list(latest.files.all()))
             except (UnusableInputError, OSError):
                 logger.exception("The reference of %s needs to be uploaded again", track.get_absolute_url())
+
+
+def _add_views(board: Board, run_options: Iterable[Options]) -> None:
+    board.stored_views = [view._asdict() for view in (*board.views, *_new_views(board, run_options))]
+    board.save(update_fields=["stored_views"])
+
+
+def _new_views(board: Board, run_options: Iterable[Options]) -> list[View]:
+    kind, views = board.track.kind, {view.name: view for view in board.views}
+    files = board.sources_by_role(kind.public_roles)
+    for options in {str(each): each for each in run_options}.values():
+        with suppress(UnusableInputError):  # it does not fit the new files, which its scoring will say
+            if view := kind.own_view(files, kind.values({**options, **board.options})):
+                views.setdefault(view.name, view)
+    return list(views.values())[len(board.views) : MOST_VIEWS]

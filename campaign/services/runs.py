@@ -41,8 +41,11 @@ class RepeatedUploadError(ValidationError):
 
 def check(upload: Upload) -> Notes:
     """How the file would be read. Raises UnusableInputError."""
-    kind, notes = upload.track.kind, Notes()
-    kind.read_run(upload.source, kind.values({**upload.track.options, **_frozen_options(upload)}), notes)
+    kind, board, notes = upload.track.kind, upload.track.boards.last(), Notes()
+    if board is None:
+        raise ValidationError(_("The organisers have not given this track its reference yet."))
+    options = kind.values({**_frozen_options(upload), **board.options})
+    kind.check_files(board.sources_by_role(), upload.source, options, notes)
     return notes
 
 
@@ -69,6 +72,7 @@ def submit(upload: Upload) -> Submission:
         submission.number = (team.submissions.aggregate(last=Max("number"))["last"] or 0) + 1
         submission.save()
         boards.evaluate([submission], boards.current_boards(track))
+        boards.offer_own_view(submission, track)
     return submission
 
 

@@ -93,8 +93,8 @@ def _work_of(job: Job) -> tuple[Callable[[], Any], Callable[[Job, Any], None]]:
     board, submission, kind = evaluation.board, evaluation.submission, evaluation.board.track.kind
     if board.scorer_version != kind.version:
         raise _OtherScorerError(f"The board needs version {board.scorer_version} of {kind.name}, not {kind.version}")
-    options = kind.values({**submission.options, **board.options})
-    return partial(kind.score_files, board.sources_by_role(), submission.as_source(), options), _record
+    arguments = (board.sources_by_role(), submission.as_source(), board.views, evaluation.options)
+    return partial(kind.score_files, *arguments), _record
 
 
 @transaction.atomic

@@ -19,7 +19,7 @@ def as_data(track: Track, selection: Selection, rows: list[Row]) -> dict[str, An
         "kind": track.kind_name,
         "phase": selection.phase.name,
         "view": selection.view.name,
-        "signature": selection.board.signature,
+        "signature": selection.signature,
         "ranked_by": measure.key(measure.ranked_by),
         "runs": [
             {**_identity(row), "metrics": {measure.key(metric): value for metric, value in row.metrics.items()}}
@@ -30,9 +30,7 @@ def as_data(track: Track, selection: Selection, rows: list[Row]) -> dict[str, An
 
 def as_csv(selection: Selection, rows: list[Row]) -> str:
     names = [*_IDENTITY_NAMES, *map(selection.measure.key, selection.measure.metrics), "signature"]
-    cells: list[list[Cell]] = [
-        [*_identity(row).values(), *row.metrics.values(), selection.board.signature] for row in rows
-    ]
+    cells: list[list[Cell]] = [[*_identity(row).values(), *row.metrics.values(), selection.signature] for row in rows]
     return Table("", [Column(name) for name in names], cells).as_csv()
 
 
@@ -51,7 +49,7 @@ def as_latex(track: Track, selection: Selection, rows: list[Row]) -> str:
     cells: list[list[Cell]] = [
         [row.rank, row.run.team.code, str(row.run.version), *row.metrics.values()] for row in rows
     ]
-    return f"% {' '.join(selection.board.signature.split())}\n" + Table(caption, columns, cells).as_latex()
+    return f"% {' '.join(selection.signature.split())}\n" + Table(caption, columns, cells).as_latex()
 
 
 def _identity(row: Row) -> dict[str, Cell]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from django import template
 from django.conf import settings
+from django.forms import BoundField
 from django.utils import timezone
 from django.utils.formats import date_format, number_format
 from django.utils.html import format_html
@@ -17,6 +18,7 @@ from campaign import permissions
 from campaign.models import Challenge, Phase, Team, Track
 from campaign.models.campaigns import zone_label
 from campaign.queries.admission import admission
+from campaign.web.forms.options import reference_field_name
 from campaign.web.markdown import render_markdown
 from scoring.contract import Metric
 from scoring.notes import Note
@@ -46,6 +48,17 @@ def by_code(notes: list[Note]) -> list[list[Note]]:
 def figure(value: float | None, metric: Metric) -> str:
     shown = show(value, metric.is_rate)
     return shown if value is None else number_format(shown, force_grouping=True)
+
+
+@register.filter
+def hundredths(rate: float | None) -> str:
+    return figure(rate, Metric("", ""))
+
+
+@register.filter
+def sent_with(field: BoundField, track: Track) -> str:
+    """The parts of its form that are needed to explain an option's value."""
+    return ",".join(["csrfmiddlewaretoken", field.html_name, *map(reference_field_name, track.kind.public_roles)])
 
 
 @register.filter

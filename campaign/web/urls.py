@@ -6,6 +6,7 @@ from campaign.web.views import (
     home,
     invitations,
     leaderboards,
+    options,
     phases,
     runs,
     systems,
@@ -29,6 +30,7 @@ organising = [
     path("teams/<int:team_id>/refuse/", teams.decide, {"admit": False}, name="refuse_team"),
     path("new-track/", tracks.choose_kind, name="choose_kind"),
     path("new-track/<slug:kind_name>/", tracks.new, name="new_track"),
+    path("new-track/<slug:kind_name>/options/<slug:name>/", options.explain_new, name="explain_new_option"),
     path("tracks/<slug:track_slug>/", tracks.edit, name="edit_track"),
     path("tracks/<slug:track_slug>/delete/", tracks.delete, name="delete_track"),
     path("tracks/<slug:track_slug>/reference/<int:file_id>/", tracks.reference_file, name="reference_file"),
@@ -36,7 +38,7 @@ organising = [
     path("tracks/<slug:track_slug>/files/<int:file_id>/remove/", tracks.remove_file, name="remove_track_file"),
 ]
 
-in_team = [
+in_team: list[URLPattern | URLResolver] = [
     path("", teams.detail, name="team"),
     path("edit/", teams.edit, name="edit_team"),
     path("members/<int:user_id>/remove/", teams.remove_member, name="remove_member"),
@@ -50,6 +52,7 @@ in_team = [
     path("runs/<int:number>/score-again/", runs.score_again, name="score_again"),
     path("runs/<int:number>/file/", runs.file, name="run_file"),
     path("runs/<int:number>/report.json", runs.report, name="run_report"),
+    path("runs/<int:number>/entities/", include("campaign.web.harem.urls")),
 ]
 
 in_campaign: list[URLPattern | URLResolver] = [
@@ -64,6 +67,9 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("tracks/<slug:track_slug>/", leaderboards.leaderboard, name="track"),
     path("tracks/<slug:track_slug>/leaderboard.<slug:extension>", leaderboards.export, name="leaderboard_export"),
     path("tracks/<slug:track_slug>/files/<int:file_id>/", tracks.file, name="track_file"),
+    path("tracks/<slug:track_slug>/files/<slug:role_name>/", tracks.public_reference_file, name="public_reference"),
+    path("tracks/<slug:track_slug>/text.<slug:extension>", tracks.handout, name="handout"),
+    path("tracks/<slug:track_slug>/options/<slug:name>/", options.explain, name="explain_option"),
     path("tracks/<slug:track_slug>/upload/", runs.upload, name="upload"),
 ]
 

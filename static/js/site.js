@@ -32,6 +32,16 @@ for (const button of document.querySelectorAll("[data-copy]")) {
   });
 }
 
+for (const button of document.querySelectorAll("[data-add-lines]")) {
+  const field = document.getElementById(button.dataset.to);
+  button.hidden = false;
+  button.addEventListener("click", () => {
+    const lines = `${field.value}\n${button.dataset.addLines}`.split("\n").map((line) => line.trim());
+    field.value = [...new Set(lines.filter(Boolean))].join("\n");
+    field.dispatchEvent(new Event("input"));
+  });
+}
+
 // A double click sends a form once.
 const lastSent = new WeakMap();
 document.addEventListener("submit", (event) => {

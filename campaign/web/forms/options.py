@@ -7,17 +7,22 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext
 
+from scoring.contract import ReferenceRole
 from scoring.options import Option, Options, Value
 from scoring.sources import LARGEST_FILE, Source
 
 
 def option_fields(options: Iterable[Option], current: Options) -> dict[str, forms.Field]:
-    return {_field_name(option): _field(option, current.get(option.name, option.default)) for option in options}
+    fields = {}
+    for option in options:
+        field = fields[option_field_name(option)] = _field(option, current.get(option.name, option.default))
+        field.option = option  # type: ignore[attr-defined]
+    return fields
 
 
 def chosen_options(options: Iterable[Option], cleaned_data: dict[str, Any]) -> dict[str, Value]:
-    given = {option: cleaned_data.get(_field_name(option)) for option in options}
-    return {option.name: option.default if value in (None, "") else value for option, value in given.items()}
+    given = [(option, cleaned_data.get(option_field_name(option))) for option in options]
+    return {option.name: option.default if value in (None, "") else value for option, value in given}
 
 
 def source_of(upload: "UploadedFile[bytes]") -> Source:
@@ -25,8 +30,17 @@ def source_of(upload: "UploadedFile[bytes]") -> Source:
     return Source(upload.name or "", upload.read(LARGEST_FILE + 1))
 
 
-def _field_name(option: Option) -> str:
+def option_field_name(option: Option) -> str:
     return f"option_{option.name}"
+
+
+def reference_field_name(role: ReferenceRole) -> str:
+    return f"reference_{role.name}"
+
+
+class LinesField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        return "\n".join(filter(None, map(str.strip, (super().to_python(value) or "").splitlines())))
 
 
 def _field(option: Option, value: Value) -> forms.Field:
@@ -40,6 +54,8 @@ def _field(option: Option, value: Value) -> forms.Field:
         return forms.ChoiceField(choices=[(name, gettext(label)) for name, label in option.choices.items()], **common)
     if option.value_type is bool:
         return forms.BooleanField(**common)
+    if option.lists_views:
+        return LinesField(max_length=20_000, widget=forms.Textarea({"rows": 4, "spellcheck": "false"}), **common)
     if option.value_type is str:
         return forms.CharField(max_length=2000, **common)
     return (forms.IntegerField if option.value_type is int else forms.FloatField)(min_value=option.minimum, **common)

@@ -18,11 +18,15 @@ class PhaseForm(forms.ModelForm[Phase]):
 
     class Meta:
         model = Phase
-        fields = ["name", "time_zone", "opens_at", "deadline", "quota", "daily_quota"]
+        fields = ["name", "time_zone", "opens_at", "deadline", "quota", "daily_quota", "errors_shown"]
         help_texts = {
             "name": _("Such as Practice or Evaluation. Each phase has its own leaderboards."),
             "quota": _("Leave it empty for no limit. A file that is refused or gets no score is not counted."),
             "daily_quota": _("Leave it empty for no limit. A day runs from midnight in the time zone above."),
+            "errors_shown": _(
+                "An error analysis reveals the reference, in every phase that shares it. "
+                "So “after the deadline” waits for the last deadline of the run’s track."
+            ),
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

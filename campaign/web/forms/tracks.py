@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign.models import Track, TrackFile
 from campaign.web.forms.campaigns import MARKDOWN_HELP
-from campaign.web.forms.options import chosen_options, option_fields, source_of
+from campaign.web.forms.options import chosen_options, option_fields, reference_field_name, source_of
 from scoring.contract import ReferenceFiles
 from scoring.options import Scope
 
@@ -43,7 +43,7 @@ class TrackForm(forms.ModelForm[Track]):
         self._options = track.kind.options_in(Scope.MEASURE, Scope.INTAKE)
         self.fields |= option_fields(self._options, track.options)
         for role in track.kind.reference_roles:
-            self.fields[f"reference_{role.name}"] = (ManyFilesField if role.many else forms.FileField)(
+            self.fields[reference_field_name(role)] = (ManyFilesField if role.many else forms.FileField)(
                 label=gettext(role.label), help_text=gettext(role.help), required=False
             )
 
@@ -60,7 +60,7 @@ class TrackForm(forms.ModelForm[Track]):
     def reference_files(self) -> ReferenceFiles:
         files = {}
         for role in self.instance.kind.reference_roles:
-            given = self.cleaned_data[f"reference_{role.name}"]
+            given = self.cleaned_data[reference_field_name(role)]
             files[role.name] = [source_of(upload) for upload in (given if role.many else [given]) if upload]
         return files
 

@@ -1,5 +1,4 @@
-from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
@@ -13,10 +12,8 @@ from campaign.queries.leaderboards import Row, Selection
 from campaign.queries.runs import visible_views
 from campaign.web import exports
 from campaign.web.access import for_role
-from campaign.web.pages import csv_download, json_download, page, text_download
+from campaign.web.pages import chosen, csv_download, json_download, page, text_download
 from campaign.web.views.tracks import track_of
-
-Choice = TypeVar("Choice")
 
 _ROWS_PER_PAGE = 50
 _BARS_IN_CHART = 10
@@ -37,8 +34,9 @@ def leaderboard(request: HttpRequest, role: Role, track_slug: str) -> HttpRespon
             "page": shown,
             "rows": rows,
             "chart": _chart(selection, rows[:_BARS_IN_CHART]),
-            "was_rescored": selection.board.evaluations.filter(job__is_background=True).exists(),
-            "is_being_rescored": track.boards.filter(pk__gt=selection.board.pk).exists(),
+            "plot": _plot(selection, rows),
+            "correction": leaderboards.last_correction(selection.board),
+            "next_board": track.boards.filter(pk__gt=selection.board.pk).last(),
         }
     return page(request, role, "leaderboards/page.html", **context)
 
@@ -50,7 +48,7 @@ def export(request: HttpRequest, role: Role, track_slug: str, extension: str) ->
     if selection is None or extension not in _FORMATS:
         raise Http404
     rows = leaderboards.rows(selection, leaderboards.places(selection))
-    name = f"{role.campaign.slug}-{track.slug}-{selection.measure.name}.{extension}"
+    name = f"{role.campaign.slug}-{track.slug}-{selection.view.name}-{selection.measure.name}.{extension}"
     if extension == "json":
         return json_download(exports.as_data(track, selection, rows), name)
     if extension == "tex":
@@ -64,30 +62,22 @@ def _selection(request: HttpRequest, role: Role, track: Track) -> Selection | No
         return None
     begun = [phase for phase in phases if phase.opens_at <= timezone.now()]
     views = visible_views(role, board)
-    measure = _chosen(asked("measure"), ((each.name, each) for each in kind.measures), kind.headline)
+    measure = chosen(asked("measure"), {each.name: each for each in kind.measures}, kind.headline)
     return Selection(
         board=board,
-        phase=_chosen(asked("phase"), ((str(each.pk), each) for each in phases), begun[-1] if begun else phases[0]),
-        view=_chosen(asked("view"), ((each.name, each) for each in views), views[0]),
+        phase=chosen(asked("phase"), {str(each.pk): each for each in phases}, begun[-1] if begun else phases[0]),
+        view=chosen(asked("view"), {each.name: each for each in views}, views[0]),
         measure=measure,
-        sort=_chosen(asked("sort"), ((each.name, each) for each in measure.metrics), measure.ranked_by),
+        sort=chosen(asked("sort"), {each.name: each for each in measure.metrics}, measure.ranked_by),
         worst_first=asked("order") == "worst",
         all_runs=asked("runs") == "all",
     )
 
 
-def _chosen(name: str | None, choices: Iterable[tuple[str, Choice]], default: Choice) -> Choice:
-    """A name that is not on offer is refused: showing the default instead would pass for what was asked."""
-    try:
-        return dict(choices)[name] if name else default
-    except KeyError as error:
-        raise Http404 from error
-
-
 def _chart(selection: Selection, rows: list[Row]) -> dict[str, Any]:
     measure = selection.measure
     return {
-        "labels": [[f"{row.run.team.code} #{row.run.number}", row.run.version.system.name] for row in rows],
+        "labels": [_name(row) for row in rows],
         "isRate": measure.ranked_by.is_rate,
         "series": [
             {
@@ -98,3 +88,23 @@ def _chart(selection: Selection, rows: list[Row]) -> dict[str, Any]:
             for metric in measure.highlights
         ],
     }
+
+
+def _plot(selection: Selection, rows: list[Row]) -> dict[str, Any] | None:
+    """Precision against recall, where the measure has both."""
+    metrics = {metric.name: metric for metric in selection.measure.metrics}
+    if "precision" not in metrics or "recall" not in metrics:
+        return None
+    x, y = metrics["recall"], metrics["precision"]
+    return {
+        "axes": {"x": gettext(x.label), "y": gettext(y.label), "curve": gettext(selection.measure.ranked_by.label)},
+        "points": [
+            {"x": row.metrics[x], "y": row.metrics[y], "rank": row.rank, "name": _name(row)}
+            for row in rows
+            if row.metrics[x] is not None and row.metrics[y] is not None
+        ],
+    }
+
+
+def _name(row: Row) -> list[str]:
+    return [f"{row.run.team.code} #{row.run.number}", row.run.version.system.name]

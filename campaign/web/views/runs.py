@@ -11,13 +11,14 @@ from django.views.decorators.http import require_POST
 
 from campaign.config.http_server import RECEIVED_AT
 from campaign.models import Submission, Team
-from campaign.permissions import Role, has_team, may_change_campaign, may_see_runs, may_see_team
+from campaign.permissions import Role, has_team, may_change_campaign, may_see_errors, may_see_runs, may_see_team
 from campaign.queries.admission import admission
 from campaign.queries.runs import metrics_by_view, runs_visible_to, with_headlines
 from campaign.services import runs
 from campaign.web.access import for_role, for_team, require, user_of
+from campaign.web.analyses import ANALYSES
 from campaign.web.forms.runs import UploadForm
-from campaign.web.pages import bind, download, json_download, page, refusals_on
+from campaign.web.pages import bind, chosen, download, json_download, page, refusals_on
 from campaign.web.views.tracks import track_of
 from scoring.contract import Metric, Metrics
 from scoring.registry import AnyKind
@@ -65,12 +66,18 @@ def detail(
     request: HttpRequest, role: Role, team: Team, number: int, template: str = "runs/detail.html"
 ) -> HttpResponse:
     run = _run(role, team, number)
-    kind = run.track.kind
-    results = [
-        {"view": view, "headline": _headline(kind, metrics), "tables": _tables(kind, metrics)}
-        for view, metrics in metrics_by_view(role, run.evaluation).items()
-    ]
-    return page(request, role, template, run=run, job=run.evaluation.job, results=results)
+    kind, results = run.track.kind, metrics_by_view(role, run.evaluation)
+    context: dict[str, Any] = {"run": run, "job": run.evaluation.job}
+    if results:
+        view = chosen(request.GET.get("view"), {each.name: each for each in results}, next(iter(results)))
+        context |= {
+            "view": view,
+            "headlines": {each: _headline(kind, metrics) for each, metrics in results.items()},
+            "tables": _tables(kind, results[view]),
+            "errors_route": ANALYSES.get(kind.name),
+            "may_see_errors": may_see_errors(role, run, timezone.now()),
+        }
+    return page(request, role, template, **context)
 
 
 @for_team(may_see_team)
@@ -81,8 +88,7 @@ def file(request: HttpRequest, role: Role, team: Team, number: int) -> HttpRespo
 @for_team(may_see_team)
 def report(request: HttpRequest, role: Role, team: Team, number: int) -> HttpResponse:
     run = _run(role, team, number)
-    board = run.evaluation.board
-    metrics = metrics_by_view(role, run.evaluation).get(board.views[0], {})
+    board, metrics = run.evaluation.board, metrics_by_view(role, run.evaluation)
     require(bool(metrics))
     data = Report(run.track.kind, run.file_name, board.signature, metrics, run.facts, run.warnings).as_data(gettext)
     return json_download(data, f"{team.code}-{number}-report.json")

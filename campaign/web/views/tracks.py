@@ -1,5 +1,5 @@
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -10,7 +10,7 @@ from campaign.permissions import Role, is_involved, may_change_tracks, may_downl
 from campaign.services import tracks
 from campaign.web.access import for_role, require
 from campaign.web.forms.tracks import TrackFileForm, TrackForm
-from campaign.web.pages import bind, download, outcome_as_message, page, refusals_on
+from campaign.web.pages import bind, download, made_download, outcome_as_message, page, refusals_on
 from scoring.registry import PACKAGES, all_kinds
 
 
@@ -91,3 +91,21 @@ def file(request: HttpRequest, role: Role, track_slug: str, file_id: int) -> Htt
     track = track_of(role, track_slug)
     require(may_download_files(role, track, timezone.now()))
     return download(get_object_or_404(track.files, pk=file_id))
+
+
+@for_role(is_involved)
+def handout(request: HttpRequest, role: Role, track_slug: str, extension: str) -> HttpResponse:
+    track = track_of(role, track_slug)
+    if not track.live_board or extension not in track.kind.handouts:
+        raise Http404
+    require(may_download_files(role, track, timezone.now()))
+    text = track.kind.handout(extension, track.live_board.sources_by_role())
+    return made_download(text.encode(), f"{role.campaign.slug}-{track.slug}.{extension}", "application/octet-stream")
+
+
+@for_role(is_involved)
+def public_reference_file(request: HttpRequest, role: Role, track_slug: str, role_name: str) -> HttpResponseBase:
+    track = track_of(role, track_slug)
+    files = [file for file in track.live_board.public_files if file.role == role_name] if track.live_board else []
+    require(bool(files) and may_download_files(role, track, timezone.now()))
+    return download(files[0])

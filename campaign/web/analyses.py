@@ -1,0 +1,33 @@
+"""What the pages of any kind's error analysis share."""
+
+from typing import Any
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from campaign.models import Job, Team
+from campaign.permissions import Role, may_see_errors, teams_see_errors
+from campaign.queries.runs import runs_visible_to, visible_views
+from campaign.web.access import require
+from campaign.web.pages import chosen
+from scoring.registry import AnyKind
+
+ANALYSES = {"harem": "harem_summary"}
+"""The route to the first page of a run's errors, for each kind that has such pages."""
+
+
+def analysed_run(request: HttpRequest, role: Role, team: Team, number: int, kind: AnyKind) -> dict[str, Any]:
+    """The context of such a page, with the `run` and the `view` that were asked for."""
+    run = get_object_or_404(runs_visible_to(role), team=team, number=number, track__kind_name=kind.name)
+    now = timezone.now()
+    require(may_see_errors(role, run, now) and run.evaluation.job.state == Job.State.DONE)
+    views = visible_views(role, run.evaluation.board)
+    return {
+        "role": role,
+        "campaign": role.campaign,
+        "run": run,
+        "views": views,
+        "view": chosen(request.GET.get("view"), {each.name: each for each in views}, views[0]),
+        "is_shared": teams_see_errors(run, now),
+    }

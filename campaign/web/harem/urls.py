@@ -1,0 +1,11 @@
+from django.urls import path
+
+from campaign.web.harem import views
+
+urlpatterns = [
+    path("", views.summary, name="harem_summary"),
+    path("documents/", views.documents, name="harem_documents"),
+    path("documents/<int:position>/", views.document, name="harem_document"),
+    path("lists/<slug:name>/", views.entities, name="harem_entities"),
+    path("lists/<slug:name>.csv", views.entities_csv, name="harem_entities_csv"),
+]
