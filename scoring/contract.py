@@ -31,16 +31,23 @@ class Measure(NamedTuple):
     help: str
     metrics: tuple[Metric, ...]
     ranked_by: Metric
+    precision_and_recall: tuple[Metric, Metric] | None = None
+    """The two rates that go with the one that ranks."""
+    details: tuple[Metric, ...] = ()
+    """Those of its metrics that a leaderboard leaves to each run's own page."""
 
     @property
     def highlights(self) -> list[Metric]:
         """The metrics that can share a chart's axis with the one that ranks."""
+        if self.precision_and_recall:
+            return [*self.precision_and_recall, self.ranked_by]
         return [metric for metric in self.metrics if metric.is_rate] if self.ranked_by.is_rate else [self.ranked_by]
 
     @property
     def columns(self) -> list[Metric]:
         """The most telling first, since a phone shows only a few without scrolling."""
-        return list(dict.fromkeys([self.ranked_by, *self.highlights, *self.metrics]))
+        metrics = dict.fromkeys([self.ranked_by, *self.highlights, *self.metrics])
+        return [metric for metric in metrics if metric not in self.details]
 
     def key(self, metric: Metric) -> str:
         return f"{self.name}.{metric.name}"
@@ -112,6 +119,10 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
 
         An UnusableInputError reaches the participant, so it must not quote the reference.
         """
+
+    def under(self, options: Options) -> "Kind[ReferenceT, RunT]":
+        """The kind whose `measures` and `headline` rank runs as the options of Scope.RANKING ask."""
+        return self
 
     def check_alone(self, reference: ReferenceT, run: RunT, options: Options, notes: Notes) -> None:
         """The command line's checks of a run against the reference, which they may quote."""

@@ -16,6 +16,8 @@ class Scope(Enum):
     """Set by the organiser. Part of the signature: a change scores every run again."""
     INTAKE = auto()
     """Set by the organiser. Says how uploads are read, so each run keeps the value that it was accepted under."""
+    RANKING = auto()
+    """Set by the organiser. Says how runs are ranked. It changes no stored score, and is not in the signature."""
     RUN = auto()
     """Set by the participant, for one run."""
 

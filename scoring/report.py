@@ -18,6 +18,8 @@ class Report(NamedTuple):
     """The first is the main one."""
     facts: Sequence[Note]
     warnings: Sequence[Note]
+    tables: Mapping[str, Table] = {}
+    """A kind's own analyses, each under its name in the JSON report."""
 
     def as_data(self, translate: Callable[[str], str] = str) -> dict[str, Any]:
         views = [
@@ -29,7 +31,7 @@ class Report(NamedTuple):
             "run": self.run,
             "signature": views[0]["signature"],
             "metrics": views[0]["metrics"],
-            "tables": {},
+            "tables": {name: table.as_data() for name, table in self.tables.items()},
             "views": views,
             "reading": notes_as_data(self.facts, translate),
             "warnings": notes_as_data(self.warnings, translate),
@@ -81,7 +83,8 @@ def _tables(reports: list[Report], ranked_measures: list[Measure]) -> list[Table
     views = reports[0].views
     if len(reports) > 1:
         return [_ranking_table(reports, view, measure) for view in views for measure in ranked_measures]
-    return _measure_tables(reports[0]) + ([_view_table(reports[0])] if len(views) > 1 else [])
+    report = reports[0]
+    return [*_measure_tables(report), *([_view_table(report)] if len(views) > 1 else []), *report.tables.values()]
 
 
 def _ranking_table(reports: list[Report], view: View, measure: Measure) -> Table:

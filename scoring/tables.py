@@ -48,6 +48,11 @@ class Table(NamedTuple):
     method: str = ""
     """For a paper, where the table stands alone."""
 
+    def as_data(self) -> list[dict[str, Cell]]:
+        """For a JSON report, whose keys are the columns' labels in snake case."""
+        keys = [column.label.lower().replace(" ", "_") for column in self.columns]
+        return [dict(zip(keys, row, strict=True)) for row in self.rows]
+
     def as_csv(self, separator: str = ",") -> str:
         """Rates stay unrounded and from 0 to 1, as in the JSON report."""
         output = io.StringIO()

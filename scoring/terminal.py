@@ -50,7 +50,7 @@ class _AddLine(argparse.Action):
 
 def _number_parser(option: Option) -> Callable[[str], float]:
     def number(word: str) -> float:
-        value = int(word) if option.value_type is int else float(word)
+        value = int(word) if option.value_type is int else float(word.replace(",", "."))
         if not math.isfinite(value):
             raise ValueError(word)
         if option.minimum is not None and value < option.minimum:

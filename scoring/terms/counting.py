@@ -1,38 +1,67 @@
-"""The majority list, and the counts and rates of a list of candidates against a reference."""
+"""A run's counts against a reference, under one rule, and the rates that follow from them."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Set
+from typing import NamedTuple
 
 from scoring.contract import Metrics
 from scoring.rates import f_measure, rate
-from scoring.terms.rules import FormsByRule
+from scoring.terms.runs import Run
+
+_RATES = ("precision", "recall", "f1", "form_precision", "form_f1", "forms_per_line")
 
 
-def majority(lists: Sequence[FormsByRule], min_votes: int) -> FormsByRule:
-    """Votes are counted under each rule separately, one per annotator and term."""
-    votes = {rule: Counter(form for forms in lists for form in forms[rule]) for rule in lists[0]}
-    return {rule: {form for form, count in counts.items() if count >= min_votes} for rule, counts in votes.items()}
+class Counts(NamedTuple):
+    candidates: int
+    """Lines that have a form of their own."""
+    forms: int
+    correct: int
+    """Candidates with a form in the reference."""
+    found: int
+    """Reference terms that some form matches."""
+    reference: int
+
+    @property
+    def precision(self) -> float | None:
+        return rate(self.correct, self.candidates)
+
+    @property
+    def recall(self) -> float | None:
+        return rate(self.found, self.reference)
+
+    @property
+    def f1(self) -> float | None:
+        return f_measure(self.precision, self.recall)
+
+    @property
+    def form_precision(self) -> float | None:
+        """Unlike `precision`, it gains nothing from putting many forms on one line."""
+        return rate(self.found, self.forms)
+
+    @property
+    def form_f1(self) -> float | None:
+        return f_measure(self.form_precision, self.recall)
+
+    @property
+    def forms_per_line(self) -> float | None:
+        return rate(self.forms, self.candidates)
+
+    def metrics(self) -> Metrics:
+        return {name: getattr(self, name) for name in (*self._fields, *_RATES)}
 
 
-def count(candidates: FormsByRule, reference: FormsByRule) -> Metrics:
-    return {
-        f"{rule}.{name}": value
-        for rule, forms in candidates.items()
-        for name, value in _count_under_rule(forms, reference[rule]).items()
-    }
+def count(run: Run, references: Iterable[Set[str]], rule: str) -> list[Counts]:
+    """Against each reference, whose forms are those of this rule. The run's own size is counted only once."""
+    kept = run.kept
+    lines = [line for line in run.owners(rule).values() if line < kept]
+    candidates = len(set(lines))
+    counts = []
+    for reference in references:
+        finders = found_by(run, reference, rule).values()
+        counts.append(Counts(candidates, len(lines), len(set(finders)), len(finders), len(reference)))
+    return counts
 
 
-def _count_under_rule(forms: set[str], reference: set[str]) -> Metrics:
-    # A line of a plain list has one form, so its candidates are its forms, and each correct one finds one term.
-    found = len(forms & reference)
-    precision, recall = rate(found, len(forms)), rate(found, len(reference))
-    return {
-        "candidates": len(forms),
-        "forms": len(forms),
-        "correct": found,
-        "found": found,
-        "reference": len(reference),
-        "precision": precision,
-        "recall": recall,
-        "f1": f_measure(precision, recall),
-    }
+def found_by(run: Run, reference: Set[str], rule: str) -> dict[str, int]:
+    """The reference's forms that the run finds at its threshold, each with the index of the line that finds it."""
+    owners, kept = run.owners(rule), run.kept
+    return {form: owners[form] for form in reference if owners.get(form, kept) < kept}

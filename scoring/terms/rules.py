@@ -1,30 +1,71 @@
-"""The three matching rules. Each is applied to the forms that the one before it gives."""
+"""The three matching rules.
 
+Each works on a text of many forms at once, with a line end or a tab between them, which is several times faster than
+one form at a time.
+"""
+
+import re
 import unicodedata
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
-_LOOSE_EQUIVALENTS = {"œ": "oe", "æ": "ae", **dict.fromkeys("-\u2010\u2011\u2012\u2013\u2014\u2015", " ")}
+EXACT, LOWERCASE, LOOSE = RULES = ("exact", "lowercase", "loose")
+"""From the strictest to the loosest."""
 
-FormsByRule = dict[str, set[str]]
-
-
-def exact(term: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", term).split()).replace("’", "'").replace("‘", "'").replace("ʼ", "'")
-
-
-def loosen(lowercase_form: str) -> str:
-    if lowercase_form.isascii():
-        return " ".join(lowercase_form.replace("-", " ").split())
-    characters = (
-        _LOOSE_EQUIVALENTS.get(character, character)
-        for character in unicodedata.normalize("NFD", lowercase_form)
-        if not unicodedata.combining(character)
-    )
-    return " ".join("".join(characters).split())
+_SPACES = "\x0c\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+_EXACT_EQUIVALENTS = {**dict.fromkeys(_SPACES, " "), **dict.fromkeys("’‘ʼ", "'")}
+_LOOSE_EQUIVALENTS = {"œ": "oe", "æ": "ae", **dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015", " ")}
+_NOT_ASCII = re.compile("([^\x00-\x7f]+)")
 
 
-def forms_by_rule(terms: Iterable[str]) -> FormsByRule:
-    exact_forms = set(map(exact, terms)) - {""}
+def exact(text: str) -> str:
+    text = unicodedata.normalize("NFC", text)
+    for character, equivalent in _EXACT_EQUIVALENTS.items():
+        text = text.replace(character, equivalent)
+    return _respaced(text)
+
+
+def relaxed(exact_text: str, rule: str) -> str:
+    if rule == EXACT:
+        return exact_text
     # Not casefold(), which would turn “ß-bloquants” into “ss-bloquants”.
-    lowercase_forms = set(map(str.lower, exact_forms))
-    return {"exact": exact_forms, "lowercase": lowercase_forms, "loose": set(map(loosen, lowercase_forms)) - {""}}
+    lowercase = exact_text.lower()
+    if rule == LOWERCASE:
+        return lowercase
+    pieces = _NOT_ASCII.split(lowercase.replace("-", " "))
+    pieces[1::2] = map(_loosened, pieces[1::2])
+    return _respaced("".join(pieces))
+
+
+def normalised(terms: Sequence[str], rule: str) -> list[str]:
+    """Each term's form under a rule. It is empty if nothing is left of the term, as of a dash under `loose`."""
+    return relaxed(exact("\n".join(terms)), rule).split("\n") if terms else []
+
+
+def spellings(terms: Iterable[str], rule: str) -> dict[str, str]:
+    """For each form, the way in which it was most often written."""
+    counts = Counter(terms)
+    rarest_first = sorted(counts, key=lambda term: (counts[term], term))
+    return {form: term for form, term in zip(normalised(rarest_first, rule), rarest_first, strict=True) if form}
+
+
+def alphabetical(terms: Iterable[str]) -> list[str]:
+    """As in a dictionary: capitals, accents and hyphens only settle ties."""
+    listed = list(terms)
+    return [term for _, term in sorted(zip(normalised(listed, LOOSE), listed, strict=True))]
+
+
+@lru_cache(maxsize=4096)
+def _loosened(characters: str) -> str:
+    decomposed = unicodedata.normalize("NFD", characters)
+    return "".join(_LOOSE_EQUIVALENTS.get(each, each) for each in decomposed if not unicodedata.combining(each))
+
+
+def _respaced(text: str) -> str:
+    while "  " in text:
+        text = text.replace("  ", " ")
+    for boundary in "\n\t":
+        if boundary in text:
+            text = text.replace(f" {boundary}", boundary).replace(f"{boundary} ", boundary)
+    return text.strip(" ")

@@ -3,7 +3,7 @@
 import re
 
 from scoring.notes import Notes, excerpt, translatable
-from scoring.terms.shapes import Line
+from scoring.terms.reading.lines import Line, Lines
 
 HEADING = re.compile(r"(?:candidate? )?(?:term(?:e|o|ine|ini)?s?|términos?|candidate?s?|candidatos?)", re.IGNORECASE)
 
@@ -11,11 +11,11 @@ _SAMPLE_SIZE = 200
 _FEWEST_FOR_A_PATTERN = 3
 _ODD_START = re.compile(r"^(?:[^\w\s]|\d+\s*[-–.:)]|[a-zA-Z][.)]\s)")
 _ODD_END = re.compile(r"(?:[.,;)]|\s[\d.,%]+)$|\s[-–—=]\s|:\s")
-_ODD_LINE = re.compile(r"^[^\w\s]\s|^\"[^\"]*$|[:!?,;]$|\S:\s|^(?:\S+\s+){5,}\S*\.$")
+_ODD_LINE = re.compile(r"^[^\w\s]\s|^\"[^\"]*$|[:!?,;]$|\S:\s|___|^(?:\S+\s+){5,}\S*\.$")
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060]")
 
 
-def raise_doubts(lines: list[Line], file: str, notes: Notes, *, clean: bool) -> None:
+def raise_doubts(lines: Lines, file: str, notes: Notes, *, clean: bool) -> None:
     """What most lines share is said once. Without `clean`, a mark before most of them is a problem."""
     if line := _shared_by_most(lines, _ODD_START):
         template = translatable(
@@ -29,17 +29,20 @@ def raise_doubts(lines: list[Line], file: str, notes: Notes, *, clean: bool) -> 
         _doubt_each(lines, file, notes)
 
 
-def _shared_by_most(lines: list[Line], pattern: re.Pattern[str]) -> Line | None:
-    sample = lines[:: len(lines) // _SAMPLE_SIZE + 1]
+def _shared_by_most(lines: Lines, pattern: re.Pattern[str]) -> Line | None:
+    sample = lines.sample(_SAMPLE_SIZE)
     matching = [line for line in sample if pattern.search(line[1])]
     return matching[0] if len(matching) >= max(_FEWEST_FOR_A_PATTERN, 0.75 * len(sample)) else None
 
 
-def _doubt_each(lines: list[Line], file: str, notes: Notes) -> None:
+def _doubt_each(lines: Lines, file: str, notes: Notes) -> None:
     doubtful = translatable("“%(text)s” does not look like a term, but counts as one. If it is not, mend the line.")
     invisible = translatable("“%(text)s” holds an invisible character (U+%(point)s), which prevents a match.")
-    for number, term in lines:
-        if _ODD_LINE.search(term) or (number == lines[0][0] and HEADING.fullmatch(term)):
+    for number, term in lines.first(1):
+        if HEADING.fullmatch(term):
+            notes.warn("doubtful-term", doubtful, file, number, text=term)
+    for number, term in lines.unusual():
+        if _ODD_LINE.search(term):
             notes.warn("doubtful-term", doubtful, file, number, text=excerpt(term))
         elif hidden := _INVISIBLE.search(term):
             notes.warn("invisible", invisible, file, number, text=excerpt(term), point=f"{ord(hidden[0]):04X}")

@@ -3,25 +3,24 @@
 import re
 
 from scoring.notes import excerpt, refusal, translatable
-
-Line = tuple[int, str]
+from scoring.terms.reading.lines import Line, Lines
 
 _SAMPLE_SIZE = 200
-_MARKUP = re.compile(r"<[?!]|<[A-Za-z][\w:-]*(?:\s[^<>]*)?>")
+MARKUP = re.compile(r"<[?!]|<[A-Za-z][\w:-]*(?:\s[^<>]*)?>")
 _JSON = re.compile(r"""[\[{]\s*(?:$|["'{\[]|[\]}]$)""")
 _FENCE = re.compile(r"```|~~~")
 _QUOTED = re.compile(r'"[^"]*"')
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d+[- ]\w)")
 
 
-def refuse_other_shapes(lines: list[Line], file: str) -> None:
-    sample = [(number, text) for number, text in lines[:_SAMPLE_SIZE] if not _FENCE.match(text)]
+def refuse_other_shapes(lines: Lines, file: str) -> None:
+    sample = [(number, text) for number, text in lines.first(_SAMPLE_SIZE) if not _FENCE.match(text)]
     if sample and sample[0][1].endswith(":"):
         del sample[0]
     if not sample:
         return
     number, first = sample[0]
-    if _MARKUP.match(first):
+    if MARKUP.match(first):
         template = translatable("This starts with a tag, as XML does. Give a plain list, with one term a line.")
         raise refusal("not-a-list", template, file, number)
     if _JSON.match(first):
@@ -37,7 +36,8 @@ def _refuse_separated(sample: list[Line], separator: str, file: str) -> None:
     divided = [line for line, count in zip(sample, counts, strict=True) if count]
     if len(divided) >= 0.8 * len(sample) and sum(counts) >= 3:
         template = translatable(
-            "The lines are divided by “%(separator)s”, as in a table: “%(text)s”. Keep only the terms, one a line."
+            "The lines are divided by “%(separator)s”, as in a table: “%(text)s”. "
+            "Keep only the terms, one a line, or, for a run, name its column of forms."
         )
         number, text = divided[0]
         raise refusal("not-a-list", template, file, number, separator=separator, text=excerpt(text))

@@ -1,11 +1,11 @@
-"""The column of terms, in a list that has labels or that a spreadsheet has saved."""
+"""The terms and the labels of a list that has two columns, or that a spreadsheet has saved."""
 
 import re
 
 from scoring.notes import Notes, excerpt, translatable
-from scoring.terms.decoration import MARKER
-from scoring.terms.doubts import HEADING
-from scoring.terms.shapes import Line
+from scoring.terms.reading.decoration import MARKER
+from scoring.terms.reading.doubts import HEADING
+from scoring.terms.reading.lines import Lines
 
 _LINES_FOR_A_TITLE = 4
 _SPREADSHEET_QUOTES = re.compile(r'"((?:[^"]|"")+)"')
@@ -13,19 +13,21 @@ _SPREADSHEET_QUOTES = re.compile(r'"((?:[^"]|"")+)"')
 _TAB_AFTER_MARKER = re.compile(rf"^\s*({MARKER})\t")
 
 
-def first_column(lines: list[Line], file: str, notes: Notes) -> list[Line]:
-    """Each line's first cell, trimmed, and still in a spreadsheet's quotes."""
-    lines = [(number, _TAB_AFTER_MARKER.sub(r"\1 ", text) if "\t" in text else text) for number, text in lines]
-    rows = {number: _cells(text) for number, text in lines if "\t" in text.strip()}
+def take_labels(lines: Lines, file: str, notes: Notes) -> dict[int, str]:
+    """Leaves each line its first cell, trimmed and still in a spreadsheet's quotes. Gives the second cells."""
+    for number, text in lines.unusual():
+        lines.rewrite(number, _TAB_AFTER_MARKER.sub(r"\1 ", text))
+    rows = {number: _cells(text) for number, text in lines.unusual() if "\t" in text.strip()}
     if rows:
         _check_columns(rows, len(lines), file, notes)
         _check_lone_cells(lines, rows, file, notes)
-        first_row = next(iter(rows))
-        if first_row in dict(lines[:_LINES_FOR_A_TITLE]) and HEADING.fullmatch(unquoted(rows[first_row][0])):
-            template = translatable("“%(text)s” names the columns, and was left out.")
-            notes.warn("heading", template, file, first_row, text=excerpt(" | ".join(rows[first_row])))
-            lines = [line for line in lines if line[0] != first_row]
-    return [(number, rows[number][0] if number in rows else text.strip()) for number, text in lines]
+        _drop_heading(lines, rows, file, notes)
+    if rows:
+        template = translatable("Terms come from the first column. The second is a label, such as “%(label)s”.")
+        notes.fact("labels", template, file, label=excerpt(next(iter(rows.values()))[1]))
+    for number, text in lines.unusual():
+        lines.rewrite(number, rows[number][0] if number in rows else text.strip())
+    return {number: unquoted(cells[1]) for number, cells in rows.items()}
 
 
 def unquoted(text: str) -> str:
@@ -45,10 +47,16 @@ def _check_columns(rows: dict[int, list[str]], line_count: int, file: str, notes
     wide = [number for number, cells in rows.items() if len(cells) > 2]
     without_letters = [number for number, cells in rows.items() if not any(map(str.isalpha, cells[0]))]
     if len(wide) * 2 > line_count:
-        template = translatable("This is a table of three or more columns: “%(text)s”. Keep only the column of terms.")
+        template = translatable(
+            "This is a table of three or more columns: “%(text)s”. "
+            "Keep only the column of terms or, for a run, name its column of forms."
+        )
         complain("not-a-list", template, wide[0])
     elif len(without_letters) * 2 > len(rows):
-        template = translatable("The first column holds no words: “%(text)s”. Keep only the column of terms.")
+        template = translatable(
+            "The first column holds no words: “%(text)s”. "
+            "Keep only the column of terms or, for a run, name its column of forms."
+        )
         complain("not-a-list", template, without_letters[0])
     else:
         template = translatable("“%(text)s” has three or more columns. Keep the term, and at most a label after it.")
@@ -58,13 +66,20 @@ def _check_columns(rows: dict[int, list[str]], line_count: int, file: str, notes
     if len({cells[0] for cells in rows.values()}) * 2 <= len({cells[1] for cells in rows.values()}):
         template = translatable("The first column repeats itself, as labels do, but is read as the terms: “%(text)s”.")
         notes.warn("swapped-columns", template, file, first_number, text=excerpt(rows[first_number][0]))
-    template = translatable("Terms come from the first column. The second is a label, such as “%(label)s”.")
-    notes.fact("labels", template, file, label=excerpt(rows[first_number][1]))
 
 
-def _check_lone_cells(lines: list[Line], rows: dict[int, list[str]], file: str, notes: Notes) -> None:
-    indent = min(len(text) - len(text.lstrip("\t")) for number, text in lines if number in rows)
-    lone = [line for line in lines if line[0] not in rows]
+def _drop_heading(lines: Lines, rows: dict[int, list[str]], file: str, notes: Notes) -> None:
+    number, cells = next(iter(rows.items()))
+    if number in dict(lines.first(_LINES_FOR_A_TITLE)) and HEADING.fullmatch(unquoted(cells[0])):
+        template = translatable("“%(text)s” names the columns, and was left out.")
+        notes.warn("heading", template, file, number, text=excerpt(" | ".join(cells)))
+        lines.rewrite(number, "")
+        del rows[number]
+
+
+def _check_lone_cells(lines: Lines, rows: dict[int, list[str]], file: str, notes: Notes) -> None:
+    indent = min(len(text) - len(text.lstrip("\t")) for number, text in lines.texts.items() if number in rows)
+    lone = [line for line in lines.texts.items() if line[0] not in rows]
     for number, text in lone:
         if text.startswith("\t" * (indent + 1)):
             template = translatable("“%(text)s” stands in the column of labels, with no term before it.")

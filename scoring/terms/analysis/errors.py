@@ -1,0 +1,49 @@
+"""The correct and the wrong candidates of a run, and the terms that it missed."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from scoring.contract import View
+from scoring.terms.counting import found_by
+from scoring.terms.references import Reference
+from scoring.terms.rules import alphabetical, spellings
+from scoring.terms.runs import FORM_BREAK, Run
+
+
+class Candidate(NamedTuple):
+    forms: tuple[str, ...]
+    """As the run writes them, without those that count for an earlier line."""
+    score: float | None
+    terms: tuple[str, ...]
+    """The terms that it finds, as the reference writes them."""
+
+
+class Errors(NamedTuple):
+    correct: list[Candidate]
+    wrong: list[Candidate]
+    missed: list[str]
+
+
+def errors(reference: Reference, run: Run, view: View, rule: str) -> Errors:
+    """At the run's threshold. Candidates come by falling score, then alphabetically, as missed terms do."""
+    expected, owners = reference.terms(view, rule), run.owners(rule)
+    written = spellings((form for line in run.lines[: run.kept] for form in line.split(FORM_BREAK)), rule)
+    form_of = {spelling: form for form, spelling in written.items()}
+    lines: defaultdict[int, list[str]] = defaultdict(list)
+    for spelling in alphabetical(form_of):
+        lines[owners[form_of[spelling]]].append(form_of[spelling])
+    candidates = [
+        Candidate(
+            tuple(written[form] for form in forms),
+            run.scores[line] if run.scores else None,
+            tuple(expected[form] for form in forms if form in expected),
+        )
+        for line, forms in lines.items()
+    ]
+    candidates.sort(key=lambda each: -(each.score or 0))
+    found = found_by(run, expected.keys(), rule)
+    return Errors(
+        correct=[each for each in candidates if each.terms],
+        wrong=[each for each in candidates if not each.terms],
+        missed=alphabetical(term for form, term in expected.items() if form not in found),
+    )

@@ -1,0 +1,41 @@
+"""Recall for each label of a labelled reference."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from scoring.contract import View
+from scoring.terms.counting import found_by
+from scoring.terms.references import Reference
+from scoring.terms.rules import normalised
+from scoring.terms.runs import Run
+
+
+class LabelRecall(NamedTuple):
+    label: str
+    """Empty for the terms that have none."""
+    reference: int
+    found: int
+    recall: float
+
+
+def recall_by_label(reference: Reference, run: Run, view: View, rule: str) -> list[LabelRecall]:
+    """At the run's threshold, the commonest label first. Empty for a reference without labels."""
+    label_of = term_labels(reference, view, rule)
+    if not any(label_of.values()):
+        return []
+    sizes = Counter(label_of.values())
+    found = Counter(label_of[form] for form in found_by(run, label_of.keys(), rule))
+    labels = sorted(sizes, key=lambda label: (-sizes[label], label))
+    return [LabelRecall(label, sizes[label], found[label], found[label] / sizes[label]) for label in labels]
+
+
+def term_labels(reference: Reference, view: View, rule: str) -> dict[str, str]:
+    """Each form's label: the one that most annotators gave it, and among equals the first in alphabetical order."""
+    votes = Counter(
+        (form, label)
+        for each in reference.behind(view)
+        for form, label in set(zip(normalised(each.terms, rule), each.labels, strict=True))
+        if label
+    )
+    winners = dict(sorted(votes, key=lambda vote: (-votes[vote], vote), reverse=True))
+    return {form: winners.get(form, "") for form in reference.forms(view, rule)}

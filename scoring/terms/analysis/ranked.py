@@ -1,0 +1,73 @@
+"""Precision at k and average precision. Each is its mean over all the orders of tied candidates."""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from scoring.contract import View
+from scoring.rates import rate
+from scoring.terms.counting import found_by
+from scoring.terms.references import Reference
+from scoring.terms.runs import Run
+
+CUTOFFS = (10, 20, 50, 100, 200, 500, 1000)
+
+
+class PrecisionAt(NamedTuple):
+    k: int
+    precision: float
+
+
+class RankedMeasures(NamedTuple):
+    precision_at: list[PrecisionAt]
+    """For each cutoff that the list is long enough for."""
+    average_precision: float | None
+    """Over the reference's terms, the mean precision at the candidate that finds each. A missed term counts as 0."""
+
+
+class _Tie(NamedTuple):
+    """The candidates that share a score, of which at least one is correct."""
+
+    above: int
+    correct_above: int
+    size: int
+    correct: int
+    found: int
+
+    def correct_within(self, k: int) -> float:
+        """How many of its correct candidates are expected among the list's first k."""
+        return self.correct * min(max(k - self.above, 0), self.size) / self.size
+
+    def precision_at_a_correct_one(self) -> float:
+        """It is as likely to stand at any place, and each place before it holds another correct one as likely."""
+        chance = (self.correct - 1) / (self.size - 1) if self.size > 1 else 0
+        precisions = ((self.correct_above + 1 + n * chance) / (self.above + 1 + n) for n in range(self.size))
+        return sum(precisions) / self.size
+
+
+def ranked_measures(
+    reference: Reference, run: Run, view: View, rule: str, cutoffs: Sequence[int] = CUTOFFS
+) -> RankedMeasures | None:
+    """Of the whole list, whatever its threshold. None for a list without scores, whose order means nothing."""
+    if run.scores is None:
+        return None
+    expected = reference.forms(view, rule)
+    finders = list(found_by(run.at(None), expected, rule).values())
+    candidates = sorted(set(run.owners(rule).values()))
+    ties = _ties(run.scores, candidates, finders)
+    return RankedMeasures(
+        [PrecisionAt(k, sum(tie.correct_within(k) for tie in ties) / k) for k in cutoffs if k <= len(candidates)],
+        rate(sum(tie.found * tie.precision_at_a_correct_one() for tie in ties), len(expected)),
+    )
+
+
+def _ties(scores: list[float], candidates: list[int], finders: list[int]) -> list[_Tie]:
+    found, correct = (Counter(scores[line] for line in lines) for lines in (finders, set(finders)))
+    ties, correct_above = [], 0
+    for score in sorted(found, reverse=True):
+        above = bisect_left(candidates, True, key=lambda line: scores[line] <= score)
+        end = bisect_left(candidates, True, key=lambda line: scores[line] < score)
+        ties.append(_Tie(above, correct_above, end - above, correct[score], found[score]))
+        correct_above += correct[score]
+    return ties

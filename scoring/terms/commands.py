@@ -1,0 +1,37 @@
+"""`joute score terms`. The report on a single run also has its ranked measures and its recall by label."""
+
+from scoring import commands
+from scoring.report import Report
+from scoring.tables import Cell, Column, Table
+from scoring.terms.analysis.labels import recall_by_label
+from scoring.terms.analysis.ranked import ranked_measures
+from scoring.terms.references import Reference
+from scoring.terms.runs import Run
+
+
+class Commands(commands.Commands):
+    def publish(self, reports: list[Report]) -> None:
+        if len(reports) == 1:
+            headline = self.kind.headline
+            reports = [reports[0]._replace(tables=_tables(self.reference, self.run, headline.name, headline.label))]
+        super().publish(reports)
+
+
+def _tables(reference: Reference, run: Run, rule: str, rule_label: str) -> dict[str, Table]:
+    view = reference.views[0]
+    tables = {}
+    if ranked := ranked_measures(reference, run, view, rule):
+        rows: list[list[Cell]] = [[f"Precision at {k}", precision] for k, precision in ranked.precision_at]
+        tables["ranked"] = Table(
+            f"The whole ranked list ({view.label}; {rule_label})",
+            [Column("Label"), Column("Value", is_number=True, is_rate=True)],
+            [*rows, ["Average precision", ranked.average_precision]],
+        )
+    if labels := recall_by_label(reference, run, view, rule):
+        counts = [Column(label, is_number=True) for label in ("Reference", "Found")]
+        tables["labels"] = Table(
+            f"Recall by label ({view.label}; {rule_label})",
+            [Column("Label"), *counts, Column("Recall", is_number=True, is_rate=True)],
+            [[each.label or None, each.reference, each.found, each.recall] for each in labels],
+        )
+    return tables

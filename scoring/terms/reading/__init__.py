@@ -1,0 +1,1 @@
+"""From files to terms. `layouts` recognises a run's layout, and each layout has its reader."""

@@ -1,0 +1,110 @@
+"""Reads a reference: one list for each annotator, of which the terms with some labels may be all that count."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from scoring.notes import Note, Notes, collecting, excerpt, raise_any, refusal, translatable
+from scoring.options import Options
+from scoring.sources import Source
+from scoring.terms.declaration import LABELS, MIN_VOTES, TERMOSTAT, TERMSUITE
+from scoring.terms.reading.content import read_content
+from scoring.terms.reading.headings import find_headings
+from scoring.terms.reading.lists import TermList, read_list
+from scoring.terms.references import Annotator, Reference
+from scoring.terms.rules import LOWERCASE
+
+_MOST_LABELS_SHOWN = 20
+
+
+def read_annotations(sources: Sequence[Source], options: Options, notes: Notes) -> Reference:
+    lists = _read_lists(sources, notes)
+    counted = _counted_labels(lists, str(options[LABELS.name] or ""), notes)
+    annotators: list[Annotator] = []
+    for source, name, listed in zip(sources, _names(sources), lists, strict=True):
+        annotator = _annotator(name, listed, counted, source.name, notes)
+        if any(annotator.forms == earlier.forms for earlier in annotators):
+            template = translatable("An earlier reference list has the very same terms, so they get two votes.")
+            notes.warn("same-list", template, source.name)
+        annotators.append(annotator)
+    return _voted(annotators, int(options[MIN_VOTES.name] or 0), notes)
+
+
+def _read_lists(sources: Sequence[Source], notes: Notes) -> list[TermList]:
+    lists: list[TermList] = []
+    problems: list[Note] = []
+    for source in sources:
+        with collecting(problems):
+            content = read_content(source, notes)
+            if (headings := find_headings(content)) and headings.layout in (TERMOSTAT, TERMSUITE):
+                template = translatable("This is an extractor’s table. A reference is a list with one term a line.")
+                raise refusal("not-a-list", template, source.name, headings.line)
+            lists.append(read_list(content, notes))
+    raise_any(problems)
+    return lists
+
+
+def _names(sources: Sequence[Source]) -> list[str]:
+    """Files of two folders can share a stem, and the second is then “AB (2)”."""
+    names: list[str] = []
+    for source in sources:
+        name = stem = PurePath(source.name).stem
+        number = 1
+        while name in names:
+            number += 1
+            name = f"{stem} ({number})"
+        names.append(name)
+    return names
+
+
+def _counted_labels(lists: Sequence[TermList], asked: str, notes: Notes) -> set[str]:
+    """In lower case. Empty if every term counts."""
+    sizes = Counter(each.labels[line] for each in lists for line in each.terms if each.labels.get(line))
+    commonest = sorted(sizes, key=lambda label: (-sizes[label], label))
+    known = ", ".join(f"{excerpt(label)} ({sizes[label]})" for label in commonest[:_MOST_LABELS_SHOWN])
+    known += "…" if len(sizes) > _MOST_LABELS_SHOWN else ""
+    if sizes:
+        notes.fact("label-sizes", translatable("Labels, with their numbers of lines: %(labels)s."), "", labels=known)
+
+    labels = [label.strip() for label in re.split("[,;\n]", asked) if label.strip()]
+    for label in labels:
+        if not sizes:
+            template = translatable("The reference has no labels, so “%(label)s” cannot count. Name no label.")
+            notes.problem("unknown-label", template, "", label=excerpt(label))
+        elif label.lower() not in map(str.lower, sizes):
+            template = translatable("No term has the label “%(label)s”. The reference’s labels are: %(known)s.")
+            notes.problem("unknown-label", template, "", label=excerpt(label), known=known)
+    notes.stop_at_problems()
+    return set(map(str.lower, labels))
+
+
+def _annotator(name: str, listed: TermList, counted: set[str], file: str, notes: Notes) -> Annotator:
+    labels = {line: listed.labels.get(line, "") for line in listed.terms}
+    if counted and (unlabelled := [line for line, label in labels.items() if not label]):
+        template = translatable("Only some labels count, so the lines without one were left out: %(count)s.")
+        notes.warn("unlabelled", template, file, unlabelled[0], count=len(unlabelled))
+    kept = [line for line, label in labels.items() if not counted or label.lower() in counted]
+    return Annotator.of(name, [listed.terms[line] for line in kept], [labels[line] for line in kept])
+
+
+def _voted(annotators: list[Annotator], asked_votes: int, notes: Notes) -> Reference:
+    votes = asked_votes or len(annotators) // 2 + 1
+    if votes > len(annotators):
+        template = translatable("Votes needed: %(votes)s. Reference lists: only %(lists)s. Ask for fewer votes.")
+        raise refusal("too-many-votes", template, votes=votes, lists=len(annotators))
+    reference = Reference.voted(annotators, votes)
+    size = len(reference.majority[LOWERCASE])
+    if len(annotators) == 1:
+        notes.fact("size", translatable("Terms in the reference, in lower case: %(size)s."), "", size=size)
+        return reference
+
+    template = translatable("Terms that at least %(votes)s of the lists hold, in lower case: %(size)s.")
+    notes.fact("size", template, "", votes=votes, size=size)
+    if not any(reference.majority.values()):
+        template = translatable("No term is in %(votes)s of the reference lists. Check them, or ask for fewer votes.")
+        if asked_votes:
+            raise refusal("empty-majority", template, votes=votes)
+        # Annotators hand in their lists one at a time, and the first few may share nothing.
+        notes.warn("empty-majority", template, "", votes=votes)
+    return reference

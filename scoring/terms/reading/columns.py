@@ -1,0 +1,125 @@
+"""Settles which columns of a table hold its forms and its scores, and where its rows start."""
+
+from typing import NamedTuple
+
+from scoring.notes import Notes, excerpt, refusal, translatable
+from scoring.options import Options
+from scoring.reading import DETECT
+from scoring.terms.declaration import (
+    COLUMN_SEPARATOR,
+    FORMS_COLUMN,
+    LAYOUT,
+    SCORE_COLUMN,
+    SEPARATORS,
+    TABLE,
+    TERMOSTAT,
+)
+from scoring.terms.reading import headings
+from scoring.terms.reading.content import Content
+from scoring.terms.reading.headings import FORM_ROLES, SCORE_ROLES, Headings, find_headings, top_rows
+from scoring.terms.reading.numbers import is_number
+
+
+class Columns(NamedTuple):
+    layout: str
+    top: Headings
+    has_headings: bool
+    """If not, `top` is the first candidate."""
+    forms: int
+    score: int | None
+
+    def name(self, index: int) -> str:
+        heading = self.top.cells[index] if self.has_headings else ""
+        return excerpt(heading) or str(index + 1)
+
+
+def choose_columns(content: Content, options: Options, notes: Notes) -> Columns | None:
+    """None if neither the file nor the options say that this is a table."""
+    file, layout = content.file, str(options[LAYOUT.name])
+    forms_name, score_name = (str(options[each.name] or "").strip() for each in (FORMS_COLUMN, SCORE_COLUMN))
+    separators = SEPARATORS.get(str(options[COLUMN_SEPARATOR.name]), headings.SEPARATORS)
+    names = [name for name in (forms_name, score_name) if name and not name.isdecimal()]
+    top = find_headings(content, separators, names)
+    if top is None and layout == DETECT and not forms_name and not score_name:
+        return None
+
+    is_known = top is not None
+    rows = list(top_rows(content, separators))
+    top = top or _first_full_row(rows, file)
+    if layout == DETECT:
+        layout = top.layout or TABLE
+        # A table with no variants is not TermoStat's, once its user has named a column of forms.
+        layout = TABLE if layout == TERMOSTAT and forms_name and "variants" not in top.roles else layout
+    forms = _named(top, forms_name, file) if forms_name else _by_role(top, FORM_ROLES[layout], file)
+    score = _named(top, score_name, file) if score_name else _by_role(top, SCORE_ROLES[layout], file)
+    if forms is None:
+        raise _no_forms(top, layout, file)
+    if forms == score:
+        template = translatable("The forms and the scores cannot both be in column %(number)s. Name two columns.")
+        raise refusal("same-column", template, file, top.line, number=forms + 1)
+
+    has_headings = is_known or not forms_name or _looks_like_headings(top, rows, forms)
+    if not has_headings and score is None:
+        template = translatable("“%(text)s” counts as a candidate. If it is a heading, name the column by it.")
+        notes.warn("no-headings", template, file, top.line, text=excerpt(top.cells[forms]))
+    return Columns(layout, top, has_headings, forms, score)
+
+
+def _first_full_row(rows: list[Headings], file: str) -> Headings:
+    """Under the separator that divides the most rows. A title above the table has a single cell."""
+    if not rows:
+        raise refusal("empty", translatable("There is no term here. Give one term a line."), file)
+    divided = [row for row in rows if len(row.cells) > 1]
+    separators = [row.separator for row in divided]
+    likeliest = max(["", *headings.SEPARATORS], key=separators.count)
+    if 2 * separators.count(likeliest) <= len({row.line for row in rows}):
+        return rows[0]
+    return next(row for row in divided if row.separator == likeliest)
+
+
+def _looks_like_headings(top: Headings, rows: list[Headings], forms: int) -> bool:
+    """Its column of forms has a known name, or a word of it stands above a number."""
+    below = next((row.cells for row in rows if row.line > top.line and row.separator == top.separator), [])
+    pairs = zip(top.cells, below, strict=False)
+    return top.roles[forms] in ("term", "variants") or any(a and not is_number(a) and is_number(b) for a, b in pairs)
+
+
+def _named(top: Headings, name: str, file: str) -> int:
+    if name.isdecimal() and len(name) < 5 and 1 <= int(name) <= len(top.cells):
+        return int(name) - 1
+    if not name.isdecimal() and (indices := top.named(name)):
+        return _only(top, indices, file)
+    template = translatable("There is no column “%(name)s”. The columns are: %(columns)s.")
+    raise refusal("no-column", template, file, top.line, name=excerpt(name), columns=_listed(top))
+
+
+def _by_role(top: Headings, roles: tuple[str, ...], file: str) -> int | None:
+    for role in roles:
+        if indices := [index for index, each in enumerate(top.roles) if each == role]:
+            return _only(top, indices, file)
+    return None
+
+
+def _only(top: Headings, indices: list[int], file: str) -> int:
+    if len(indices) > 1:
+        template = translatable(
+            "Columns %(first)s and %(second)s could both be “%(name)s”. Name the right one by its number."
+        )
+        first, second, name = indices[0] + 1, indices[1] + 1, excerpt(top.cells[indices[0]])
+        raise refusal("repeated-column", template, file, top.line, first=first, second=second, name=name)
+    return indices[0]
+
+
+def _no_forms(top: Headings, layout: str, file: str) -> Exception:
+    if layout == TERMOSTAT:
+        template = translatable(
+            "This table has no column of variants, and TermoStat’s lemma is never compared. "
+            "Export it again with its variants, or name the column of forms: %(columns)s."
+        )
+        return refusal("no-variants", template, file, top.line, columns=_listed(top))
+    template = translatable("Name this table’s column of forms, by its heading or its number: %(columns)s.")
+    return refusal("no-column", template, file, top.line, columns=_listed(top))
+
+
+def _listed(top: Headings) -> str:
+    return ", ".join(f"{number} “{excerpt(cell)}”" for number, cell in enumerate(top.cells[:20], 1))

@@ -1,0 +1,54 @@
+"""What a language model adds to a list that should have held one term a line and nothing else."""
+
+import re
+
+from scoring.notes import Notes, excerpt, translatable
+from scoring.terms.reading.lines import Lines
+
+# A bullet or a number is decoration only before a space: “1.5-T MRI scanner” is a term.
+# The last two bullets are what Word's become when they are pasted as text.
+_BULLET = "[-*•–—·◦▪‣●○■\uf0b7\uf0a7]"
+MARKER = rf"(?:{_BULLET}|\d+[.)]|\(\d+\)|\[[ x]\])"
+_MARKERS = re.compile(rf"(?:{MARKER}\s+)+")
+_EMPHASIS = re.compile(r"(?<!\w)(\*\*\*|\*\*|__|`)([^*_`]+)\1(?!\w)|^([*_])([^*_]+)\3$")
+_LAYOUT_LINE = re.compile(r"(?:```|~~~)[\w-]*|#{1,6}\s.*|[-*_=]{3,}|[-*•]")
+
+
+def remove_decoration(lines: Lines, file: str, notes: Notes, *, clean: bool) -> None:
+    """Each line that changes gets a warning or, without `clean`, a problem."""
+    unusual, is_first = lines.unusual(), True
+    unusual_numbers = dict(unusual)
+    first_ordinary = next((number for number in lines.texts if number not in unusual_numbers), None)
+    for number, text in unusual:
+        is_first = is_first and (first_ordinary is None or number < first_ordinary)
+        term = _undecorated(text, is_first=is_first)
+        is_first = is_first and not term
+        if term != text:
+            lines.rewrite(number, term)
+            tell = notes.warn if clean else notes.problem
+            tell("decoration", _template(term, clean), file, number, text=excerpt(text), term=excerpt(term))
+
+
+def _template(term: str, clean: bool) -> str:
+    if clean and term:
+        return translatable("“%(text)s” was read as “%(term)s”.")
+    if clean:
+        return translatable("“%(text)s” is not a term, and was left out.")
+    if term:
+        return translatable("“%(text)s” holds more than a term. Write only “%(term)s”.")
+    return translatable("“%(text)s” is not a term. Remove this line.")
+
+
+def _undecorated(line: str, *, is_first: bool) -> str:
+    """The term on a trimmed line, or "" if the whole line is decoration."""
+    if _LAYOUT_LINE.fullmatch(line):
+        return ""
+    term = _without_marker(line)
+    if "*" in term or "`" in term or "_" in term:
+        term = _without_marker(_EMPHASIS.sub(lambda match: match[2] or match[4], term).strip())
+    return "" if is_first and term.endswith(":") else term
+
+
+def _without_marker(text: str) -> str:
+    marker = _MARKERS.match(text)
+    return text[marker.end() :] if marker else text

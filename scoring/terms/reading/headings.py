@@ -1,0 +1,90 @@
+"""Finds a table's row of headings, and knows TermoStat's and TermSuite's, in French and in English."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from scoring.terms.declaration import TABLE, TERMOSTAT, TERMSUITE
+from scoring.terms.reading.content import Content
+from scoring.terms.rules import LOOSE, normalised
+
+SEPARATORS = "\t;,"
+
+_MOST_TITLE_LINES = 10
+_LONGEST_HEADINGS = 10_000
+_ROLES = {
+    "variants": re.compile(r"(?:orthographic(?:al)? |spelling )?variante?s?(?: orthographiques?)?"),
+    "lemma": re.compile(r"candidate?s?(?: .*(?:regroupement|grouping).*)?|lemm[ae]s?"),
+    "specificity": re.compile(r"(?:score \(?)?specificit[ey]\)?(?: score)?"),
+    "score": re.compile(r"scores?(?: \(.*\))?"),
+    "frequency": re.compile(r"frequenc[ey]|freq"),
+    "pattern": re.compile(r"matrice|pattern"),
+    "pilot": re.compile(r"pilot"),
+    "spec": re.compile(r"spec"),
+    "term": re.compile(r"terme?s?"),
+}
+# For each layout, the roles that can hold its forms and those that can hold its scores, the likeliest first.
+FORM_ROLES = {TERMOSTAT: ("variants",), TERMSUITE: ("pilot",), TABLE: ("term",)}
+SCORE_ROLES = {TERMOSTAT: ("specificity", "score"), TERMSUITE: ("spec",), TABLE: ("score", "specificity")}
+
+
+class Headings(NamedTuple):
+    """A row near the top of a file, which may be its headings."""
+
+    line: int
+    separator: str
+    cells: list[str]
+
+    @property
+    def roles(self) -> list[str | None]:
+        return [next((role for role, name in _ROLES.items() if name.fullmatch(key)), None) for key in keys(self.cells)]
+
+    @property
+    def layout(self) -> str | None:
+        """One known word makes no table: “variants” and “frequency” are terms too."""
+        roles = set(self.roles) - {None}
+        if len(roles) < 2 and not ("variants" in roles and len(self.cells) > 2):
+            return TERMOSTAT if keys(self.cells) == ["variantes orthographiques"] else None
+        if "pilot" in roles:
+            return TERMSUITE
+        return TERMOSTAT if roles & {"variants", "lemma", "specificity"} else TABLE
+
+    def named(self, name: str) -> list[int]:
+        [wanted] = keys([name])
+        return [index for index, key in enumerate(keys(self.cells)) if key == wanted]
+
+
+def find_headings(content: Content, separators: str = SEPARATORS, names: Sequence[str] = ()) -> Headings | None:
+    """The row with the most of these names, then with the most known headings. None if no row has enough."""
+
+    def merit(row: Headings) -> tuple[int, int]:
+        return sum(bool(row.named(name)) for name in names), len(set(row.roles) - {None}) if row.layout else 0
+
+    rows = [row for row in top_rows(content, separators) if any(merit(row))]
+    return max(rows, key=lambda row: (*merit(row), -row.line, len(row.cells)), default=None)
+
+
+def top_rows(content: Content, separators: str) -> Iterator[Headings]:
+    """Each of the first rows, as each separator would divide it."""
+    if content.grid is not None:
+        for number, cells in content.grid[:_MOST_TITLE_LINES]:
+            yield Headings(number, "", _trimmed([cell if isinstance(cell, str) else cell.shown for cell in cells]))
+    filled = ((number, line) for number, line in enumerate(content.lines, 1) if line.strip().strip(SEPARATORS))
+    for number, line in islice(filled, _MOST_TITLE_LINES):
+        for separator in separators:
+            divided = csv.reader([line[:_LONGEST_HEADINGS]], delimiter=separator, skipinitialspace=True)
+            yield Headings(number, separator, _trimmed(next(divided)))
+
+
+def keys(headings: Sequence[str]) -> list[str]:
+    """Headings are the same whatever their case, accents, hyphens and underscores."""
+    return normalised([" ".join(heading.replace("_", " ").split()) for heading in headings], LOOSE)
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    cells = [cell.strip() for cell in cells]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells

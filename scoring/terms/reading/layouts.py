@@ -1,0 +1,59 @@
+"""Recognises a run's layout, reads it, and gives it its threshold."""
+
+from scoring.notes import Notes, refusal, translatable
+from scoring.options import ENCODING, Options
+from scoring.reading import DETECT
+from scoring.sources import Source
+from scoring.terms.declaration import CLEAN, DECORATION, LAYOUT, LIST, TABLE_OPTIONS, TBX, THRESHOLD
+from scoring.terms.reading.columns import choose_columns
+from scoring.terms.reading.content import Content, read_content
+from scoring.terms.reading.lists import read_list
+from scoring.terms.reading.shapes import MARKUP
+from scoring.terms.reading.tables import read_table
+from scoring.terms.reading.tbx import read_tbx
+from scoring.terms.runs import Run
+
+
+def read_candidates(source: Source, options: Options, notes: Notes) -> Run:
+    content = read_content(source, notes, str(options[ENCODING.name]))
+    layout = options[LAYOUT.name]
+    if layout == TBX or (layout == DETECT and _starts_with_a_tag(content)):
+        run = read_tbx(content, notes)
+        _warn_of_unused_options(options, source.name, notes)
+        no_scores = translatable("TBX has no specificity, so a threshold cannot apply. Export the TSV file instead.")
+    elif layout != LIST and (columns := choose_columns(content, options, notes)):
+        run = read_table(content, columns, options, notes)
+        no_scores = translatable("This table has no column of scores, so a threshold cannot apply. Name that column.")
+    else:
+        run = Run(list(read_list(content, notes, clean=options[DECORATION.name] == CLEAN).terms.values()))
+        _warn_of_unused_options(options, source.name, notes)
+        no_scores = translatable(
+            "A plain list has no scores, so a threshold cannot apply. "
+            "Give no threshold or, if this is a table, name its columns of forms and of scores."
+        )
+
+    if (threshold := options[THRESHOLD.name]) is None:
+        return run
+    if run.scores is None:
+        raise refusal("no-scores", no_scores, source.name)
+    return _with_threshold(run.at(float(threshold)), run.scores[0], source.name, notes)
+
+
+def _starts_with_a_tag(content: Content) -> bool:
+    return bool(MARKUP.match(next(filter(None, map(str.strip, content.lines)), "")))
+
+
+def _warn_of_unused_options(options: Options, file: str, notes: Notes) -> None:
+    if any(options[option.name] not in (option.default, "") for option in TABLE_OPTIONS):
+        template = translatable("This file was not read as a table, so the columns and separators named do not apply.")
+        notes.warn("unused-options", template, file)
+
+
+def _with_threshold(run: Run, highest: float, file: str, notes: Notes) -> Run:
+    threshold = f"{run.threshold:.15g}"
+    template = translatable("Lines with a score of at least %(threshold)s: %(kept)s of %(count)s.")
+    notes.fact("threshold", template, file, threshold=threshold, kept=run.kept, count=len(run.lines))
+    if not run.kept:
+        template = translatable("No line reaches the threshold of %(threshold)s. The highest score is %(highest)s.")
+        notes.warn("nothing-kept", template, file, threshold=threshold, highest=f"{highest:.15g}")
+    return run

@@ -1,0 +1,39 @@
+"""The lines of a list, while they are being cleaned."""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+
+LONGEST_TERM = 1000
+
+Line = tuple[int, str]
+
+# No check of a single line has anything to say about one that matches this, and nearly all do.
+_ORDINARY = re.compile(rf"[^\W_][^\t\"*_`.:!?,;)\u00ad\u200b\u2060]{{0,{LONGEST_TERM - 1}}}+(?<!\s)")
+
+
+class Lines:
+    def __init__(self, numbered: Iterable[Line]) -> None:
+        self.texts = dict(numbered)
+        is_ordinary = _ORDINARY.fullmatch
+        self._unusual = [number for number, text in self.texts.items() if not is_ordinary(text)]
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def unusual(self) -> list[Line]:
+        """The lines that are worth looking at one by one."""
+        return [(number, self.texts[number]) for number in self._unusual if number in self.texts]
+
+    def first(self, count: int) -> list[Line]:
+        return list(islice(self.texts.items(), count))
+
+    def sample(self, size: int) -> list[Line]:
+        return list(islice(self.texts.items(), 0, None, len(self) // size + 1))
+
+    def rewrite(self, number: int, text: str) -> None:
+        """An empty text takes the line away."""
+        if text:
+            self.texts[number] = text
+        else:
+            del self.texts[number]

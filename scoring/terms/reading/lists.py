@@ -1,0 +1,45 @@
+"""Reads a plain list: one term a line, which a tab and a label may follow."""
+
+from typing import NamedTuple
+
+from scoring.notes import Notes, refusal, translatable
+from scoring.terms.reading.content import Content
+from scoring.terms.reading.decoration import remove_decoration
+from scoring.terms.reading.doubts import raise_doubts
+from scoring.terms.reading.labels import take_labels, unquoted
+from scoring.terms.reading.lines import LONGEST_TERM, Lines
+from scoring.terms.reading.shapes import refuse_other_shapes
+
+
+class TermList(NamedTuple):
+    terms: dict[int, str]
+    """By line number, repeats included."""
+    labels: dict[int, str]
+
+
+def read_list(content: Content, notes: Notes, *, clean: bool = True) -> TermList:
+    """Without `clean`, decoration is a problem."""
+    file, lines = content.file, Lines(content.as_list(notes))
+    _drop_empty_and_long(lines, file, notes)
+    labels = take_labels(lines, file, notes)
+    refuse_other_shapes(lines, file)
+    for number, text in lines.unusual():
+        lines.rewrite(number, unquoted(text))
+    remove_decoration(lines, file, notes, clean=clean)
+    raise_doubts(lines, file, notes, clean=clean)
+    notes.stop_at_problems()
+    if not lines:
+        raise refusal("empty", translatable("There is no term here. Give one term a line."), file)
+    template = translatable("Plain list. Lines with a term: %(count)s. A repeated term counts once.")
+    notes.fact("terms", template, file, count=len(lines))
+    return TermList(lines.texts, labels)
+
+
+def _drop_empty_and_long(lines: Lines, file: str, notes: Notes) -> None:
+    for number, text in lines.unusual():
+        if not text.strip().strip(",;"):  # a spreadsheet saves an empty row as its separators
+            lines.rewrite(number, "")
+        elif len(text) > LONGEST_TERM:
+            template = translatable("This line has over %(limit)s characters. Give one term a line.")
+            notes.problem("long-line", template, file, number, limit=LONGEST_TERM)
+            lines.rewrite(number, "")

@@ -1,0 +1,107 @@
+"""Takes the cells of forms and of scores from a table's rows."""
+
+import csv
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from scoring.notes import Notes, excerpt, refusal, translatable
+from scoring.terms.reading.columns import Columns
+from scoring.terms.reading.content import Content, cell_text
+from scoring.terms.reading.headings import top_rows
+
+_Row = tuple[int, Sequence[str]]
+
+
+class Cells(NamedTuple):
+    """By line number."""
+
+    forms: dict[int, str]
+    scores: dict[int, str]
+
+
+def read_cells(content: Content, columns: Columns, notes: Notes) -> Cells:
+    file, top, forms_at, score_at = content.file, columns.top, columns.forms, columns.score
+    _warn_of_titles(content, columns, notes)
+    width, needed = len(top.cells), max(forms_at, score_at or 0) + 1
+    heading = top.cells[forms_at] if columns.has_headings else None
+    cells = Cells({}, {})
+    for line, row in _rows(content, columns, notes):
+        forms = row[forms_at].strip() if needed <= len(row) else ""
+        is_usual = forms and forms != heading and len(row) <= width
+        if is_usual or _is_candidate(row, line, columns, file, notes):
+            cells.forms[line] = forms
+            if score_at is not None:
+                cells.scores[line] = row[score_at]
+    return cells
+
+
+def _is_candidate(row: Sequence[str], line: int, columns: Columns, file: str, notes: Notes) -> bool:
+    row, top = [cell.strip() for cell in row], columns.top.cells
+    if not any(row):
+        return False
+    text = excerpt(" | ".join(filter(None, row)))
+    if len(row) <= max(columns.forms, columns.score or 0):
+        template = translatable("“%(text)s” has only %(count)s of the %(width)s columns. Mend this line, or remove it.")
+        notes.problem("short-row", template, file, line, text=text, count=len(row), width=len(top))
+    elif any(row[len(top) :]):
+        template = translatable(
+            "“%(text)s” has more cells than the first row. If a cell holds the separator, put it in double quotes."
+        )
+        notes.problem("extra-cell", template, file, line, text=text)
+    elif columns.has_headings and len(top) > 1 and row[: len(top)] == top:
+        notes.warn("heading", translatable("“%(text)s” names the columns, and was left out."), file, line, text=text)
+    elif not row[columns.forms]:
+        notes.warn("no-form", translatable("“%(text)s” has no form, and was left out."), file, line, text=text)
+    else:
+        return True
+    return False
+
+
+def _warn_of_titles(content: Content, columns: Columns, notes: Notes) -> None:
+    for row in top_rows(content, columns.top.separator):
+        if row.line < columns.top.line:
+            template = translatable("“%(text)s” stands above the table, and was left out.")
+            notes.warn("title-line", template, content.file, row.line, text=excerpt(" ".join(row.cells)))
+
+
+def _rows(content: Content, columns: Columns, notes: Notes) -> Iterable[_Row]:
+    first, separator = columns.top.line + columns.has_headings, columns.top.separator
+    if content.grid is not None:
+        return _workbook_rows(content, first, columns, notes)
+    lines = content.lines[first - 1 :]
+    if any('"' in line for line in lines):
+        rows, broken_at = _quoted_rows(lines, first, separator)
+        if broken_at is None:
+            return rows
+        # Extractors write their tabs without quoting, so there a stray quote is part of a term.
+        if separator != "\t":
+            template = translatable(
+                "A cell that starts with a double quote must end with one, and double those inside it. Check this row."
+            )
+            raise refusal("bad-quotes", template, content.file, broken_at)
+    return enumerate((line.split(separator) for line in lines), first)
+
+
+def _quoted_rows(lines: list[str], first: int, separator: str) -> tuple[list[_Row], int | None]:
+    """The rows, and the line at which quoting stopped making sense, if it did."""
+    reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True)
+    rows: list[_Row] = []
+    line = first
+    try:
+        for row in reader:
+            if separator == "\t" and "\t" in "".join(row):  # two stray quotes have swallowed what lies between them
+                return rows, line
+            rows.append((line, [cell.replace("\n", " ").replace("\t", " ") for cell in row]))
+            line = first + reader.line_num
+    except csv.Error:
+        return rows, line
+    return rows, None
+
+
+def _workbook_rows(content: Content, first: int, columns: Columns, notes: Notes) -> Iterator[_Row]:
+    """A spreadsheet may have turned any cell into a date, but that matters only in the columns that are read."""
+    width, read = len(columns.top.cells), (columns.forms, columns.score)
+    for line, cells in content.grid or ():
+        if line >= first:
+            padded = enumerate([*cells, *[""] * width][:width])
+            yield line, [cell_text(cell, content.file, line, notes) if at in read else str(cell) for at, cell in padded]

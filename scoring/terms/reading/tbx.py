@@ -1,0 +1,108 @@
+"""Reads TBX, of 2008 or of 2019. No DTD or external entity is ever loaded, and no entity can be declared."""
+
+from pyexpat import ErrorString, ExpatError, ParserCreate
+from typing import NoReturn
+
+from scoring.notes import Notes, excerpt, refusal, translatable
+from scoring.terms.reading.content import Content
+from scoring.terms.reading.lines import LONGEST_TERM
+from scoring.terms.runs import FORM_BREAK, Run
+
+_ROOTS = ("martif", "tbx")
+_ENTRIES = ("termentry", "conceptentry")
+_LANGUAGES = ("langset", "langsec")
+
+
+def read_tbx(content: Content, notes: Notes) -> Run:
+    """An entry is a candidate, with all its terms."""
+    file, reader = content.file, _Reader(content.file, notes)
+    reader.read(content.lines)
+    notes.stop_at_problems()
+    if not reader.entries:
+        raise refusal("empty", translatable("This TBX file has no entry with a term."), file)
+    if len(reader.languages) > 1:
+        template = translatable("The entries are in several languages (%(languages)s), and the terms of all count.")
+        notes.warn("several-languages", template, file, languages=excerpt(", ".join(sorted(reader.languages))))
+    template = translatable("TBX. Entries with a term: %(count)s. Each is one candidate, with all its terms.")
+    notes.fact("terms", template, file, count=len(reader.entries))
+    return Run.ordered(reader.entries, None)
+
+
+class _Reader:
+    def __init__(self, file: str, notes: Notes) -> None:
+        self.entries: list[str] = []
+        self.languages: set[str] = set()
+        self._file, self._notes = file, notes
+        self._lines_skipped = 0
+        self._entry: list[str] | None = None
+        self._term: list[str] | None = None
+        self._parser = parser = ParserCreate()
+        parser.buffer_text = True
+        parser.StartElementHandler, parser.EndElementHandler = self._start_root, self._end
+        parser.CharacterDataHandler = self._text
+        parser.EntityDeclHandler = parser.SkippedEntityHandler = self._refuse_entity
+
+    def read(self, lines: list[str]) -> None:
+        text = "\n".join(lines)
+        markup = text.lstrip()  # XML allows nothing before its declaration, but people leave a blank line there
+        self._lines_skipped = text.count("\n", 0, len(text) - len(markup))
+        try:
+            self._parser.Parse(markup, True)
+        except ExpatError as error:
+            template = translatable("The XML is broken at column %(column)s (%(cause)s): “%(text)s”.")
+            line = error.lineno + self._lines_skipped
+            around = excerpt("".join(lines[line - 1 : line])[max(error.offset - 30, 0) :])
+            column, cause = error.offset + 1, ErrorString(error.code)
+            raise refusal("bad-xml", template, self._file, line, column=column, cause=cause, text=around) from error
+
+    @property
+    def _line(self) -> int:
+        return self._parser.CurrentLineNumber + self._lines_skipped
+
+    def _start_root(self, tag: str, attributes: dict[str, str]) -> None:
+        if _name(tag) not in _ROOTS:
+            template = translatable(
+                "This starts with the tag <%(tag)s>, so it is not TBX. Give TBX, a table, or one term a line."
+            )
+            raise refusal("not-tbx", template, self._file, self._line, tag=excerpt(tag))
+        self._parser.StartElementHandler = self._start
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        name = _name(tag)
+        if name in _LANGUAGES and "xml:lang" in attributes:
+            self.languages.add(attributes["xml:lang"].lower())
+        elif name in _ENTRIES and self._entry is None:
+            self._entry = []
+        elif name == "term" and self._entry is not None and self._term is None:
+            self._term = []
+        elif name == "term" or name in _ENTRIES:
+            template = translatable("<%(tag)s> is out of place. A TBX file holds entries, and an entry holds terms.")
+            raise refusal("bad-tbx", template, self._file, self._line, tag=excerpt(tag))
+
+    def _text(self, text: str) -> None:
+        if self._term is not None:
+            self._term.append(text)
+
+    def _end(self, tag: str) -> None:
+        name = _name(tag)
+        if name == "term" and self._entry is not None:
+            self._entry.append(" ".join("".join(self._term or ()).split()))
+            self._term = None
+            if len(self._entry[-1]) > LONGEST_TERM:
+                template = translatable("This term has over %(limit)s characters. Check that its tag is closed.")
+                self._notes.problem("long-line", template, self._file, self._line, limit=LONGEST_TERM)
+        elif name in _ENTRIES:
+            if forms := FORM_BREAK.join(filter(None, self._entry or ())):
+                self.entries.append(forms)
+            else:
+                template = translatable("The entry that ends here has no term, and was left out.")
+                self._notes.warn("no-form", template, self._file, self._line)
+            self._entry = None
+
+    def _refuse_entity(self, name: str, *details: object) -> NoReturn:
+        template = translatable("The entity “%(name)s” is not read. Write the characters that it stands for.")
+        raise refusal("xml-entity", template, self._file, self._line, name=excerpt(name))
+
+
+def _name(tag: str) -> str:
+    return tag.rpartition(":")[2].lower()

@@ -1,0 +1,81 @@
+"""The annotators' lists, and the majority list that follows from them."""
+
+import hashlib
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from scoring.contract import View
+from scoring.notes import translatable
+from scoring.terms.rules import RULES, alphabetical, normalised, spellings
+
+MAIN_VIEW = "reference"
+
+FormsByRule = dict[str, set[str]]
+
+_SLUG = re.compile("[A-Za-z0-9-]{1,30}")
+
+
+class Annotator(NamedTuple):
+    name: str
+    """Their initials: the stem of their file's name."""
+    terms: list[str]
+    """As they were written. Only those whose label counts."""
+    labels: list[str]
+    """Each term's, or an empty one."""
+    forms: FormsByRule
+
+    @classmethod
+    def of(cls, name: str, terms: list[str], labels: list[str]) -> "Annotator":
+        return cls(name, terms, labels, {rule: set(normalised(terms, rule)) - {""} for rule in RULES})
+
+
+class Reference(NamedTuple):
+    annotators: list[Annotator]
+    min_votes: int
+    majority: FormsByRule
+
+    @classmethod
+    def voted(cls, annotators: list[Annotator], min_votes: int) -> "Reference":
+        majority = {
+            rule: {form for form, votes in _votes(annotators, rule).items() if votes >= min_votes} for rule in RULES
+        }
+        return cls(annotators, min_votes, majority)
+
+    @property
+    def views(self) -> list[View]:
+        if len(self.annotators) == 1:
+            return [View(MAIN_VIEW, translatable("Reference"))]
+        return [View(MAIN_VIEW, translatable("Majority")), *(annotator_view(each.name) for each in self.annotators)]
+
+    def behind(self, view: View) -> list[Annotator]:
+        """The annotators whose lists make a view."""
+        return [each for each in self.annotators if view.name in (MAIN_VIEW, annotator_view(each.name).name)]
+
+    def forms(self, view: View, rule: str) -> set[str]:
+        return self.majority[rule] if view.name == MAIN_VIEW else self.behind(view)[0].forms[rule]
+
+    def terms(self, view: View, rule: str) -> dict[str, str]:
+        """Each form of a view, with the way in which it was most often written."""
+        written = spellings((term for each in self.behind(view) for term in each.terms), rule)
+        return {form: written[form] for form in self.forms(view, rule)}
+
+
+def annotator_view(initials: str) -> View:
+    """Its name depends on the initials alone, so it stays the same when other lists come or go."""
+    composed = unicodedata.normalize("NFC", initials).encode(errors="backslashreplace")
+    slug = initials if _SLUG.fullmatch(initials) else hashlib.sha256(composed).hexdigest()[:12]
+    return View(f"annotator-{slug}", initials, secret=True)
+
+
+def for_calculator(reference: Reference) -> dict[str, Any]:
+    """`minVotes` and `annotators`, as the browser's calculator takes them for one language."""
+    annotators = [{"name": each.name, "terms": alphabetical(set(each.terms))} for each in reference.annotators]
+    return {"minVotes": reference.min_votes, "annotators": annotators}
+
+
+def _votes(annotators: Sequence[Annotator], rule: str) -> Counter[str]:
+    """Counted under each rule separately, one per annotator and term."""
+    return Counter(form for each in annotators for form in each.forms[rule])
