@@ -6,7 +6,8 @@ from datetime import datetime
 from django.contrib.auth.models import AnonymousUser
 from django.utils import timezone
 
-from campaign.models import Campaign, Entry, Import, Phase, Submission, Team, Track, User
+from campaign.models import Annotator, Campaign, Entry, Import, Phase, Submission, Team, Track, User, When
+from campaign.models.campaigns import end_of
 from scoring.challenge.contents import Purpose
 from scoring.contract import View
 
@@ -19,17 +20,24 @@ class Role:
     user: User | None = None
     is_organiser: bool = False
     team: Team | None = None
+    annotator: Annotator | None = None
 
     @classmethod
     def of(cls, user: User | AnonymousUser, campaign: Campaign) -> "Role":
         if not isinstance(user, User):
             return cls(campaign)
         is_organiser = campaign.organisers.filter(pk=user.pk).exists()
-        return cls(campaign, user, is_organiser, campaign.teams.filter(members=user).first())
+        annotator = None if campaign.is_challenge else campaign.annotators.filter(user=user).first()
+        return cls(campaign, user, is_organiser, campaign.teams.filter(members=user).first(), annotator)
 
     @property
     def is_participant(self) -> bool:
         return self.team is not None and self.team.is_admitted
+
+    @property
+    def is_admitted(self) -> bool:
+        """In a team, or as an annotator."""
+        return self.is_participant or self.annotator is not None
 
 
 def may_see_campaign(role: Role) -> bool:
@@ -37,8 +45,8 @@ def may_see_campaign(role: Role) -> bool:
 
 
 def may_see_results(role: Role) -> bool:
-    """Tracks, leaderboards and the list of teams."""
-    return role.is_organiser or role.is_participant or (role.campaign.is_public and not role.campaign.is_draft)
+    """Tracks and the list of teams. Each phase has its own say about its leaderboards."""
+    return role.is_organiser or role.is_admitted or (role.campaign.is_public and not role.campaign.is_draft)
 
 
 def may_organise(role: Role) -> bool:
@@ -49,23 +57,55 @@ def may_change_campaign(role: Role) -> bool:
     return role.is_organiser and not role.campaign.is_archived
 
 
-def may_see_reference(role: Role) -> bool:
-    return role.is_organiser
+def may_see_reference(role: Role, track: Track) -> bool:
+    """Its files, and all that would reveal them."""
+    if track.audience == Track.Audience.PUBLIC:
+        return may_see_results(role)
+    return role.is_organiser or (role.is_admitted and track.is_released)
 
 
-def may_see_view(role: Role, view: View) -> bool:
-    return may_see_reference(role) if view.secret else may_see_campaign(role)
+def may_see_view(role: Role, track: Track, view: View) -> bool:
+    return may_see_reference(role, track) if view.secret else may_see_campaign(role)
+
+
+def may_see_ranking(role: Role, phase: Phase, now: datetime) -> bool:
+    is_in_audience = role.is_admitted if phase.is_ranking_private else may_see_results(role)
+    return role.is_organiser or (is_in_audience and phase.has_come(phase.ranking_shown, now))
+
+
+def may_see_names(role: Role, phase: Phase, now: datetime) -> bool:
+    """Of the other teams, and of their systems, in a ranking."""
+    return role.is_organiser or phase.has_come(phase.names_shown, now)
+
+
+def teams_see_scores(phase: Phase, now: datetime) -> bool:
+    return phase.has_come(phase.own_scores_shown, now)
+
+
+def may_see_scores(role: Role, run: Submission, now: datetime) -> bool:
+    """And the signature, which tells one reference from another."""
+    return role.is_organiser or (role.team == run.team and teams_see_scores(run.phase, now))
 
 
 def teams_see_errors(run: Submission, now: datetime) -> bool:
-    """They reveal the reference, which all the phases of a track share."""
-    if run.phase.errors_shown == Phase.When.AFTER_DEADLINE:
-        return all(phase.closes_at <= now for phase in run.track.phases())
-    return run.phase.errors_shown == Phase.When.AT_ONCE
+    """They reveal the scores, and the reference, which all the phases of a track share."""
+    when = run.phase.errors_shown
+    is_safe = when != When.AFTER_DEADLINE or all(phase.is_over(now) for phase in run.track.phases())
+    return teams_see_scores(run.phase, now) and (run.track.is_released or (run.phase.has_come(when, now) and is_safe))
 
 
 def may_see_errors(role: Role, run: Submission, now: datetime) -> bool:
-    return may_see_reference(role) or (role.is_participant and role.team == run.team and teams_see_errors(run, now))
+    return role.is_organiser or (role.is_participant and role.team == run.team and teams_see_errors(run, now))
+
+
+def may_choose_official(role: Role, run: Submission, now: datetime) -> bool:
+    is_in_time = role.is_participant and role.team == run.team and now < end_of(run.phase.deadline_for(run.team))
+    has_a_choice = run.phase.official_runs is not None and not run.team.is_baseline
+    return has_a_choice and (role.is_organiser or is_in_time) and not role.campaign.is_archived
+
+
+def may_annotate(role: Role) -> bool:
+    return role.annotator is not None
 
 
 def may_register(role: Role) -> bool:
@@ -80,11 +120,11 @@ def has_team(role: Role) -> bool:
 
 
 def is_involved(role: Role) -> bool:
-    return role.is_organiser or role.team is not None
+    return role.is_organiser or role.team is not None or role.annotator is not None
 
 
 def may_see_runs(role: Role) -> bool:
-    return is_involved(role) and not role.campaign.is_challenge
+    return (role.is_organiser or has_team(role)) and not role.campaign.is_challenge
 
 
 def may_see_team(role: Role, team: Team) -> bool:
@@ -98,13 +138,13 @@ def may_change_team(role: Role, team: Team) -> bool:
 
 def may_invite(role: Role, team: Team | None) -> bool:
     """Into a team or, with none, into the campaign."""
-    return may_change_team(role, team) if team else may_change_campaign(role)
+    return may_change_team(role, team) and not team.is_baseline if team else may_change_campaign(role)
 
 
 def may_download_files(role: Role, track: Track, now: datetime) -> bool:
-    """The files of a track that belongs to one phase, such as a test set, wait for that phase."""
+    """The files of a track of one phase, such as a test set, wait for that phase. Annotators need them sooner."""
     has_begun = track.only_phase is None or track.only_phase.opens_at <= now
-    return role.is_organiser or (role.is_participant and has_begun)
+    return role.is_organiser or role.annotator is not None or (role.is_participant and has_begun)
 
 
 def may_change_tracks(role: Role) -> bool:

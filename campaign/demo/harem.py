@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from campaign.demo import shared_task
-from campaign.models import Campaign, Phase, System, Team, Track, User
+from campaign.models import Campaign, System, Team, Track, User, When
 from campaign.services import campaigns, runs, teams, tracks
 from scoring.sources import Source
 
@@ -50,7 +50,7 @@ def load(organiser: User, participant: User) -> None:
         summary="Named entities in Portuguese, under HAREM’s measure. An invented campaign, to try Joute with.",
         description=_text("description.md"),
     )
-    shared_task.start(campaign, organiser, errors_shown=Phase.When.AT_ONCE)
+    shared_task.start(campaign, organiser, errors_shown=When.AT_ONCE)
     track = Track(campaign=campaign, name="Classic", kind_name="harem", options={"scenario": "official"})
     track.description = "Mark each entity with its category and, where you can, its type and subtype."
     gold, collection = _text("gold.xml"), _collection()

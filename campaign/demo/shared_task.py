@@ -5,17 +5,17 @@ from importlib.resources import files
 
 from django.utils import timezone
 
-from campaign.models import Campaign, Phase, User
-from campaign.services import campaigns
+from campaign.models import Campaign, Phase, User, When
+from campaign.services import campaigns, phases
 
 
-def start(campaign: Campaign, organiser: User, errors_shown: Phase.When = Phase.When.NEVER) -> None:
+def start(campaign: Campaign, organiser: User, errors_shown: When = When.NEVER) -> None:
     """A draft, with one phase that stays open for a year."""
     campaigns.create_campaign(campaign, organiser)
     today = timezone.now().replace(hour=11, minute=59, second=0, microsecond=0)
     phase = Phase(campaign=campaign, name="Evaluation", quota=20, errors_shown=errors_shown)
     phase.opens_at, phase.deadline = today - timedelta(days=7, minutes=-1), today + timedelta(days=365)
-    campaigns.save_phase(phase)
+    phases.save_phase(phase)
 
 
 def member(code: str) -> User:

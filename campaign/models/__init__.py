@@ -1,11 +1,13 @@
 from campaign.models.accounts import User
 from campaign.models.acts import Basis
-from campaign.models.campaigns import Campaign, Phase
+from campaign.models.annotators import Annotator
+from campaign.models.campaigns import Campaign
 from campaign.models.challenges import Challenge, Entry
 from campaign.models.imports import Import, ImportFile
 from campaign.models.initials import InitialRevision, InitialUtterance
 from campaign.models.invitations import Invitation
 from campaign.models.jobs import Job
+from campaign.models.phases import Extension, Phase, When
 from campaign.models.results import Result
 from campaign.models.submissions import Evaluation, Score, Submission
 from campaign.models.syntheses import LabelClass, SynthesisSection
@@ -14,6 +16,7 @@ from campaign.models.tracks import Board, ReferenceFile, Track, TrackFile
 from campaign.models.utterances import DerivedUtterance, Review, Revision, State, TestSet, TestSetVersion, Withdrawal
 
 __all__ = [
+    "Annotator",
     "Basis",
     "Board",
     "Campaign",
@@ -21,6 +24,7 @@ __all__ = [
     "DerivedUtterance",
     "Entry",
     "Evaluation",
+    "Extension",
     "Import",
     "ImportFile",
     "InitialRevision",
@@ -46,5 +50,6 @@ __all__ = [
     "Track",
     "TrackFile",
     "User",
+    "When",
     "Withdrawal",
 ]

@@ -1,9 +1,6 @@
 from datetime import datetime, timedelta
-from zoneinfo import ZoneInfo
 
-from django.core.validators import MinValueValidator
 from django.db import models
-from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -80,55 +77,6 @@ class Campaign(models.Model):
     @property
     def is_archived(self) -> bool:
         return self.status == self.Status.ARCHIVED
-
-
-class Phase(models.Model):
-    class When(models.TextChoices):
-        NEVER = "never", _("Never")
-        AFTER_DEADLINE = "after-deadline", _("After the deadline")
-        AT_ONCE = "at-once", _("At once")
-
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="phases")
-    name = models.CharField(_("name"), max_length=80)
-    opens_at = models.DateTimeField()
-    deadline = models.DateTimeField()
-    time_zone = models.CharField(max_length=64, default=ANYWHERE_ON_EARTH)
-    quota = models.PositiveIntegerField(
-        _("runs per team and track"), null=True, blank=True, validators=[MinValueValidator(1)]
-    )
-    daily_quota = models.PositiveIntegerField(
-        _("runs per team, track and day"), null=True, blank=True, validators=[MinValueValidator(1)]
-    )
-    errors_shown = models.CharField(_("teams see their errors"), max_length=20, choices=When, default=When.NEVER)
-
-    class Meta:
-        ordering = ["opens_at"]
-        constraints = [
-            models.CheckConstraint(
-                condition=Q(opens_at__lt=F("deadline")),
-                name="phase_opens_before_deadline",
-                violation_error_message=_("The deadline must come after the opening."),
-            ),
-            models.UniqueConstraint(
-                fields=["campaign", "name"],
-                name="phase_name_unique",
-                violation_error_message=_("Another phase has this name."),
-            ),
-        ]
-
-    def __str__(self) -> str:
-        return self.name
-
-    @property
-    def zone(self) -> ZoneInfo:
-        return ZoneInfo(self.time_zone)
-
-    @property
-    def closes_at(self) -> datetime:
-        return end_of(self.deadline)
-
-    def is_open_at(self, moment: datetime) -> bool:
-        return self.opens_at <= moment < self.closes_at
 
 
 def end_of(deadline: datetime) -> datetime:

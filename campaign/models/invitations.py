@@ -34,6 +34,7 @@ class Invitation(models.Model):
         ORGANISE = "organise"
         REGISTER = "register"
         JOIN = "join"
+        ANNOTATE = "annotate"
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invitations")
     purpose = models.CharField(max_length=20, choices=Purpose)
@@ -54,7 +55,8 @@ class Invitation(models.Model):
                 name="invitation_team_only_to_join",
             ),
             models.CheckConstraint(
-                condition=Q(is_reusable=False) | Q(purpose="register"), name="invitation_reusable_only_to_register"
+                condition=Q(is_reusable=False) | Q(purpose__in=["register", "annotate"]),
+                name="invitation_reusable_by_purpose",
             ),
         ]
 
@@ -63,6 +65,8 @@ class Invitation(models.Model):
             sentence = _("%(person)s invites you to organise %(campaign)s")
         elif self.purpose == self.Purpose.REGISTER:
             sentence = _("%(person)s invites you to register a team for %(campaign)s")
+        elif self.purpose == self.Purpose.ANNOTATE:
+            sentence = _("%(person)s invites you to annotate for %(campaign)s")
         else:
             sentence = _("%(person)s invites you to join %(team)s in %(campaign)s")
         return sentence % {"person": self.invited_by, "campaign": self.campaign, "team": self.team}

@@ -1,14 +1,16 @@
 from functools import cached_property
 
 from django.db import models
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q, Window
+from django.db.models.functions import RowNumber
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from campaign.models.accounts import User
-from campaign.models.campaigns import Phase
 from campaign.models.files import StoredFile
 from campaign.models.jobs import Job
 from campaign.models.notes import ReadingNotes
+from campaign.models.phases import Phase
 from campaign.models.teams import SystemVersion, Team
 from campaign.models.tracks import Board, Track
 from scoring.options import Options
@@ -20,9 +22,18 @@ class SubmissionQuerySet(models.QuerySet["Submission"]):
         hopeful = Evaluation.objects.filter(submission=OuterRef("pk")).exclude(job__state=Job.State.FAILED)
         return self.filter(Exists(hopeful))
 
+    def official(self, phase: Phase) -> "SubmissionQuerySet":
+        """Of a phase that limits them: those that a team chose or, until it chooses, its latest. And all baselines."""
+        eligible = Submission.objects.filter(phase=phase, exclusion="").counted()
+        has_chosen = Exists(eligible.filter(team=OuterRef("team"), track=OuterRef("track"), is_chosen=True))
+        recency = Window(RowNumber(), partition_by=["team", "track"], order_by=["-received_at", "-pk"])
+        latest = eligible.filter(Q(is_chosen=True) | ~has_chosen).annotate(recency=recency)
+        within_limit = latest.filter(recency__lte=phase.official_runs).values("pk")
+        return self.filter(Q(pk__in=within_limit) | Q(phase=phase, team__is_baseline=True, exclusion=""))
+
 
 class Submission(StoredFile, ReadingNotes):
-    """A run as it was accepted. It never changes: its scores belong to its evaluations."""
+    """A run as it was accepted. Only its standing changes: its scores belong to its evaluations."""
 
     track = models.ForeignKey(Track, models.PROTECT, related_name="submissions")
     phase = models.ForeignKey(Phase, models.PROTECT, related_name="submissions")
@@ -32,9 +43,12 @@ class Submission(StoredFile, ReadingNotes):
     number = models.PositiveIntegerField()
     uploaded_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     comment = models.CharField(max_length=200, blank=True)
+    prompt = models.TextField(blank=True)
     options = models.JSONField(default=dict)
     digest = models.CharField(max_length=64)
     received_at = models.DateTimeField()
+    is_chosen = models.BooleanField(default=False)
+    exclusion = models.CharField(_("reason"), max_length=300, blank=True)
 
     objects = SubmissionQuerySet.as_manager()
 

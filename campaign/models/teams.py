@@ -25,6 +25,8 @@ class Team(models.Model):
     )
     laboratory = models.CharField(_("laboratory"), max_length=150, blank=True)
     status = models.CharField(max_length=20, choices=Status, default=Status.PENDING)
+    # It has no members, and holds the runs that organisers enter for comparison.
+    is_baseline = models.BooleanField(default=False)
     members: "models.ManyToManyField[User, Membership]" = models.ManyToManyField(
         User, through="Membership", related_name="teams"
     )

@@ -1,18 +1,25 @@
 from collections.abc import Iterable
+from pathlib import PurePath
 
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from campaign.models.campaigns import Campaign, Phase
+from campaign.models.campaigns import Campaign
 from campaign.models.files import StoredFile
 from campaign.models.notes import ReadingNotes
+from campaign.models.phases import Phase
 from scoring.contract import ReferenceRole, View
 from scoring.registry import AnyKind, get_kind
 from scoring.sources import Source
 
 
 class Track(models.Model):
+    class Audience(models.TextChoices):
+        ORGANISERS = "organisers", _("Secret: organisers only")
+        PARTICIPANTS = "participants", _("Released to the admitted teams and the annotators")
+        PUBLIC = "public", _("Released to everyone who can see the campaign")
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="tracks")
     name = models.CharField(_("name"), max_length=80)
     slug = models.SlugField()
@@ -24,6 +31,10 @@ class Track(models.Model):
         Phase, models.RESTRICT, null=True, blank=True, related_name="own_tracks", verbose_name=_("takes runs during")
     )
     live_board = models.OneToOneField("Board", models.SET_NULL, null=True, blank=True, related_name="+")
+    audience = models.CharField(
+        _("who sees the reference"), max_length=20, choices=Audience, default=Audience.ORGANISERS
+    )
+    is_annotation_closed = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["pk"]
@@ -46,6 +57,20 @@ class Track(models.Model):
     def kind(self) -> AnyKind:
         return get_kind(self.kind_name)
 
+    @property
+    def is_released(self) -> bool:
+        return self.audience != self.Audience.ORGANISERS
+
+    @property
+    def takes_lists(self) -> bool:
+        """From annotators. Once they can read each other's, their own would no longer be independent."""
+        return not (self.is_annotation_closed or self.is_released or self.campaign.is_archived)
+
+    @property
+    def list_role(self) -> ReferenceRole | None:
+        """The reference file of which each annotator gives one, if the kind has any."""
+        return next((role for role in self.kind.reference_roles if role.many), None)
+
     def phases(self) -> list[Phase]:
         return [phase for phase in self.campaign.phases.all() if self.only_phase_id in (None, phase.pk)]
 
@@ -67,6 +92,14 @@ class ReferenceFile(StoredFile):
     class Meta:
         ordering = ["pk"]
 
+    @property
+    def initials(self) -> str:
+        return initials_of(self.file_name)
+
+
+def initials_of(file_name: str) -> str:
+    return PurePath(file_name).stem.upper()
+
 
 class Board(ReadingNotes):
     """One way of scoring a track: a version of its reference, its options and its scorer. It never changes."""
@@ -79,6 +112,8 @@ class Board(ReadingNotes):
     signature = models.TextField()
     stored_views = models.JSONField(default=list)
     created_at = models.DateTimeField(auto_now_add=True)
+    # Empty until it goes live, and for good if another board overtook it.
+    live_since = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         ordering = ["number"]

@@ -6,7 +6,7 @@ from datetime import datetime
 from django.utils.translation import gettext as _
 
 from campaign.models import Phase, Team, Track
-from campaign.queries.campaigns import next_phase
+from campaign.models.campaigns import end_of
 
 
 @dataclass(frozen=True)
@@ -24,10 +24,10 @@ def admission(team: Team, track: Track, now: datetime) -> Admission:
         return Admission(_("Your team can upload once an organiser has admitted it."))
     if not team.is_admitted:
         return Admission(_("Your team was not admitted to this campaign."))
-    phase = next_phase(track.phases(), now)
+    phase = next((phase for phase in track.phases() if now < end_of(phase.deadline_for(team))), None)
     if phase is None:
         return Admission(_("The last deadline of this track has passed."))
-    if not phase.is_open_at(now):
+    if now < phase.opens_at:
         return Admission(_("The phase “%(phase)s” has not opened yet.") % {"phase": phase}, phase)
     if track.live_board_id is None:
         return Admission(_("The organisers have not given this track its reference yet."), phase)

@@ -5,7 +5,7 @@ from django.db.models import Count, Q, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from campaign.models import Campaign, InitialUtterance, Membership, Phase, Team, User
+from campaign.models import Campaign, InitialUtterance, Membership, Team, User
 
 
 @dataclass(frozen=True)
@@ -22,17 +22,14 @@ def public_campaigns() -> QuerySet[Campaign]:
 
 def campaigns_of(user: User) -> QuerySet[Campaign]:
     organised, entered = user.organised_campaigns.values("pk"), user.memberships.values("campaign")
-    return _for_cards(Campaign.objects.filter(Q(pk__in=organised) | Q(pk__in=entered)))
+    return _for_cards(
+        Campaign.objects.filter(Q(pk__in=organised) | Q(pk__in=entered) | Q(pk__in=user.annotating.values("campaign")))
+    )
 
 
 def _for_cards(campaigns: QuerySet[Campaign]) -> QuerySet[Campaign]:
-    team_count = Count("teams", filter=Q(teams__status=Team.Status.ADMITTED))
+    team_count = Count("teams", filter=Q(teams__status=Team.Status.ADMITTED, teams__is_baseline=False))
     return campaigns.annotate(team_count=team_count).prefetch_related("tracks", "phases").order_by("-status", "-pk")
-
-
-def next_phase(phases: list[Phase], now: datetime) -> Phase | None:
-    """The phase that is open or, failing that, the first to come."""
-    return next((phase for phase in phases if now < phase.closes_at), None)
 
 
 def teams_of_insiders(campaign: Campaign) -> dict[User, Team]:
@@ -80,7 +77,7 @@ def _shared_task_steps(campaign: Campaign, now: datetime) -> list[Step]:
     references = [
         Step(
             _("Give “%(track)s” its reference") % {"track": track},
-            _("Runs are scored against it. Only organisers can see it."),
+            _("Runs are scored against it. It is secret until you release it."),
             reverse("edit_track", args=[campaign.slug, track.slug]),
             track.live_board_id is not None,
         )
@@ -98,6 +95,6 @@ def _shared_task_steps(campaign: Campaign, now: datetime) -> list[Step]:
             _("Set a phase with a deadline to come"),
             _("Teams upload their runs during a phase, within its quota."),
             reverse("new_phase", args=[campaign.slug]),
-            next_phase(list(campaign.phases.all()), now) is not None,
+            any(now < phase.closes_at for phase in campaign.phases.all()),
         ),
     ]

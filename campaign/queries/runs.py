@@ -1,10 +1,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import datetime
 
 from django.db.models import F, Prefetch, QuerySet
 
-from campaign.models import Board, Campaign, Evaluation, Job, Score, Submission
-from campaign.permissions import Role, may_see_view
+from campaign.models import Board, Campaign, Evaluation, Job, Phase, Score, Submission, Track
+from campaign.permissions import Role, may_see_scores, may_see_view
 from scoring.contract import Metrics, View
 
 
@@ -15,7 +16,7 @@ def runs_visible_to(role: Role) -> QuerySet[Submission]:
     evaluations = Evaluation.objects.select_related("job", "board").defer("board__stored_warnings")
     runs = runs.defer("stored_warnings")
     return runs.select_related("track__campaign", "phase", "team", "version__system", "uploaded_by").prefetch_related(
-        Prefetch("evaluations", evaluations)
+        Prefetch("evaluations", evaluations), "phase__extensions"
     )
 
 
@@ -25,26 +26,41 @@ def failed_runs(campaign: Campaign) -> QuerySet[Submission]:
     return Submission.objects.filter(track__campaign=campaign, **on_live_board)
 
 
-def visible_views(role: Role, board: Board) -> list[View]:
-    return [view for view in board.views if may_see_view(role, view)]
+def official_ids(runs: Iterable[Submission]) -> set[int]:
+    """Of those whose phase has official runs."""
+    by_phase: dict[Phase, list[int]] = defaultdict(list)
+    for run in runs:
+        if run.phase.official_runs:
+            by_phase[run.phase].append(run.pk)
+    official = (Submission.objects.filter(pk__in=ids).official(phase) for phase, ids in by_phase.items())
+    return {pk for own in official for pk in own.values_list("pk", flat=True)}
 
 
-def metrics_by_view(role: Role, evaluation: Evaluation) -> dict[View, Metrics]:
-    views = {view.name: view for view in visible_views(role, evaluation.board)}
+def visible_views(role: Role, track: Track, board: Board) -> list[View]:
+    return [view for view in board.views if may_see_view(role, track, view)]
+
+
+def metrics_by_view(role: Role, run: Submission, now: datetime) -> dict[View, Metrics]:
+    """Empty while the run has no scores, or they are hidden."""
+    if not may_see_scores(role, run, now):
+        return {}
+    evaluation = run.evaluation
+    views = {view.name: view for view in visible_views(role, run.track, evaluation.board)}
     metrics: dict[View, Metrics] = defaultdict(dict)
     for score in evaluation.scores.filter(view__in=views).order_by("pk"):
         metrics[views[score.view]][score.metric] = score.number
     return {view: metrics[view] for view in views.values() if view in metrics}
 
 
-def with_headlines(runs: Iterable[Submission]) -> list[tuple[Submission, float | None]]:
-    """Each run with the figure that ranks it by default."""
+def headlines(role: Role, runs: Iterable[Submission], now: datetime) -> dict[Submission, float | None]:
+    """The figure that ranks each run by default. Runs whose scores are hidden are left out."""
     wanted = {}
     for run in runs:
-        headline = run.track.kind.headline
-        wanted[run] = (run.evaluation.pk, run.evaluation.board.views[0].name, headline.key(headline.ranked_by))
+        if may_see_scores(role, run, now):
+            headline = run.track.kind.headline
+            wanted[run] = (run.evaluation.pk, run.evaluation.board.views[0].name, headline.key(headline.ranked_by))
     scores = Score.objects.filter(
         evaluation__in={key[0] for key in wanted.values()}, metric__in={key[2] for key in wanted.values()}
     )
     values = {(score.evaluation_id, score.view, score.metric): score.value for score in scores}
-    return [(run, values.get(key)) for run, key in wanted.items()]
+    return {run: values.get(key) for run, key in wanted.items()}

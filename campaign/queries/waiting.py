@@ -9,8 +9,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from campaign.models import Campaign, Invitation, Job, Team, User
+from campaign.models import Annotator, Campaign, Invitation, Job, Team, User
 from campaign.queries.admission import admission
+from campaign.queries.annotators import annotated_tracks, lists_of
 from campaign.queries.campaigns import checklist
 from campaign.queries.challenge import waiting as challenge
 from campaign.queries.runs import failed_runs
@@ -22,18 +23,22 @@ def waiting_for(user: User, seen_token: str, now: datetime) -> list[Item]:
     for campaign in user.organised_campaigns.exclude(status=Campaign.Status.ARCHIVED):
         items += _as_organiser(campaign, now)
     teams = user.teams.filter(campaign__status=Campaign.Status.OPEN).select_related("campaign")
-    for team in teams.prefetch_related("campaign__tracks", "campaign__phases"):
+    for team in teams.prefetch_related("campaign__tracks", "campaign__phases__extensions"):
         items += _as_member(team, now)
+    for annotator in user.annotating.select_related("campaign"):
+        items += _as_annotator(annotator)
     return items
 
 
 def _invitations(user: User, seen_token: str) -> Iterator[Item]:
     """An address counts only once it is confirmed: otherwise, signing up under it would steal its invitations."""
     addresses = EmailAddress.objects.filter(user=user, verified=True).values("email")
+    for_teams = (Invitation.Purpose.REGISTER, Invitation.Purpose.JOIN)
     invitations = (
         Invitation.objects.valid()
         .filter(Q(email__in=addresses) | Q(token=seen_token))
-        .exclude(~Q(purpose=Invitation.Purpose.ORGANISE), campaign__in=user.memberships.values("campaign"))
+        .exclude(purpose__in=for_teams, campaign__in=user.memberships.values("campaign"))
+        .exclude(purpose=Invitation.Purpose.ANNOTATE, campaign__annotators__user=user)
         .exclude(purpose=Invitation.Purpose.ORGANISE, campaign__organisers=user)
     )
     for invitation in invitations.select_related("campaign", "team", "invited_by"):
@@ -57,6 +62,18 @@ def _as_organiser(campaign: Campaign, now: datetime) -> Iterator[Item]:
         yield Item("person-check", text % {"count": pending}, campaign, reverse("admit_teams", args=[campaign.slug]))
     if failed := failed_runs(campaign).select_related("track__campaign").first():
         yield Item("exclamation-triangle", _("A run could not be scored"), campaign, failed.get_absolute_url())
+    for phase in campaign.phases.filter(released_at=None):
+        if phase.waits_for_release and phase.is_over(now):
+            text = _("Release the results of “%(phase)s”") % {"phase": phase}
+            yield Item("unlock", text, campaign, reverse("organise", args=[campaign.slug]))
+
+
+def _as_annotator(annotator: Annotator) -> Iterator[Item]:
+    campaign = annotator.campaign
+    for track in annotated_tracks(campaign):
+        if track.takes_lists and annotator.initials not in lists_of(track):
+            text = _("Hand in your list for “%(track)s”") % {"track": track}
+            yield Item("highlighter", text, campaign, reverse("annotate", args=[campaign.slug, track.slug]))
 
 
 def _as_member(team: Team, now: datetime) -> Iterator[Item]:
@@ -75,13 +92,12 @@ def _as_member(team: Team, now: datetime) -> Iterator[Item]:
         allowed = admission(team, track, now)
         if allowed.refusal or allowed.phase is None:
             continue
+        deadline = allowed.phase.deadline_for(team)
         latest = team.submissions.filter(track=track, phase=allowed.phase).first()
         if latest and latest.evaluation.job.state == Job.State.FAILED:
             text = _("Your last run for “%(track)s” could not be scored") % {"track": track}
-            yield Item(
-                "exclamation-triangle", text, campaign, latest.get_absolute_url(), allowed.phase, allowed.phase.deadline
-            )
+            yield Item("exclamation-triangle", text, campaign, latest.get_absolute_url(), allowed.phase, deadline)
         else:
             text = _("“%(track)s” still takes runs") if latest else _("Upload a first run to “%(track)s”")
             url = reverse("upload", args=[campaign.slug, track.slug])
-            yield Item("upload", text % {"track": track}, campaign, url, allowed.phase, allowed.phase.deadline)
+            yield Item("upload", text % {"track": track}, campaign, url, allowed.phase, deadline)

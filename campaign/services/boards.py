@@ -7,6 +7,7 @@ from copy import copy
 
 from django.db import transaction
 from django.db.models import F
+from django.utils import timezone
 
 from campaign.models import Board, Campaign, Evaluation, Job, ReferenceFile, Submission, Track
 from campaign.services import jobs, rows
@@ -61,7 +62,7 @@ def offer_own_view(submission: Submission, track: Track) -> None:
     latest = track.boards.latest("number")
     if _new_views(latest, [submission.options]):
         files, successor = list(latest.files.all()), copy(latest)
-        successor.pk, successor._state.adding = None, True
+        successor.pk, successor.live_since, successor._state.adding = None, None, True
         start_board(successor, files)
 
 
@@ -86,6 +87,7 @@ def switch_if_ready(track: Track) -> None:
     latest = track.boards.last()
     # Runs uploaded since the change are not waited for, or a busy evening would hold the switch back.
     if latest and not latest.evaluations.filter(job__is_background=True, job__state__in=Job.UNFINISHED).exists():
+        track.boards.filter(pk=latest.pk, live_since=None).update(live_since=timezone.now())
         track.live_board = latest
         track.save(update_fields=["live_board"])
 

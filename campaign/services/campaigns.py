@@ -3,7 +3,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.models import Campaign, Challenge, Phase, User
+from campaign.models import Campaign, Challenge, User
 from campaign.queries.campaigns import checklist
 from campaign.services import boards, rows, tracks
 from campaign.services.challenge.erasing import erase
@@ -53,15 +53,3 @@ def remove_organiser(campaign: Campaign, organiser: User) -> None:
     campaign.former_organisers.add(organiser)
     # An organiser sees every link, the teams' included, and could come back by one.
     campaign.invitations.all().delete()
-
-
-@transaction.atomic
-def save_phase(phase: Phase) -> None:
-    others = rows.locked(phase.campaign).phases.exclude(pk=phase.pk)
-    if overlapped := others.filter(opens_at__lt=phase.deadline, deadline__gt=phase.opens_at).first():
-        raise ValidationError(_("This overlaps “%(phase)s”. Phases follow one another.") % {"phase": overlapped})
-    rows.save(phase)
-
-
-def delete_phase(phase: Phase) -> None:
-    rows.delete(phase, _("This phase has runs or a track of its own, so it cannot be deleted."))

@@ -7,8 +7,8 @@ from django.db import transaction
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from campaign.models import Invitation, Team, User
-from campaign.services import rows, teams
+from campaign.models import Annotator, Invitation, Team, User
+from campaign.services import annotators, rows, teams
 
 logger = logging.getLogger(__name__)
 
@@ -54,6 +54,12 @@ def accept(invitation: Invitation, user: User) -> None:
 def accept_with_team(invitation: Invitation, team: Team, founder: User) -> None:
     # A link for many may have been passed on, so it does not stand in for an approval.
     teams.register_team(team, founder, is_vouched_for=not invitation.is_reusable)
+    _use(invitation)
+
+
+@transaction.atomic
+def accept_as_annotator(invitation: Invitation, annotator: Annotator) -> None:
+    annotators.enrol(annotator)
     _use(invitation)
 
 

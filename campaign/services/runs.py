@@ -12,11 +12,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaign.models import Job, Phase, Submission, SystemVersion, Team, Track, User
-from campaign.queries.admission import admission
+from campaign.queries.admission import Admission, admission
 from campaign.services import boards, jobs, rows
 from scoring.notes import Notes
 from scoring.options import Options, Scope
 from scoring.sources import Source
+
+LONGEST_PROMPT = 50_000
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Upload:
     comment: str = ""
     intended_phase: Phase | None = None
     received_at: datetime | None = None
+    prompt: str = ""
 
 
 class RepeatedUploadError(ValidationError):
@@ -57,6 +60,7 @@ def submit(upload: Upload) -> Submission:
         version=upload.version,
         uploaded_by=upload.user,
         comment=upload.comment,
+        prompt=upload.prompt,
         options=_frozen_options(upload),
         digest=hashlib.sha256(upload.source.data).hexdigest(),
         # The deadline is held against this moment, however long checking and scoring take.
@@ -91,11 +95,14 @@ def _frozen_options(upload: Upload) -> Options:
 
 
 def _admit(submission: Submission, team: Team, track: Track, intended_phase: Phase | None) -> None:
-    allowed = admission(team, track, submission.received_at)
+    # A baseline is the organisers' own, so no deadline or quota holds it back.
+    allowed = Admission(phase=intended_phase) if team.is_baseline else admission(team, track, submission.received_at)
     repeats = team.submissions.counted().filter(
         track=track, phase=intended_phase or allowed.phase, version=submission.version, digest=submission.digest
     )
-    if earlier := next((run for run in repeats if run.options == submission.options), None):
+    if earlier := next(
+        (run for run in repeats if (run.options, run.prompt) == (submission.options, submission.prompt)), None
+    ):
         raise RepeatedUploadError(earlier)
     if allowed.refusal or allowed.phase is None:
         raise ValidationError(allowed.refusal)

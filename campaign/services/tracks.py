@@ -1,3 +1,5 @@
+from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -8,35 +10,46 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from campaign.models import Board, ReferenceFile, Track, TrackFile
+from campaign.models.tracks import initials_of
 from campaign.services import boards, rows
 from campaign.services.slugs import free_slug
 from scoring.contract import ReferenceFiles
 from scoring.options import Scope
 
-_EDITED_FIELDS = ["name", "description", "options", "only_phase"]
+_EDITED_FIELDS = ["name", "description", "options", "only_phase", "audience"]
+
+
+class OvertakenError(ValidationError):
+    """Someone else changed the reference while this change was being read."""
 
 
 def save_track(track: Track, uploads: ReferenceFiles) -> Board | None:
-    """Uploads replace the reference files of their role. Returns the new board, if runs are now scored otherwise."""
-    latest = track.boards.last() if track.pk else None
-    replaced = {role: sources for role, sources in uploads.items() if sources}
-    kept = [file for file in latest.files.all() if file.role not in replaced] if latest else []
-    board = None
-    if replaced or (latest and track.kind.values(latest.options, Scope.MEASURE) != boards.measure_options(track)):
-        sources = {**(latest.sources_by_role() if latest else uploads), **replaced}
-        _check_complete(track, sources)
-        board = boards.draft_board(track, sources)
+    """Uploads replace the reference files of their role, and a role with no file loses its own.
 
+    Returns the new board, if runs are now scored otherwise.
+    """
+    latest = track.boards.last() if track.pk else None
+    kept = [file for file in latest.files.all() if file.role not in uploads] if latest else []
+    return change_reference(track, latest, kept, uploads, _EDITED_FIELDS)
+
+
+def change_reference(
+    track: Track, seen: Board | None, kept: list[ReferenceFile], uploads: ReferenceFiles, fields: Sequence[str] = ()
+) -> Board | None:
+    """`seen` is the last board that the change knows of, and `kept` are those of its files that stay."""
     added = [
         (ReferenceFile(track=track, role=role), ContentFile(source.data, source.name))
-        for role, sources_of_role in replaced.items()
-        for source in sources_of_role
+        for role, sources in uploads.items()
+        for source in sources
     ]
+    board = None
+    if added or (seen and _is_outdated(seen, track, kept)):
+        board = boards.draft_board(track, _sources(track, kept, uploads))
     with rows.storing(added):
         track.slug = track.slug or free_slug(track.name, track.campaign.tracks.all())
         if track.pk:
-            _check_edit(track, latest)
-        rows.save(track, _EDITED_FIELDS if track.pk else None)
+            _check_edit(track, seen)
+        rows.save(track, fields if track.pk else None)
         if board:
             boards.start_board(board, kept + ReferenceFile.objects.bulk_create(file for file, _content in added))
     return board
@@ -64,12 +77,28 @@ def remove_file(file: TrackFile) -> None:
 
 def _check_edit(track: Track, board_seen: Board | None) -> None:
     if rows.locked(track).boards.last() != board_seen:
-        raise ValidationError(_("Another organiser has just changed how this track is scored. Look, then save again."))
+        raise OvertakenError(_("Someone else has just changed how this track is scored. Look, then save again."))
     if track.only_phase and track.submissions.exclude(phase=track.only_phase).exists():
         raise ValidationError({"only_phase": _("This track already has runs in another phase.")})
 
 
-def _check_complete(track: Track, sources: ReferenceFiles) -> None:
+def _is_outdated(board: Board, track: Track, kept: list[ReferenceFile]) -> bool:
+    return board.files.count() != len(kept) or track.kind.values(
+        board.options, Scope.MEASURE
+    ) != boards.measure_options(track)
+
+
+def _sources(track: Track, kept: list[ReferenceFile], uploads: ReferenceFiles) -> ReferenceFiles:
+    sources = {}
     for role in track.kind.reference_roles:
-        if role.required and not sources[role.name]:
+        own = sources[role.name] = [
+            *(file.as_source() for file in kept if file.role == role.name),
+            *uploads.get(role.name, ()),
+        ]
+        if role.required and not own:
             raise ValidationError(_("The reference also needs this file: %(file)s.") % {"file": _(role.label)})
+        for initials, count in Counter(initials_of(source.name) for source in own).items():
+            if count > 1:
+                message = _("Two files are named “%(name)s”. Name each after its annotator’s initials.")
+                raise ValidationError(message % {"name": initials})
+    return sources

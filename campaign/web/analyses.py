@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from campaign.models import Job, Team
 from campaign.permissions import Role, may_see_errors, teams_see_errors
+from campaign.queries.choices import chosen
 from campaign.queries.runs import runs_visible_to, visible_views
 from campaign.web.access import require
-from campaign.web.pages import chosen
 from scoring.registry import AnyKind
 
 ANALYSES = {"harem": "harem_summary"}
@@ -22,7 +22,7 @@ def analysed_run(request: HttpRequest, role: Role, team: Team, number: int, kind
     run = get_object_or_404(runs_visible_to(role), team=team, number=number, track__kind_name=kind.name)
     now = timezone.now()
     require(may_see_errors(role, run, now) and run.evaluation.job.state == Job.State.DONE)
-    views = visible_views(role, run.evaluation.board)
+    views = visible_views(role, run.track, run.evaluation.board)
     return {
         "role": role,
         "campaign": role.campaign,

@@ -5,7 +5,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from campaign.models import Track
-from campaign.queries.leaderboards import Row, Selection
+from campaign.queries.leaderboards import Row
+from campaign.queries.selections import Selection
 from scoring.tables import Cell, Column, Table
 
 _IDENTITY_NAMES = ("rank", "team", "team_code", "laboratory", "system", "version", "run", "received_at")
@@ -47,22 +48,13 @@ def as_latex(track: Track, selection: Selection, rows: list[Row]) -> str:
     columns = [Column(_("Rank"), is_number=True), Column(_("Team")), Column(_("System"))]
     columns += [Column.of(metric, _(metric.label)) for metric in measure.metrics]
     cells: list[list[Cell]] = [
-        [row.rank, row.run.team.code, str(row.run.version), *row.metrics.values()] for row in rows
+        [row.place.rank, row.entrant.code, row.entrant.system_and_version, *row.metrics.values()] for row in rows
     ]
     return f"% {' '.join(selection.signature.split())}\n" + Table(caption, columns, cells).as_latex()
 
 
 def _identity(row: Row) -> dict[str, Cell]:
-    run, team, version = row.run, row.run.team, row.run.version
-    received_at = run.received_at.isoformat(timespec="seconds")
-    values = (
-        row.rank,
-        team.name,
-        team.code,
-        team.laboratory,
-        version.system.name,
-        version.label,
-        run.number,
-        received_at,
-    )
+    who = row.entrant
+    received_at = who.received_at.isoformat(timespec="seconds") if who.received_at else None
+    values = (row.place.rank, who.team, who.code, who.laboratory, who.system, who.version, who.number, received_at)
     return dict(zip(_IDENTITY_NAMES, values, strict=True))

@@ -1,7 +1,7 @@
 """The few moves that most views share."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
 from typing import Any, TypeVar
@@ -9,15 +9,15 @@ from typing import Any, TypeVar
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.forms import BaseForm
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
+from django.utils.translation import gettext
 
 from campaign.models.files import StoredFile
 from campaign.permissions import Role
 from scoring.notes import UnusableInputError
 
-Choice = TypeVar("Choice")
 Form = TypeVar("Form", bound=BaseForm)
 
 
@@ -27,13 +27,6 @@ def page(request: HttpRequest, role: Role, template: str, **context: Any) -> Htt
 
 def is_from_script(request: HttpRequest) -> bool:
     return "HX-Request" in request.headers
-
-
-def chosen(name: str | None, choices: Mapping[str, Choice], default: Choice) -> Choice:
-    """A name that is not on offer is refused: showing the default instead would pass for what was asked."""
-    if name and name not in choices:
-        raise Http404
-    return choices[name] if name else default
 
 
 def bind(request: HttpRequest, form_class: type[Form], **arguments: Any) -> Form:
@@ -62,6 +55,8 @@ def refusal_as_message(request: HttpRequest) -> Iterator[None]:
         yield
     except ValidationError as error:
         messages.error(request, " ".join(error.messages))
+    except UnusableInputError as error:
+        messages.error(request, " ".join(problem.message(gettext) for problem in error.problems))
 
 
 @contextmanager

@@ -15,17 +15,20 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 
 from campaign import permissions
-from campaign.models import Challenge, Phase, Team, Track
-from campaign.models.campaigns import zone_label
+from campaign.models import Challenge, Phase, Track
+from campaign.models.campaigns import end_of, zone_label
 from campaign.queries.admission import admission
+from campaign.queries.annotators import annotated_tracks
 from campaign.web.forms.options import reference_field_name
 from campaign.web.markdown import render_markdown
 from scoring.contract import Metric
 from scoring.notes import Note
+from scoring.sources import LARGEST_FILE
 from scoring.tables import show
 
 register = template.Library()
 register.filter("markdown", render_markdown)
+register.filter(annotated_tracks)
 
 
 @register.filter
@@ -67,13 +70,23 @@ def may(role: permissions.Role, action: str) -> bool:
 
 
 @register.filter
-def may_see(role: permissions.Role, team: Team) -> bool:
-    return permissions.may_see_team(role, team)
+def can_upload_to(role: permissions.Role, track: Track) -> bool:
+    return role.team is not None and not admission(role.team, track, timezone.now()).refusal
 
 
 @register.filter
-def can_upload_to(role: permissions.Role, track: Track) -> bool:
-    return role.team is not None and not admission(role.team, track, timezone.now()).refusal
+def deadline_of(phase: Phase, role: permissions.Role) -> datetime:
+    return phase.deadline_for(role.team)
+
+
+@register.filter
+def is_closed_to(phase: Phase, role: permissions.Role) -> bool:
+    return end_of(phase.deadline_for(role.team)) <= timezone.now()
+
+
+@register.filter
+def may_see_reference(role: permissions.Role, track: Track) -> bool:
+    return permissions.may_see_reference(role, track)
 
 
 @register.filter
@@ -115,6 +128,11 @@ def zoned_moment(schedule: Phase | Challenge, instant: datetime) -> SafeString:
 @register.simple_tag(takes_context=True)
 def absolute(context: template.RequestContext, path: str) -> str:
     return settings.SITE_URL + path if settings.SITE_URL else context.request.build_absolute_uri(path)
+
+
+@register.simple_tag
+def file_limit() -> int:
+    return LARGEST_FILE
 
 
 @register.simple_tag

@@ -2,6 +2,7 @@ from django.urls import URLPattern, URLResolver, include, path
 
 from campaign.web.views import (
     accounts,
+    annotators,
     campaigns,
     home,
     invitations,
@@ -12,6 +13,7 @@ from campaign.web.views import (
     systems,
     teams,
     tracks,
+    uploads,
 )
 
 organising = [
@@ -25,6 +27,12 @@ organising = [
     path("phases/new/", phases.edit, name="new_phase"),
     path("phases/<int:phase_id>/", phases.edit, name="edit_phase"),
     path("phases/<int:phase_id>/delete/", phases.delete, name="delete_phase"),
+    path("phases/<int:phase_id>/release/", phases.release, name="release"),
+    path("phases/<int:phase_id>/withdraw-release/", phases.withdraw_release, name="withdraw_release"),
+    path("phases/<int:phase_id>/extensions/", phases.extensions, name="extensions"),
+    path("phases/<int:phase_id>/extensions/<int:team_id>/end/", phases.end_extension, name="end_extension"),
+    path("annotators/", annotators.roster, name="annotators"),
+    path("annotators/<int:annotator_id>/remove/", annotators.dismiss, name="dismiss_annotator"),
     path("teams/", teams.admit, name="admit_teams"),
     path("teams/<int:team_id>/admit/", teams.decide, {"admit": True}, name="admit_team"),
     path("teams/<int:team_id>/refuse/", teams.decide, {"admit": False}, name="refuse_team"),
@@ -33,7 +41,11 @@ organising = [
     path("new-track/<slug:kind_name>/options/<slug:name>/", options.explain_new, name="explain_new_option"),
     path("tracks/<slug:track_slug>/", tracks.edit, name="edit_track"),
     path("tracks/<slug:track_slug>/delete/", tracks.delete, name="delete_track"),
-    path("tracks/<slug:track_slug>/reference/<int:file_id>/", tracks.reference_file, name="reference_file"),
+    path("tracks/<slug:track_slug>/baseline/", uploads.baseline, name="baseline"),
+    path("tracks/<slug:track_slug>/lists/", annotators.lists, name="lists"),
+    path("tracks/<slug:track_slug>/lists/<int:file_id>/remove/", annotators.remove_list, name="remove_list"),
+    path("tracks/<slug:track_slug>/lists/close/", annotators.close, {"is_closed": True}, name="close_annotation"),
+    path("tracks/<slug:track_slug>/lists/open/", annotators.close, {"is_closed": False}, name="open_annotation"),
     path("tracks/<slug:track_slug>/files/", tracks.files, name="track_files"),
     path("tracks/<slug:track_slug>/files/<int:file_id>/remove/", tracks.remove_file, name="remove_track_file"),
 ]
@@ -50,6 +62,10 @@ in_team: list[URLPattern | URLResolver] = [
     path("runs/<int:number>/", runs.detail, name="run"),
     path("runs/<int:number>/status/", runs.detail, {"template": "runs/status.html"}, name="run_status"),
     path("runs/<int:number>/score-again/", runs.score_again, name="score_again"),
+    path("runs/<int:number>/choose/", runs.choose, {"is_chosen": True}, name="choose_run"),
+    path("runs/<int:number>/take-back/", runs.choose, {"is_chosen": False}, name="unchoose_run"),
+    path("runs/<int:number>/exclude/", runs.exclude, name="exclude_run"),
+    path("runs/<int:number>/readmit/", runs.readmit, name="readmit_run"),
     path("runs/<int:number>/file/", runs.file, name="run_file"),
     path("runs/<int:number>/report.json", runs.report, name="run_report"),
     path("runs/<int:number>/entities/", include("campaign.web.harem.urls")),
@@ -68,9 +84,13 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("tracks/<slug:track_slug>/leaderboard.<slug:extension>", leaderboards.export, name="leaderboard_export"),
     path("tracks/<slug:track_slug>/files/<int:file_id>/", tracks.file, name="track_file"),
     path("tracks/<slug:track_slug>/files/<slug:role_name>/", tracks.public_reference_file, name="public_reference"),
+    path("tracks/<slug:track_slug>/rescoring/", leaderboards.rescoring, name="rescoring"),
+    path("tracks/<slug:track_slug>/reference/<int:file_id>/", tracks.reference_file, name="reference_file"),
+    path("tracks/<slug:track_slug>/your-list/", annotators.annotate, name="annotate"),
+    path("tracks/<slug:track_slug>/your-list/file/", annotators.own_list, name="own_list"),
     path("tracks/<slug:track_slug>/text.<slug:extension>", tracks.handout, name="handout"),
     path("tracks/<slug:track_slug>/options/<slug:name>/", options.explain, name="explain_option"),
-    path("tracks/<slug:track_slug>/upload/", runs.upload, name="upload"),
+    path("tracks/<slug:track_slug>/upload/", uploads.upload, name="upload"),
 ]
 
 urlpatterns = [

@@ -31,7 +31,7 @@ document.fonts.ready.then(() => new Chart(canvas, {
     interaction: { mode: "index", axis: "y", intersect: false },
     plugins: { legend: { align: "end", labels: { boxWidth: 12 } } },
     scales: {
-      x: isRate ? { min: 0, max: 1, ticks: { format: { style: "percent", maximumFractionDigits: 1 } } } : {},
+      x: isRate ? { min: 0, max: 1, ticks: { stepSize: 0.2, format: { style: "percent", minimumFractionDigits: 0, maximumFractionDigits: 1 } } } : {},
       y: { grid: { display: false } },
     },
   },

@@ -30,7 +30,7 @@ const captions = {
   },
 };
 
-const axis = (text) => ({ min: 0, max: 1, title: { display: true, text }, grid: { color: "#f0eee9" }, ticks: { format: { style: "percent" } } });
+const axis = (text) => ({ min: 0, max: 1, title: { display: true, text }, grid: { color: "#f0eee9" }, ticks: { stepSize: 0.2, callback: percent.format } });
 
 section.hidden = false;
 await document.fonts.ready;

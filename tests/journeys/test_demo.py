@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -9,21 +11,7 @@ pytestmark = pytest.mark.journey
 
 PHONE = {"viewport": {"width": 360, "height": 740}}
 CRAWL = "links => links.map(link => link.pathname)"
-DOWNLOADS = (
-    "/file/",
-    "/files/1/",
-    "/files/2/",
-    ".json",
-    ".csv",
-    ".tex",
-    ".txt",
-    ".zip",
-    ".xlsx",
-    ".jsonl",
-    ".svg",
-    ".tsv",
-    ".html",
-)
+DOWNLOAD = re.compile(r"/files?/(\d+/)?$|/reference/|\.\w+$")
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +19,7 @@ def demo_site(tmp_path_factory):
     with serving(tmp_path_factory.mktemp("demo"), "--demo", DATABASE_URL="not for the demo") as site:
         board = Visitor(site)
         wait_until(lambda: len(board.go("/c/demo-terms/tracks/english/").page.select(".ranking .rank")) == 5, "scores")
+        wait_until(lambda: len(board.go("/c/demo-harem/tracks/classic/").page.select(".ranking .rank")) == 4, "scores")
         yield site
 
 
@@ -46,7 +35,7 @@ def log_in_by_keyboard(page, role):
 def test_demo_prints_its_accounts_and_keeps_apart_from_a_real_site(demo_site):
     assert all(word in demo_site.log for word in (*demo.ACCOUNTS.values(), demo.PASSWORD))
     assert [path.name for path in (demo_site.folder / "data").iterdir()] == ["demo"]
-    for slug in ("demo-terms", "demo-challenge"):
+    for slug in ("demo-terms", "demo-harem", "demo-challenge"):
         assert "invented" in Visitor(demo_site).go(f"/c/{slug}/").page.get_text()
 
 
@@ -71,7 +60,7 @@ def test_every_linked_page_works_and_fits_a_phone(demo_site, new_page, role):
     while to_visit:
         path = to_visit.pop()
         shape = path.translate(dict.fromkeys(b"0123456789"))
-        if shape in seen or path.endswith(DOWNLOADS) or "/reference/" in path:
+        if shape in seen or DOWNLOAD.search(path):
             continue
         seen.add(shape)
         assert page.goto(path).status == 200, path

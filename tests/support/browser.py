@@ -16,3 +16,12 @@ def sign_up(page, name):
     page.get_by_label("Email").fill(f"{name}@example.org")
     page.get_by_label("Password").fill(PASSWORD)
     press(page, "Sign up")
+
+
+def log_in(page, name):
+    page.goto("/accounts/login/")
+    page.get_by_label("Email").fill(f"{name}@example.org")
+    page.get_by_label("Password").fill(PASSWORD)
+    press(page, "Log in")
+    page.wait_for_url("/")
+    return page

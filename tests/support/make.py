@@ -6,8 +6,9 @@ from threading import Event
 from django.utils import timezone
 
 from campaign.models import Campaign, Invitation, Phase, Submission, System, SystemVersion, Team, Track, User
-from campaign.services import campaigns, runs, teams, tracks, worker
+from campaign.services import campaigns, phases, runs, teams, tracks, worker
 from scoring.sources import Source
+from tests.support.harem import collection
 
 PASSWORD = "a long enough phrase"
 GOLD = "ruche\ncouvain\ngelée royale\nenfumoir\n"
@@ -27,7 +28,7 @@ def phase(campaign, name="Evaluation", days=(-7, 7), **fields):
     now = timezone.now().replace(second=0, microsecond=0)
     made = Phase(campaign=campaign, name=name, **fields)
     made.opens_at, made.deadline = (now + timedelta(days=each) for each in days)
-    campaigns.save_phase(made)
+    phases.save_phase(made)
     return made
 
 
@@ -38,6 +39,17 @@ def reference(*lists):
 def track(campaign, name="French", lists=(GOLD,), **fields):
     made = Track(campaign=campaign, name=name, kind_name="terms", **fields)
     tracks.save_track(made, reference(*lists))
+    return Track.objects.get(pk=made.pk)
+
+
+def harem_track(campaign, gold, name="Entities", public=None, conf=None, **options):
+    made = Track(campaign=campaign, name=name, kind_name="harem", options=options)
+    files = {
+        "gold": [collection(gold, "gold.xml")],
+        "collection": [collection(public, "collection.xml")] if public else [],
+        "conf": [Source("harem.conf", conf.encode())] if conf else [],
+    }
+    tracks.save_track(made, files)
     return Track.objects.get(pk=made.pk)
 
 

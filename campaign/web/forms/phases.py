@@ -6,7 +6,11 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from campaign.models import Phase
+from campaign.models.campaigns import zone_label
 from campaign.web.forms.clock import WallClockField, in_chosen_zone, on_the_wall, zone_field
+
+_SCHEDULE = ["name", "time_zone", "opens_at", "deadline", "quota", "daily_quota", "official_runs"]
+_VISIBILITY = ["scores_shown", "errors_shown", "ranking_shown", "names_shown", "is_ranking_private"]
 
 
 class PhaseForm(forms.ModelForm[Phase]):
@@ -18,11 +22,17 @@ class PhaseForm(forms.ModelForm[Phase]):
 
     class Meta:
         model = Phase
-        fields = ["name", "time_zone", "opens_at", "deadline", "quota", "daily_quota", "errors_shown"]
+        fields = [*_SCHEDULE, *_VISIBILITY]
         help_texts = {
             "name": _("Such as Practice or Evaluation. Each phase has its own leaderboards."),
             "quota": _("Leave it empty for no limit. A file that is refused or gets no score is not counted."),
             "daily_quota": _("Leave it empty for no limit. A day runs from midnight in the time zone above."),
+            "official_runs": _(
+                "Each team chooses these, and no other run is ranked. Leave it empty to rank each system’s best run."
+            ),
+            "scores_shown": _("Their own. They also see them as soon as the leaderboards open."),
+            "ranking_shown": _("Organisers always see them."),
+            "names_shown": _("Until then each team has an alias, and its systems are not named."),
             "errors_shown": _(
                 "An error analysis reveals the reference, in every phase that shares it. "
                 "So “after the deadline” waits for the last deadline of the run’s track."
@@ -44,8 +54,26 @@ class PhaseForm(forms.ModelForm[Phase]):
             self._next_opening = max(self._next_opening, last.closes_at)
         self.initial["deadline"] = (self._next_opening + timedelta(weeks=2)).replace(hour=23, minute=59, tzinfo=None)
 
+    def fields_by_section(self) -> dict[str, list[forms.BoundField]]:
+        return {"schedule": [self[name] for name in _SCHEDULE], "visibility": [self[name] for name in _VISIBILITY]}
+
     def clean_opens_at(self) -> datetime | None:
         return in_chosen_zone(self.cleaned_data, "opens_at") or self._next_opening
 
     def clean_deadline(self) -> datetime | None:
         return in_chosen_zone(self.cleaned_data, "deadline")
+
+
+class ExtensionForm(forms.Form):
+    deadline = WallClockField(label=_("Its deadline"))
+
+    def __init__(self, *args: Any, phase: Phase, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._phase = phase
+        teams = phase.campaign.teams.filter(is_baseline=False)
+        self.fields = {"team": forms.ModelChoiceField(teams, label=_("Team")), **self.fields}
+        self.fields["deadline"].help_text = zone_label(phase.time_zone)
+        self.initial["deadline"] = on_the_wall(phase.deadline + timedelta(days=1), phase.zone)
+
+    def clean_deadline(self) -> datetime | None:
+        return in_chosen_zone({**self.cleaned_data, "time_zone": self._phase.time_zone}, "deadline")

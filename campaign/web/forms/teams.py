@@ -53,7 +53,9 @@ class InvitationForm(forms.ModelForm[Invitation]):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        if self.instance.purpose != Invitation.Purpose.REGISTER:
+        if self.instance.purpose == Invitation.Purpose.ANNOTATE:
+            self.fields["is_reusable"].label = _("Several people may use this link")
+        elif self.instance.purpose != Invitation.Purpose.REGISTER:
             del self.fields["is_reusable"]
         self.fields["email"].help_text = (
             _("The link is mailed there. Leave it empty to pass the link on yourself.")

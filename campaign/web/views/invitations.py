@@ -8,12 +8,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from campaign.models import Invitation, Team
+from campaign.models import Annotator, Invitation, Team
 from campaign.permissions import Role, is_involved, may_invite
 from campaign.services import invitations
 from campaign.web.access import for_role, require, user_of
+from campaign.web.forms.annotators import AnnotatorForm
 from campaign.web.forms.teams import InvitationForm, TeamForm
 from campaign.web.pages import bind, outcome_as_message, page, refusals_on
+
+_PAGES = {"organise": "organisers", "register": "admit_teams", "annotate": "annotators"}
 
 
 def page_with_invitations(
@@ -48,8 +51,7 @@ def revoke(request: HttpRequest, role: Role, invitation_id: int) -> HttpResponse
         invitations.revoke(invitation)
     if invitation.team:
         return redirect(invitation.team)
-    is_for_organiser = invitation.purpose == Invitation.Purpose.ORGANISE
-    return redirect("organisers" if is_for_organiser else "admit_teams", role.campaign.slug)
+    return redirect(_PAGES[invitation.purpose], role.campaign.slug)
 
 
 def answer(request: HttpRequest, token: str) -> HttpResponse:
@@ -64,6 +66,8 @@ def answer(request: HttpRequest, token: str) -> HttpResponse:
             return redirect_to_login(request.path)
     elif invitation.purpose == Invitation.Purpose.REGISTER:
         return _register(request, role, invitation)
+    elif invitation.purpose == Invitation.Purpose.ANNOTATE:
+        return _enrol(request, role, invitation)
     elif request.method == "POST":
         with outcome_as_message(request, _("You have accepted the invitation.")):
             invitations.accept(invitation, role.user)
@@ -78,4 +82,16 @@ def _register(request: HttpRequest, role: Role, invitation: Invitation) -> HttpR
             invitations.accept_with_team(invitation, form.instance, user_of(request))
             messages.success(request, _("Your team is registered."))
             return redirect(form.instance)
+    return render(request, "invitations/answer.html", {"invitation": invitation, "role": role, "form": form})
+
+
+def _enrol(request: HttpRequest, role: Role, invitation: Invitation) -> HttpResponse:
+    if role.annotator:
+        return redirect(role.campaign)
+    form = bind(request, AnnotatorForm, instance=Annotator(campaign=role.campaign, user=user_of(request)))
+    if form.is_valid():
+        with refusals_on(form):
+            invitations.accept_as_annotator(invitation, form.instance)
+            messages.success(request, _("You have accepted the invitation."))
+            return redirect(role.campaign)
     return render(request, "invitations/answer.html", {"invitation": invitation, "role": role, "form": form})

@@ -1,18 +1,19 @@
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from campaign.models import Track
-from campaign.permissions import Role, may_download_files, may_see_results
-from campaign.queries import leaderboards
-from campaign.queries.leaderboards import Row, Selection
+from campaign.models import Track, When
+from campaign.permissions import Role, may_download_files, may_see_ranking, may_see_results
+from campaign.queries import leaderboards, selections
+from campaign.queries.leaderboards import Row
 from campaign.queries.runs import visible_views
+from campaign.queries.selections import Selection
 from campaign.web import exports
-from campaign.web.access import for_role
-from campaign.web.pages import chosen, csv_download, json_download, page, text_download
+from campaign.web.access import for_role, require
+from campaign.web.pages import csv_download, json_download, page, text_download
 from campaign.web.views.tracks import track_of
 
 _ROWS_PER_PAGE = 50
@@ -22,32 +23,26 @@ _FORMATS = {"csv": "CSV", "tex": "LaTeX", "json": "JSON"}
 
 @for_role(may_see_results)
 def leaderboard(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
-    track = track_of(role, track_slug)
-    context: dict[str, Any] = {"track": track, "may_download": may_download_files(role, track, timezone.now())}
-    if selection := _selection(request, role, track):
-        shown = Paginator(leaderboards.places(selection), _ROWS_PER_PAGE).get_page(request.GET.get("page"))
-        rows = leaderboards.rows(selection, list(shown))
+    track, now = track_of(role, track_slug), timezone.now()
+    phase = selections.asked_phase(track, request.GET, now)
+    context: dict[str, Any] = {"track": track, "phase": phase, "may_download": may_download_files(role, track, now)}
+    if phase and not may_see_ranking(role, phase, now):
         context |= {
-            "selection": selection,
-            "views": visible_views(role, selection.board),
-            "formats": _FORMATS,
-            "page": shown,
-            "rows": rows,
-            "chart": _chart(selection, rows[:_BARS_IN_CHART]),
-            "plot": _plot(selection, rows),
-            "correction": leaderboards.last_correction(selection.board),
-            "next_board": track.boards.filter(pk__gt=selection.board.pk).last(),
+            "is_hidden": True,
+            "when": When.AT_ONCE if phase.has_come(phase.ranking_shown, now) else phase.ranking_shown,
         }
+    elif phase and track.live_board:
+        context |= _ranking(request, role, track, selections.select(role, track, request.GET, now))
+        context["is_blind"] = not phase.has_come(phase.ranking_shown, now)
     return page(request, role, "leaderboards/page.html", **context)
 
 
 @for_role(may_see_results)
 def export(request: HttpRequest, role: Role, track_slug: str, extension: str) -> HttpResponse:
+    require(extension in _FORMATS)
     track = track_of(role, track_slug)
-    selection = _selection(request, role, track)
-    if selection is None or extension not in _FORMATS:
-        raise Http404
-    rows = leaderboards.rows(selection, leaderboards.places(selection))
+    selection = selections.select(role, track, request.GET, timezone.now())
+    rows = leaderboards.rows(role, selection, leaderboards.places(selection))
     name = f"{role.campaign.slug}-{track.slug}-{selection.view.name}-{selection.measure.name}.{extension}"
     if extension == "json":
         return json_download(exports.as_data(track, selection, rows), name)
@@ -56,22 +51,40 @@ def export(request: HttpRequest, role: Role, track_slug: str, extension: str) ->
     return csv_download(exports.as_csv(selection, rows), name)
 
 
-def _selection(request: HttpRequest, role: Role, track: Track) -> Selection | None:
-    phases, board, kind, asked = track.phases(), track.live_board, track.kind, request.GET.get
-    if board is None or not phases:
-        return None
-    begun = [phase for phase in phases if phase.opens_at <= timezone.now()]
-    views = visible_views(role, board)
-    measure = chosen(asked("measure"), {each.name: each for each in kind.measures}, kind.headline)
-    return Selection(
-        board=board,
-        phase=chosen(asked("phase"), {str(each.pk): each for each in phases}, begun[-1] if begun else phases[0]),
-        view=chosen(asked("view"), {each.name: each for each in views}, views[0]),
-        measure=measure,
-        sort=chosen(asked("sort"), {each.name: each for each in measure.metrics}, measure.ranked_by),
-        worst_first=asked("order") == "worst",
-        all_runs=asked("runs") == "all",
-    )
+@for_role(may_see_results)
+def rescoring(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
+    """The progress bar alone. When it is full, the page that asks is loaded again."""
+    track = track_of(role, track_slug)
+    if context := _rescoring(track):
+        return page(request, role, "leaderboards/rescoring.html", track=track, **context)
+    return HttpResponse(headers={"HX-Refresh": "true"})
+
+
+def _ranking(request: HttpRequest, role: Role, track: Track, selection: Selection) -> dict[str, Any]:
+    shown = Paginator(leaderboards.places(selection), _ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    rows = leaderboards.rows(role, selection, list(shown))
+    boards = selections.shown_boards(track)
+    earlier = [board for board in boards if board.number < selection.board.number]
+    has_moves = earlier and selection.view.name in {view.name for view in earlier[-1].views}
+    return {
+        "selection": selection,
+        "views": visible_views(role, track, selection.board),
+        "runs_offered": selections.runs_offered(role, selection.phase),
+        "formats": _FORMATS,
+        "page": shown,
+        "rows": rows,
+        "chart": _chart(selection, rows[:_BARS_IN_CHART]),
+        "plot": _plot(selection, rows),
+        "boards": boards,
+        "corrected_at": boards[len(earlier)].live_since if earlier else None,
+        "moves": leaderboards.moves(selection, earlier[-1]) if has_moves else None,
+        **_rescoring(track),
+    }
+
+
+def _rescoring(track: Track) -> dict[str, Any]:
+    coming = track.boards.filter(pk__gt=track.live_board_id or 0).defer("stored_warnings").last()
+    return {"next_board": coming, "progress": leaderboards.progress(coming)} if coming else {}
 
 
 def _chart(selection: Selection, rows: list[Row]) -> dict[str, Any]:
@@ -99,7 +112,7 @@ def _plot(selection: Selection, rows: list[Row]) -> dict[str, Any] | None:
     return {
         "axes": {"x": gettext(x.label), "y": gettext(y.label), "curve": gettext(selection.measure.ranked_by.label)},
         "points": [
-            {"x": row.metrics[x], "y": row.metrics[y], "rank": row.rank, "name": _name(row)}
+            {"x": row.metrics[x], "y": row.metrics[y], "rank": row.place.rank, "name": _name(row)}
             for row in rows
             if row.metrics[x] is not None and row.metrics[y] is not None
         ],
@@ -107,4 +120,5 @@ def _plot(selection: Selection, rows: list[Row]) -> dict[str, Any] | None:
 
 
 def _name(row: Row) -> list[str]:
-    return [f"{row.run.team.code} #{row.run.number}", row.run.version.system.name]
+    entrant = row.entrant
+    return [f"{entrant.code} #{entrant.number}", entrant.system] if entrant.number else [entrant.code]

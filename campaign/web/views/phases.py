@@ -4,21 +4,24 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from campaign.models import Phase
+from campaign.models import Phase, When
 from campaign.permissions import Role, may_change_tracks
-from campaign.services import campaigns
+from campaign.services import phases
 from campaign.web.access import for_role
-from campaign.web.forms.phases import PhaseForm
+from campaign.web.forms.phases import ExtensionForm, PhaseForm
 from campaign.web.pages import bind, outcome_as_message, page, refusals_on
+
+_BLIND = {"official_runs": 1, **dict.fromkeys(["scores_shown", "errors_shown", "ranking_shown"], When.ON_RELEASE)}
 
 
 @for_role(may_change_tracks)
 def edit(request: HttpRequest, role: Role, phase_id: int | None = None) -> HttpResponse:
-    phase = Phase(campaign=role.campaign) if phase_id is None else get_object_or_404(role.campaign.phases, pk=phase_id)
+    preset = _BLIND if "blind" in request.GET else {}
+    phase = Phase(campaign=role.campaign, **preset) if phase_id is None else _phase(role, phase_id)
     form = bind(request, PhaseForm, instance=phase)
     if form.is_valid():
         with refusals_on(form):
-            campaigns.save_phase(form.instance)
+            phases.save_phase(form.instance, form.fields if phase.pk else None)
             messages.success(request, _("The phase is saved."))
             if phase.pk and phase.submissions.filter(received_at__gte=form.instance.closes_at).exists():
                 messages.warning(request, _("Some runs were received after this new deadline. They still count."))
@@ -30,5 +33,45 @@ def edit(request: HttpRequest, role: Role, phase_id: int | None = None) -> HttpR
 @require_POST
 def delete(request: HttpRequest, role: Role, phase_id: int) -> HttpResponse:
     with outcome_as_message(request, _("The phase is deleted.")):
-        campaigns.delete_phase(get_object_or_404(role.campaign.phases, pk=phase_id))
+        phases.delete_phase(_phase(role, phase_id))
     return redirect("organise", role.campaign.slug)
+
+
+@for_role(may_change_tracks)
+def extensions(request: HttpRequest, role: Role, phase_id: int) -> HttpResponse:
+    phase = _phase(role, phase_id)
+    form = bind(request, ExtensionForm, phase=phase)
+    if form.is_valid():
+        with refusals_on(form):
+            phases.extend(phase, **form.cleaned_data)
+            messages.success(request, _("%(team)s has more time.") % form.cleaned_data)
+            return redirect(request.path)
+    return page(request, role, "organise/extensions.html", form=form, phase=phase)
+
+
+@for_role(may_change_tracks)
+@require_POST
+def end_extension(request: HttpRequest, role: Role, phase_id: int, team_id: int) -> HttpResponse:
+    with outcome_as_message(request, _("The team has the phase’s own deadline again. Its runs still count.")):
+        phases.end_extension(get_object_or_404(_phase(role, phase_id).extensions, team=team_id))
+    return redirect("extensions", role.campaign.slug, phase_id)
+
+
+@for_role(may_change_tracks)
+@require_POST
+def release(request: HttpRequest, role: Role, phase_id: int) -> HttpResponse:
+    with outcome_as_message(request, _("The results are released.")):
+        phases.release(_phase(role, phase_id))
+    return redirect("organise", role.campaign.slug)
+
+
+@for_role(may_change_tracks)
+@require_POST
+def withdraw_release(request: HttpRequest, role: Role, phase_id: int) -> HttpResponse:
+    with outcome_as_message(request, _("The results are hidden again.")):
+        phases.withdraw_release(_phase(role, phase_id))
+    return redirect("organise", role.campaign.slug)
+
+
+def _phase(role: Role, phase_id: int) -> Phase:
+    return get_object_or_404(role.campaign.phases, pk=phase_id)

@@ -9,55 +9,39 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from campaign.config.http_server import RECEIVED_AT
 from campaign.models import Submission, Team
-from campaign.permissions import Role, has_team, may_change_campaign, may_see_errors, may_see_runs, may_see_team
-from campaign.queries.admission import admission
-from campaign.queries.runs import metrics_by_view, runs_visible_to, with_headlines
-from campaign.services import runs
-from campaign.web.access import for_role, for_team, require, user_of
+from campaign.permissions import (
+    Role,
+    may_change_campaign,
+    may_choose_official,
+    may_see_errors,
+    may_see_ranking,
+    may_see_runs,
+    may_see_team,
+)
+from campaign.queries.choices import chosen
+from campaign.queries.runs import headlines, metrics_by_view, official_ids, runs_visible_to
+from campaign.services import runs, standings
+from campaign.web.access import for_role, for_team, require
 from campaign.web.analyses import ANALYSES
-from campaign.web.forms.runs import UploadForm
-from campaign.web.pages import bind, chosen, download, json_download, page, refusals_on
-from campaign.web.views.tracks import track_of
+from campaign.web.forms.runs import ExclusionForm
+from campaign.web.pages import download, json_download, outcome_as_message, page
 from scoring.contract import Metric, Metrics
 from scoring.registry import AnyKind
 from scoring.report import Report
-from scoring.sources import LARGEST_FILE
 
 _RUNS_PER_PAGE = 50
-
-
-@for_role(has_team)
-def upload(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
-    assert role.team is not None
-    track = track_of(role, track_slug)
-    form, checked = bind(request, UploadForm, team=role.team, track=track), None
-    if form.is_valid():
-        sent = form.upload_by(user_of(request), request.META.get(RECEIVED_AT))
-        with refusals_on(form):
-            if "check_only" not in request.POST:
-                return _submit(request, sent)
-            checked = runs.check(sent)
-    now = timezone.now()
-    context = {"admission": admission(role.team, track, now), "now": now, "largest_file": LARGEST_FILE}
-    return page(request, role, "runs/upload.html", form=form, track=track, checked=checked, **context)
-
-
-def _submit(request: HttpRequest, sent: runs.Upload) -> HttpResponse:
-    try:
-        return redirect(runs.submit(sent))
-    except runs.RepeatedUploadError as repeated:
-        messages.info(request, repeated.message)
-        return redirect(repeated.earlier)
 
 
 @for_role(may_see_runs)
 def listing(request: HttpRequest, role: Role) -> HttpResponse:
     shown = Paginator(runs_visible_to(role), _RUNS_PER_PAGE).get_page(request.GET.get("page"))
-    rows = with_headlines(shown)
-    is_moving = any(not run.evaluation.job.is_finished for run, _ in rows)
-    return page(request, role, "runs/list.html", page=shown, rows=rows, is_moving=is_moving)
+    context = {
+        "headlines": headlines(role, shown, timezone.now()),
+        "official": official_ids(shown),
+        "is_moving": any(not run.evaluation.job.is_finished for run in shown),
+    }
+    return page(request, role, "runs/list.html", page=shown, **context)
 
 
 @for_team(may_see_team)
@@ -65,9 +49,15 @@ def listing(request: HttpRequest, role: Role) -> HttpResponse:
 def detail(
     request: HttpRequest, role: Role, team: Team, number: int, template: str = "runs/detail.html"
 ) -> HttpResponse:
-    run = _run(role, team, number)
-    kind, results = run.track.kind, metrics_by_view(role, run.evaluation)
-    context: dict[str, Any] = {"run": run, "job": run.evaluation.job}
+    run, now = _run(role, team, number), timezone.now()
+    kind, results = run.track.kind, metrics_by_view(role, run, now)
+    context: dict[str, Any] = {
+        "run": run,
+        "job": run.evaluation.job,
+        "official": official_ids([run]),
+        "may_choose": may_choose_official(role, run, now),
+        "exclusion_form": ExclusionForm(),
+    }
     if results:
         view = chosen(request.GET.get("view"), {each.name: each for each in results}, next(iter(results)))
         context |= {
@@ -75,7 +65,8 @@ def detail(
             "headlines": {each: _headline(kind, metrics) for each, metrics in results.items()},
             "tables": _tables(kind, results[view]),
             "errors_route": ANALYSES.get(kind.name),
-            "may_see_errors": may_see_errors(role, run, timezone.now()),
+            "may_see_errors": may_see_errors(role, run, now),
+            "may_see_ranking": may_see_ranking(role, run.phase, now),
         }
     return page(request, role, template, **context)
 
@@ -88,7 +79,7 @@ def file(request: HttpRequest, role: Role, team: Team, number: int) -> HttpRespo
 @for_team(may_see_team)
 def report(request: HttpRequest, role: Role, team: Team, number: int) -> HttpResponse:
     run = _run(role, team, number)
-    board, metrics = run.evaluation.board, metrics_by_view(role, run.evaluation)
+    board, metrics = run.evaluation.board, metrics_by_view(role, run, timezone.now())
     require(bool(metrics))
     data = Report(run.track.kind, run.file_name, board.signature, metrics, run.facts, run.warnings).as_data(gettext)
     return json_download(data, f"{team.code}-{number}-report.json")
@@ -99,6 +90,37 @@ def report(request: HttpRequest, role: Role, team: Team, number: int) -> HttpRes
 def score_again(request: HttpRequest, role: Role, team_id: int, number: int) -> HttpResponse:
     run = get_object_or_404(runs_visible_to(role), team=team_id, number=number)
     runs.score_again(run)
+    return redirect(run)
+
+
+@for_team(may_see_team)
+@require_POST
+def choose(request: HttpRequest, role: Role, team: Team, number: int, is_chosen: bool) -> HttpResponse:
+    run = _run(role, team, number)
+    require(may_choose_official(role, run, timezone.now()))
+    with outcome_as_message(request, gettext("Your choice is saved.")):
+        standings.choose(run, is_chosen=is_chosen)
+    return redirect(run)
+
+
+@for_team(may_see_team)
+@require_POST
+def exclude(request: HttpRequest, role: Role, team: Team, number: int) -> HttpResponse:
+    require(may_change_campaign(role))
+    run, form = _run(role, team, number), ExclusionForm(request.POST)
+    if form.is_valid():
+        standings.exclude(run, form.cleaned_data["reason"])
+    else:
+        messages.error(request, gettext("Say in a sentence why the run is excluded."))
+    return redirect(run)
+
+
+@for_team(may_see_team)
+@require_POST
+def readmit(request: HttpRequest, role: Role, team: Team, number: int) -> HttpResponse:
+    require(may_change_campaign(role))
+    run = _run(role, team, number)
+    standings.exclude(run, "")
     return redirect(run)
 
 

@@ -26,7 +26,7 @@ from campaign.web.views.invitations import page_with_invitations
 
 @for_role(may_see_results)
 def listing(request: HttpRequest, role: Role) -> HttpResponse:
-    admitted = role.campaign.teams.filter(status=Team.Status.ADMITTED).prefetch_related("systems")
+    admitted = role.campaign.teams.filter(status=Team.Status.ADMITTED, is_baseline=False).prefetch_related("systems")
     organisers_teams = set(teams_of_insiders(role.campaign).values())
     return page(request, role, "teams/list.html", teams=admitted, organisers_teams=organisers_teams)
 
@@ -77,7 +77,7 @@ def remove_member(request: HttpRequest, role: Role, team: Team, user_id: int) ->
 
 @for_role(may_organise)
 def admit(request: HttpRequest, role: Role) -> HttpResponse:
-    registered = role.campaign.teams.prefetch_related("members")
+    registered = role.campaign.teams.filter(is_baseline=False).prefetch_related("members")
     waiting_first = sorted(registered, key=lambda team: team.status != Team.Status.PENDING)
     return page_with_invitations(request, role, "organise/teams.html", Invitation.Purpose.REGISTER, teams=waiting_first)
 

@@ -6,7 +6,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from campaign.models import Track, TrackFile
-from campaign.permissions import Role, is_involved, may_change_tracks, may_download_files, may_see_reference
+from campaign.permissions import (
+    Role,
+    is_involved,
+    may_change_tracks,
+    may_download_files,
+    may_see_reference,
+    may_see_results,
+)
 from campaign.services import tracks
 from campaign.web.access import for_role, require
 from campaign.web.forms.tracks import TrackFileForm, TrackForm
@@ -61,9 +68,16 @@ def delete(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
     return redirect("organise", role.campaign.slug)
 
 
-@for_role(may_see_reference)
+@for_role(may_see_results)
 def reference_file(request: HttpRequest, role: Role, track_slug: str, file_id: int) -> HttpResponseBase:
-    return download(get_object_or_404(track_of(role, track_slug).reference_files, pk=file_id))
+    track = track_of(role, track_slug)
+    require(may_see_reference(role, track))
+    files = (
+        track.reference_files.all()
+        if role.is_organiser
+        else track.reference_files.filter(boards=track.live_board_id or 0)
+    )
+    return download(get_object_or_404(files, pk=file_id))
 
 
 @for_role(may_change_tracks)

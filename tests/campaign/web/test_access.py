@@ -11,10 +11,12 @@ from campaign.services import accounts, tracks
 from tests.campaign.challenge.test_access import CHALLENGE_ROUTES
 from tests.support import access, make
 from tests.support.access import ask, routes
+from tests.support.harem import collection
 
 ORGANISER = {"organiser"}
 TEAM = {"teammate", "organiser"}
-ENTERED = {"teammate", "rival", "pending"}
+ADMITTED = {"teammate", "rival"}
+ENTERED = {*ADMITTED, "pending"}
 LOGGED_IN = {*ENTERED, "organiser", "stranger", "other_organiser", "administrator"}
 EVERYONE = {*LOGGED_IN, "anonymous"}
 
@@ -47,6 +49,7 @@ SITE_ROUTES = {
     "account_confirm_login_code": LOGGED_IN,
 }
 RESULT_ROUTES = {"teams", "track", "leaderboard_export"}
+HAREM_ANALYSES = ["harem_summary", "harem_documents", "harem_document", "harem_entities", "harem_entities_csv"]
 CAMPAIGN_ROUTES = {
     "campaign": EVERYONE,
     **dict.fromkeys(RESULT_ROUTES, EVERYONE),
@@ -54,7 +57,10 @@ CAMPAIGN_ROUTES = {
     "runs": ENTERED | ORGANISER,
     "score_again": ORGANISER,
     "upload": ENTERED,
-    "track_file": {"teammate", "rival", "organiser"},
+    **dict.fromkeys(["track_file", "handout", "public_reference"], ADMITTED | ORGANISER),
+    "explain_option": ENTERED | ORGANISER,
+    "explain_new_option": ORGANISER,
+    **dict.fromkeys(HAREM_ANALYSES, ORGANISER),
     **dict.fromkeys(["team", "edit_team", "remove_member", "revoke_invitation"], TEAM),
     **dict.fromkeys(["new_system", "edit_system", "delete_system", "new_version", "edit_version"], TEAM),
     **dict.fromkeys(["run", "run_status", "run_file", "run_report"], TEAM),
@@ -82,6 +88,8 @@ def urls(cast, people):
     people["administrator"] = make.user("administrator", is_administrator=True)
     tracks.save_track(cast.track, make.reference(make.GOLD, make.GOLD))
     run = make.scored_run(cast.team, "ruche", comment="our-private-note")
+    entities = make.harem_track(cast.campaign, "[Braga/LOCAL]", conf="C:LOCAL")
+    of_entities = {"number": make.scored_run(cast.team, collection("Braga").data.decode(), track=entities).number}
     corpus = TrackFile(track=cast.track)
     tracks.add_file(corpus, ContentFile(b"A text.", "corpus.txt"))
     invitation = make.invitation(cast.campaign, "join", team=cast.team)
@@ -99,10 +107,18 @@ def urls(cast, people):
         "token": make.invitation(cast.campaign, "register").token,
         "kind_name": "terms",
         "extension": "csv",
+        "position": 1,
+        "name": "missing",
+        "role_name": "conf",
         "uidb36": "1",
         "key": "not-a-key",
     }
     special = {
+        **dict.fromkeys(HAREM_ANALYSES, of_entities),
+        "handout": {"track_slug": entities.slug, "extension": "xml"},
+        "public_reference": {"track_slug": entities.slug},
+        "explain_option": {"track_slug": entities.slug, "name": "scenario"},
+        "explain_new_option": {"kind_name": "harem", "name": "scenario"},
         "setup": {"token": setup_token},
         "remove_organiser": {"user_id": cast.organiser.pk},
         "reference_file": {"file_id": cast.track.reference_files.last().pk},

@@ -22,7 +22,7 @@ def runs(cast):
 
 
 def shown(client, query=""):
-    return [(row.rank, row.run.team.code, row.run.number) for row in client.get(BOARD + query).context["rows"]]
+    return [(row.place.rank, row.entrant.code, row.entrant.number) for row in client.get(BOARD + query).context["rows"]]
 
 
 def test_best_run_of_each_system_or_all_runs_with_shared_ranks(runs, client):

@@ -9,6 +9,7 @@ from tests.support import make
 ORGANISE = "/c/bees/organise/"
 CAMPAIGN = {"method": "shared-task", "name": "Bees", "is_public": "True", "registration": "open"}
 PHASE = {"name": "Final", "time_zone": "Etc/GMT+12", "opens_at": "2100-03-01T00:00", "deadline": "2100-03-31T23:59"}
+PHASE |= dict.fromkeys(["scores_shown", "errors_shown", "ranking_shown", "names_shown"], "at-once")
 
 
 @pytest.fixture

@@ -1,0 +1,119 @@
+import base64
+import hmac
+import secrets
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from django.core.validators import MinValueValidator
+from django.db import models
+from django.db.models import F, Q
+from django.utils.translation import gettext_lazy as _
+
+from campaign.models.campaigns import ANYWHERE_ON_EARTH, Campaign, end_of
+from campaign.models.teams import Team
+
+_ALIAS_LENGTH = 5
+
+
+class When(models.TextChoices):
+    AT_ONCE = "at-once", _("At once")
+    AFTER_DEADLINE = "after-deadline", _("After the deadline")
+    ON_RELEASE = "on-release", _("When the results are released")
+    NEVER = "never", _("Never")
+
+
+def new_alias_key() -> str:
+    return secrets.token_hex(16)
+
+
+class Phase(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="phases")
+    name = models.CharField(_("name"), max_length=80)
+    opens_at = models.DateTimeField()
+    deadline = models.DateTimeField()
+    time_zone = models.CharField(max_length=64, default=ANYWHERE_ON_EARTH)
+    quota = models.PositiveIntegerField(
+        _("runs per team and track"), null=True, blank=True, validators=[MinValueValidator(1)]
+    )
+    daily_quota = models.PositiveIntegerField(
+        _("runs per team, track and day"), null=True, blank=True, validators=[MinValueValidator(1)]
+    )
+    official_runs = models.PositiveIntegerField(
+        _("official runs per team and track"), null=True, blank=True, validators=[MinValueValidator(1)]
+    )
+    scores_shown = models.CharField(_("teams see their scores"), max_length=20, choices=When, default=When.AT_ONCE)
+    errors_shown = models.CharField(_("teams see their errors"), max_length=20, choices=When, default=When.NEVER)
+    ranking_shown = models.CharField(_("the leaderboards open"), max_length=20, choices=When, default=When.AT_ONCE)
+    names_shown = models.CharField(_("they name the teams"), max_length=20, choices=When, default=When.AT_ONCE)
+    is_ranking_private = models.BooleanField(_("Keep the leaderboards to the admitted teams"), default=False)
+    released_at = models.DateTimeField(null=True, blank=True)
+    alias_key = models.CharField(max_length=32, default=new_alias_key)
+
+    class Meta:
+        ordering = ["opens_at"]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(opens_at__lt=F("deadline")),
+                name="phase_opens_before_deadline",
+                violation_error_message=_("The deadline must come after the opening."),
+            ),
+            models.UniqueConstraint(
+                fields=["campaign", "name"],
+                name="phase_name_unique",
+                violation_error_message=_("Another phase has this name."),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    @property
+    def closes_at(self) -> datetime:
+        return end_of(self.deadline)
+
+    @property
+    def own_scores_shown(self) -> When:
+        """A ranking would show a team its scores too, so the sooner of the two holds."""
+        return next(when for when in When if when in (self.scores_shown, self.ranking_shown))
+
+    @property
+    def waits_for_release(self) -> bool:
+        return When.ON_RELEASE in (self.scores_shown, self.errors_shown, self.ranking_shown, self.names_shown)
+
+    def deadline_for(self, team: Team | None) -> datetime:
+        own = (each.deadline for each in self.extensions.all() if team and each.team_id == team.pk)
+        return max([self.deadline, *own])
+
+    def is_over(self, now: datetime) -> bool:
+        """For every team, whatever time it was granted."""
+        return end_of(max([self.deadline, *(each.deadline for each in self.extensions.all())])) <= now
+
+    def has_come(self, when: str, now: datetime) -> bool:
+        """What waited for the deadline or the release is hidden again while any team is given more time."""
+        if when in (When.AT_ONCE, When.NEVER):
+            return when == When.AT_ONCE
+        return self.is_over(now) and (when == When.AFTER_DEADLINE or self.released_at is not None)
+
+    def alias_of(self, team: Team) -> str:
+        """Its name in an anonymous ranking. It survives an export, and tells nothing of another phase's."""
+        digest = hmac.digest(self.alias_key.encode(), str(team.created_at.timestamp()).encode(), "sha256")
+        return base64.b32encode(digest).decode()[:_ALIAS_LENGTH]
+
+
+class Extension(models.Model):
+    """More time for one team."""
+
+    phase = models.ForeignKey(Phase, models.CASCADE, related_name="extensions")
+    team = models.ForeignKey(Team, models.CASCADE, related_name="extensions", verbose_name=_("team"))
+    deadline = models.DateTimeField()
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["phase", "team"], name="one_extension_per_team")]
+
+    def __str__(self) -> str:
+        return f"{self.team} ({self.phase})"

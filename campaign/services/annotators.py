@@ -1,0 +1,74 @@
+"""A reference that is made of annotators' lists, each filed under their initials."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from pathlib import PurePath
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from campaign.models import Annotator, Board, Track
+from campaign.models.tracks import initials_of
+from campaign.queries.annotators import annotated_tracks, lists_of
+from campaign.services import rows, tracks
+from scoring.notes import Notes
+from scoring.sources import Source
+
+_ATTEMPTS = 20
+
+
+@transaction.atomic
+def enrol(annotator: Annotator) -> None:
+    annotator.initials = annotator.initials.upper()
+    campaign = rows.locked(annotator.campaign)
+    if campaign.is_archived:
+        raise ValidationError(_("This campaign is archived."))
+    # Or anyone with the link could read, and replace, a list that an organiser uploaded for someone else.
+    if any(annotator.initials in lists_of(track) for track in annotated_tracks(campaign)):
+        raise ValidationError(_("There is a list under these initials already. Add a letter or a digit."))
+    rows.save(annotator)
+
+
+def dismiss(annotator: Annotator) -> None:
+    """Their lists stay."""
+    annotator.delete()
+
+
+def hand_in(annotator: Annotator, track: Track, source: Source) -> None:
+    if not track.takes_lists:
+        raise ValidationError(_("This track takes no more lists."))
+    read_alone(track, source)  # so that its problems bear the name that its annotator knows it by
+    change_lists(track, [Source(annotator.initials + (PurePath(source.name).suffix or ".txt"), source.data)])
+
+
+def read_alone(track: Track, source: Source) -> Notes:
+    """How one list is read, with no word of the others. Raises UnusableInputError."""
+    assert track.list_role
+    notes = Notes()
+    track.kind.read_reference({track.list_role.name: [source]}, track.kind.values({}), notes)
+    return notes
+
+
+def change_lists(track: Track, added: Sequence[Source], removed: Collection[str] = ()) -> Board | None:
+    """A list replaces the one under the same initials."""
+    # A whole class may hand in at once, and no list conflicts with another.
+    for _attempt in range(_ATTEMPTS - 1):
+        with suppress(tracks.OvertakenError):
+            return _change_lists(track, added, removed)
+    return _change_lists(track, added, removed)
+
+
+def close_annotation(track: Track, *, is_closed: bool) -> None:
+    track.is_annotation_closed = is_closed
+    rows.save(track, ["is_annotation_closed"])
+
+
+def _change_lists(track: Track, added: Sequence[Source], removed: Collection[str]) -> Board | None:
+    role, latest = track.list_role, track.boards.last()
+    assert role
+    track.refresh_from_db(fields=["options"])
+    leaving = {*removed, *(initials_of(source.name) for source in added)}
+    files = latest.files.all() if latest else []
+    kept = [file for file in files if file.role != role.name or file.initials not in leaving]
+    return tracks.change_reference(track, latest, kept, {role.name: added})

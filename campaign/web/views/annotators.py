@@ -1,0 +1,95 @@
+from contextlib import suppress
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from campaign.models import Invitation, Track
+from campaign.permissions import Role, may_annotate, may_change_tracks
+from campaign.queries.annotators import annotated_tracks, lists_of
+from campaign.services import annotators
+from campaign.web.access import for_role, require
+from campaign.web.forms.annotators import ListsForm, OwnListForm
+from campaign.web.pages import bind, download, outcome_as_message, page, refusals_on
+from campaign.web.views.invitations import page_with_invitations
+from campaign.web.views.tracks import track_of
+from scoring.notes import UnusableInputError
+
+
+@for_role(may_change_tracks)
+def roster(request: HttpRequest, role: Role) -> HttpResponse:
+    lists = {track: lists_of(track) for track in annotated_tracks(role.campaign)}
+    people = {each.initials: each for each in role.campaign.annotators.select_related("user")}
+    rows = [
+        (initials, people.get(initials), [own.get(initials) for own in lists.values()])
+        for initials in sorted(set(people).union(*lists.values()))
+    ]
+    template, purpose = "annotators/roster.html", Invitation.Purpose.ANNOTATE
+    return page_with_invitations(request, role, template, purpose, tracks=lists, rows=rows)
+
+
+@for_role(may_change_tracks)
+@require_POST
+def dismiss(request: HttpRequest, role: Role, annotator_id: int) -> HttpResponse:
+    with outcome_as_message(request, _("This person can hand in no more lists. Those that they gave stay.")):
+        annotators.dismiss(get_object_or_404(role.campaign.annotators, pk=annotator_id))
+    return redirect("annotators", role.campaign.slug)
+
+
+@for_role(may_change_tracks)
+def lists(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
+    track, form = _track(role, track_slug), bind(request, ListsForm)
+    if form.is_valid():
+        with refusals_on(form):
+            annotators.change_lists(track, form.cleaned_data["lists"])
+            messages.success(request, _("The lists are added. Please check below how they were read."))
+            return redirect(request.path)
+    context = {"form": form, "track": track, "lists": lists_of(track), "board": track.boards.last()}
+    return page(request, role, "annotators/lists.html", **context)
+
+
+@for_role(may_change_tracks)
+@require_POST
+def remove_list(request: HttpRequest, role: Role, track_slug: str, file_id: int) -> HttpResponse:
+    track = _track(role, track_slug)
+    file = get_object_or_404(track.reference_files, pk=file_id)
+    with outcome_as_message(request, _("The list is removed.")):
+        annotators.change_lists(track, [], [file.initials])
+    return redirect("lists", role.campaign.slug, track_slug)
+
+
+@for_role(may_change_tracks)
+@require_POST
+def close(request: HttpRequest, role: Role, track_slug: str, is_closed: bool) -> HttpResponse:
+    annotators.close_annotation(_track(role, track_slug), is_closed=is_closed)
+    return redirect("lists", role.campaign.slug, track_slug)
+
+
+@for_role(may_annotate)
+def annotate(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
+    assert role.annotator
+    track, form = _track(role, track_slug), bind(request, OwnListForm)
+    if form.is_valid():
+        with refusals_on(form):
+            annotators.hand_in(role.annotator, track, form.source())
+            messages.success(request, _("Your list is handed in."))
+            return redirect(request.path)
+    own, read = lists_of(track).get(role.annotator.initials), None
+    with suppress(UnusableInputError):  # an organiser's file may only make sense under the track's options
+        read = own and annotators.read_alone(track, own.as_source())
+    return page(request, role, "annotators/own.html", form=form, track=track, own=own, read=read)
+
+
+@for_role(may_annotate)
+def own_list(request: HttpRequest, role: Role, track_slug: str) -> HttpResponseBase:
+    if own := lists_of(_track(role, track_slug)).get(str(role.annotator)):
+        return download(own)
+    raise Http404
+
+
+def _track(role: Role, track_slug: str) -> Track:
+    track = track_of(role, track_slug)
+    require(track.list_role is not None)
+    return track

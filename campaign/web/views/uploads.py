@@ -1,0 +1,53 @@
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+
+from campaign.config.http_server import RECEIVED_AT
+from campaign.models import SystemVersion
+from campaign.permissions import Role, has_team, may_change_tracks
+from campaign.queries.admission import admission
+from campaign.services import runs, standings
+from campaign.web.access import for_role, user_of
+from campaign.web.forms.runs import BaselineForm, RunForm, UploadForm
+from campaign.web.pages import bind, page, refusals_on
+from campaign.web.views.tracks import track_of
+
+
+@for_role(has_team)
+def upload(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
+    assert role.team is not None
+    track = track_of(role, track_slug)
+    form = bind(request, UploadForm, team=role.team, track=track)
+    if form.is_valid() and (response := _send(request, form, form.cleaned_data["version"])):
+        return response
+    now = timezone.now()
+    allowed = admission(role.team, track, now)
+    return page(request, role, "runs/upload.html", form=form, track=track, admission=allowed, now=now)
+
+
+@for_role(may_change_tracks)
+def baseline(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
+    track = track_of(role, track_slug)
+    form = bind(request, BaselineForm, track=track)
+    if form.is_valid():
+        version = standings.baseline_version(role.campaign, form.cleaned_data["name"])
+        if response := _send(request, form, version):
+            return response
+    return page(request, role, "organise/baseline.html", form=form, track=track)
+
+
+def _send(request: HttpRequest, form: RunForm, version: SystemVersion) -> HttpResponse | None:
+    """None if the form is to be shown again, with its problems or with what a mere check found."""
+    sent = form.upload_by(user_of(request), version, request.META.get(RECEIVED_AT))
+    with refusals_on(form):
+        if "check_only" in request.POST:
+            form.checked = runs.check(sent)
+            return None
+        try:
+            return redirect(runs.submit(sent))
+        except runs.RepeatedUploadError as repeated:
+            messages.info(request, repeated.message)
+            return redirect(repeated.earlier)
+    return None
