@@ -14,8 +14,8 @@ test: .venv/test  ## All the tests, on SQLite.
 test-servers: .venv/test  ## The same tests on PostgreSQL and Celery. The journeys have tried both modes already.
 	$(BIN)/python -m tests.support.servers $(PYTEST) -m "not journey" $(ARGS)
 
-benchmark: .venv/test  ## Speed targets, as ratios measured in one run.
-	$(BIN)/python -m tests.benchmarks
+benchmark: .venv/test .venv/benchmark  ## Speed targets, as ratios measured in one run.
+	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 lint: .venv/lint
 	$(BIN)/ruff check .
@@ -40,6 +40,6 @@ $(BIN)/python:
 	$(PIP) --editable .
 	@touch $@
 
-.venv/test .venv/lint: pyproject.toml constraints.txt | $(BIN)/python
+.venv/test .venv/lint .venv/benchmark: pyproject.toml constraints.txt | $(BIN)/python
 	$(PIP) --editable '.[$(@F)]'
 	@touch $@

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Generic, NamedTuple, TypeVar
 
 from scoring.notes import Note, Notes, UnusableInputError, translatable
-from scoring.options import Option, Options, Scope, Value
+from scoring.options import Option, Options, Preset, Scope, Value
 from scoring.sources import Source
 
 Metrics = dict[str, float | None]
@@ -95,6 +95,7 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
     measures: tuple[Measure, ...]
     headline: Measure
     options: tuple[Option, ...] = ()
+    presets: Mapping[str, Preset] = {}
     view_noun = translatable("Reference")
     handouts: Mapping[str, str] = {}
     """The forms in which handout() gives participants the text to work on: each extension with its label."""

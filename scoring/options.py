@@ -37,6 +37,16 @@ class Option(NamedTuple):
     """Kind.explain() can say what a value means while it is being typed."""
     shortcuts: Mapping[str, str] = {}
     """Buttons, each with the lines that it adds."""
+    is_prominent: bool = False
+    """Most runs need it, so an upload form does not fold it away."""
+
+
+class Preset(NamedTuple):
+    """A usual way to set a track up."""
+
+    label: str
+    description: str
+    options: Options
 
 
 ENCODING = Option(

@@ -2,10 +2,16 @@
 
 import django.core.validators
 import django.db.models.deletion
+from django.apps.registry import Apps
 from django.conf import settings
 from django.db import migrations, models
 
 import campaign.models.phases
+
+
+def date_live_boards(apps: Apps, schema_editor: object) -> None:
+    live = apps.get_model("campaign", "Track").objects.values("live_board")
+    apps.get_model("campaign", "Board").objects.filter(pk__in=live).update(live_since=models.F("created_at"))
 
 
 class Migration(migrations.Migration):
@@ -249,4 +255,5 @@ class Migration(migrations.Migration):
             model_name="extension",
             constraint=models.UniqueConstraint(fields=("phase", "team"), name="one_extension_per_team"),
         ),
+        migrations.RunPython(date_live_boards, migrations.RunPython.noop),
     ]

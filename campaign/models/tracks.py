@@ -55,7 +55,7 @@ class Track(models.Model):
 
     @property
     def kind(self) -> AnyKind:
-        return get_kind(self.kind_name)
+        return get_kind(self.kind_name).under(self.options)
 
     @property
     def is_released(self) -> bool:

@@ -13,7 +13,7 @@ from campaign.queries.runs import runs_visible_to, visible_views
 from campaign.web.access import require
 from scoring.registry import AnyKind
 
-ANALYSES = {"harem": "harem_summary"}
+ANALYSES = {"harem": "harem_summary", "terms": "terms_summary"}
 """The route to the first page of a run's errors, for each kind that has such pages."""
 
 

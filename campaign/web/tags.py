@@ -21,10 +21,10 @@ from campaign.queries.admission import admission
 from campaign.queries.annotators import annotated_tracks
 from campaign.web.forms.options import reference_field_name
 from campaign.web.markdown import render_markdown
-from scoring.contract import Metric
+from scoring.contract import Measure, Metric, Metrics
 from scoring.notes import Note
 from scoring.sources import LARGEST_FILE
-from scoring.tables import show
+from scoring.tables import Cell, Column, show
 
 register = template.Library()
 register.filter("markdown", render_markdown)
@@ -49,13 +49,26 @@ def by_code(notes: list[Note]) -> list[list[Note]]:
 
 @register.filter
 def figure(value: float | None, metric: Metric) -> str:
-    shown = show(value, metric.is_rate)
-    return shown if value is None else number_format(shown, force_grouping=True)
+    return _number(value if metric.is_rate or value is None else round(value, 2), metric.is_rate)
 
 
 @register.filter
 def hundredths(rate: float | None) -> str:
-    return figure(rate, Metric("", ""))
+    return _number(rate, is_rate=True)
+
+
+@register.filter
+def cells(row: list[Cell], columns: list[Column]) -> list[tuple[Column, str]]:
+    return [
+        (column, cell if isinstance(cell, str) else _number(cell, column.is_rate))
+        for column, cell in zip(columns, row, strict=True)
+    ]
+
+
+@register.filter
+def own_template(track: Track, name: str) -> list[str]:
+    """For `include`: the kind's own, if it has one."""
+    return [f"{track.kind_name}/{name}.html", f"kinds/{name}.html"]
 
 
 @register.filter
@@ -102,6 +115,11 @@ def current(context: template.RequestContext, *route_names: str) -> str:
 
 
 @register.simple_tag
+def score(metrics: Metrics, measure: Measure, metric: Metric) -> str:
+    return figure(metrics.get(measure.key(metric)), metric)
+
+
+@register.simple_tag
 def icon(name: str) -> SafeString:
     return format_html('<i class="bi bi-{}" aria-hidden="true"></i>', name)
 
@@ -138,6 +156,11 @@ def file_limit() -> int:
 @register.simple_tag
 def site_has_mail() -> bool:
     return settings.HAS_MAIL
+
+
+def _number(value: float | None, is_rate: bool) -> str:
+    shown = show(value, is_rate)
+    return shown if value is None else number_format(shown, force_grouping=True)
 
 
 def _dated(instant: datetime, zone: tzinfo) -> str:

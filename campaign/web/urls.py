@@ -75,6 +75,7 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("", campaigns.front, name="campaign"),
     path("organise/", include(organising)),
     path("", include("campaign.web.challenge.urls")),
+    path("", include("campaign.web.terms.urls")),
     path("register/", teams.register, name="register"),
     path("teams/", teams.listing, name="teams"),
     path("teams/<int:team_id>/", include(in_team)),

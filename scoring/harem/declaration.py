@@ -24,11 +24,14 @@ _CLASSIFICATION = (
 )
 _STRICT = translatable("Each of the n alternatives of an ALT counts for 1/n.")
 _RELAXED = translatable("Only the alternative of each ALT that suits the run best counts.")
-MEASURES = (
-    Measure("strict.classification", translatable("Classification, strict ALT"), _STRICT, _CLASSIFICATION, F),
-    Measure("relaxed.classification", translatable("Classification, relaxed ALT"), _RELAXED, _CLASSIFICATION, F),
-    Measure("strict.identification", translatable("Identification, strict ALT"), _STRICT, _IDENTIFICATION, F),
-    Measure("relaxed.identification", translatable("Identification, relaxed ALT"), _RELAXED, _IDENTIFICATION, F),
+MEASURES = tuple(
+    Measure(name, label, help_text, metrics, F, precision_and_recall=_RATES[:2])
+    for name, label, help_text, metrics in (
+        ("strict.classification", translatable("Classification, strict ALT"), _STRICT, _CLASSIFICATION),
+        ("relaxed.classification", translatable("Classification, relaxed ALT"), _RELAXED, _CLASSIFICATION),
+        ("strict.identification", translatable("Identification, strict ALT"), _STRICT, _IDENTIFICATION),
+        ("relaxed.identification", translatable("Identification, relaxed ALT"), _RELAXED, _IDENTIFICATION),
+    )
 )
 GOLD = ReferenceRole("gold", translatable("Golden collection"), translatable("In the XML of the Second HAREM."))
 CONF = ReferenceRole(
@@ -84,5 +87,6 @@ SYSTEM_SCENARIO = Option(
     ),
     Scope.RUN,
     default=EVERYTHING,
+    is_prominent=True,
     is_checked=True,
 )

@@ -2,7 +2,7 @@
 
 from scoring.contract import Measure, Metric, ReferenceRole
 from scoring.notes import translatable
-from scoring.options import Option, Scope
+from scoring.options import Option, Preset, Scope
 from scoring.reading import DETECT
 from scoring.terms.rules import EXACT, LOOSE, LOWERCASE
 
@@ -91,12 +91,22 @@ DECORATION = Option(
     },
 )
 
+CLASS = Preset(
+    translatable("Term extraction, for a class"),
+    translatable(
+        "TermoStat against an agent, in one language. The annotators’ majority is the reference, "
+        "precision counts candidates, and an agent’s list must be one term a line and nothing else."
+    ),
+    {RANKING.name: BY_CANDIDATE, DECORATION.name: "refuse"},
+)
+
 THRESHOLD = Option(
     "threshold",
     translatable("Threshold"),
     translatable("Keeps the lines whose specificity, or other score, is at least this. Only for a file with scores."),
     Scope.RUN,
     value_type=float,
+    is_prominent=True,
 )
 LIST, TERMOSTAT, TERMSUITE, TBX, TABLE = "list", "termostat", "termsuite", "tbx", "table"
 LAYOUT = Option(

@@ -10,6 +10,7 @@ from scoring.sources import Source
 from scoring.terms.counting import count
 from scoring.terms.declaration import (
     BY_FORM,
+    CLASS,
     DECORATION,
     GOLD,
     LABELS,
@@ -41,6 +42,7 @@ class Terms(Kind[Reference, Run]):
     measures = tuple(MEASURES[BY_FORM].values())
     headline = MEASURES[BY_FORM][LOWERCASE]
     options = (MIN_VOTES, LABELS, RANKING, DECORATION, THRESHOLD, LAYOUT, *TABLE_OPTIONS, ENCODING)
+    presets = {"class": CLASS}
     commands = "scoring.terms.commands"
 
     def under(self, options: Options) -> "Terms":

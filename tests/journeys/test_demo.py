@@ -18,7 +18,7 @@ DOWNLOAD = re.compile(r"/files?/(\d+/)?$|/reference/|\.\w+$")
 def demo_site(tmp_path_factory):
     with serving(tmp_path_factory.mktemp("demo"), "--demo", DATABASE_URL="not for the demo") as site:
         board = Visitor(site)
-        wait_until(lambda: len(board.go("/c/demo-terms/tracks/english/").page.select(".ranking .rank")) == 5, "scores")
+        wait_until(lambda: len(board.go("/c/demo-terms/tracks/english/").page.select(".ranking .rank")) == 4, "scores")
         wait_until(lambda: len(board.go("/c/demo-harem/tracks/classic/").page.select(".ranking .rank")) == 4, "scores")
         yield site
 

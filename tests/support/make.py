@@ -5,8 +5,8 @@ from threading import Event
 
 from django.utils import timezone
 
-from campaign.models import Campaign, Invitation, Phase, Submission, System, SystemVersion, Team, Track, User
-from campaign.services import campaigns, phases, runs, teams, tracks, worker
+from campaign.models import Annotator, Campaign, Invitation, Phase, Submission, System, SystemVersion, Team, Track, User
+from campaign.services import annotators, campaigns, phases, runs, teams, tracks, worker
 from scoring.sources import Source
 from tests.support.harem import collection
 
@@ -33,7 +33,7 @@ def phase(campaign, name="Evaluation", days=(-7, 7), **fields):
 
 
 def reference(*lists):
-    return {"gold": [Source(f"annotator-{number}.txt", text.encode()) for number, text in enumerate(lists, 1)]}
+    return {"gold": [Source(f"AB{number}.txt", text.encode()) for number, text in enumerate(lists, 1)]}
 
 
 def track(campaign, name="French", lists=(GOLD,), **fields):
@@ -70,6 +70,12 @@ def team(campaign, founder, code, **fields):
 
 def version(team, name):
     return teams.declare_system(System(team=team, name=name), "1")
+
+
+def annotator(campaign, user, initials):
+    made = Annotator(campaign=campaign, user=user, initials=initials)
+    annotators.enrol(made)
+    return made
 
 
 def invitation(campaign, purpose, **fields):

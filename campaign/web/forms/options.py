@@ -43,6 +43,15 @@ class LinesField(forms.CharField):
         return "\n".join(filter(None, map(str.strip, (super().to_python(value) or "").splitlines())))
 
 
+class DecimalTextField(forms.FloatField):
+    """Not a number input, from which some browsers drop a decimal comma in silence."""
+
+    widget = forms.TextInput({"inputmode": "decimal"})
+
+    def to_python(self, value: Any) -> Any:
+        return super().to_python(str(value or "").replace(",", ".").replace("−", "-"))
+
+
 def _field(option: Option, value: Value) -> forms.Field:
     common: dict[str, Any] = {
         "label": gettext(option.label),
@@ -58,4 +67,4 @@ def _field(option: Option, value: Value) -> forms.Field:
         return LinesField(max_length=20_000, widget=forms.Textarea({"rows": 4, "spellcheck": "false"}), **common)
     if option.value_type is str:
         return forms.CharField(max_length=2000, **common)
-    return (forms.IntegerField if option.value_type is int else forms.FloatField)(min_value=option.minimum, **common)
+    return (forms.IntegerField if option.value_type is int else DecimalTextField)(min_value=option.minimum, **common)

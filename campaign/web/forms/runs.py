@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign.models import SystemVersion, Team, Track, User
 from campaign.services.runs import LONGEST_PROMPT, Upload
-from campaign.web.forms.options import chosen_options, option_fields, source_of
+from campaign.web.forms.options import chosen_options, option_field_name, option_fields, source_of
 from campaign.web.forms.pasting import pasted_source, pasted_text_field, require_file_or_text
 from scoring.notes import Notes
 from scoring.options import ENCODING, Scope
@@ -41,8 +41,11 @@ class RunForm(forms.Form):
     def about_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.about]
 
-    def option_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name.startswith("option_")]
+    def prominent_options(self) -> list[forms.BoundField]:
+        return [self[option_field_name(option)] for option in self._options if option.is_prominent]
+
+    def other_options(self) -> list[forms.BoundField]:
+        return [self[option_field_name(option)] for option in self._options if not option.is_prominent]
 
     def upload_by(self, user: User, version: SystemVersion, received_at: datetime | None) -> Upload:
         given = self.cleaned_data

@@ -46,7 +46,7 @@ class TrackForm(forms.ModelForm[Track]):
         assert isinstance(phases, forms.ModelChoiceField)
         phases.queryset, phases.empty_label = track.campaign.phases.all(), gettext("Every phase")
 
-        self._options = track.kind.options_in(Scope.MEASURE, Scope.INTAKE)
+        self._options = track.kind.options_in(Scope.MEASURE, Scope.RANKING, Scope.INTAKE)
         self.fields |= option_fields(self._options, track.options)
         self.fields["audience"].required = False
         board = track.boards.last() if track.pk else None

@@ -105,10 +105,9 @@ def _chart(selection: Selection, rows: list[Row]) -> dict[str, Any]:
 
 def _plot(selection: Selection, rows: list[Row]) -> dict[str, Any] | None:
     """Precision against recall, where the measure has both."""
-    metrics = {metric.name: metric for metric in selection.measure.metrics}
-    if "precision" not in metrics or "recall" not in metrics:
+    if not selection.measure.precision_and_recall:
         return None
-    x, y = metrics["recall"], metrics["precision"]
+    y, x = selection.measure.precision_and_recall
     return {
         "axes": {"x": gettext(x.label), "y": gettext(y.label), "curve": gettext(selection.measure.ranked_by.label)},
         "points": [

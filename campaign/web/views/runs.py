@@ -63,7 +63,7 @@ def detail(
         context |= {
             "view": view,
             "headlines": {each: _headline(kind, metrics) for each, metrics in results.items()},
-            "tables": _tables(kind, results[view]),
+            "metrics": results[view],
             "errors_route": ANALYSES.get(kind.name),
             "may_see_errors": may_see_errors(role, run, now),
             "may_see_ranking": may_see_ranking(role, run.phase, now),
@@ -130,13 +130,3 @@ def _run(role: Role, team: Team, number: int) -> Submission:
 
 def _headline(kind: AnyKind, metrics: Metrics) -> list[tuple[Metric, float | None]]:
     return [(metric, metrics.get(kind.headline.key(metric))) for metric in kind.headline.highlights]
-
-
-def _tables(kind: AnyKind, metrics: Metrics) -> list[dict[str, Any]]:
-    return [
-        {
-            "metrics": measures[0].columns,
-            "rows": [(each, [(column, metrics.get(each.key(column))) for column in each.columns]) for each in measures],
-        }
-        for measures in kind.measures_by_metrics().values()
-    ]

@@ -14,11 +14,12 @@ from campaign.permissions import (
     may_see_reference,
     may_see_results,
 )
+from campaign.queries.choices import chosen
 from campaign.services import tracks
 from campaign.web.access import for_role, require
 from campaign.web.forms.tracks import TrackFileForm, TrackForm
 from campaign.web.pages import bind, download, made_download, outcome_as_message, page, refusals_on
-from scoring.registry import PACKAGES, all_kinds
+from scoring.registry import PACKAGES, all_kinds, get_kind
 
 
 def track_of(role: Role, track_slug: str) -> Track:
@@ -33,7 +34,9 @@ def choose_kind(request: HttpRequest, role: Role) -> HttpResponse:
 @for_role(may_change_tracks)
 def new(request: HttpRequest, role: Role, kind_name: str) -> HttpResponse:
     require(kind_name in PACKAGES)
-    return _edit(request, role, Track(campaign=role.campaign, kind_name=kind_name))
+    presets = {name: dict(preset.options) for name, preset in get_kind(kind_name).presets.items()}
+    options = chosen(request.GET.get("preset"), presets, {})
+    return _edit(request, role, Track(campaign=role.campaign, kind_name=kind_name, options=options))
 
 
 @for_role(may_change_tracks)
@@ -54,6 +57,8 @@ def _edit(request: HttpRequest, role: Role, track: Track) -> HttpResponse:
             if board and (board.warnings or board.number > 1):
                 messages.warning(request, _("Please check below how the reference was read."))
                 return redirect("edit_track", role.campaign.slug, form.instance.slug)
+            if request.GET.get("preset") and track.list_role and not board:
+                return redirect("lists", role.campaign.slug, form.instance.slug)
             return redirect("organise", role.campaign.slug)
     board = track.boards.last() if track.pk else None
     replaced = track.reference_files.exclude(boards=board) if board else []

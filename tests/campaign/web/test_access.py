@@ -1,13 +1,16 @@
 """Every route, tried as every role. A route that is not listed here fails the first test."""
 
+from datetime import timedelta
 from functools import partial
 
 import pytest
 from django.core.files.base import ContentFile
 from django.urls import reverse
 
-from campaign.models import Campaign, Team, TrackFile
-from campaign.services import accounts, tracks
+from campaign.models import Campaign, Phase, Team, Track, TrackFile
+from campaign.queries.annotators import lists_of
+from campaign.services import accounts, annotators, phases, tracks
+from scoring.sources import Source
 from tests.campaign.challenge.test_access import CHALLENGE_ROUTES
 from tests.support import access, make
 from tests.support.access import ask, routes
@@ -15,9 +18,9 @@ from tests.support.harem import collection
 
 ORGANISER = {"organiser"}
 TEAM = {"teammate", "organiser"}
-ADMITTED = {"teammate", "rival"}
-ENTERED = {*ADMITTED, "pending"}
-LOGGED_IN = {*ENTERED, "organiser", "stranger", "other_organiser", "administrator"}
+ADMITTED = {"teammate", "rival", "annotator"}
+ENTERED = {"teammate", "rival", "pending"}
+LOGGED_IN = {*ENTERED, *ADMITTED, "organiser", "stranger", "other_organiser", "administrator"}
 EVERYONE = {*LOGGED_IN, "anonymous"}
 
 # For each route, who is let in. Those of the second table depend on who may see the campaign at all.
@@ -48,7 +51,7 @@ SITE_ROUTES = {
     "account_confirm_reauthentication_code": LOGGED_IN,
     "account_confirm_login_code": LOGGED_IN,
 }
-RESULT_ROUTES = {"teams", "track", "leaderboard_export"}
+RESULT_ROUTES = {"teams", "track", "leaderboard_export", "rescoring"}
 HAREM_ANALYSES = ["harem_summary", "harem_documents", "harem_document", "harem_entities", "harem_entities_csv"]
 CAMPAIGN_ROUTES = {
     "campaign": EVERYONE,
@@ -58,9 +61,16 @@ CAMPAIGN_ROUTES = {
     "score_again": ORGANISER,
     "upload": ENTERED,
     **dict.fromkeys(["track_file", "handout", "public_reference"], ADMITTED | ORGANISER),
-    "explain_option": ENTERED | ORGANISER,
+    "explain_option": ENTERED | ADMITTED | ORGANISER,
     "explain_new_option": ORGANISER,
     **dict.fromkeys(HAREM_ANALYSES, ORGANISER),
+    **dict.fromkeys(["terms_summary", "terms_list", "terms_csv", "side_by_side_csv"], ORGANISER),
+    **dict.fromkeys(["agreement", "agreement_csv", "annotators", "dismiss_annotator", "lists"], ORGANISER),
+    **dict.fromkeys(["remove_list", "close_annotation", "open_annotation", "baseline"], ORGANISER),
+    **dict.fromkeys(["release", "withdraw_release", "extensions", "end_extension"], ORGANISER),
+    **dict.fromkeys(["exclude_run", "readmit_run"], ORGANISER),
+    **dict.fromkeys(["choose_run", "unchoose_run", "side_by_side"], TEAM),
+    **dict.fromkeys(["annotate", "own_list"], {"annotator"}),
     **dict.fromkeys(["team", "edit_team", "remove_member", "revoke_invitation"], TEAM),
     **dict.fromkeys(["new_system", "edit_system", "delete_system", "new_version", "edit_version"], TEAM),
     **dict.fromkeys(["run", "run_status", "run_file", "run_report"], TEAM),
@@ -69,14 +79,14 @@ CAMPAIGN_ROUTES = {
     **dict.fromkeys(["new_phase", "edit_phase", "delete_phase", "choose_kind", "new_track"], ORGANISER),
     **dict.fromkeys(["edit_track", "delete_track", "reference_file", "track_files", "remove_track_file"], ORGANISER),
 }
-SECRETS = {"enfumoir": ORGANISER, "annotator-2": ORGANISER, "our-private-note": TEAM, "owner@example.org": TEAM}
+SECRETS = {"enfumoir": ORGANISER, "AB2": ORGANISER, "our-private-note": TEAM, "owner@example.org": TEAM}
 admitted = partial(access.admitted, secrets=SECRETS)
 
 
 @pytest.fixture
 def people(cast):
     people = {name: getattr(cast, name) for name in ("organiser", "teammate", "rival", "stranger")}
-    people |= {name: make.user(name) for name in ("pending", "other_organiser")}
+    people |= {name: make.user(name) for name in ("pending", "other_organiser", "annotator")}
     Team.objects.filter(pk=make.team(cast.campaign, people["pending"], "PEN").pk).update(status=Team.Status.PENDING)
     make.campaign(people["other_organiser"], "wasps")
     return people | {"anonymous": None}
@@ -87,7 +97,12 @@ def urls(cast, people):
     setup_token = accounts.setup_path().split("/")[2]
     people["administrator"] = make.user("administrator", is_administrator=True)
     tracks.save_track(cast.track, make.reference(make.GOLD, make.GOLD))
-    run = make.scored_run(cast.team, "ruche", comment="our-private-note")
+    annotator = make.annotator(cast.campaign, people["annotator"], "ZZ")
+    annotators.hand_in(annotator, cast.track, Source("mine.txt", b"miel"))
+    Phase.objects.update(official_runs=2)
+    phases.extend(cast.phase, cast.team, cast.phase.deadline + timedelta(days=1))
+    run = make.run(cast.team, "ruche", comment="our-private-note")
+    make.run(cast.team, "couvain")
     entities = make.harem_track(cast.campaign, "[Braga/LOCAL]", conf="C:LOCAL")
     of_entities = {"number": make.scored_run(cast.team, collection("Braga").data.decode(), track=entities).number}
     corpus = TrackFile(track=cast.track)
@@ -107,6 +122,7 @@ def urls(cast, people):
         "token": make.invitation(cast.campaign, "register").token,
         "kind_name": "terms",
         "extension": "csv",
+        "annotator_id": annotator.pk,
         "position": 1,
         "name": "missing",
         "role_name": "conf",
@@ -121,7 +137,9 @@ def urls(cast, people):
         "explain_new_option": {"kind_name": "harem", "name": "scenario"},
         "setup": {"token": setup_token},
         "remove_organiser": {"user_id": cast.organiser.pk},
-        "reference_file": {"file_id": cast.track.reference_files.last().pk},
+        **{name: {"file_id": lists_of(cast.track)["AB2"].pk} for name in ("reference_file", "remove_list")},
+        **{name: {"name": "missed"} for name in ("terms_list", "terms_csv")},
+        "agreement_csv": {"name": "disputed"},
     }
     return {
         name: reverse(name, kwargs={each: usual[each] for each in arguments} | special.get(name, {}))
@@ -151,12 +169,22 @@ def test_the_planted_secrets_do_reach_an_organiser(client_of, people, urls):
 
 def test_private_campaign_admits_only_its_own_people(client_of, people, urls):
     Campaign.objects.update(is_public=False)
-    insiders = ENTERED | ORGANISER
+    insiders = ENTERED | ADMITTED | ORGANISER
     expected = {
         name: roles & (insiders - {"pending"} if name in RESULT_ROUTES else insiders)
         for name, roles in CAMPAIGN_ROUTES.items()
     }
     assert {name: admitted(client_of, people, urls[name]) for name in CAMPAIGN_ROUTES} == expected
+
+
+@pytest.mark.parametrize(("audience", "readers"), [("participants", ADMITTED | ORGANISER), ("public", EVERYONE)])
+def test_release_of_a_reference_opens_all_that_reveals_it(client_of, people, urls, audience, readers):
+    Track.objects.update(audience=audience)
+    expected = {
+        **dict.fromkeys(["reference_file", "agreement", "agreement_csv"], readers),
+        **dict.fromkeys(["terms_summary", "terms_list", "terms_csv", "side_by_side_csv", "harem_summary"], TEAM),
+    }
+    assert {name: access.admitted(client_of, people, urls[name], {}) for name in expected} == expected
 
 
 def test_another_campaigns_address_opens_nothing_of_this_one(client_of, people, urls):

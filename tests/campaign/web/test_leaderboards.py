@@ -56,7 +56,7 @@ def test_unscored_runs_and_teams_turned_away_are_not_listed(runs, cast, client):
 def test_annotators_view_is_as_secret_as_the_reference(cast, client_of):
     track = make.track(cast.campaign, "Voted", lists=("ruche\nmiel", "ruche"))
     make.scored_run(cast.team, "miel", track=track)
-    url = f"{track.get_absolute_url()}leaderboard.json?view=annotator-1"
+    url = f"{track.get_absolute_url()}leaderboard.json?view=annotator-AB1"
     assert client_of(cast.owner).get(url).status_code == 404
     assert client_of(cast.organiser).get(url).json()["runs"][0]["metrics"]["lowercase.precision"] == 1
 

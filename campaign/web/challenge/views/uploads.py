@@ -25,7 +25,6 @@ from campaign.web.challenge.views.queues import PAGE_SIZE
 from campaign.web.forms.pasting import PASTED
 from campaign.web.pages import bind, download, is_from_script, outcome_as_message, page, refusal_as_message, refusals_on
 from scoring.challenge.contents import Purpose
-from scoring.sources import LARGEST_FILE
 
 _STEP_ROUTES = {
     Purpose.INITIALS: "entry",
@@ -126,7 +125,7 @@ def _form_page(request: HttpRequest, role: Role, upload: Import) -> HttpResponse
         with refusals_on(form):
             imports.start(upload, form.sources())
             return redirect(upload)
-    return _page(request, role, upload, "upload", form=form, recent=recent, largest_file=LARGEST_FILE)
+    return _page(request, role, upload, "upload", form=form, recent=recent)
 
 
 def _form_url(upload: Import) -> str:

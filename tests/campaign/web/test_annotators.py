@@ -1,0 +1,94 @@
+import pytest
+from django.core.exceptions import ValidationError
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from campaign.models import Annotator, Track
+from campaign.queries.annotators import lists_of
+from campaign.services import annotators, boards
+from scoring.sources import Source
+from tests.support import make
+
+LISTS, OWN = "/c/bees/organise/tracks/french/lists/", "/c/bees/tracks/french/your-list/"
+
+
+def files(**texts):
+    return {"lists": [SimpleUploadedFile(f"{name}.txt", text.encode()) for name, text in texts.items()]}
+
+
+def contents(track):
+    return {initials: file.as_source().data.decode() for initials, file in lists_of(track).items()}
+
+
+@pytest.fixture
+def annotator(cast, client_of):
+    make.annotator(cast.campaign, cast.stranger, "zz")
+    return client_of(cast.stranger)
+
+
+def test_organiser_adds_many_lists_and_each_replaces_only_its_own(cast, client_of):
+    organiser = client_of(cast.organiser)
+    organiser.post(LISTS, files(CD="miel", EF="cire"))
+    organiser.post(LISTS, files(cd="ruche"))
+    organiser.post(f"{LISTS}{lists_of(cast.track)['AB1'].pk}/remove/")
+    assert contents(cast.track) == {"CD": "ruche", "EF": "cire"}
+
+
+def test_two_files_of_one_annotator_are_refused(cast, client_of):
+    assert "Two files are named “CD”" in client_of(cast.organiser).post(LISTS, files(CD="miel", cd="cire")).text
+    assert list(contents(cast.track)) == ["AB1"]
+
+
+def test_one_link_enrols_a_class_but_nobody_under_anothers_initials(cast, client_of):
+    link = make.invitation(cast.campaign, "annotate", is_reusable=True).get_absolute_url()
+    assert "a list under these initials" in client_of(cast.owner).post(link, {"initials": "ab1"}).text
+    client_of(cast.owner).post(link, {"initials": "cd"})
+    assert "Another annotator has these initials" in client_of(cast.rival).post(link, {"initials": "CD"}).text
+    client_of(cast.rival).post(link, {"initials": "ÉF"})
+    assert list(Annotator.objects.values_list("initials", flat=True)) == ["CD", "ÉF"]
+
+
+def test_annotators_list_changes_the_majority_and_every_score(cast, annotator):
+    run = make.scored_run(cast.team, "ruche")
+    assert "Hand in your list" in annotator.get("/").text
+    annotator.post(OWN, {"text": "ruche\nmiel"})
+    make.drain_queue()
+    assert make.fresh(run).evaluation.scores.get(view="reference", metric="exact.recall").value == 1
+    assert "Hand in your list" not in annotator.get("/").text
+
+
+def test_annotator_learns_nothing_of_the_other_lists(cast, annotator):
+    page = annotator.post(OWN, {"text": make.GOLD}, follow=True).text
+    assert "ZZ.txt" in page
+    assert "AB1" not in page
+    assert "same terms" not in page
+    assert any(warning.code == "same-list" for warning in cast.track.boards.last().warnings)
+
+
+def test_bad_list_is_refused_with_its_line_and_changes_nothing(cast, annotator):
+    assert "line 2" in annotator.post(OWN, {"text": "ruche\nmi\x01el"}).text
+    assert cast.track.boards.count() == 1
+
+
+@pytest.mark.parametrize("change", [{"is_annotation_closed": True}, {"audience": "participants"}])
+def test_no_list_is_taken_once_closed_or_released(cast, annotator, change):
+    Track.objects.update(**change)
+    assert "takes no more lists" in annotator.post(OWN, {"text": "ruche"}).text
+    assert list(contents(cast.track)) == ["AB1"]
+
+
+def test_lists_handed_in_at_the_same_moment_are_all_kept(cast, monkeypatch):
+    draft_board = boards.draft_board
+
+    def overtaken(track, sources):
+        monkeypatch.undo()
+        annotators.change_lists(Track.objects.get(), [Source("EF.txt", b"cire")])
+        return draft_board(track, sources)
+
+    monkeypatch.setattr(boards, "draft_board", overtaken)
+    annotators.change_lists(cast.track, [Source("CD.txt", b"miel")])
+    assert list(contents(cast.track)) == ["AB1", "CD", "EF"]
+
+
+def test_last_list_cannot_be_removed(cast):
+    with pytest.raises(ValidationError, match="needs this file"):
+        annotators.change_lists(cast.track, [], ["AB1"])

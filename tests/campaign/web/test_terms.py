@@ -1,0 +1,125 @@
+import csv
+import json
+
+import pytest
+
+from campaign.models import Submission, Track
+from tests.support import make
+from tests.support.forms import soup
+
+LISTS = ("ruche\ncouvain\ngelée royale\nmiel", "ruche\ncouvain\ngelée royale", "ruche\nmiel\ncire")
+# The majority: ruche, couvain, gelée royale, miel.
+TERMOSTAT = """Candidat de regroupement\tFréquence\tSpécificité\tVariantes orthographiques\tMatrice
+ruche\t9\t20,5\truche___miel\tNom
+table\t4\t8\ttable___tables\tNom
+gelée\t3\t8\tgelée\tNom
+couvain\t2\t2\tcouvain\tNom
+"""
+TRACK = "/c/bees/tracks/class/"
+
+
+@pytest.fixture
+def track(cast):
+    return make.track(cast.campaign, "Class", LISTS, audience="participants")
+
+
+@pytest.fixture
+def run(cast, track):
+    return make.scored_run(cast.team, TERMOSTAT, track=track, options={"threshold": 5})
+
+
+@pytest.fixture
+def owner(cast, client_of):
+    return client_of(cast.owner)
+
+
+def rows(response):
+    return list(csv.reader(response.content.decode("utf-8-sig").splitlines()))[1:]
+
+
+def cells(row):
+    return [cell.get_text(strip=True) for cell in row.select("th, td")]
+
+
+def test_upload_carries_its_threshold_and_its_prompt(cast, track, owner):
+    version = cast.team.systems.get().versions.get()
+    sent = {"text": TERMOSTAT, "version": version.pk, "option_threshold": "7,5", "prompt": "List <the> terms."}
+    page = owner.post(f"{TRACK}upload/", sent, follow=True).text
+    assert Submission.objects.get().options["threshold"] == 7.5
+    assert "List &lt;the&gt; terms." in page
+    assert "Variantes orthographiques" in page
+
+
+def test_run_page_has_the_classs_table(run, owner):
+    page = soup(owner.get(run.get_absolute_url()))
+    assert cells(page.select_one(".by-rule .marked")) == ["Lower case", "3", "1", "2", "33.3", "50.0", "40.0"]
+
+
+@pytest.mark.parametrize(("ranking", "figure"), [("forms", 4 / 9), ("candidates", 2 / 5)])
+def test_organiser_chooses_the_precision_that_ranks_and_nothing_is_scored_again(run, client, ranking, figure):
+    Track.objects.update(options={"ranking": ranking})
+    data = client.get(f"{TRACK}leaderboard.json").json()
+    assert data["runs"][0]["metrics"][data["ranked_by"]] == pytest.approx(figure)
+
+
+def test_class_preset_sets_a_track_up_and_leads_to_its_annotators(cast, client_of):
+    url, organiser = "/c/bees/organise/new-track/terms/?preset=class", client_of(cast.organiser)
+    chosen = {
+        each["name"]: each.select_one("[selected]")["value"] for each in soup(organiser.get(url)).select("select")
+    }
+    assert organiser.post(url, chosen | {"name": "Dutch"}).url.endswith("/dutch/lists/")
+    options = Track.objects.get(name="Dutch").options
+    assert (options["ranking"], options["decoration"]) == ("candidates", "refuse")
+
+
+@pytest.mark.parametrize(
+    ("name", "query", "first_cells"),
+    [
+        ("correct", {}, ["miel | ruche"]),
+        ("wrong", {}, ["gelée", "table | tables"]),
+        ("missed", {}, ["couvain", "gelée royale"]),
+        ("missed", {"view": "annotator-AB3"}, ["cire"]),
+        ("near", {}, ["gelée"]),
+    ],
+)
+def test_list_and_its_download_hold_the_same_terms(run, owner, name, query, first_cells):
+    address = f"{run.get_absolute_url()}terms/{name}"
+    shown = [cell.text for cell in soup(owner.get(f"{address}/", query)).select("tbody th")]
+    assert shown == [row[0] for row in rows(owner.get(f"{address}.csv", query))] == first_cells
+
+
+def test_slider_starts_at_the_runs_threshold_and_knows_the_best(run, owner):
+    slider = json.loads(soup(owner.get(f"{run.get_absolute_url()}terms/")).select_one("#threshold-data").string)
+    assert (slider["thresholds"], slider["own"], slider["best"]) == ([2, 8, 20.5], 1, 2)
+    assert slider["series"][1] == {"label": "Recall", "isRate": True, "values": [0.75, 0.5, 0.5]}
+
+
+def test_side_by_side_shows_each_systems_latest_run_and_what_only_it_found(cast, track, run, owner):
+    agent = make.version(cast.team, "Agent")
+    for text in ("table", "ruche\ncouvain"):
+        make.scored_run(cast.team, text, track=track, version=agent)
+    make.scored_run(cast.team, "enfumoir", version=agent)  # in another language
+    address = f"{cast.team.get_absolute_url()}side-by-side/class"
+    found = [[term.text for term in each.select("li")] for each in soup(owner.get(f"{address}/")).select(".terms")]
+    assert found == [["miel"], ["couvain"], ["ruche"], ["gelée royale"]]
+    assert ["miel", "#1 Tagger (version 1)"] in rows(owner.get(f"{address}.csv"))
+    tables = soup(owner.get(f"{address}/", {"view": "annotator-AB3", "second": 2})).select(".by-rule .marked")
+    assert [cells(row)[3] for row in tables] == ["2", "0"]
+
+
+def test_agreement_has_a_matrix_for_each_rule_and_the_disputed_terms(track, owner):
+    matrices = soup(owner.get(f"{TRACK}agreement/")).select(".matrices table")
+    assert [cells(each.select_one("tbody tr")) for each in matrices] == [["AB1", "–", "85.7", "57.1", "4"]] * 3
+    assert rows(owner.get(f"{TRACK}agreement/disputed.csv"))[-2:] == [
+        ["miel", "2", "AB1, AB3", "Yes"],
+        ["cire", "1", "AB3", "No"],
+    ]
+    assert len(rows(owner.get(f"{TRACK}agreement/majority.csv"))) == 4
+
+
+def test_only_the_chosen_labels_count_and_recall_is_shown_by_label(cast, owner):
+    labelled = "ruche\tSpecific\ncouvain\tSpecific\nmiel\tCommon\nAlpes\tName"
+    track = make.track(cast.campaign, "Labels", [labelled], audience="public", options={"labels": "Specific, Common"})
+    run = make.scored_run(cast.team, "ruche\nAlpes", track=track)
+    by_label = rows(owner.get(f"{run.get_absolute_url()}terms/labels.csv"))
+    assert by_label == [["Specific", "0.5", "1", "2"], ["Common", "0.0", "0", "1"]]
