@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from scoring.contract import ReferenceFiles
@@ -25,28 +26,31 @@ class Commands:
         self.kind = kind
         self.parser = argparse.ArgumentParser(prog=name, description=kind.description)
         self.given = argparse.Namespace()
+        self.paths: list[str] = []
         self.reference: Any = None
         self.run: Any = None
 
     def score(self, words: list[str]) -> None:
         self.add_score_arguments()
         self.parser.parse_intermixed_args(words, self.given)
-        reports = self._reports(self.run_arguments() or self.parser.error("name at least one run"))
-        if self.given.format in ("text", "csv"):
+        arguments = self.run_arguments() or self.parser.error("name at least one run")
+        self.paths = run_paths(arguments, self.other_paths())
+        reports = self._reports()
+        if self.given.format in ("text", "csv") or self.given.anonymous:
             print_warnings(warning for report in reports for warning in report.warnings)
         if self.given.participants:
             reports = named(reports, Source.from_path(self.given.participants))
         self.publish(anonymous(reports) if self.given.anonymous else reports)
 
     def check(self, words: list[str]) -> None:
-        self.parser.add_argument("files", nargs="+", metavar="FILE", help=self.kind.run_help)
-        add_options(self.parser, self.kind.options_in(Scope.INTAKE, Scope.RUN))
+        self.add_check_arguments()
         self.parser.parse_intermixed_args(words, self.given)
         problems: list[Note] = []
         for path in run_paths(self.given.files):
             with collecting(problems):
                 notes = Notes()
-                self.kind.read_run(Source.from_path(path), self.kind.values(vars(self.given)), notes)
+                self.run = self.kind.read_run(Source.from_path(path), self.kind.values(vars(self.given)), notes)
+                self.check_further(notes)
                 for warning in notes.warnings:
                     print(f"{warning} [warning]", file=sys.stderr)
                 print(f"{path}: can be scored.", *(fact.message() for fact in notes.facts))
@@ -56,8 +60,17 @@ class Commands:
         self.parser.add_argument("file", metavar="FILE", help="the gold, or the collection in which it hides")
         self.parser.add_argument("--format", choices=self.kind.handouts, default=next(iter(self.kind.handouts)))
         self.parser.parse_args(words, self.given)
-        files = {self.kind.reference_roles[0].name: [Source.from_path(self.given.file)]}
-        sys.stdout.write(self.kind.handout(self.given.format, files))
+        sys.stdout.write(self.handout({self.kind.reference_roles[0].name: [Source.from_path(self.given.file)]}))
+
+    def handout(self, files: ReferenceFiles) -> str:
+        return self.kind.handout(self.given.format, files)
+
+    def add_check_arguments(self) -> None:
+        self.parser.add_argument("files", nargs="+", metavar="FILE", help=self.kind.run_help)
+        add_options(self.parser, self.kind.options_in(Scope.INTAKE, Scope.RUN))
+
+    def check_further(self, notes: Notes) -> None:
+        """Called each time that `run` has been read for `joute check`."""
 
     def add_score_arguments(self) -> None:
         add = self.parser.add_argument
@@ -74,13 +87,18 @@ class Commands:
     def run_arguments(self) -> list[str]:
         return list(self.given.runs)
 
+    def other_paths(self) -> list[str | Path]:
+        """What the call names for another purpose, and so is no run even if it lies in a folder of runs."""
+        references = [path for role in self.kind.reference_roles for path in getattr(self.given, role.name)]
+        return [*references, self.given.participants] if self.given.participants else references
+
     def scored(self, path: str, options: Options) -> None:
         """Called each time that `run` has been scored."""
 
     def publish(self, reports: list[Report]) -> None:
         sys.stdout.write(FORMATS[self.given.format](reports))
 
-    def _reports(self, arguments: list[str]) -> list[Report]:
+    def _reports(self) -> list[Report]:
         kind, options = self.kind, self.kind.values(vars(self.given))
         problems: list[Note] = []
         common = Notes()
@@ -91,7 +109,7 @@ class Commands:
             signature, views = kind.signature(files, options), kind.views(self.reference)
 
         reports = []
-        for path in run_paths(arguments):
+        for path in self.paths:
             with collecting(problems):
                 notes = Notes()
                 notes.take(common)

@@ -1,6 +1,7 @@
 """The runs of a ranking on the command line: their files, and the names that they are shown under."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -9,17 +10,21 @@ from scoring.reading import read_lines
 from scoring.report import Report, ranked
 from scoring.sources import Source, is_clutter
 
+# Or the headings “run, name” would name a file run.xml.
+_HEADINGS = ("name", "nom", "nome", "team", "équipe", "equipa", "equipe", "participant", "participante")
 
-def run_paths(arguments: Iterable[str]) -> list[str]:
-    """A folder stands for its files, at any depth. Raises UnusableInputError."""
+
+def run_paths(arguments: Iterable[str], others: Iterable[str | Path] = ()) -> list[str]:
+    """A folder stands for its files at any depth, less `others`, such as the gold. Raises UnusableInputError."""
+    left_out = {Path(each).resolve() for each in others}
     paths: list[str] = []
     for argument in arguments:
         if not (folder := Path(argument)).is_dir():
             paths.append(argument)
-        elif files := [each for each in sorted(folder.rglob("*")) if _is_run(each, folder)]:
+        elif files := [each for each in sorted(folder.rglob("*")) if _is_run(each, folder, left_out)]:
             paths += map(str, files)
         else:
-            raise refusal("empty-folder", translatable("The folder holds no file."), argument)
+            raise refusal("empty-folder", translatable("The folder holds no run."), argument)
     return list(dict.fromkeys(paths))
 
 
@@ -27,17 +32,17 @@ def named(reports: list[Report], table: Source) -> list[Report]:
     """Raises UnusableInputError, so that no run is published under its file's name by mistake."""
     notes = Notes()
     names = _read_names(table, notes)
-    renamed = []
+    shown: dict[str, str] = {}
     for report in reports:
-        path = Path(report.run)
-        if own := next((key for key in (str(path), path.name, path.stem) if key in names), None):
-            renamed.append(report._replace(run=names[own]))
-        elif folder := next((part for part in reversed(path.parts) if part in names), None):
-            renamed.append(report._replace(run=f"{names[folder]} ({path.stem})"))
+        if key := next((key for key in _keys(Path(report.run)) if key in names), None):
+            shown[report.run] = names[key]
         else:
-            notes.problem("unnamed-run", translatable("No line names the run %(run)s."), table.name, run=report.run)
+            template = translatable("No line names %(run)s. Add its file or folder, a tab or a comma, and a name.")
+            notes.problem("unnamed-run", template, table.name, run=report.run)
     notes.stop_at_problems()
-    return renamed
+    counts = Counter(shown.values())
+    shown |= {run: f"{name} ({Path(run).name})" for run, name in shown.items() if counts[name] > 1}
+    return [report._replace(run=shown[report.run]) for report in reports]
 
 
 def anonymous(reports: list[Report]) -> list[Report]:
@@ -46,17 +51,41 @@ def anonymous(reports: list[Report]) -> list[Report]:
     return [each._replace(run=f"Run {number}", facts=[], warnings=[]) for number, each in enumerate(best_first, 1)]
 
 
-def _is_run(path: Path, folder: Path) -> bool:
-    return path.is_file() and not any(map(is_clutter, path.relative_to(folder).parts))
+def _is_run(path: Path, folder: Path, left_out: set[Path]) -> bool:
+    inside = path.relative_to(folder)
+    is_left_out = any((folder / each).resolve() in left_out for each in (inside, *inside.parents[:-1]))
+    return path.is_file() and not is_left_out and not any(map(is_clutter, inside.parts))
 
 
-def _read_names(table: Source, notes: Notes) -> dict[str, str]:
-    names: dict[str, str] = {}
+def _keys(run: Path) -> list[Path]:
+    """What may stand for a run in a table, from the most exact: an end of its path, its stem, or a folder's path."""
+    paths = (run, run.parent / run.stem, *run.parents)
+    return [Path(*path.parts[start:]) for path in paths for start in range(len(path.parts))]
+
+
+def _read_names(table: Source, notes: Notes) -> dict[Path, str]:
+    names: dict[Path, str] = {}
     for number, line in enumerate(read_lines(table, notes), 1):
-        cells = [cell.strip(' "\t;,') for cell in re.split("\t" if "\t" in line else "[;,]", line, maxsplit=1)]
-        if len(cells) == 2 and all(cells) and names.setdefault(cells[0], cells[1]) == cells[1]:
-            continue
-        if any(cells):
-            template = translatable("“%(text)s” should be a new run’s file or folder, a tab or a comma, and a name.")
+        cells = _cells(line)
+        if len(cells) > 2:
+            template = translatable("“%(text)s” has more than a run and its name. Put a name with commas in quotes.")
             notes.problem("bad-name", template, table.name, number, text=excerpt(line))
+        elif len(cells) < 2 or (not names and cells[1].lower() in _HEADINGS):
+            continue
+        elif names.setdefault(Path(cells[0]), cells[1]) != cells[1]:
+            template = translatable("“%(text)s” has another name on an earlier line. Keep one.")
+            notes.problem("bad-name", template, table.name, number, text=excerpt(cells[0]))
     return names
+
+
+def _cells(line: str) -> list[str]:
+    """Those that are not empty."""
+    import csv
+
+    unquoted = re.sub('"[^"]*"', "_", line).strip()
+    separator = re.search("\t", unquoted) or re.search("[;,]", unquoted)
+    try:
+        cells = next(csv.reader([line], delimiter=separator[0] if separator else "\t", skipinitialspace=True))
+    except csv.Error:  # a cell of absurd length
+        return [line]
+    return [cell.strip() for cell in cells if cell.strip()]

@@ -19,10 +19,12 @@ def check_ids(run: Collection, notes: Notes) -> None:
     notes.add_warnings(_summed_up("duplicate-id", template, run.name, _repeated_ids(run)))
 
 
-def check_gold(gold: Collection, notes: Notes) -> None:
-    if not any(document.entities for document in gold.documents.values()):
-        template = translatable("The gold has no entity. Check that it is not the text to annotate.")
-        notes.warn("no-entity", template, gold.name)
+def check_annotated(collection: Collection, notes: Notes) -> None:
+    if not any(document.entities for document in collection.documents.values()):
+        template = translatable(
+            "The file has no entity. They are read from <EM> in XML, the last column in CoNLL, and “spans” in JSON."
+        )
+        notes.warn("no-entity", template, collection.name)
 
 
 def check_labels(collection: Collection, taxonomy: Tree, notes: Notes) -> None:

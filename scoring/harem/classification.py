@@ -1,6 +1,5 @@
 """Emir: what a matched pair is worth, beyond being identified."""
 
-import math
 from functools import cache
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ from scoring.harem.veils import Values
 from scoring.notes import excerpt, refusal, translatable
 
 OFFICIAL_WEIGHTS = "1;1;0.5;0.25"
+HIGHEST_WEIGHT = 1000
 
 
 class Weights(NamedTuple):
@@ -23,9 +23,9 @@ def read_weights(written: str) -> Weights:
         numbers = [float(each.replace(",", ".")) for each in written.split(";")]
     except ValueError:
         numbers = []
-    if len(numbers) != len(Weights._fields) or not all(math.isfinite(each) and each >= 0 for each in numbers):
-        template = translatable("The weights are “%(text)s”. Write four numbers from 0 up, such as %(example)s.")
-        raise refusal("bad-weights", template, text=excerpt(written), example=OFFICIAL_WEIGHTS)
+    if len(numbers) != len(Weights._fields) or not all(0 <= each <= HIGHEST_WEIGHT for each in numbers):
+        template = translatable("The weights are “%(text)s”. Write four numbers from 0 to %(most)s, like %(example)s.")
+        raise refusal("bad-weights", template, text=excerpt(written), most=HIGHEST_WEIGHT, example=OFFICIAL_WEIGHTS)
     return Weights(*numbers)
 
 

@@ -1,13 +1,21 @@
 """`joute score harem` for users of the Java programs: their flags, and their intermediate files."""
 
+import os
+from collections import Counter
+from functools import cached_property
 from pathlib import Path
 
 from scoring import commands
+from scoring.contract import ReferenceFiles
+from scoring.harem.checks import check_labels
+from scoring.harem.declaration import CONF
 from scoring.harem.documents import Collection
-from scoring.harem.kind import Reference
-from scoring.notes import refusal, translatable
+from scoring.harem.kind import Reference, taxonomy_of, text_to_annotate
+from scoring.notes import Notes, refusal, translatable
 from scoring.options import Options
 from scoring.report import Report, as_html
+from scoring.sources import Source
+from scoring.terminal import print_warnings
 
 RANKING = "ranking.html"
 
@@ -21,9 +29,26 @@ class Commands(commands.Commands):
         super().add_score_arguments()
         add = self.parser.add_argument
         add("-submissao", action="append", default=[], metavar="RUN", help="a run, as the Java programs took it")
-        add("-estilo", choices=["muc"], help="no credit for a partial overlap, which is always so")
+        add("-estilo", type=str.lower, choices=["muc"], help="no credit for a partial overlap, which is always so")
         add("--stages", type=Path, metavar="DIR", help=f"write each module's output there, and {RANKING}")
-        self._stems: dict[str, str] = {}
+
+    def add_check_arguments(self) -> None:
+        super().add_check_arguments()
+        self.parser.add_argument("--conf", metavar="FILE", help=CONF.help)
+
+    def check_further(self, notes: Notes) -> None:
+        files = {CONF.name: [Source.from_path(self.given.conf)]} if self.given.conf else {}
+        self.kind.own_view(files, self.kind.values(vars(self.given)))
+        check_labels(self.run, taxonomy_of(files, Notes()), notes)
+
+    def handout(self, files: ReferenceFiles) -> str:
+        notes = Notes()
+        text = text_to_annotate(self.given.format, files, notes)
+        print_warnings(notes.warnings)
+        return text
+
+    def other_paths(self) -> list[str | Path]:
+        return [*super().other_paths(), *filter(None, [self.given.stages])]
 
     def run_arguments(self) -> list[str]:
         return [*super().run_arguments(), *self.given.submissao]
@@ -33,24 +58,27 @@ class Commands(commands.Commands):
             return
         from scoring.harem.stages import ENCODING, stage_files
 
-        reference, stem = self.reference, self._free_stem(Path(path))
+        reference, stem = self.reference, self._stems[path]
         for view in reference.scenarios:
             folder = view.name if len(reference.scenarios) > 1 else ""
             for suffix, text in stage_files(reference.gold, self.run, reference.evaluator(view, options)).items():
-                self._write(Path(folder, stem + suffix), text.encode(ENCODING, "xmlcharrefreplace"))
+                self._write(Path(folder, f"{stem}{suffix}"), text.encode(ENCODING, "xmlcharrefreplace"))
 
     def publish(self, reports: list[Report]) -> None:
         if self.given.stages and len(reports) > 1:
             self._write(Path(RANKING), as_html(reports).encode(errors="backslashreplace"))
         super().publish(reports)
 
-    def _free_stem(self, path: Path) -> str:
-        """Two teams may each have a run.xml."""
-        stem = path.stem if path.stem not in self._stems else f"{path.parent.name}-{path.name}"
-        if self._stems.setdefault(stem, str(path)) != str(path):
-            template = translatable("Its stages would overwrite those of %(other)s. Rename one of the two.")
-            raise refusal("same-name", template, str(path), other=self._stems[stem])
-        return stem
+    @cached_property
+    def _stems(self) -> dict[str, Path]:
+        """The runs' own folders are kept, since two teams may each have a run.xml."""
+        paths = {path: Path(os.path.abspath(path)) for path in self.paths}  # noqa: PTH100 (a link keeps its name)
+        top = os.path.commonpath([each.parent for each in paths.values()])
+        counts = Counter(each.with_suffix("") for each in paths.values())
+        return {
+            path: (each if counts[each.with_suffix("")] > 1 else each.with_suffix("")).relative_to(top)
+            for path, each in paths.items()
+        }
 
     def _write(self, name: Path, content: bytes) -> None:
         path = self.given.stages / name

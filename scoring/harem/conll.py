@@ -12,16 +12,19 @@ from scoring.notes import Notes, excerpt, refusal, translatable
 DOCUMENT_START = "-DOCSTART-"
 
 _TAG = re.compile(r"O|([BIESLU])(?:[-_](.+))?")
-_FILLERS = re.compile(r"(^|\s+)(-X-|O|_)(\s+(-X-|O|_))*$")
+_FILLERS = ("-X-", "O", "_")
+_COMMENT = re.compile(r"# ?\w[\w. ]*=")
 
-Line = tuple[int, str]
+Line = tuple[int, list[str]]
+"""Its number and its columns."""
 
 
 def read_conll(text: str, collection: Collection, notes: Notes) -> None:
     strays: list[int] = []
     for (number, heading), lines in _documents(text, collection.name):
-        name = _FILLERS.sub("", heading.removeprefix(DOCUMENT_START).strip()[:1000])
-        collection.add(_document(name, number, lines, collection.name, notes, strays), notes)
+        while heading and heading[-1] in _FILLERS:
+            heading.pop()
+        collection.add(_document(" ".join(heading), number, _unnumbered(lines), collection.name, notes, strays), notes)
     if strays:
         template = translatable("I- or E- tags that continue no entity of their label, and so start one: %(count)s.")
         notes.warn("stray-tag", template, collection.name, strays[0], count=len(strays))
@@ -34,9 +37,11 @@ def _documents(text: str, file: str) -> Iterator[tuple[Line, list[Line]]]:
         if line.startswith(DOCUMENT_START):
             if heading:
                 yield heading, lines
-            heading, lines = (number, line), []
+            heading, lines = (number, line.removeprefix(DOCUMENT_START).split()), []
         elif heading:
-            lines.append((number, line))
+            if not _COMMENT.match(line):
+                # Between tabs, a token may hold a space.
+                lines.append((number, [each.strip() for each in line.split("\t" if "\t" in line else " ") if each]))
         elif line and not line.startswith("#"):
             template = translatable("“%(text)s” comes before the first line “-DOCSTART- DOCID”.")
             raise refusal("bad-conll", template, file, number, text=excerpt(line))
@@ -44,16 +49,23 @@ def _documents(text: str, file: str) -> Iterator[tuple[Line, list[Line]]]:
         yield heading, lines
 
 
+def _unnumbered(lines: list[Line]) -> list[Line]:
+    """Some taggers put each token's number before it."""
+    if all(len(columns) > 2 and columns[0].isdecimal() for _, columns in lines if columns):
+        return [(number, columns[1:]) for number, columns in lines]
+    return lines
+
+
 def _document(name: str, start: int, lines: list[Line], file: str, notes: Notes, strays: list[int]) -> Document:
     segments: list[str] = []
     marks: list[Mark] = []
     unfinished = None  # the attributes of an entity that the next token may continue
-    for number, line in lines:
-        token, *others = line.split() or [PARAGRAPH, "O"]  # an empty line
+    for number, columns in lines:
+        token, *others = columns or [PARAGRAPH, "O"]  # an empty line
         tag = _tag(others[-1]) if others else None
         if tag is None:
             template = translatable("“%(text)s” is not a token and then a tag, such as O or B-LOCAL/HUMANO/PAIS.")
-            notes.problem("bad-conll", template, file, number, text=excerpt(line))
+            notes.problem("bad-conll", template, file, number, text=excerpt(" ".join(columns)))
             continue
         position, attributes = tag
         continues = position in "IEL"

@@ -53,6 +53,7 @@ class Document(NamedTuple):
     omitted: set[Key]
     segments: list[str]
     """Its text between tags, likewise."""
+    omitted_stretches: Sequence[Stretch]
 
 
 class Collection(NamedTuple):
@@ -104,7 +105,7 @@ def build_document(
         space = " " if "".join(segments[first:end])[:1].isspace() else ""
         segments[first : end + 1] = [*[""] * (end - first), space + segments[end].lstrip()]
         words[first:end] = [[]] * (end - first)
-    return Document(name, line, " ".join(chain.from_iterable(words)), scored, ignored, segments)
+    return Document(name, line, " ".join(chain.from_iterable(words)), scored, ignored, segments, omitted)
 
 
 def attributes_of(labels: Sequence[Label]) -> dict[str, str]:
@@ -144,5 +145,8 @@ def _meaningful(keys: Iterable[Key]) -> list[Key]:
 @lru_cache(maxsize=4096)
 def _labels(*levels: str) -> tuple[Label, ...]:
     """A vague entity's labels go by position. A level that is left empty ends its label."""
-    positions = zip_longest(*(map(str.strip, level.split("|")) for level in levels), fillvalue="")
-    return tuple(names[: names.index("")] if "" in names else names for names in positions if names[0])
+    positions = list(zip_longest(*(map(str.strip, level.upper().split("|")) for level in levels), fillvalue=""))
+    labels = [names[: names.index("")] if "" in names else names for names in positions if names[0]]
+    # A type whose position has no category stays as an unknown label, so that it is warned about.
+    strays = [("?", names[1]) for names in positions if names[1] and not names[0]]
+    return (*labels, *strays) if labels else ()

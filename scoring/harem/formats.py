@@ -1,10 +1,11 @@
 """From a file in any of the three forms to its documents."""
 
 import re
-import unicodedata
 
 from scoring.harem.documents import Collection
+from scoring.harem.limits import check_entities
 from scoring.harem.markup import read_markup
+from scoring.harem.words import composed
 from scoring.notes import Notes, refusal, translatable
 from scoring.reading import DETECT, read_text
 from scoring.sources import Source, unpack
@@ -18,17 +19,22 @@ def read_collection(source: Source, notes: Notes, *, is_gold: bool, encoding: st
     source = unpack(source, notes)
     collection = Collection(source.name, {})
     form = _read_into(collection, _decoded(source, notes, encoding), notes, is_gold)
+    for document in collection.documents.values():
+        check_entities(document.entities, source.name, notes)
     notes.stop_at_problems()
     if not collection.documents:
         raise refusal("no-document", translatable('The file has no <DOC DOCID="…"> element.'), source.name)
+    labels = [entity.labels for document in collection.documents.values() for entity in document.entities]
     notes.fact(
         "size",
         translatable("%(form)s. Documents: %(documents)s. Entities: %(entities)s."),
         source.name,
         form=form,
         documents=len(collection.documents),
-        entities=sum(len(each.entities) for each in collection.documents.values()),
+        entities=len(labels),
     )
+    if count := labels.count(()):
+        notes.fact("unclassified", translatable("Entities with no category: %(count)s."), source.name, count=count)
     return collection
 
 
@@ -46,7 +52,7 @@ def _read_into(collection: Collection, text: str, notes: Notes, is_gold: bool) -
     """Returns the name of the form."""
     first = text.lstrip()[:1]
     if first == "<":
-        read_markup(unicodedata.normalize("NFC", text), collection, notes, is_gold=is_gold)
+        read_markup(composed(text), collection, notes, is_gold=is_gold)
         return "XML"
     if first == "{":
         from scoring.harem.spans import read_spans
@@ -60,5 +66,5 @@ def _read_into(collection: Collection, text: str, notes: Notes, is_gold: bool) -
             "This is not XML, nor JSON Lines with one document a line, nor CoNLL with “-DOCSTART- DOCID” lines."
         )
         raise refusal("unknown-form", template if first else translatable("The file is empty."), collection.name)
-    read_conll(unicodedata.normalize("NFC", text), collection, notes)
+    read_conll(composed(text), collection, notes)
     return "CoNLL"

@@ -58,11 +58,11 @@ class Harem(Kind[Reference, Collection]):
     commands = "scoring.harem.commands"
 
     def read_reference(self, files: ReferenceFiles, options: Options, notes: Notes) -> Reference:
-        taxonomy = _taxonomy(files, notes)
+        taxonomy = taxonomy_of(files, notes)
         scenarios = read_scenarios(str(options[SCENARIO.name]), taxonomy)
         read_weights(str(options[WEIGHTS.name]))
         gold = public = read_collection(files[GOLD.name][0], notes, is_gold=True)
-        checks.check_gold(gold, notes)
+        checks.check_annotated(gold, notes)
         checks.check_labels(gold, taxonomy, notes)
         if files.get(COLLECTION.name):
             public = _public(files, notes)
@@ -71,6 +71,7 @@ class Harem(Kind[Reference, Collection]):
 
     def read_run(self, source: Source, options: Options, notes: Notes) -> Collection:
         run = read_collection(source, notes, is_gold=False, encoding=str(options[ENCODING.name]))
+        checks.check_annotated(run, notes)
         checks.check_ids(run, notes)
         return run
 
@@ -95,7 +96,7 @@ class Harem(Kind[Reference, Collection]):
             checks.refuse_inflation(run, reference.public)
 
     def own_view(self, files: ReferenceFiles, options: Options) -> View | None:
-        view = scenario_view(str(options[SYSTEM_SCENARIO.name]), _taxonomy(files, Notes()))
+        view = scenario_view(str(options[SYSTEM_SCENARIO.name]), taxonomy_of(files, Notes()))
         return None if view.definition == EVERYTHING else view
 
     def explain(self, option: Option, value: str, files: ReferenceFiles) -> list[Note]:
@@ -106,17 +107,21 @@ class Harem(Kind[Reference, Collection]):
             return [
                 Note("weights", template, {key: f"{each:g}" for key, each in read_weights(value)._asdict().items()})
             ]
-        taxonomy = _taxonomy(files, Notes())
+        taxonomy = taxonomy_of(files, Notes())
         views = read_scenarios(value, taxonomy) if option is SCENARIO else [scenario_view(value, taxonomy)]
         return [_size_of(view, taxonomy) for view in views]
 
     def handout(self, extension: str, files: ReferenceFiles) -> str:
-        from scoring.harem.texts import WRITERS
-
-        return WRITERS[extension](_public(files, Notes()).documents.values())
+        return text_to_annotate(extension, files, Notes())
 
 
-def _taxonomy(files: ReferenceFiles, notes: Notes) -> Tree:
+def text_to_annotate(extension: str, files: ReferenceFiles, notes: Notes) -> str:
+    from scoring.harem.texts import WRITERS
+
+    return WRITERS[extension](_public(files, notes).documents.values())
+
+
+def taxonomy_of(files: ReferenceFiles, notes: Notes) -> Tree:
     return read_taxonomy(files[CONF.name][0], notes) if files.get(CONF.name) else second_harem()
 
 

@@ -4,6 +4,7 @@ from pyexpat import ErrorString, ExpatError, ParserCreate
 from typing import NoReturn
 
 from scoring.harem.documents import LEVELS, PARAGRAPH, Collection, Mark, Stretch, build_document
+from scoring.harem.limits import MOST_ALTERNATIVES, MOST_DEPTH
 from scoring.harem.words import CUT
 from scoring.notes import Notes, excerpt, refusal, translatable
 
@@ -22,6 +23,7 @@ class _Reader:
         self._collection, self._notes, self._is_gold = collection, notes, is_gold
         self._texts: list[str] = []
         self._attribute_names = set(LEVELS)
+        self._depth = 0  # of the elements that can nest, which leaves out DOC, ALT and EM
         self._start_afresh(None)
         self._parser = parser = ParserCreate()
         parser.buffer_text = parser.specified_attributes = True
@@ -43,7 +45,7 @@ class _Reader:
     def _start_afresh(self, document: tuple[str, int] | None) -> None:
         self._document = document
         self._texts.clear()
-        self._place = self._alts = self._alternative = self._alternative_start = 0
+        self._place = self._alts = self._alt_line = self._alternative = self._alternative_start = 0
         self._entity: tuple[int, dict[str, str], int] | None = None
         self._alt: int | None = None
         self._marks: list[Mark] = []
@@ -64,6 +66,7 @@ class _Reader:
         elif tag.upper() in _OWN_TAGS:
             self._refuse("bad-tag", _CAPITALS, name=tag)
         else:
+            self._descend()
             self._texts.append(PARAGRAPH if tag == "P" else " ")
 
     def _start_structure(self, tag: str, attributes: dict[str, str]) -> None:
@@ -73,17 +76,30 @@ class _Reader:
         elif tag == "ALT" and is_in_text and not self._alt:
             self._alts += 1
             self._alt, self._alternative_start = self._alts, self._place
+            self._alt_line = self._parser.CurrentLineNumber
             self._parser.CharacterDataHandler = self._text_in_alt
         elif tag == "OMITIDO" and is_in_text:
+            self._descend()
             if self._is_gold:
                 self._open_omissions.append(self._place)
         else:
             template = translatable("<%(tag)s> cannot stand here: outside a DOC, inside an EM, or inside its like.")
             self._refuse("bad-nesting", template, tag=tag)
 
+    def _descend(self) -> None:
+        self._depth += 1
+        if self._depth > MOST_DEPTH:
+            template = translatable(
+                "Elements are nested deeper than the limit of %(limit)s. Check that each is closed."
+            )
+            self._refuse("limit", template, limit=MOST_DEPTH)
+
     def _text_in_alt(self, text: str) -> None:
         if not self._entity:
-            for _ in range(text.count("|")):
+            if self._alternative + (bars := text.count("|")) >= MOST_ALTERNATIVES:
+                template = translatable("This ALT has more than the limit of %(limit)s alternatives. Keep fewer.")
+                raise refusal("limit", template, self._collection.name, self._alt_line, limit=MOST_ALTERNATIVES)
+            for _ in range(bars):
                 self._place += 1
                 self._replaced.append((self._alternative_start, self._place))
                 self._alternative, self._alternative_start = self._alternative + 1, self._place
@@ -111,9 +127,11 @@ class _Reader:
             self._collection.add(document, self._notes)
             self._start_afresh(None)
         else:
+            self._depth -= 1
             self._texts.append(PARAGRAPH if tag == "P" else " ")
 
     def _end_omission(self) -> None:
+        self._depth -= 1
         if len(self._open_omissions) == 1:
             self._omitted.append((self._open_omissions[0], self._place))
         del self._open_omissions[-1:]
@@ -129,5 +147,5 @@ class _Reader:
         template = translatable("The XML entity “%(name)s” is refused. Write the characters themselves.")
         self._refuse("xml-entity", template, name=excerpt(name))
 
-    def _refuse(self, code: str, template: str, **values: str) -> NoReturn:
+    def _refuse(self, code: str, template: str, **values: str | int) -> NoReturn:
         raise refusal(code, template, self._collection.name, self._parser.CurrentLineNumber, **values)

@@ -1,21 +1,20 @@
 """Reading JSON Lines: a document a line, with its id, its text, and spans counted in characters."""
 
 import json
-import unicodedata
 from collections import Counter
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
-from scoring.harem.documents import Collection, Document, attributes_of, build_document
+from scoring.harem.documents import PARAGRAPH, Collection, Document, attributes_of, build_document
 from scoring.harem.labels import read_labels
-from scoring.harem.words import CUT
+from scoring.harem.limits import MOST_ENTITIES_ON_A_WORD
+from scoring.harem.words import CUT, composed
 from scoring.notes import Notes, excerpt, translatable
 
-MOST_SPANS_AT_ONE_PLACE = 20
-
 _ID_KEYS = ("id", "docid", "doc_id", "document_id")
-_SPANS_KEYS = ("spans", "entities", "labels", "label")
+_SPANS_KEYS = ("spans", "entities", "ents", "labels", "label")
 _LABEL_KEYS = ("label", "labels")
+_LOWER_LEVEL_KEYS = ("type", "subtype", "tipo", "subtipo")
 
 
 class _Span(NamedTuple):
@@ -53,32 +52,53 @@ def read_spans(text: str, collection: Collection, notes: Notes) -> None:
 
 def _record(line: str) -> tuple[str, str, list[_Span]]:
     try:
-        record = json.loads(line)
+        record = json.loads(line, parse_float=_number)
         json.dumps(record, ensure_ascii=False).encode()  # half of a surrogate pair is JSON, but not text
     except json.JSONDecodeError as error:
         template = translatable("The JSON is broken at column %(column)s (%(cause)s). Give one whole document a line.")
         raise _BadLineError(template, column=error.colno, cause=error.msg) from error
     except (ValueError, RecursionError) as error:
         raise _BadLineError(translatable("This line holds a value that cannot be read as text or a number.")) from error
-    name, text, spans = (_first(record, keys) for keys in (_ID_KEYS, ("text",), _SPANS_KEYS))
-    if type(name) not in (str, int) or not isinstance(text, str) or not isinstance(spans, list):
+    fields = _fields(record)
+    name, text = _first(fields, _ID_KEYS), fields.get("text")
+    lists = [key for key in _SPANS_KEYS if isinstance(fields.get(key), list)]
+    if type(name) not in (str, int) or not isinstance(text, str) or not lists:
         raise _BadLineError(translatable("A document needs an “id”, its “text”, and a list of “spans”."))
+    # A tagger may add its own list, and leave the empty one that it was given.
+    filled = [key for key in lists if fields[key]] or lists[:1]
+    if len(filled) > 1:
+        template = translatable("Both “%(first)s” and “%(second)s” may hold the entities. Keep one.")
+        raise _BadLineError(template, first=filled[0], second=filled[1])
+    spans = fields[filled[0]]
     return str(name).strip(), text, _within_limit([_span(each, text, place) for place, each in enumerate(spans, 1)])
 
 
-def _first(record: object, keys: tuple[str, ...]) -> Any:
-    found = {key.lower(): value for key, value in record.items()} if isinstance(record, dict) else {}
-    return next((found[key] for key in keys if key in found), ...)
+def _number(written: str) -> float:
+    """Data frames write the offset 14 as 14.0."""
+    number = float(written)
+    return int(number) if number.is_integer() else number
+
+
+def _fields(record: object) -> dict[str, Any]:
+    return {key.lower(): value for key, value in record.items()} if isinstance(record, dict) else {}
+
+
+def _first(fields: dict[str, Any], keys: tuple[str, ...]) -> Any:
+    return next((fields[key] for key in keys if key in fields), ...)
 
 
 def _span(given: Any, text: str, place: int) -> _Span:
     if isinstance(given, list) and len(given) == 3:
         given = dict(zip(("start", "end", "label"), given, strict=True))
-    start, end, label, quoted = (_first(given, keys) for keys in (("start",), ("end",), _LABEL_KEYS, ("text",)))
+    fields = _fields(given)
+    start, end, label, quoted = fields.get("start"), fields.get("end"), _first(fields, _LABEL_KEYS), fields.get("text")
     written = label if isinstance(label, list) else ["" if label is None else label]
     if type(start) is not int or type(end) is not int or not all(isinstance(each, str) for each in written):
         template = translatable("Span %(place)s needs a whole “start” and “end”, and a “label”, which may be null.")
         raise _BadLineError(template, place=place)
+    if apart := next(filter(fields.get, _LOWER_LEVEL_KEYS), None):
+        template = translatable("Span %(place)s has a “%(key)s”. Put it in the label, like LOCAL/HUMANO/PAIS.")
+        raise _BadLineError(template, place=place, key=apart)
     if not 0 <= start < end <= len(text):
         template = translatable("Span %(place)s is empty, or outside the text, which has %(length)s characters.")
         raise _BadLineError(template, place=place, length=len(text))
@@ -96,9 +116,9 @@ def _span(given: Any, text: str, place: int) -> _Span:
 def _within_limit(spans: list[_Span]) -> list[_Span]:
     changes = Counter(span.start for span in spans)
     changes.subtract(span.end for span in spans)
-    if max(accumulate(change for _, change in sorted(changes.items())), default=0) > MOST_SPANS_AT_ONE_PLACE:
+    if max(accumulate(change for _, change in sorted(changes.items())), default=0) > MOST_ENTITIES_ON_A_WORD:
         template = translatable("More than the limit of %(limit)s spans cover one place of this text.")
-        raise _BadLineError(template, limit=MOST_SPANS_AT_ONE_PLACE)
+        raise _BadLineError(template, limit=MOST_ENTITIES_ON_A_WORD)
     return sorted(spans, key=lambda span: (span.start, span.end))
 
 
@@ -109,6 +129,6 @@ def _cuts_a_word(span: _Span, text: str) -> bool:
 def _document(name: str, line: int, text: str, spans: list[_Span]) -> Document:
     cuts = sorted({0, len(text), *(offset for span in spans for offset in (span.start, span.end))})
     places = {offset: place for place, offset in enumerate(cuts)}
-    segments = (text[start:end].replace(CUT, " ") for start, end in pairwise(cuts))
+    segments = (composed(text[start:end]).replace(CUT, " ").replace("\n", PARAGRAPH) for start, end in pairwise(cuts))
     marks = [(places[span.start], places[span.end], span.attributes, line, None, 0) for span in spans]
-    return build_document(name, line, unicodedata.normalize("NFC", CUT.join(segments)), marks)
+    return build_document(name, line, CUT.join(segments), marks)

@@ -11,11 +11,20 @@ from scoring.harem.documents import PARAGRAPH, Document
 _TOKEN = re.compile(r"[^\W_]+|\S")
 # An indented gold has spaces between its entities and the punctuation around them.
 _TELLTALE_SPACE = re.compile(r" (?=[,.;:!?)\]»”])|(?<=[(\[«“]) ")
+_STRAIGHT_QUOTES = {'"': re.compile('"'), "'": re.compile(r"(?<!\w)'|'(?!\w)")}
 
 
 def paragraphs(document: Document) -> list[str]:
-    spaced = (" ".join(paragraph.split()) for paragraph in "".join(document.segments).split(PARAGRAPH))
-    return [_TELLTALE_SPACE.sub("", paragraph) for paragraph in spaced if paragraph]
+    return list(filter(None, map(_respaced, "".join(document.segments).split(PARAGRAPH))))
+
+
+def _respaced(paragraph: str) -> str:
+    """Straight quotes hug what they enclose. If one is left open, they all stand apart."""
+    for quote, pattern in _STRAIGHT_QUOTES.items():
+        parts = pattern.split(paragraph)
+        parts[1::2] = map(str.strip, parts[1::2])
+        paragraph = (quote if len(parts) % 2 else f" {quote} ").join(parts)
+    return _TELLTALE_SPACE.sub("", " ".join(paragraph.split()))
 
 
 def _as_xml(documents: Iterable[Document]) -> str:

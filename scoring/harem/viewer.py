@@ -1,14 +1,15 @@
 """A gold document's text with both sides' entities in it. A run's stand where the aligner takes them to be."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from scoring.harem.documents import PARAGRAPH, Document, Entity, Key
 from scoring.harem.findings import Finding, Outcome
-from scoring.harem.words import FUNCTION_WORDS, WORD
+from scoring.harem.words import WORD
 
 _BOUNDARIES = "boundaries"
 VERDICTS = (*Outcome, _BOUNDARIES)
@@ -60,16 +61,19 @@ def mark_up(document: Document, findings: list[Finding]) -> Reading:
     # Pieces alternate: the gap before each word, then the word.
     offsets = [0, *bounds, len(text)]
     pieces = [Piece(text[start:end]) for start, end in pairwise(offsets)]
-    for place in _omitted(keys, document.omitted):
-        pieces[2 * place + 1] = pieces[2 * place + 1]._replace(is_omitted=True)
+    for index in _omitted(document, bounds[::2]):
+        pieces[index] = pieces[index]._replace(is_omitted=True)
 
     passages: list[Passage] = []
     done = 0
     for start, end, own in _clusters([(stretch, finding) for stretch, finding in located if stretch]):
         for stretch, finding in own:
             for index in stretch:
-                _, in_gold, in_run, _ = piece = pieces[index]
-                pieces[index] = Piece(piece.text, in_gold or finding.sums.gold > 0, in_run or finding.given is not None)
+                piece = pieces[index]
+                pieces[index] = piece._replace(
+                    in_gold=piece.in_gold or finding.expected is not None,
+                    in_run=piece.in_run or finding.given is not None,
+                )
         passages += [Passage(pieces[done:start], []), Passage(pieces[start:end], [finding for _, finding in own])]
         done = end
     passages.append(Passage(pieces[done:], []))
@@ -101,12 +105,12 @@ def _locate(entity: Entity, places: dict[Key, int]) -> range:
     return range(2 * max(first, 0) + 1, 2 * min(first + len(entity.keys), len(places)))
 
 
-def _omitted(keys: list[Key], omitted: set[Key]) -> Iterator[int]:
-    """Function words are never among the omitted keys, so they follow the word before them."""
-    is_omitted = False
-    for place, key in enumerate(keys):
-        if is_omitted := key in omitted or (is_omitted and key[0] in FUNCTION_WORDS):
-            yield place
+def _omitted(document: Document, word_starts: list[int]) -> Iterator[int]:
+    """The pieces of each OMITIDO, from its first word to its last."""
+    offsets = [0, *accumulate(map(len, document.segments))]
+    for stretch in document.omitted_stretches:
+        first, end = (bisect_left(word_starts, offsets[place]) for place in stretch)
+        yield from range(2 * first + 1, 2 * end)
 
 
 Located = list[tuple[range, Finding]]

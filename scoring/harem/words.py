@@ -1,6 +1,7 @@
 """A word is a run of letters, or one digit, in upper case."""
 
 import re
+import unicodedata
 
 CUT = "\0"
 """Stands where a tag stood, and ends a word."""
@@ -13,6 +14,13 @@ WORD = re.compile(r"[^\W\d_¹²³¼½¾]+|\d")
 
 _LATIN_1_WORDS = bytes(code if WORD.match(chr(code)) or chr(code) == CUT else ord(" ") for code in range(256))
 _SPACED_DIGITS = {b"%d" % digit: b" %d " % digit for digit in range(10)}
+
+
+def composed(text: str) -> str:
+    """With each accent joined to its letter. A few at a time, since normalize() is quadratic in a pile of them."""
+    if unicodedata.is_normalized("NFC", text):
+        return text
+    return re.sub(".[\u0300-\u036f]{1,30}", lambda found: unicodedata.normalize("NFC", found[0]), text)
 
 
 def words_between_cuts(text: str) -> list[list[str]]:

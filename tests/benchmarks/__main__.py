@@ -1,22 +1,32 @@
-"""`make benchmark`. It builds its own database, beside the one that DATABASE_URL names if that is set."""
+"""`python -m tests.benchmarks [NAME...]` runs these modules' ratios(), or every module's.
+
+It builds its own database, beside the one that DATABASE_URL names if that is set.
+"""
 
 import os
 import sys
+from importlib import import_module
+from pathlib import Path
 
 import django
 from django.test.utils import setup_databases, teardown_databases
+
+known = sorted({path.stem for path in Path(__file__).parent.glob("[a-z]*.py")} - {"timing"})
+names = sys.argv[1:] or known
+if not set(names) <= set(known):
+    sys.exit(f"The benchmarks are: {', '.join(known)}.")
 
 os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
 os.environ["JOUTE_ALLOWED_HOSTS"] = "testserver"
 django.setup()
 
-from tests.benchmarks import challenge  # noqa: E402
-
+is_missed = False
 databases = setup_databases(verbosity=0, interactive=False)
 try:
-    ratios = list(challenge.ratios())
+    for name in names:
+        for ratio in import_module(f"tests.benchmarks.{name}").ratios():
+            print(ratio, flush=True)
+            is_missed |= ratio.is_missed
 finally:
     teardown_databases(databases, verbosity=0)
-for ratio in ratios:
-    print(ratio)
-sys.exit(any(ratio.is_missed for ratio in ratios))
+sys.exit(is_missed)

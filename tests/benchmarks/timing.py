@@ -9,15 +9,36 @@ class Ratio:
     name: str
     seconds: float
     baseline: float
+    target: float | None
+    """None for a comparison that is only reported."""
+
+    @property
+    def is_missed(self):
+        return self.target is not None and self.seconds / self.baseline > self.target
+
+    def __str__(self):
+        figures = f"{self.seconds * 1000:.0f} ms / {self.baseline * 1000:.0f} ms = {self.seconds / self.baseline:.2f}"
+        return _line(self, figures)
+
+
+@dataclass(frozen=True)
+class Peak:
+    name: str
+    mebibytes: float
     target: float
 
     @property
     def is_missed(self):
-        return self.seconds / self.baseline > self.target
+        return self.mebibytes > self.target
 
     def __str__(self):
-        figures = f"{self.seconds * 1000:.0f} ms / {self.baseline * 1000:.0f} ms = {self.seconds / self.baseline:.2f}"
-        return f"{'MISSED' if self.is_missed else 'ok':<7}{self.name}: {figures} (at most {self.target})"
+        return _line(self, f"{self.mebibytes:.0f} MiB")
+
+
+def _line(result, figures):
+    if result.target is None:
+        return f"{'':<7}{result.name}: {figures}"
+    return f"{'MISSED' if result.is_missed else 'ok':<7}{result.name}: {figures} (at most {result.target})"
 
 
 def median_seconds(actions, rounds):

@@ -2,8 +2,10 @@
 
 import re
 
+import pytest
+
 from scoring.harem import KIND
-from scoring.notes import Notes
+from scoring.notes import Notes, UnusableInputError
 from scoring.sources import Source
 
 
@@ -20,9 +22,31 @@ def collection(documents, name="run.xml"):
     return Source(name, f"<c>\n{body}\n</c>".encode())
 
 
+def source(content, name="run.xml"):
+    """A file as it is, or documents in the short notation."""
+    return content if isinstance(content, Source) else collection(content, name)
+
+
+def reference_files(gold, public=None, conf=None):
+    return {
+        "gold": [source(gold, "gold.xml")],
+        "collection": [source(public, "public.xml")] if public else [],
+        "conf": [Source("harem.conf", conf.encode())] if conf else [],
+    }
+
+
 def score(gold, run, notes=None, conf=None, **given):
+    """As the command line does it, for one scenario."""
     options, notes = KIND.values(given), notes or Notes()
-    files = {"gold": [collection(gold, "gold.xml")], "conf": [Source("harem.conf", conf.encode())] if conf else []}
-    reference = KIND.read_reference(files, options, Notes())
-    [metrics] = KIND.score(reference, KIND.read_run(collection(run), options, notes), options, notes).values()
+    reference = KIND.read_reference(reference_files(gold, conf=conf), options, Notes())
+    run = KIND.read_run(source(run), options, notes)
+    KIND.check_alone(reference, run, options, notes)
+    [metrics] = KIND.score(reference, run, KIND.views(reference), options).values()
     return metrics
+
+
+def problems(action, *arguments, **options):
+    """The line and the code of each problem for which the action refuses its input."""
+    with pytest.raises(UnusableInputError) as raised:
+        action(*arguments, **options)
+    return [(each.line, each.code) for each in raised.value.problems]

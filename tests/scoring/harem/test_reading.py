@@ -1,10 +1,12 @@
+import unicodedata
+
 import pytest
 
-from scoring.harem.markup import read_collection
+from scoring.harem.formats import read_collection
 from scoring.harem.taxonomy import read_taxonomy, second_harem
 from scoring.notes import Notes, UnusableInputError
 from scoring.sources import Source
-from tests.support.harem import score
+from tests.support.harem import problems, score
 from tests.support.needs import SHARED, needs_shared
 
 DOCUMENT = '<c><DOC DOCID="a">«IRMÃ» em <EM>São João</EM></DOC></c>'
@@ -36,7 +38,8 @@ def test_wrong_declaration_is_recognised_not_misread(declared, actual, warnings)
     [
         ('<c>\n<DOC DOCID="a">a & b</DOC></c>', 2, "bad-xml"),
         ('<c><DOC DOCID="a">\n<EM>a</DOC></c>', 2, "bad-xml"),
-        ("", 1, "bad-xml"),
+        ("", None, "unknown-form"),
+        ("Faro B-LOCAL", None, "unknown-form"),
         ('<c><DOC DOCID="a"/>\n<DOC DOCID="a"/></c>', 2, "repeated-docid"),
         ("<c>\n<DOC/></c>", 2, "no-docid"),
         ("<c/>", None, "no-document"),
@@ -48,9 +51,51 @@ def test_wrong_declaration_is_recognised_not_misread(declared, actual, warnings)
     ],
 )
 def test_bad_xml_gets_its_line_and_cause(xml, line, code):
-    with pytest.raises(UnusableInputError) as raised:
-        read(xml.encode())
-    assert [(each.line, each.code) for each in raised.value.problems] == [(line, code)]
+    assert problems(read, xml.encode()) == [(line, code)]
+
+
+@pytest.mark.parametrize(
+    ("text_of", "limit"),
+    [
+        (lambda count: "<P>" * (count - 2) + "<OMITIDO>a</OMITIDO>" + "</P>" * (count - 2), 100),
+        (lambda count: f"<ALT>{'|'.join(['a'] * count)}</ALT>", 50),
+        (lambda count: "<ALT><EM>Faro</EM> | </ALT>" * count, 50),
+        (lambda count: f"<EM>{'Faro ' * count}</EM>", 1000),
+    ],
+    ids=["depth", "alternatives", "entities on a word", "words in an entity"],
+)
+def test_limits(text_of, limit):
+    def xml(count):
+        return f'<c><DOC DOCID="a">{"<P>b</P><OMITIDO/>" * 200}\n{text_of(count)}</DOC></c>'.encode()
+
+    assert list(read(xml(limit))) == ["a"]
+    assert problems(read, xml(limit + 1)) == [(2, "limit")]
+
+
+def test_accents_are_joined_to_their_letters():
+    [entity] = read(unicodedata.normalize("NFD", DOCUMENT).encode())["a"].entities
+    assert entity.words == ["SÃO", "JOÃO"]
+
+
+@pytest.mark.parametrize(
+    ("run", "code"),
+    [('<LOCAL TIPO="HUMANO">Faro</LOCAL>', "no-entity"), ("[Faro/LOCAL HUMANO|FISICO]", "unknown-label")],
+)
+def test_annotation_that_would_be_lost_is_warned_about(run, code):
+    notes = Notes()
+    score("[Faro/LOCAL]", run, notes)
+    assert [each.code for each in notes.warnings] == [code]
+
+
+def test_entities_with_no_category_are_counted():
+    notes = Notes()
+    score("[Faro] [Beja]", '<EM CATEGORIA="LOCAL">Faro</EM> [Beja/LOCAL]', notes)
+    assert notes.facts[-1].message() == "Entities with no category: 1."
+
+
+def test_conf_and_labels_may_be_in_any_letter_case():
+    metrics = score("[Faro/Lugar]", "[Faro/Lugar]", conf="c : Lugar\r\n")
+    assert metrics["strict.classification.score"] == 1 + (1 - 1 / 2)
 
 
 def test_dtd_gives_no_attribute():
@@ -66,6 +111,8 @@ def test_dtd_gives_no_attribute():
         ({"scenario": "LOCAL PESSOA"}, "position 7 needs one of these: :"),
         ({"system_scenario": "LOCAL:local"}, "named twice"),
         ({"weights": "1;1;nan;0"}, "four numbers"),
+        ({"weights": "1e308;1e308;0;0"}, "from 0 to 1000"),
+        ({"conf": "# nothing"}, "has no category"),
         ({"conf": "C:A\nS:B"}, "harem.conf:2: “S:B” belongs to nothing"),
         ({"conf": "C:A\nPESSOA"}, "harem.conf:2:"),
     ],
