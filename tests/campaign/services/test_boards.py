@@ -67,12 +67,12 @@ def test_bad_reference_changes_nothing(cast):
 
 def test_new_scorer_version_starts_one_new_board(cast, monkeypatch):
     make.run(cast.team, "ruche")
-    monkeypatch.setattr(KIND, "version", 2)
+    monkeypatch.setattr(KIND, "version", 99)
     boards.follow_scorer_versions()
     boards.follow_scorer_versions()
     make.drain_queue()
     live_board = cast.campaign.tracks.get().live_board
-    assert (live_board.number, live_board.signature[:8]) == (2, "terms:2|")
+    assert (live_board.number, live_board.signature[:9]) == (2, "terms:99|")
     assert live_board.evaluations.get().scores.exists()
 
 
@@ -116,7 +116,7 @@ def test_simultaneous_edits_do_not_undo_a_correction(cast, monkeypatch):
 
     monkeypatch.setattr(boards, "draft_board", overtaken)
     cast.track.options = {"min_votes": 1}
-    with pytest.raises(ValidationError, match="Another organiser"):
+    with pytest.raises(ValidationError, match="Someone else"):
         tracks.save_track(cast.track, {})
     assert cast.track.boards.last().files.get().as_source().data == b"miel"
 

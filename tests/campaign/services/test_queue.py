@@ -139,7 +139,7 @@ def test_scores_that_are_not_finite_are_not_ranked(cast, unruly, client):
     make.scored_run(cast.team, "nonsense")
     make.scored_run(cast.rivals, "table")
     board = client.get(f"{cast.track.get_absolute_url()}leaderboard.json").json()
-    assert [(row["rank"], row["metrics"]["lowercase.f1"]) for row in board["runs"]] == [(1, 0), (None, None)]
+    assert [(row["rank"], row["metrics"]["lowercase.form_f1"]) for row in board["runs"]] == [(1, 0), (None, None)]
 
 
 @pytest.mark.parametrize("accepts_connections", [False, True], ids=["down", "hanging"])

@@ -90,7 +90,7 @@ def test_participant_cannot_tell_which_documents_are_the_gold(client_of, cast):
         received.append([*(text.content for text in texts), *map(str, run.warnings)])
     assert received[0] == received[1]
     assert [b"novo" in text and b"PESSOA" not in text for text in received[0][:3]] == [True] * 3
-    assert len(received[0]) == 5
+    assert {"missing-document", "text-differs"} <= {warning.code for warning in run.warnings}
 
 
 @pytest.mark.parametrize(

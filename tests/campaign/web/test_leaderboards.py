@@ -76,11 +76,11 @@ def test_downloads_hold_what_the_page_shows_and_keep_text_as_text(runs, client):
         ("1", "Team OWN", "0.6"),
     ]
     assert (
-        r"1 & OWN & Tagger (version 1) & 5 & 3 & 3 & 60.0 & 75.0 & 66.7 \\"
+        r"1 & OWN & Tagger (version 1) & 5 & 3 & 3 & 60.0 & 75.0 & 66.7 & 60.0 & 66.7 \\"
         in client.get(f"{BOARD}leaderboard.tex").text
     )
     data = client.get(f"{BOARD}leaderboard.json?runs=all").json()
-    assert (data["ranked_by"], len(data["runs"]), data["runs"][1]["team"]) == ("lowercase.f1", 4, "=Évian & co")
+    assert (data["ranked_by"], len(data["runs"]), data["runs"][1]["team"]) == ("lowercase.form_f1", 4, "=Évian & co")
 
 
 def test_pages_continue_the_ranks(runs, client, monkeypatch):

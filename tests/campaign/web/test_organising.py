@@ -102,7 +102,12 @@ def test_bad_references_show_their_files_and_lines_and_keep_the_form(organiser):
 
 def test_track_options_follow_from_the_kind(organiser):
     organiser.post(f"{ORGANISE}tracks/french/", {"name": "French", "option_decoration": "refuse"})
-    assert Track.objects.get().options == {"min_votes": None, "decoration": "refuse"}
+    assert Track.objects.get().options == {
+        "min_votes": None,
+        "labels": None,
+        "ranking": "forms",
+        "decoration": "refuse",
+    }
 
 
 def test_files_of_a_one_phase_track_wait_for_that_phase(organiser, cast, client_of):
