@@ -3,7 +3,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test test-servers benchmark lint pins assets
+.PHONY: run test test-servers benchmark lint pins translations assets
 
 run: .venv/site  ## Serve the demo site. ARGS="--port 9000" passes options on.
 	$(BIN)/joute serve --demo $(ARGS)
@@ -27,6 +27,9 @@ lint: .venv/lint
 pins:  ## Pin the newest versions that pyproject.toml allows. Needs uv.
 	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --upgrade \
 		--no-header --no-annotate --quiet --output-file constraints.txt
+
+translations: .venv/test  ## Update and compile the catalogues in campaign/locale.
+	$(BIN)/python -m tests.support.catalogues
 
 assets:  ## Fetch the front-end libraries again. Needs npm.
 	sh .ci/update-assets

@@ -3,9 +3,11 @@
 import csv
 import io
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from scoring.contract import Metric
+from scoring.notes import translatable
 
 Cell = str | float | None
 
@@ -33,8 +35,9 @@ class Column(NamedTuple):
     is_rate: bool = False
     is_probability: bool = False
 
-    def shown(self, cell: Cell) -> str:
-        return show_probability(cell) if self.is_probability and isinstance(cell, float) else show(cell, self.is_rate)
+    def shown(self, cell: Cell, mark: str = ".") -> str:
+        text = show_probability(cell) if self.is_probability and isinstance(cell, float) else show(cell, self.is_rate)
+        return text if isinstance(cell, str) else text.replace(".", mark)
 
     @classmethod
     def of(cls, metric: Metric, label: str) -> "Column":
@@ -75,8 +78,9 @@ class Table(NamedTuple):
         ]
         return "\n".join([self.caption, "", *lines, ""])
 
-    def as_latex(self) -> str:
-        header, *rows = (" & ".join(cell.translate(_LATEX_ESCAPES) for cell in row) + r" \\" for row in self._shown())
+    def as_latex(self, translate: Callable[[str], str] = str) -> str:
+        shown = self._shown(decimal_mark(translate))
+        header, *rows = (" & ".join(cell.translate(_LATEX_ESCAPES) for cell in row) + r" \\" for row in shown)
         alignment = "".join("r" if column.is_number else "l" for column in self.columns)
         tabular = [
             rf"\begin{{tabular}}{{{alignment}}}",
@@ -114,9 +118,9 @@ class Table(NamedTuple):
             f"<thead><tr>{row_of('th', header)}</tr></thead>\n<tbody>\n{body}\n</tbody>\n</table>\n"
         )
 
-    def _shown(self) -> list[list[str]]:
+    def _shown(self, mark: str = ".") -> list[list[str]]:
         header = [f"{column.label} (%)" if column.is_rate else column.label for column in self.columns]
-        rows = [[column.shown(cell) for cell, column in zip(row, self.columns, strict=True)] for row in self.rows]
+        rows = [[column.shown(cell, mark) for cell, column in zip(row, self.columns, strict=True)] for row in self.rows]
         return [header, *rows]
 
 
@@ -127,6 +131,11 @@ def show(cell: Cell, is_rate: bool) -> str:
     if isinstance(cell, str):
         return cell
     return f"{cell * 100:.1f}" if is_rate else f"{cell:.4f}".rstrip("0").rstrip(".")
+
+
+def decimal_mark(translate: Callable[[str], str]) -> str:
+    """Each language's catalogue says how it writes one half."""
+    return translate(translatable("0.5"))[1]
 
 
 def show_probability(p: float) -> str:

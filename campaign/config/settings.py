@@ -72,7 +72,10 @@ MIDDLEWARE = [
 ROOT_URLCONF = "campaign.config.urls"
 WSGI_APPLICATION = "campaign.config.wsgi.application"
 LANGUAGE_CODE = "en"
-LANGUAGES = [("en", "English")]
+# Not plain "pt", for which allauth has no catalogue.
+LANGUAGES = [("en", "English"), ("fr", "Français"), ("pt-pt", "Português")]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+LANGUAGE_COOKIE_SAMESITE = "Lax"
 TIME_ZONE = "UTC"
 LOGGING = {
     "version": 1,
@@ -194,7 +197,7 @@ DEFAULT_FROM_EMAIL = env.str("JOUTE_FROM_EMAIL", default="") or f"joute@{_site.h
 AUTH_USER_MODEL = "campaign.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
 AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "campaign.config.passwords.LengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 LOGIN_URL = "account_login"

@@ -149,6 +149,12 @@ def absolute(context: template.RequestContext, path: str) -> str:
 
 
 @register.simple_tag
+def own_language_names() -> list[tuple[str, str]]:
+    """Never translated: people look for their language under its own name."""
+    return settings.LANGUAGES
+
+
+@register.simple_tag
 def file_limit() -> int:
     return LARGEST_FILE
 

@@ -1,4 +1,5 @@
 from django.urls import URLPattern, URLResolver, include, path
+from django.views.i18n import set_language
 
 from campaign.web.views import (
     accounts,
@@ -97,6 +98,7 @@ in_campaign: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("", home.home, name="home"),
     path("healthz", home.healthz, name="healthz"),
+    path("language/", set_language, name="set_language"),
     path("setup/<str:token>/", accounts.setup, name="setup"),
     path("accounts/profile/", accounts.profile, name="profile"),
     path("accounts/email/", accounts.change_email, name="account_email"),

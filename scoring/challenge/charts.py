@@ -22,10 +22,10 @@ def is_sparse(rate: Rate) -> bool:
     return rate.judged < FEW_IN_A_CELL
 
 
-def in_words(rate: Rate) -> str:
+def in_words(rate: Rate, decimal_mark: str) -> str:
     low, high = (show(bound, is_rate=True) for bound in rate.bounds)
     margin = f" [{low}–{high}]" if rate.bounds[0] is not None else ""
-    return f"{show(rate.value, is_rate=True)}%{margin} ({rate.failed}/{rate.judged})"
+    return f"{show(rate.value, is_rate=True)}%{margin} ({rate.failed}/{rate.judged})".replace(".", decimal_mark)
 
 
 def whisker(rate: Rate) -> str:
@@ -41,7 +41,7 @@ def whisker(rate: Rate) -> str:
     return f'{line}<circle cx="{rate.value:.1%}" cy="50%" r="4.5" fill="{fill}" stroke="{_BLUE}" stroke-width="1.5"/>'
 
 
-def rate_chart(title: str, legend: str, rows: Sequence[tuple[str, Rate]]) -> str:
+def rate_chart(title: str, legend: str, rows: Sequence[tuple[str, Rate]], decimal_mark: str) -> str:
     left, plot, top = _room_for(name for name, _ in rows), 360, 62
     bottom = top + _LINE * len(rows)
     parts = list(_axis(left, plot, top, bottom, ticks=4))
@@ -49,9 +49,9 @@ def rate_chart(title: str, legend: str, rows: Sequence[tuple[str, Rate]]) -> str
         y = top + _LINE * index
         parts += [
             _text(left - _MARGIN, y + 16, _shortened(name), "end"),
-            *_plotted(rate, left, y, plot, in_words(rate)),
+            *_plotted(rate, left, y, plot, in_words(rate, decimal_mark)),
         ]
-    description = "; ".join(f"{name}: {in_words(rate)}" for name, rate in rows if rate.judged)
+    description = "; ".join(f"{name}: {in_words(rate, decimal_mark)}" for name, rate in rows if rate.judged)
     return _figure(title, legend, description, left + plot + 235, bottom, parts)
 
 

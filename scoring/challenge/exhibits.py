@@ -10,7 +10,7 @@ from scoring.challenge.classes import Grouping
 from scoring.challenge.comparison import Comparison
 from scoring.notes import translatable
 from scoring.rates import rate
-from scoring.tables import Cell, Column, Table
+from scoring.tables import Cell, Column, Table, decimal_mark
 
 Translate = Callable[[str], str]
 
@@ -83,7 +83,9 @@ class Exhibits:
         share = Column(say(translatable("Share of failures")), is_number=True, is_rate=True)
         cells: list[list[Cell]] = [[name, *rate_cells(own, say), part] for name, own, part in named]
         table = Table(title, [self._first_column, *rate_columns(say), share], cells, say(RATES_METHOD))
-        return Exhibit(table, rate_chart(title, rate_legend(say), [(name, own) for name, own, _ in named]))
+        return Exhibit(
+            table, rate_chart(title, rate_legend(say), [(name, own) for name, own, _ in named], decimal_mark(say))
+        )
 
     def combinations(self) -> Exhibit:
         template = (
@@ -98,7 +100,9 @@ class Exhibits:
         table = Table(
             title, columns, [[name, *rate_cells(own, say), finding] for name, own, finding in named], say(RATES_METHOD)
         )
-        return Exhibit(table, rate_chart(title, rate_legend(say), [(name, own) for name, own, _ in named]))
+        return Exhibit(
+            table, rate_chart(title, rate_legend(say), [(name, own) for name, own, _ in named], decimal_mark(say))
+        )
 
     def by_initial(self, texts: Mapping[int, str]) -> Exhibit:
         heat, title = self.analysis.by_initial(self.grouping), translatable("Initial utterance by phenomenon")

@@ -29,7 +29,7 @@ def exhibit_download(exhibits: Sequence[Exhibit], name: str, extension: str) -> 
     if len(exhibits) == 1 and extension == "csv":
         return csv_download(first.table.as_csv(), file_name)
     if len(exhibits) == 1 and extension == "tex":
-        return text_download(first.table.as_latex(), file_name, "application/x-tex")
+        return text_download(first.table.as_latex(_), file_name, "application/x-tex")
     if len(exhibits) == 1 and extension == "svg" and first.chart:
         return text_download(first.chart, file_name, "image/svg+xml")
     raise Http404

@@ -8,10 +8,11 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 
 from campaign.models import SystemVersion
+from campaign.web.tags import hundredths
 from scoring.challenge import charts
 from scoring.challenge.analysis import Rate
 from scoring.challenge.exhibits import FINDINGS, UNLABELLED, rate_legend
-from scoring.tables import show, show_probability
+from scoring.tables import decimal_mark, show_probability
 
 register = template.Library()
 register.filter("shade", charts.shade_of)
@@ -20,18 +21,18 @@ register.filter("is_sparse", charts.is_sparse)
 
 @register.filter
 def percent(value: float | None) -> str:
-    return "–" if value is None else f"{show(value, is_rate=True)}%"
+    return "–" if value is None else gettext("%(rate)s%%") % {"rate": hundredths(value)}
 
 
 @register.filter
 def margins(rate: Rate) -> str:
     low, high = rate.bounds
-    return "–" if low is None else f"{show(low, is_rate=True)}–{show(high, is_rate=True)}"
+    return "–" if low is None else f"{hundredths(low)}–{hundredths(high)}"
 
 
 @register.filter
 def probability(p: float | None) -> str:
-    return "–" if p is None else show_probability(p)
+    return "–" if p is None else show_probability(p).replace(".", decimal_mark(gettext))
 
 
 @register.filter

@@ -36,6 +36,7 @@ class CampaignForm(forms.ModelForm[Campaign]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["slug"].required = False
+        self.fields["slug"].error_messages["invalid"] = _("Use unaccented letters, digits and hyphens only.")
         if self.instance.pk:
             del self.fields["method"]
         if not self.instance.is_draft:

@@ -27,6 +27,7 @@ EVERYONE = {*LOGGED_IN, "anonymous"}
 SITE_ROUTES = {
     "home": EVERYONE,
     "healthz": EVERYONE,
+    "set_language": EVERYONE,
     "invitation": EVERYONE,
     "setup": set(),  # there is an administrator already
     "profile": LOGGED_IN,

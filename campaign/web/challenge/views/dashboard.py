@@ -30,7 +30,7 @@ from campaign.web.pages import bind, page, refusals_on, text_download
 from scoring.challenge.charts import rate_chart
 from scoring.challenge.exhibits import UNLABELLED, rate_legend
 from scoring.documents import document
-from scoring.tables import Column, Table
+from scoring.tables import Column, Table, decimal_mark
 
 LABELS_A_PAGE = 300  # each may post two fields, and Django takes a thousand
 
@@ -120,7 +120,7 @@ def _printable(campaign: Campaign, context: dict[str, Any]) -> HttpResponse:
     for index, profile in enumerate(dashboard.profiles):
         if profile.analysis.judged:
             rates = [(line.name or _(UNLABELLED), line.cells[index][1]) for line in dashboard.lines]
-            charts.append(mark_safe(rate_chart(str(profile.version), rate_legend(_), rates)))
+            charts.append(mark_safe(rate_chart(str(profile.version), rate_legend(_), rates, decimal_mark(_))))
     body = render_to_string("challenge/synthesis/printable.html", {**context, "campaign": campaign, "charts": charts})
     page_text = document(campaign.name, body, get_language() or "en")
     return text_download(page_text, f"{campaign.slug}-synthesis.html", "text/html")
