@@ -65,4 +65,5 @@ def test_run_reaches_the_leaderboard_with_the_command_lines_figures_and_warnings
     follow(participant, "Analyse the errors")
     follow(participant, "Missing")
     participant.locator("tbody th a").first.click()
-    expect(participant.locator("[data-passage]:visible")).to_contain_text("For recall, it could have earned")
+    expect(participant.locator("[data-passage]:visible")).to_contain_text(["For recall, it could have earned"])
+    expect(participant.locator("[data-passage]:visible")).to_have_count(1)

@@ -73,10 +73,10 @@ class Visitor(mechanicalsoup.StatefulBrowser):
         self.go(f"/c/{slug}/organise/phases/new/").press("Save the phase", name="Evaluation")
         self.press("Open the campaign")
 
-    def enter(self, slug, code):
+    def enter(self, slug, code, system="System"):
         self.go(f"/c/{slug}/register/").press("Register the team", name=f"Team {code}", code=code)
         self.follow_link(url_regex="systems/new")
-        self.press("Save the system", name="System")
+        self.press("Save the system", name=system)
         return self
 
     def upload(self, slug, **fields):
