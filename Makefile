@@ -11,8 +11,8 @@ run: .venv/site  ## Serve the demo site. ARGS="--port 9000" passes options on.
 test: .venv/test  ## All the tests, on SQLite.
 	$(PYTEST) $(ARGS)
 
-test-servers: .venv/test  ## The same tests on PostgreSQL and Celery. The journeys have tried both modes already.
-	$(BIN)/python -m tests.support.servers $(PYTEST) -m "not journey" $(ARGS)
+test-servers: .venv/test  ## The site's tests on PostgreSQL and Celery. The journeys have tried both modes already.
+	$(BIN)/python -m tests.support.servers $(PYTEST) $(or $(ARGS),tests/campaign)
 
 benchmark: .venv/test .venv/benchmark  ## Speed targets, as ratios measured in one run.
 	$(BIN)/python -m tests.benchmarks $(ARGS)
