@@ -44,7 +44,9 @@ class Phase(models.Model):
     scores_shown = models.CharField(_("teams see their scores"), max_length=20, choices=When, default=When.AT_ONCE)
     errors_shown = models.CharField(_("teams see their errors"), max_length=20, choices=When, default=When.NEVER)
     ranking_shown = models.CharField(_("the leaderboards open"), max_length=20, choices=When, default=When.AT_ONCE)
-    names_shown = models.CharField(_("they name the teams"), max_length=20, choices=When, default=When.AT_ONCE)
+    names_shown = models.CharField(
+        _("the leaderboards name the teams"), max_length=20, choices=When, default=When.AT_ONCE
+    )
     is_ranking_private = models.BooleanField(_("Keep the leaderboards to the admitted teams"), default=False)
     released_at = models.DateTimeField(null=True, blank=True)
     alias_key = models.CharField(max_length=32, default=new_alias_key)

@@ -1,6 +1,6 @@
 from django.db import models
 from django.db.models import Q
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from campaign.models.acts import Act
 from campaign.models.teams import SystemVersion
@@ -8,9 +8,9 @@ from campaign.models.utterances import DerivedUtterance, Revision
 from scoring.challenge.items import Verdict
 
 VERDICTS = {
-    Verdict.CORRECT.value: _("Correct"),
-    Verdict.INCOMPLETE.value: _("Incomplete"),
-    Verdict.WRONG.value: _("Wrong"),
+    Verdict.CORRECT.value: pgettext_lazy("a verdict", "Correct"),
+    Verdict.INCOMPLETE.value: pgettext_lazy("a verdict", "Incomplete"),
+    Verdict.WRONG.value: pgettext_lazy("a verdict", "Wrong"),
 }
 
 

@@ -1,6 +1,7 @@
 from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from campaign.models.acts import Act
 from campaign.models.challenges import Entry
@@ -22,7 +23,7 @@ class State(models.TextChoices):
     DRAFT = "draft", _("Draft")
     PENDING = "pending", _("Pending")
     APPROVED = "approved", _("Approved")
-    REJECTED = "rejected", _("Rejected")
+    REJECTED = "rejected", pgettext_lazy("a state", "Rejected")
     WITHDRAWN = "withdrawn", _("Withdrawn")
 
 

@@ -29,7 +29,9 @@ def termostat(language):
     words = WORDS[language]
     rows = [(f"{words[0]}___{words[3]}", 30), (words[2], 8), (words[5], 3), (words[1], 1)]
     heading = "Candidat de regroupement\tFréquence\tSpécificité\tVariantes orthographiques\tMatrice\n"
-    return file("termostat.txt", heading + "".join(f"x\t2\t{score}\t{forms}\tNom\n" for forms, score in rows), "latin-1")
+    return file(
+        "termostat.txt", heading + "".join(f"x\t2\t{score}\t{forms}\tNom\n" for forms, score in rows), "latin-1"
+    )
 
 
 def set_up(teacher):

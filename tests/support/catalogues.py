@@ -1,5 +1,6 @@
 """`make translations`: bring the catalogues up to date with the source, and compile them. It needs no gettext."""
 
+import ast
 import io
 
 from babel.messages import Catalog, extract, mofile, pofile
@@ -48,10 +49,16 @@ def _sources():
     for package in ("campaign", "scoring"):
         for path in sorted((ROOT / package).rglob("*.py")):
             if "migrations" not in path.parts:
-                yield path, path.read_text()
+                yield path, _with_f_strings_opened(path.read_text())
     for path in sorted((ROOT / "templates").rglob("*.*")):
         # Django leaves only the calls and filler, whose indentation is not Python's.
         yield path, "\n".join(map(str.strip, templatize(path.read_text()).splitlines()))
+
+
+def _with_f_strings_opened(code):
+    """Before Python 3.12, Babel sees no call inside an f-string."""
+    parts = (node.value for node in ast.walk(ast.parse(code)) if isinstance(node, ast.FormattedValue))
+    return "\n".join([code, *map(ast.unparse, parts)])
 
 
 if __name__ == "__main__":

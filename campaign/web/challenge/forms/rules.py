@@ -5,6 +5,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from campaign.models import Challenge
 from campaign.models.campaigns import zone_label
@@ -57,9 +58,9 @@ class SharingForm(forms.ModelForm[Challenge]):
     """For each audience: not yet, now, or from a time in the campaign's zone."""
 
     teams = forms.ChoiceField(label=_("The teams see each other’s results"), choices=_WHENS, widget=forms.RadioSelect)
-    teams_see_results_at = WallClockField(label=_("From"), required=False)
+    teams_see_results_at = WallClockField(label=pgettext_lazy("a moment", "From"), required=False)
     public = forms.ChoiceField(label=_("The public sees them"), choices=_WHENS, widget=forms.RadioSelect)
-    public_sees_results_at = WallClockField(label=_("From"), required=False)
+    public_sees_results_at = WallClockField(label=pgettext_lazy("a moment", "From"), required=False)
 
     class Meta:
         model = Challenge
