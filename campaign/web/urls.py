@@ -1,6 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 from django.views.i18n import set_language
 
+from campaign.web.terms.calculator import calculator
 from campaign.web.views import (
     accounts,
     annotators,
@@ -99,6 +100,7 @@ urlpatterns = [
     path("", home.home, name="home"),
     path("healthz", home.healthz, name="healthz"),
     path("language/", set_language, name="set_language"),
+    path("calculator/", calculator, name="calculator"),
     path("setup/<str:token>/", accounts.setup, name="setup"),
     path("accounts/profile/", accounts.profile, name="profile"),
     path("accounts/email/", accounts.change_email, name="account_email"),

@@ -23,13 +23,14 @@ def run(tmp_path):
 
 def test_text_is_a_table_with_one_row_per_rule(run):
     lines = [line.split() for line in run("score terms --gold gold.txt good.txt").stdout.splitlines()]
-    assert ["Exact", "3", "1", "1", "33.3", "25.0", "28.6"] in lines
-    assert ["Lower", "case", "3", "2", "2", "66.7", "50.0", "57.1"] in lines
+    assert ["Exact", "3", "1", "1", "33.3", "25.0", "28.6", "33.3", "28.6"] in lines
+    assert ["Lower", "case", "3", "2", "2", "66.7", "50.0", "57.1", "66.7", "57.1"] in lines
 
 
 def test_json_report_has_the_documented_shape(run):
     report = json.loads(run("score terms weak.txt --gold gold.txt --format json").stdout)
     names = ["candidates", "forms", "correct", "found", "reference", "precision", "recall", "f1"]
+    names += ["form_precision", "form_f1", "forms_per_line"]
     assert list(report["metrics"]) == [f"{rule}.{name}" for rule in ("exact", "lowercase", "loose") for name in names]
     assert (report["kind"], report["tables"], report["metrics"]["exact.recall"]) == ("terms", {}, 0.25)
     message = "“- hive” was read as “hive”."

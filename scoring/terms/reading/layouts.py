@@ -36,7 +36,7 @@ def read_candidates(source: Source, options: Options, notes: Notes) -> Run:
         return run
     if run.scores is None:
         raise refusal("no-scores", no_scores, source.name)
-    return _with_threshold(run.at(float(threshold)), run.scores[0], source.name, notes)
+    return _with_threshold(run.at(float(str(threshold).replace(",", "."))), run.scores[0], source.name, notes)
 
 
 def _starts_with_a_tag(content: Content) -> bool:

@@ -30,7 +30,9 @@ def read_scores(cells: dict[int, str], file: str, notes: Notes) -> list[float]:
     scores = []
     for line, cell in cells.items():
         value = _value(cell)
-        if value is None:
+        if not cell.strip():
+            notes.problem("bad-score", translatable("This line has no score. Give it one, or remove it."), file, line)
+        elif value is None:
             template = translatable("The score “%(text)s” is not a number. Mend it, or name another column of scores.")
             notes.problem("bad-score", template, file, line, text=excerpt(cell))
         elif is_mixed and _is_ambiguous(cell) and sure_marks != set(cell) & set(".,"):

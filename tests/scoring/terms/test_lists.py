@@ -5,22 +5,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring.notes import Notes, UnusableInputError
-from scoring.sources import Source
-from scoring.terms.lists import read_list
+from tests.scoring.terms.samples import places, refusal, run_of
 
 AGENT_REPLY = "Here are the terms:\n```text\n- hive\n2. **brood box**\n3) `queen`\n•\tsmoker\n---\ncomb\n```"
 
 
-def read(text, **options):
+def read(text, clean=True):
     notes = Notes()
-    terms = read_list(Source("list.txt", text.encode()), notes, **options)
-    return terms, [(warning.code, warning.line) for warning in notes.warnings]
+    return run_of(text, notes, decoration="clean" if clean else "refuse").lines, places(notes.warnings)
 
 
 def problems(text, **options):
-    with pytest.raises(UnusableInputError) as refusal:
-        read(text, **options)
-    return [(problem.code, problem.line) for problem in refusal.value.problems]
+    return places(refusal(read, text, **options))
 
 
 def test_terms_that_resemble_something_else_are_kept():
@@ -78,19 +74,19 @@ def test_spreadsheet_quotes_are_not_part_of_a_term():
 @pytest.mark.parametrize(
     "text",
     [
-        "lemma\tfrequency\tscore\nhive\t3\t2.5",
+        "word\tcount\tweight\nhive\t3\t2.5",
         "1\thive\n2\twax",
-        "term;score\nhive;2,5\nwax;1,5",
-        "term,score\nhive,2.5\nwax,1.5",
+        "word;weight\nhive;2,5\nwax;1,5",
+        "word,weight\nhive,2.5\nwax,1.5",
         "hive, wax, queen, smoker",
         "| term |\n|---|\n| hive |",
         '["hive", "wax"]',
         '{\n  "terms": []\n}',
-        '<?xml version="1.0"?>\n<martif/>',
+        "```\n<ul><li>hive</li></ul>",
     ],
 )
 def test_other_shapes_are_refused_not_misread(text):
-    assert problems(text) == [("not-a-list", 1)]
+    assert problems(text) == [("not-a-list", 2 if text.startswith("```") else 1)]
 
 
 @pytest.mark.parametrize("text", ["", " \n\n", "Here they are:\n```\n```"])
@@ -106,7 +102,7 @@ def test_problems_of_several_sorts_come_at_once():
 @given(st.binary(max_size=60) | st.text(' \t\n\r"*`-•1.):;,|#aé\ufeff', max_size=40).map(str.encode))
 def test_any_bytes_give_terms_or_a_refusal(data):
     with suppress(UnusableInputError):
-        terms = read_list(Source("list.txt", data), Notes())
+        terms = run_of(data).lines
         assert terms
         assert all(term and term == term.strip() for term in terms)
 
@@ -131,3 +127,17 @@ def test_label_is_never_taken_for_a_term_in_silence():
     assert problems("hive\tSpecific\n\tCommon\nwax\tCommon") == [("no-term", 2)]
     assert read("Common\thive\nCommon\twax\nCommon\tcomb")[1] == [("swapped-columns", 1)]
     assert problems("→\thive\n→\twax") == [("not-a-list", 1)]
+
+
+def test_words_that_head_tables_are_terms_in_a_list():
+    assert read("variants\nfrequency\nscore") == (["variants", "frequency", "score"], [])
+    assert read("variants\tSpecific\nfrequency\tCommon") == (["variants", "frequency"], [])
+
+
+def test_only_a_line_before_the_first_term_is_a_preamble():
+    assert read("```\nTerms:\nhive") == (["hive"], [("decoration", 1), ("decoration", 2)])
+    assert read("- hive\nTools:") == (["hive", "Tools:"], [("decoration", 1), ("doubtful-term", 2)])
+
+
+def test_variants_pasted_into_a_list_are_pointed_out():
+    assert read("wax\nhive___hives")[1] == [("doubtful-term", 2)]

@@ -5,24 +5,21 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scoring.notes import Notes, UnusableInputError
-from scoring.sources import Source
-from scoring.terms import KIND
+from scoring.terms import KIND, SOURCE_METRICS
+from tests.scoring.terms.samples import reference_of, run_of, scores, source, termostat
 from tests.support.needs import SHARED, needs_shared
 from tests.support.processes import JOUTE, clean_environment
 
 RULES = ("exact", "lowercase", "loose")
-term_lists = st.lists(st.from_regex(r"[aAéÉœß][aeé' -]{0,3}[bB]", fullmatch=True), min_size=1, max_size=12)
+term_lists = st.lists(st.text("aAéÉœß' -", max_size=3).map("a{}B".format), min_size=1, max_size=8)
 
 
-def score(run, *references, view="reference", **given_options):
-    def source(terms):
-        return Source("list.txt", "\n".join(terms).encode())
+def score(run, reference, **options):
+    return scores(reference_of(reference), run_of(run, **options))
 
-    options = KIND.values(given_options)
-    reference = KIND.read_reference({"gold": list(map(source, references))}, options, Notes())
-    candidates = KIND.read_run(source(run), options, Notes())
-    return KIND.score(reference, candidates, KIND.views(reference), options)[view]
+
+def counts(metrics, rule="lowercase"):
+    return [metrics[f"{rule}.{name}"] for name in ("candidates", "forms", "correct", "found", "reference")]
 
 
 @pytest.mark.parametrize(
@@ -62,22 +59,52 @@ def test_zero_denominator_gives_no_rate():
     assert (metrics["loose.candidates"], metrics["loose.precision"], metrics["loose.f1"]) == (0, None, 0)
 
 
-def test_majority_is_counted_under_each_rule_with_one_vote_each():
-    annotators = (["ruche", "Miel", "cire", "Cire"], ["ruche", "miel"], ["reine"])
-    assert [score(["ruche"], *annotators)[f"{rule}.reference"] for rule in RULES] == [1, 2, 2]
-    assert score(["ruche"], *annotators, min_votes=1)["lowercase.reference"] == 4
-    assert score(["reine"], *annotators, view="annotator-3")["exact.f1"] == 1
+def test_line_counts_once_for_precision_and_for_each_term_in_recall():
+    table = termostat((9, "ruche", "ruches"), (8, "cadre", "cadres"), (7, "table"))
+    metrics = score(table, ["ruche", "ruches", "cadre", "miel", "lemme"])
+    assert counts(metrics) == [3, 5, 2, 3, 5]
+    names = ("precision", "recall", "f1", "form_precision", "form_f1", "forms_per_line")
+    expected = [2 / 3, 3 / 5, 12 / 19, 3 / 5, 3 / 5, 5 / 3]
+    assert [metrics[f"lowercase.{name}"] for name in names] == pytest.approx(expected)
 
 
-def test_half_the_votes_are_no_majority():
-    assert score(["ruche"], ["ruche", "miel"], ["ruche", "cire"])["exact.reference"] == 1
+def test_repeated_form_belongs_to_the_line_with_the_higher_score():
+    metrics = score(termostat((1, "ruche", "rucher"), (2, "Ruche"), (0, "rucher")), ["ruche"])
+    assert counts(metrics, "exact") == [2, 3, 1, 1, 1]
+    assert counts(metrics) == [2, 2, 1, 1, 1]
+    assert counts(score(termostat((2, "ruche", "rucher"), (1, "Ruche")), ["ruche"])) == [1, 2, 1, 1, 1]
 
 
-@pytest.mark.parametrize(("options", "code"), [({"min_votes": 3}, "too-many-votes"), ({}, "empty-majority")])
-def test_reference_that_can_hold_no_term_is_refused(options, code):
-    with pytest.raises(UnusableInputError) as refusal:
-        score(["ruche"], ["ruche"], ["miel"], **options)
-    assert refusal.value.problems[0].code == code
+def test_tied_lines_go_by_their_sorted_forms():
+    # [cire] comes before [cire, miel], which comes before [cire brute] and [miel].
+    table = termostat((1, "miel"), (1, "miel", "cire"), (1, "cire brute"), (1, "cire"))
+    assert counts(score(table, ["cire", "miel"])) == [3, 3, 2, 2, 2]
+    assert counts(score(termostat((1, "miel"), (1, "miel", "cire")), ["cire", "miel"])) == [1, 2, 1, 2, 2]
+
+
+@pytest.mark.parametrize(("threshold", "kept"), [(None, 4), (-1, 4), (0, 3), (7.27, 3), ("7,28", 1), (100, 0)])
+def test_threshold_keeps_the_scores_that_reach_it(threshold, kept):
+    table = termostat((7.27, "miel"), (-0.5, "table"), (20, "ruche"), (7.27, "cire"))
+    assert score(table, ["ruche"], threshold=threshold)["exact.candidates"] == kept
+
+
+def test_forms_on_one_line_gain_nothing_in_the_default_ranking():
+    forms = ["ruche", "table", "chaise", "lampe"]
+    apart, together = score(forms, ["ruche"]), score(termostat((1, *forms)), ["ruche"])
+    default, by_candidate = (each.headline for each in (KIND, KIND.under({"ranking": "candidates"})))
+    assert [each[default.key(default.ranked_by)] for each in (apart, together)] == [0.4, 0.4]
+    assert [each[by_candidate.key(by_candidate.ranked_by)] for each in (apart, together)] == [0.4, 1]
+
+
+def test_each_ranking_shows_precision_by_candidate_and_leaves_the_signature_alone():
+    def columns(**options):
+        return [metric.name for metric in KIND.under(options).headline.columns]
+
+    assert columns(ranking="candidates") == ["f1", "precision", "recall", "candidates", "found", "forms_per_line"]
+    assert columns() == ["form_f1", "form_precision", "recall", "candidates", "found", "precision"]
+    assert KIND.headline.metrics[:6] == SOURCE_METRICS
+    files = {"gold": [source("ruche")]}
+    assert KIND.signature(files, {"ranking": "candidates"}) == KIND.signature(files, {})
 
 
 @given(term_lists)
@@ -92,6 +119,7 @@ def test_order_and_repeats_change_nothing(run, reference, chance):
 
 @needs_shared
 def test_published_results_are_reproduced():
-    command = [sys.executable, SHARED / "tools/check_cases.py", SHARED / "cases/term-lists.json"]
+    cases = [SHARED / "cases" / name for name in ("term-lists.json", "termostat.json")]
+    command = [sys.executable, SHARED / "tools/check_cases.py", *cases]
     done = subprocess.run(command, env=clean_environment(JOUTE=JOUTE), capture_output=True, text=True)
     assert done.returncode == 0, done.stdout

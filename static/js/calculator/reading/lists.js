@@ -1,0 +1,111 @@
+// Reads a plain list, as scoring/terms/reading/lists.py does: one term a line, which a tab and a label may follow.
+
+import { HEADING, MARKER, raiseDoubts, withoutDecoration } from "./decoration.js";
+import { excerpt } from "./notes.js";
+
+export const LONGEST_TERM = 1000;
+export const MARKUP = /^(?:<[?!]|<[A-Za-z][\p{L}\p{N}_:-]*(?:\s[^<>]*)?>)/u;
+
+const JSON_START = /^[[{]\s*(?:$|["'{[]|[\]}]$)/;
+const DECIMAL_COMMA = /(?<=\p{Nd}),(?=\p{Nd}+[- ][\p{L}\p{N}_])/gu;
+// A word processor puts a tab after a bullet, which makes no column.
+const TAB_AFTER_MARKER = new RegExp(String.raw`^\s*(${MARKER})\t`, "u");
+const LINES_FOR_A_TITLE = 4;
+const SAMPLE_SIZE = 200;
+
+export const isTooLong = (text) => text.length > LONGEST_TERM && [...text].length > LONGEST_TERM;
+
+export function readList(allLines, notes) {
+  // A spreadsheet saves an empty row as its separators.
+  const filled = allLines.filter(({ text }) => /[^,;]/.test(text.trim()));
+  for (const { number, text } of filled)
+    if (isTooLong(text)) notes.problem("long-line", number, { limit: LONGEST_TERM });
+  notes.stopAtProblems();
+  const cells = firstColumn(filled, notes);
+  refuseOtherShapes(cells, notes);
+  const terms = withoutDecoration(
+    cells.map(({ number, text }) => ({ number, text: unquoted(text) })).filter(({ text }) => text),
+    notes,
+  );
+  raiseDoubts(terms, notes);
+  notes.stopAtProblems();
+  if (!terms.length) notes.refuse("empty-list");
+  notes.fact("list", { count: terms.length });
+  return terms.map(({ text }) => text);
+}
+
+function unquoted(text) {
+  return /^"(?:[^"]|"")+"$/.test(text) ? text.slice(1, -1).replaceAll('""', '"').trim() : text;
+}
+
+function firstColumn(filled, notes) {
+  const lines = filled.map(({ number, text: whole }) => {
+    const text = whole.replace(TAB_AFTER_MARKER, "$1 ");
+    return {
+      number,
+      text,
+      cells: text
+        .split("\t")
+        .map((cell) => cell.trim())
+        .filter(Boolean),
+    };
+  });
+  const rows = lines.filter(({ cells }) => cells.length > 1);
+  if (rows.length) {
+    checkColumns(rows, lines.length, notes);
+    checkLoneCells(lines, rows, notes);
+    const index = lines.indexOf(rows[0]);
+    if (index < LINES_FOR_A_TITLE && HEADING.test(unquoted(rows[0].cells[0]))) {
+      notes.warn("heading", rows[0].number, { text: excerpt(rows[0].cells.join(" | ")) });
+      lines.splice(index, 1);
+      rows.shift();
+    }
+  }
+  if (rows.length) notes.fact("labels", { label: excerpt(rows[0].cells[1]) });
+  return lines.map(({ number, cells }) => ({ number, text: cells[0] }));
+}
+
+function checkColumns(rows, lineCount, notes) {
+  const complain = (code, { number, cells }) => notes.problem(code, number, { text: excerpt(cells.join(" | ")) });
+  const wide = rows.filter(({ cells }) => cells.length > 2);
+  const withoutLetters = rows.filter(({ cells }) => !/\p{L}/u.test(cells[0]));
+  if (wide.length * 2 > lineCount) complain("other-table", wide[0]);
+  else if (withoutLetters.length * 2 > rows.length) complain("other-table", withoutLetters[0]);
+  else for (const row of wide) complain("wide-line", row);
+
+  const distinct = (column) => new Set(rows.map(({ cells }) => cells[column])).size;
+  if (distinct(0) * 2 <= distinct(1))
+    notes.warn("swapped-columns", rows[0].number, { text: excerpt(rows[0].cells[0]) });
+}
+
+function checkLoneCells(lines, rows, notes) {
+  const indentOf = ({ text }) => text.match(/^\t*/)[0].length;
+  const indent = rows.reduce((least, row) => Math.min(least, indentOf(row)), Infinity);
+  const lone = lines.filter(({ cells }) => cells.length === 1);
+  for (const line of lone) {
+    if (indentOf(line) > indent) notes.problem("no-term", line.number, { text: excerpt(line.text) });
+    else if (lone.length < rows.length) notes.warn("no-label", line.number, { text: excerpt(line.text) });
+  }
+}
+
+function refuseOtherShapes(lines, notes) {
+  const sample = lines.slice(0, SAMPLE_SIZE).filter(({ text }) => !/^(?:```|~~~)/.test(text));
+  if (sample[0]?.text.endsWith(":")) sample.shift();
+  if (!sample.length) return;
+  if (MARKUP.test(sample[0].text)) notes.refuse("markup", sample[0].number);
+  if (JSON_START.test(sample[0].text)) notes.refuse("json", sample[0].number);
+  // Terms may hold commas, but not on nearly every line, nor many on an only line.
+  for (const separator of ";|,") {
+    const counts = sample.map(
+      ({ text }) =>
+        text
+          .replace(/"[^"]*"/g, "")
+          .replace(DECIMAL_COMMA, "")
+          .split(separator).length - 1,
+    );
+    const divided = sample.filter((_, index) => counts[index]);
+    if (divided.length >= 0.8 * sample.length && counts.reduce((sum, count) => sum + count) >= 3) {
+      notes.refuse("other-table", divided[0].number, { text: excerpt(divided[0].text) });
+    }
+  }
+}

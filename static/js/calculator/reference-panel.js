@@ -1,0 +1,89 @@
+// The choice of a reference: among a campaign's lists, or among files of the user's own.
+
+import { onFiles } from "./choosing.js";
+import { majority } from "./counting.js";
+import { readReference } from "./reading/files.js";
+import { partsOf, say, showNotes } from "./wording.js";
+
+export class ReferencePanel {
+  #parts;
+  #language;
+  #onChange;
+  /** Undefined until there is a list. */
+  reference;
+
+  constructor(root, onChange) {
+    this.#parts = partsOf(root);
+    this.#onChange = onChange;
+    const { view, zone, votes } = this.#parts;
+    view.addEventListener("change", () => this.#change({ view: view.value }));
+    votes?.addEventListener("change", () => this.#change({ minVotes: Number(votes.value) }));
+    if (zone) onFiles(zone, (files) => this.#add(files));
+  }
+
+  show(language) {
+    this.#language = language;
+    const { choice, view, votes, size, files } = this.#parts;
+    const usable = language.annotators.filter(({ reference }) => reference);
+    const minVotes = language.minVotes ?? Math.floor(usable.length / 2) + 1;
+    const chosen = usable.find(({ name }) => name === language.view) ?? (usable.length === 1 ? usable[0] : undefined);
+    this.reference =
+      chosen?.reference ??
+      (usable.length
+        ? majority(
+            usable.map(({ reference }) => reference),
+            minVotes,
+          )
+        : undefined);
+
+    choice.hidden = !usable.length;
+    view.replaceChildren(
+      ...(usable.length > 1 ? [new Option(say("majority"), "")] : []),
+      ...usable.map(({ name }) => new Option(name, name)),
+    );
+    view.value = chosen?.name ?? "";
+    size.textContent = this.reference
+      ? say(chosen ? "size" : "majority-size", { votes: minVotes, size: this.reference.lowercase.size })
+      : "";
+    if (!files) return;
+    votes.replaceChildren(...usable.map((_, index) => new Option(index + 1)));
+    votes.value = minVotes;
+    votes.parentElement.hidden = Boolean(chosen);
+    files.replaceChildren(...language.annotators.map((annotator) => this.#row(annotator)));
+  }
+
+  #change(changes) {
+    this.show(Object.assign(this.#language, changes));
+    this.#onChange();
+  }
+
+  /** A file with the initials of an earlier one takes its place, and says so. */
+  async #add(files) {
+    const read = await Promise.all(
+      files.map(async (file) => ({ name: file.name.replace(/(?<=.)\.[^.]*$/, ""), ...(await readReference(file)) })),
+    );
+    const byName = new Map(this.#language.annotators.map((annotator) => [annotator.name, annotator]));
+    for (const annotator of read) {
+      if (byName.get(annotator.name)?.reference) annotator.notes.warn("replaced-list", null, { name: annotator.name });
+      byName.set(annotator.name, annotator);
+    }
+    this.#change({ annotators: [...byName.values()], minVotes: null });
+  }
+
+  #row(annotator) {
+    const row = document.getElementById("calculator-annotator").content.cloneNode(true);
+    const { name, facts, warnings, problems, remove } = partsOf(row);
+    name.textContent = annotator.name;
+    facts.textContent = annotator.reference
+      ? annotator.notes.facts.map(({ code, values }) => say(code, values)).join(" ")
+      : "";
+    showNotes(warnings, annotator.reference ? annotator.notes.warnings : []);
+    showNotes(problems, annotator.notes.problems);
+    remove.setAttribute("aria-label", say("remove", { name: annotator.name }));
+    remove.addEventListener("click", () => {
+      this.#change({ annotators: this.#language.annotators.filter((each) => each !== annotator), minVotes: null });
+      this.#parts.zone.querySelector("input").focus();
+    });
+    return row;
+  }
+}
