@@ -90,7 +90,7 @@ def may_see_scores(role: Role, run: Submission, now: datetime) -> bool:
 def teams_see_errors(run: Submission, now: datetime) -> bool:
     """They reveal the scores, and the reference, which all the phases of a track share."""
     when = run.phase.errors_shown
-    is_safe = when != When.AFTER_DEADLINE or all(phase.is_over(now) for phase in run.track.phases())
+    is_safe = when == When.AT_ONCE or all(phase.is_over(now) for phase in run.track.phases())
     return teams_see_scores(run.phase, now) and (run.track.is_released or (run.phase.has_come(when, now) and is_safe))
 
 

@@ -162,7 +162,7 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
 
     def stored_reference(self, files: ReferenceFiles, options: Options) -> ReferenceT:
         try:
-            return self.read_reference(files, self.values(options, Scope.MEASURE), Notes())
+            return self.read_reference(files, self.values(options, Scope.MEASURE), Notes(is_gathering=True))
         except UnusableInputError as error:
             raise StoredReferenceError from error
 

@@ -55,7 +55,8 @@ class UnusableInputError(Exception):
 class Notes:
     """Collects notes while files are read, so that every problem is reported at once."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_gathering: bool = False) -> None:
+        self._is_gathering = is_gathering
         self.facts: list[Note] = []
         self._problems = _CappedList()
         self._warnings = _CappedList()
@@ -72,6 +73,10 @@ class Notes:
 
     def problem(self, code: str, template: str, file: str, line: int | None = None, **values: str | int) -> None:
         self._problems.add(Note(code, template, values, file, line))
+
+    def shortfall(self, code: str, template: str, **values: str | int) -> None:
+        """A problem of the whole that one more file could mend. While files are being gathered, it is a warning."""
+        (self._warnings if self._is_gathering else self._problems).add(Note(code, template, values))
 
     def add_problem(self, problem: Note) -> None:
         self._problems.add(problem)

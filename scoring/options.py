@@ -47,6 +47,8 @@ class Preset(NamedTuple):
     label: str
     description: str
     options: Options
+    gathers_lists: bool = False
+    """Annotators hand in the reference, one list each."""
 
 
 ENCODING = Option(

@@ -181,7 +181,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="track",
-            name="is_annotation_closed",
+            name="is_annotation_open",
             field=models.BooleanField(default=False),
         ),
         migrations.AlterField(

@@ -24,12 +24,13 @@ class SubmissionQuerySet(models.QuerySet["Submission"]):
 
     def official(self, phase: Phase) -> "SubmissionQuerySet":
         """Of a phase that limits them: those that a team chose or, until it chooses, its latest. And all baselines."""
-        eligible = Submission.objects.filter(phase=phase, exclusion="").counted()
-        has_chosen = Exists(eligible.filter(team=OuterRef("team"), track=OuterRef("track"), is_chosen=True))
+        counted = Submission.objects.filter(phase=phase).counted()
+        has_chosen = Exists(counted.filter(team=OuterRef("team"), track=OuterRef("track"), is_chosen=True))
         recency = Window(RowNumber(), partition_by=["team", "track"], order_by=["-received_at", "-pk"])
-        latest = eligible.filter(Q(is_chosen=True) | ~has_chosen).annotate(recency=recency)
+        # An exclusion lets a team choose again, but promotes no other run by itself.
+        latest = counted.filter(Q(is_chosen=True, exclusion="") | ~has_chosen).annotate(recency=recency)
         within_limit = latest.filter(recency__lte=phase.official_runs).values("pk")
-        return self.filter(Q(pk__in=within_limit) | Q(phase=phase, team__is_baseline=True, exclusion=""))
+        return self.filter(Q(pk__in=within_limit) | Q(team__is_baseline=True), phase=phase, exclusion="")
 
 
 class Submission(StoredFile, ReadingNotes):

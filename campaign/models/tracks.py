@@ -34,7 +34,7 @@ class Track(models.Model):
     audience = models.CharField(
         _("who sees the reference"), max_length=20, choices=Audience, default=Audience.ORGANISERS
     )
-    is_annotation_closed = models.BooleanField(default=False)
+    is_annotation_open = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["pk"]
@@ -64,7 +64,7 @@ class Track(models.Model):
     @property
     def takes_lists(self) -> bool:
         """From annotators. Once they can read each other's, their own would no longer be independent."""
-        return not (self.is_annotation_closed or self.is_released or self.campaign.is_archived)
+        return self.is_annotation_open and not (self.is_released or self.campaign.is_archived)
 
     @property
     def list_role(self) -> ReferenceRole | None:

@@ -5,7 +5,7 @@ from django.db.models import Count, Q, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from campaign.models import Campaign, InitialUtterance, Membership, Team, User
+from campaign.models import Campaign, InitialUtterance, Membership, Team, Track, User, When
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,18 @@ def campaigns_of(user: User) -> QuerySet[Campaign]:
 def _for_cards(campaigns: QuerySet[Campaign]) -> QuerySet[Campaign]:
     team_count = Count("teams", filter=Q(teams__status=Team.Status.ADMITTED, teams__is_baseline=False))
     return campaigns.annotate(team_count=team_count).prefetch_related("tracks", "phases").order_by("-status", "-pk")
+
+
+def given_away(campaign: Campaign) -> Track | None:
+    """A track whose reference one phase reveals, before another holds even the scores back."""
+    for track in campaign.tracks.all():
+        is_revealed = False
+        for phase in track.phases():
+            if phase.own_scores_shown == When.AT_ONCE:
+                is_revealed = is_revealed or phase.errors_shown == When.AT_ONCE
+            elif is_revealed:
+                return track
+    return None
 
 
 def teams_of_insiders(campaign: Campaign) -> dict[User, Team]:

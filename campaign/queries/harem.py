@@ -5,9 +5,10 @@ from functools import lru_cache
 from campaign.models import Evaluation
 from scoring.contract import View
 from scoring.harem import KIND
-from scoring.harem.aligner import align
+from scoring.harem.aligner import Alignment, align
 from scoring.harem.analysis import Analysis
 from scoring.harem.declaration import CONF, GOLD
+from scoring.harem.kind import Reference
 from scoring.notes import Notes
 
 
@@ -15,10 +16,15 @@ def analysis(evaluation: Evaluation, view: View) -> Analysis:
     return _analysis(evaluation, evaluation.submission.file.name, view)
 
 
-@lru_cache(maxsize=2)
+# An evaluation never changes, and its reader goes from page to page. The file's name guards against a reused key.
+@lru_cache(maxsize=4)
 def _analysis(evaluation: Evaluation, stored_name: str, view: View) -> Analysis:
-    """An evaluation never changes, and its reader goes from page to page. The name guards against a reused key."""
+    reference, alignments = _aligned(evaluation, stored_name)
+    return Analysis.of(alignments, reference.evaluator(view, evaluation.options))
+
+
+@lru_cache(maxsize=4)
+def _aligned(evaluation: Evaluation, stored_name: str) -> tuple[Reference, list[Alignment]]:
     options = evaluation.options
     reference = KIND.stored_reference(evaluation.board.sources_by_role([GOLD, CONF]), options)
-    run = KIND.read_run(evaluation.submission.as_source(), options, Notes())
-    return Analysis.of(align(reference.gold, run), reference.evaluator(view, options))
+    return reference, align(reference.gold, KIND.read_run(evaluation.submission.as_source(), options, Notes()))

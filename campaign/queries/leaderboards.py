@@ -87,6 +87,13 @@ def moves(selection: Selection, earlier: Board) -> dict[int, int]:
     return {key: old - new for key, new in after.items() if new and (old := before[key]) and old != new}
 
 
+def dropped(selection: Selection, earlier: Board) -> int:
+    """How many of the runs that an earlier board scored could not be scored on this one."""
+    had_scores = earlier.evaluations.filter(job__state=Job.State.DONE).values("submission")
+    failed = selection.board.evaluations.filter(job__state=Job.State.FAILED, submission__in=had_scores)
+    return failed.filter(submission__in=_runs(selection)).count()
+
+
 def rows(role: Role, selection: Selection, shown: Sequence[Place]) -> list[Row]:
     ids = [place.evaluation_id for place in shown]
     evaluations = (
@@ -154,11 +161,15 @@ def _ranked(selection: Selection, entries: list[_Entry]) -> list[Place]:
     return [Place(place, contenders[key].evaluation_id, key) for place, key in ranking]
 
 
-def _scores(selection: Selection, metric: Metric) -> QuerySet[Score]:
+def _runs(selection: Selection) -> QuerySet[Submission]:
     runs = selection.phase.submissions.filter(team__status=Team.Status.ADMITTED, exclusion="")
+    return runs.official(selection.phase) if selection.runs == Runs.OFFICIAL else runs
+
+
+def _scores(selection: Selection, metric: Metric) -> QuerySet[Score]:
     return Score.objects.filter(
         evaluation__board=selection.board,
-        evaluation__submission__in=runs.official(selection.phase) if selection.runs == Runs.OFFICIAL else runs,
+        evaluation__submission__in=_runs(selection),
         view=selection.view.name,
         metric=selection.measure.key(metric),
     )

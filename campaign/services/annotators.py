@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from campaign.models import Annotator, Board, Track
 from campaign.models.tracks import initials_of
 from campaign.queries.annotators import annotated_tracks, lists_of
-from campaign.services import rows, tracks
+from campaign.services import boards, rows, tracks
 from scoring.notes import Notes
 from scoring.sources import Source
 
@@ -26,7 +26,12 @@ def enrol(annotator: Annotator) -> None:
         raise ValidationError(_("This campaign is archived."))
     # Or anyone with the link could read, and replace, a list that an organiser uploaded for someone else.
     if any(annotator.initials in lists_of(track) for track in annotated_tracks(campaign)):
-        raise ValidationError(_("There is a list under these initials already. Add a letter or a digit."))
+        raise ValidationError(
+            _(
+                "There is a list under these initials already. If it is yours, ask an organiser to remove it first. "
+                "If not, add a letter or a digit."
+            )
+        )
     rows.save(annotator)
 
 
@@ -36,39 +41,50 @@ def dismiss(annotator: Annotator) -> None:
 
 
 def hand_in(annotator: Annotator, track: Track, source: Source) -> None:
-    if not track.takes_lists:
-        raise ValidationError(_("This track takes no more lists."))
+    _check_takes_lists(track)
     read_alone(track, source)  # so that its problems bear the name that its annotator knows it by
-    change_lists(track, [Source(annotator.initials + (PurePath(source.name).suffix or ".txt"), source.data)])
+    filed = Source(annotator.initials + (PurePath(source.name).suffix or ".txt"), source.data)
+    change_lists(track, [filed], guard=_check_takes_lists)
 
 
 def read_alone(track: Track, source: Source) -> Notes:
-    """How one list is read, with no word of the others. Raises UnusableInputError."""
+    """How one list is read, with no word of the others or of the whole. Raises UnusableInputError."""
     assert track.list_role
-    notes = Notes()
-    track.kind.read_reference({track.list_role.name: [source]}, track.kind.values({}), notes)
-    return notes
+    every, own = Notes(is_gathering=True), Notes()
+    track.kind.read_reference({track.list_role.name: [source]}, boards.measure_options(track), every)
+    own.facts = [fact for fact in every.facts if fact.file]
+    own.add_warnings(warning for warning in every.warnings if warning.file)
+    return own
 
 
-def change_lists(track: Track, added: Sequence[Source], removed: Collection[str] = ()) -> Board | None:
+def change_lists(
+    track: Track, added: Sequence[Source], removed: Collection[str] = (), guard: tracks.Guard | None = None
+) -> Board | None:
     """A list replaces the one under the same initials."""
     # A whole class may hand in at once, and no list conflicts with another.
     for _attempt in range(_ATTEMPTS - 1):
         with suppress(tracks.OvertakenError):
-            return _change_lists(track, added, removed)
-    return _change_lists(track, added, removed)
+            return _change_lists(track, added, removed, guard)
+    return _change_lists(track, added, removed, guard)
 
 
-def close_annotation(track: Track, *, is_closed: bool) -> None:
-    track.is_annotation_closed = is_closed
-    rows.save(track, ["is_annotation_closed"])
+def set_annotation(track: Track, *, is_open: bool) -> None:
+    track.is_annotation_open = is_open
+    rows.save(track, ["is_annotation_open"])
 
 
-def _change_lists(track: Track, added: Sequence[Source], removed: Collection[str]) -> Board | None:
+def _check_takes_lists(track: Track) -> None:
+    if not track.takes_lists:
+        raise ValidationError(_("This track takes no lists from annotators now."))
+
+
+def _change_lists(
+    track: Track, added: Sequence[Source], removed: Collection[str], guard: tracks.Guard | None
+) -> Board | None:
     role, latest = track.list_role, track.boards.last()
     assert role
     track.refresh_from_db(fields=["options"])
     leaving = {*removed, *(initials_of(source.name) for source in added)}
     files = latest.files.all() if latest else []
     kept = [file for file in files if file.role != role.name or file.initials not in leaving]
-    return tracks.change_reference(track, latest, kept, {role.name: added})
+    return tracks.change_reference(track, latest, kept, {role.name: added}, guard=guard)

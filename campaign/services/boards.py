@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from copy import copy
 
 from django.db import transaction
 from django.db.models import F
@@ -28,7 +27,7 @@ def measure_options(track: Track) -> Options:
 
 def draft_board(track: Track, sources: ReferenceFiles) -> Board:
     """An unsaved board. Reading the reference may be slow or raise UnusableInputError, so no lock is held here."""
-    kind, options, notes = track.kind, measure_options(track), Notes()
+    kind, options, notes = track.kind, measure_options(track), Notes(is_gathering=track.takes_lists)
     reference = kind.read_reference(sources, options, notes)
     board = Board(
         track=track,
@@ -61,9 +60,8 @@ def offer_own_view(submission: Submission, track: Track) -> None:
     """If the run asks for a view that the track lacks, all runs are scored in it. The track must be locked."""
     latest = track.boards.latest("number")
     if _new_views(latest, [submission.options]):
-        files, successor = list(latest.files.all()), copy(latest)
-        successor.pk, successor.live_since, successor._state.adding = None, None, True
-        start_board(successor, files)
+        kept = ("options", "scorer_version", "signature", "stored_views", "stored_facts", "stored_warnings")
+        start_board(Board(track=track, **{name: getattr(latest, name) for name in kept}), list(latest.files.all()))
 
 
 def current_boards(track: Track) -> list[Board]:

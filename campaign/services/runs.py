@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from campaign.models import Job, Phase, Submission, SystemVersion, Team, Track, User
 from campaign.queries.admission import Admission, admission
 from campaign.services import boards, jobs, rows
-from scoring.notes import Notes
+from scoring.notes import Notes, translatable
 from scoring.options import Options, Scope
 from scoring.sources import Source
 
@@ -48,7 +48,12 @@ def check(upload: Upload) -> Notes:
     if board is None:
         raise ValidationError(_("The organisers have not given this track its reference yet."))
     options = kind.values({**_frozen_options(upload), **board.options})
-    kind.check_files(board.sources_by_role(), upload.source, options, notes)
+    files = board.sources_by_role()
+    kind.check_files(files, upload.source, options, notes)
+    own, names = kind.own_view(files, options), [view.name for view in board.views]
+    if own and own.name not in names and len(names) >= boards.MOST_VIEWS:
+        template = translatable("The track has its limit of %(limit)s leaderboards, so this run adds none of its own.")
+        notes.warn("too-many-views", template, upload.source.name, limit=boards.MOST_VIEWS)
     return notes
 
 

@@ -1,5 +1,5 @@
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -18,6 +18,9 @@ from scoring.options import Scope
 
 _EDITED_FIELDS = ["name", "description", "options", "only_phase", "audience"]
 
+Guard = Callable[[Track], None]
+"""Raises ValidationError if the track, as it is under its lock, no longer allows a change."""
+
 
 class OvertakenError(ValidationError):
     """Someone else changed the reference while this change was being read."""
@@ -34,7 +37,12 @@ def save_track(track: Track, uploads: ReferenceFiles) -> Board | None:
 
 
 def change_reference(
-    track: Track, seen: Board | None, kept: list[ReferenceFile], uploads: ReferenceFiles, fields: Sequence[str] = ()
+    track: Track,
+    seen: Board | None,
+    kept: list[ReferenceFile],
+    uploads: ReferenceFiles,
+    fields: Sequence[str] = (),
+    guard: Guard | None = None,
 ) -> Board | None:
     """`seen` is the last board that the change knows of, and `kept` are those of its files that stay."""
     added = [
@@ -49,6 +57,8 @@ def change_reference(
         track.slug = track.slug or free_slug(track.name, track.campaign.tracks.all())
         if track.pk:
             _check_edit(track, seen)
+        if guard:
+            guard(rows.locked(track))
         rows.save(track, fields if track.pk else None)
         if board:
             boards.start_board(board, kept + ReferenceFile.objects.bulk_create(file for file, _content in added))

@@ -94,7 +94,8 @@ def deadline_of(phase: Phase, role: permissions.Role) -> datetime:
 
 @register.filter
 def is_closed_to(phase: Phase, role: permissions.Role) -> bool:
-    return end_of(phase.deadline_for(role.team)) <= timezone.now()
+    now = timezone.now()
+    return phase.is_over(now) if role.is_organiser else end_of(phase.deadline_for(role.team)) <= now
 
 
 @register.filter

@@ -46,8 +46,8 @@ organising = [
     path("tracks/<slug:track_slug>/baseline/", uploads.baseline, name="baseline"),
     path("tracks/<slug:track_slug>/lists/", annotators.lists, name="lists"),
     path("tracks/<slug:track_slug>/lists/<int:file_id>/remove/", annotators.remove_list, name="remove_list"),
-    path("tracks/<slug:track_slug>/lists/close/", annotators.close, {"is_closed": True}, name="close_annotation"),
-    path("tracks/<slug:track_slug>/lists/open/", annotators.close, {"is_closed": False}, name="open_annotation"),
+    path("tracks/<slug:track_slug>/lists/close/", annotators.switch, {"is_open": False}, name="close_annotation"),
+    path("tracks/<slug:track_slug>/lists/open/", annotators.switch, {"is_open": True}, name="open_annotation"),
     path("tracks/<slug:track_slug>/files/", tracks.files, name="track_files"),
     path("tracks/<slug:track_slug>/files/<int:file_id>/remove/", tracks.remove_file, name="remove_track_file"),
 ]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
-from scoring.harem.documents import PARAGRAPH, Document, Entity, Key
+from scoring.harem.documents import LEVELS, PARAGRAPH, Document, Entity, Key
 from scoring.harem.findings import Finding, Outcome
 from scoring.harem.words import WORD
 
@@ -37,15 +37,28 @@ class Passage:
         return next(each for each in reversed(Outcome) if each in outcomes)
 
     @property
-    def categories(self) -> list[str]:
-        labels = (label for each in self._leading for label in (*each.gold_labels, *each.run_labels))
-        return list(dict.fromkeys(label[0] for label in labels))
+    def caption(self) -> str:
+        """The categories. Where the sides differ, the gold's and then the run's, down to the level that differs."""
+        return " · ".join(dict.fromkeys(filter(None, map(_caption, self._leading))))
 
     @property
     def _leading(self) -> list[Finding]:
         """Of an ALT, only the alternative that suits the run best."""
         kept = [each for each in self.findings if each.counts_when_relaxed or each.outcome == Outcome.SPURIOUS]
         return kept or self.findings
+
+
+def _caption(finding: Finding) -> str:
+    for depth in range(1, len(LEVELS) + 1):
+        gold, run = (
+            "|".join(dict.fromkeys("/".join(label[:depth]) for label in labels))
+            for labels in (finding.gold_labels, finding.run_labels)
+        )
+        if finding.outcome != Outcome.OTHER_LABELS:
+            return gold or run
+        if gold != run:
+            break
+    return f"{gold or '?'} → {run or '?'}"
 
 
 class Reading(NamedTuple):

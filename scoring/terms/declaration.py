@@ -98,6 +98,7 @@ CLASS = Preset(
         "precision counts candidates, and an agent’s list must be one term a line and nothing else."
     ),
     {RANKING.name: BY_CANDIDATE, DECORATION.name: "refuse"},
+    gathers_lists=True,
 )
 
 THRESHOLD = Option(

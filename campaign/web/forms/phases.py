@@ -35,7 +35,7 @@ class PhaseForm(forms.ModelForm[Phase]):
             "names_shown": _("Until then each team has an alias, and its systems are not named."),
             "errors_shown": _(
                 "An error analysis reveals the reference, in every phase that shares it. "
-                "So “after the deadline” waits for the last deadline of the run’s track."
+                "So unless it opens at once, it also waits for the last deadline of the run’s track."
             ),
         }
 

@@ -13,10 +13,15 @@ from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_safe
 
+from campaign.permissions import Role, may_see_reference, may_see_results
+from campaign.queries.terms import reference_of
+from campaign.web.access import for_role, require
+from campaign.web.terms.asking import term_tracks
 from scoring.options import ENCODING
 from scoring.reading import DETECT
 from scoring.terms import KIND, SOURCE_METRICS
 from scoring.terms.declaration import COLUMN_SEPARATOR, FORMS_COLUMN, SCORE_COLUMN, SEPARATORS, VARIANT_SEPARATOR
+from scoring.terms.references import for_calculator
 
 # Each under the code that the scripts know it by. Most are worded as the scorer's are, so they share a translation.
 TEXTS = {
@@ -144,12 +149,22 @@ _OVERRIDES = [
 
 @require_safe
 def calculator(request: HttpRequest) -> HttpResponse:
-    return render_calculator(request)
+    return _render(request)
 
 
-def render_calculator(
-    request: HttpRequest, languages: Sequence[Mapping[str, Any]] = (), **context: Any
-) -> HttpResponse:
+@for_role(may_see_results)
+@require_safe
+def in_campaign(request: HttpRequest, role: Role) -> HttpResponse:
+    languages = [
+        {"name": track.name, **for_calculator(reference_of(track.live_board))}
+        for track in term_tracks(role)
+        if track.live_board and may_see_reference(role, track)
+    ]
+    require(bool(languages))
+    return _render(request, languages, role=role, campaign=role.campaign)
+
+
+def _render(request: HttpRequest, languages: Sequence[Mapping[str, Any]] = (), **context: Any) -> HttpResponse:
     """Each language is `{"name": …, **for_calculator(reference)}`, and whoever gets the page can read all its terms.
 
     With no language, the references are local files. With `campaign` and `role`, the page is one of that campaign's.

@@ -1,11 +1,12 @@
 from django.urls import path
 
-from campaign.web.terms import agreement, errors, side_by_side
+from campaign.web.terms import agreement, calculator, errors, side_by_side
 
 _RUN = "teams/<int:team_id>/runs/<int:number>/terms/"
 _SIDE_BY_SIDE = "teams/<int:team_id>/side-by-side/<slug:track_slug>"
 
 urlpatterns = [
+    path("calculator/", calculator.in_campaign, name="campaign_calculator"),
     path(_RUN, errors.summary, name="terms_summary"),
     path(f"{_RUN}<slug:name>/", errors.listing, name="terms_list"),
     path(f"{_RUN}<slug:name>.csv", errors.download, name="terms_csv"),

@@ -62,8 +62,8 @@ def remove_list(request: HttpRequest, role: Role, track_slug: str, file_id: int)
 
 @for_role(may_change_tracks)
 @require_POST
-def close(request: HttpRequest, role: Role, track_slug: str, is_closed: bool) -> HttpResponse:
-    annotators.close_annotation(_track(role, track_slug), is_closed=is_closed)
+def switch(request: HttpRequest, role: Role, track_slug: str, is_open: bool) -> HttpResponse:
+    annotators.set_annotation(_track(role, track_slug), is_open=is_open)
     return redirect("lists", role.campaign.slug, track_slug)
 
 
@@ -77,7 +77,7 @@ def annotate(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
             messages.success(request, _("Your list is handed in."))
             return redirect(request.path)
     own, read = lists_of(track).get(role.annotator.initials), None
-    with suppress(UnusableInputError):  # an organiser's file may only make sense under the track's options
+    with suppress(UnusableInputError):  # the track's options may have changed since
         read = own and annotators.read_alone(track, own.as_source())
     return page(request, role, "annotators/own.html", form=form, track=track, own=own, read=read)
 

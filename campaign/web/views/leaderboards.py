@@ -78,6 +78,7 @@ def _ranking(request: HttpRequest, role: Role, track: Track, selection: Selectio
         "boards": boards,
         "corrected_at": boards[len(earlier)].live_since if earlier else None,
         "moves": leaderboards.moves(selection, earlier[-1]) if has_moves else None,
+        "dropped": leaderboards.dropped(selection, earlier[-1]) if earlier else 0,
         **_rescoring(track),
     }
 

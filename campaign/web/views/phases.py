@@ -6,6 +6,7 @@ from django.views.decorators.http import require_POST
 
 from campaign.models import Phase, When
 from campaign.permissions import Role, may_change_tracks
+from campaign.queries.campaigns import given_away
 from campaign.services import phases
 from campaign.web.access import for_role
 from campaign.web.forms.phases import ExtensionForm, PhaseForm
@@ -25,6 +26,11 @@ def edit(request: HttpRequest, role: Role, phase_id: int | None = None) -> HttpR
             messages.success(request, _("The phase is saved."))
             if phase.pk and phase.submissions.filter(received_at__gte=form.instance.closes_at).exists():
                 messages.warning(request, _("Some runs were received after this new deadline. They still count."))
+            if track := given_away(role.campaign):
+                warning = _(
+                    "Errors that show at once reveal the reference of “%(track)s”, which a blind phase uses too."
+                )
+                messages.warning(request, warning % {"track": track})
             return redirect("organise", role.campaign.slug)
     return page(request, role, "organise/phase.html", form=form, phase=phase)
 

@@ -19,7 +19,7 @@ from campaign.services import tracks
 from campaign.web.access import for_role, require
 from campaign.web.forms.tracks import TrackFileForm, TrackForm
 from campaign.web.pages import bind, download, made_download, outcome_as_message, page, refusals_on
-from scoring.registry import PACKAGES, all_kinds, get_kind
+from scoring.registry import PACKAGES, all_kinds
 
 
 def track_of(role: Role, track_slug: str) -> Track:
@@ -34,9 +34,10 @@ def choose_kind(request: HttpRequest, role: Role) -> HttpResponse:
 @for_role(may_change_tracks)
 def new(request: HttpRequest, role: Role, kind_name: str) -> HttpResponse:
     require(kind_name in PACKAGES)
-    presets = {name: dict(preset.options) for name, preset in get_kind(kind_name).presets.items()}
-    options = chosen(request.GET.get("preset"), presets, {})
-    return _edit(request, role, Track(campaign=role.campaign, kind_name=kind_name, options=options))
+    track = Track(campaign=role.campaign, kind_name=kind_name)
+    if preset := chosen(request.GET.get("preset"), track.kind.presets, None):
+        track.options, track.is_annotation_open = dict(preset.options), preset.gathers_lists
+    return _edit(request, role, track)
 
 
 @for_role(may_change_tracks)
@@ -57,7 +58,7 @@ def _edit(request: HttpRequest, role: Role, track: Track) -> HttpResponse:
             if board and (board.warnings or board.number > 1):
                 messages.warning(request, _("Please check below how the reference was read."))
                 return redirect("edit_track", role.campaign.slug, form.instance.slug)
-            if request.GET.get("preset") and track.list_role and not board:
+            if track.takes_lists and not track.live_board_id and not board:
                 return redirect("lists", role.campaign.slug, form.instance.slug)
             return redirect("organise", role.campaign.slug)
     board = track.boards.last() if track.pk else None

@@ -10,10 +10,11 @@ from scoring.terms.references import Reference
 from scoring.terms.rules import LOOSE, LOWERCASE, RULES, alphabetical, normalised
 from scoring.terms.runs import Run
 
-LONGER, SHORTER = "longer", "shorter"
+LONGER, SHORTER, SPLIT_VOTE = "longer", "shorter", "split-vote"
 REASONS = {
     LOWERCASE: translatable("Differs only in letter case"),
     LOOSE: translatable("Differs only in accents, hyphens or ligatures"),
+    SPLIT_VOTE: translatable("The annotators spelled it in different ways"),
     LONGER: translatable("Longer than the term"),
     SHORTER: translatable("Shorter than the term"),
 }
@@ -49,7 +50,8 @@ def near_misses(reference: Reference, run: Run, view: View, rule: str) -> list[N
         terms, distance = reference.terms(view, looser), RULES.index(looser) - len(RULES)
         for form, loosened in zip(forms, normalised(forms, looser), strict=True):
             if loosened in terms:
-                nearest[form] = distance, terms[loosened], looser
+                is_same = normalised([form], rule) == normalised([terms[loosened]], rule)
+                nearest[form] = distance, terms[loosened], SPLIT_VOTE if is_same else looser
 
     misses = []
     for candidate in listed.wrong:

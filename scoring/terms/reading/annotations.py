@@ -28,7 +28,10 @@ def read_annotations(sources: Sequence[Source], options: Options, notes: Notes) 
             template = translatable("An earlier reference list has the very same terms, so they get two votes.")
             notes.warn("same-list", template, source.name)
         annotators.append(annotator)
-    return _voted(annotators, int(options[MIN_VOTES.name] or 0), notes)
+    notes.stop_at_problems()
+    reference = _voted(annotators, int(options[MIN_VOTES.name] or 0), notes)
+    notes.stop_at_problems()
+    return reference
 
 
 def _read_lists(sources: Sequence[Source], notes: Notes) -> list[TermList]:
@@ -71,17 +74,20 @@ def _counted_labels(lists: Sequence[TermList], asked: str, notes: Notes) -> set[
     for label in labels:
         if not sizes:
             template = translatable("The reference has no labels, so “%(label)s” cannot count. Name no label.")
-            notes.problem("unknown-label", template, "", label=excerpt(label))
+            notes.shortfall("unknown-label", template, label=excerpt(label))
         elif label.lower() not in map(str.lower, sizes):
             template = translatable("No term has the label “%(label)s”. The reference’s labels are: %(known)s.")
-            notes.problem("unknown-label", template, "", label=excerpt(label), known=known)
+            notes.shortfall("unknown-label", template, label=excerpt(label), known=known)
     notes.stop_at_problems()
     return set(map(str.lower, labels))
 
 
 def _annotator(name: str, listed: TermList, counted: set[str], file: str, notes: Notes) -> Annotator:
     labels = {line: listed.labels.get(line, "") for line in listed.terms}
-    if counted and (unlabelled := [line for line, label in labels.items() if not label]):
+    if counted and not any(labels.values()):
+        template = translatable("Only some labels count (%(labels)s), so put a tab and its label after each term.")
+        notes.problem("unlabelled", template, file, labels=excerpt(", ".join(sorted(counted))))
+    elif counted and (unlabelled := [line for line, label in labels.items() if not label]):
         template = translatable("Only some labels count, so the lines without one were left out: %(count)s.")
         notes.warn("unlabelled", template, file, unlabelled[0], count=len(unlabelled))
     kept = [line for line, label in labels.items() if not counted or label.lower() in counted]
@@ -92,7 +98,8 @@ def _voted(annotators: list[Annotator], asked_votes: int, notes: Notes) -> Refer
     votes = asked_votes or len(annotators) // 2 + 1
     if votes > len(annotators):
         template = translatable("Votes needed: %(votes)s. Reference lists: only %(lists)s. Ask for fewer votes.")
-        raise refusal("too-many-votes", template, votes=votes, lists=len(annotators))
+        notes.shortfall("too-many-votes", template, votes=votes, lists=len(annotators))
+        return Reference.voted(annotators, votes)
     reference = Reference.voted(annotators, votes)
     size = len(reference.majority[LOWERCASE])
     if len(annotators) == 1:
@@ -104,7 +111,7 @@ def _voted(annotators: list[Annotator], asked_votes: int, notes: Notes) -> Refer
     if not any(reference.majority.values()):
         template = translatable("No term is in %(votes)s of the reference lists. Check them, or ask for fewer votes.")
         if asked_votes:
-            raise refusal("empty-majority", template, votes=votes)
-        # Annotators hand in their lists one at a time, and the first few may share nothing.
-        notes.warn("empty-majority", template, "", votes=votes)
+            notes.shortfall("empty-majority", template, votes=votes)
+        else:
+            notes.warn("empty-majority", template, "", votes=votes)
     return reference

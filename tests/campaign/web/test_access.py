@@ -27,6 +27,7 @@ EVERYONE = {*LOGGED_IN, "anonymous"}
 SITE_ROUTES = {
     "home": EVERYONE,
     "healthz": EVERYONE,
+    "calculator": EVERYONE,
     "set_language": EVERYONE,
     "invitation": EVERYONE,
     "setup": set(),  # there is an administrator already
@@ -69,7 +70,7 @@ CAMPAIGN_ROUTES = {
     **dict.fromkeys(["agreement", "agreement_csv", "annotators", "dismiss_annotator", "lists"], ORGANISER),
     **dict.fromkeys(["remove_list", "close_annotation", "open_annotation", "baseline"], ORGANISER),
     **dict.fromkeys(["release", "withdraw_release", "extensions", "end_extension"], ORGANISER),
-    **dict.fromkeys(["exclude_run", "readmit_run"], ORGANISER),
+    **dict.fromkeys(["exclude_run", "readmit_run", "campaign_calculator"], ORGANISER),
     **dict.fromkeys(["choose_run", "unchoose_run", "side_by_side"], TEAM),
     "annotate": {"annotator"},
     "own_list": {"annotator"},
@@ -100,6 +101,7 @@ def urls(cast, people):
     people["administrator"] = make.user("administrator", is_administrator=True)
     tracks.save_track(cast.track, make.reference(make.GOLD, make.GOLD))
     annotator = make.annotator(cast.campaign, people["annotator"], "ZZ")
+    annotators.set_annotation(cast.track, is_open=True)
     annotators.hand_in(annotator, cast.track, Source("mine.txt", b"miel"))
     Phase.objects.update(official_runs=2)
     phases.extend(cast.phase, cast.team, cast.phase.deadline + timedelta(days=1))
@@ -183,7 +185,7 @@ def test_private_campaign_admits_only_its_own_people(client_of, people, urls):
 def test_release_of_a_reference_opens_all_that_reveals_it(client_of, people, urls, audience, readers):
     Track.objects.update(audience=audience)
     expected = {
-        **dict.fromkeys(["reference_file", "agreement", "agreement_csv"], readers),
+        **dict.fromkeys(["reference_file", "agreement", "agreement_csv", "campaign_calculator"], readers),
         **dict.fromkeys(["terms_summary", "terms_list", "terms_csv", "side_by_side_csv", "harem_summary"], TEAM),
     }
     assert {name: access.admitted(client_of, people, urls[name], {}) for name in expected} == expected

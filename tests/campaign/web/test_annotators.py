@@ -22,6 +22,7 @@ def contents(track):
 @pytest.fixture
 def annotator(cast, client_of):
     make.annotator(cast.campaign, cast.stranger, "zz")
+    annotators.set_annotation(cast.track, is_open=True)
     return client_of(cast.stranger)
 
 
@@ -69,10 +70,10 @@ def test_bad_list_is_refused_with_its_line_and_changes_nothing(cast, annotator):
     assert cast.track.boards.count() == 1
 
 
-@pytest.mark.parametrize("change", [{"is_annotation_closed": True}, {"audience": "participants"}])
+@pytest.mark.parametrize("change", [{"is_annotation_open": False}, {"audience": "participants"}])
 def test_no_list_is_taken_once_closed_or_released(cast, annotator, change):
     Track.objects.update(**change)
-    assert "takes no more lists" in annotator.post(OWN, {"text": "ruche"}).text
+    assert "takes no lists" in annotator.post(OWN, {"text": "ruche"}).text
     assert list(contents(cast.track)) == ["AB1"]
 
 
@@ -92,3 +93,15 @@ def test_lists_handed_in_at_the_same_moment_are_all_kept(cast, monkeypatch):
 def test_last_list_cannot_be_removed(cast):
     with pytest.raises(ValidationError, match="needs this file"):
         annotators.change_lists(cast.track, [], ["AB1"])
+
+
+def test_first_list_is_taken_whatever_the_votes_needed_and_only_organisers_hear_of_the_majority(cast, annotator):
+    Track.objects.update(options={"min_votes": 3})
+    page = annotator.post(OWN, {"text": "table"}, follow=True).text
+    assert ("ZZ.txt" in page, "otes" in page.replace("notes", "")) == (True, False)
+    assert [warning.code for warning in cast.track.boards.last().warnings] == ["too-many-votes"]
+
+
+def test_list_without_the_labels_that_count_is_refused(cast, annotator):
+    Track.objects.update(options={"labels": "Specific"})
+    assert "put a tab and its label" in annotator.post(OWN, {"text": "ruche"}).text

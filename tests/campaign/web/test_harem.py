@@ -136,5 +136,23 @@ def test_viewer_marks_both_sides_and_explains_each_score(client_of, cast, track)
     page = soup(client_of(cast.organiser).get(address("harem_document", upload(cast.team, track), 1)))
     assert [each.text for each in page.select(".marked-text .in-gold")] == ["Rita Sá", "Braga", "1990"]
     assert [each.text for each in page.select(".marked-text .in-run")] == ["Rita Sá", "vive", "Braga"]
+    assert [each.text for each in page.select(".marked-text small")][2:] == ["LOCAL → ORGANIZACAO", "TEMPO"]
     # 1 + (1 − 1/10) + 0.5 × (1 − 1/8), and 1 − 1/10
     assert [each.text for each in page.select(".sum .total td")] == ["2.3375", "0.9000"]
+
+
+def test_board_says_when_a_change_of_rules_drops_runs_and_keeps_the_earlier_one(client, cast, track):
+    upload(cast.team, track, {"a": RUN["a"]})
+    track.options = {"rules": "release-2010"}
+    tracks.save_track(track, {})
+    make.drain_queue()
+    page = client.get(track.get_absolute_url()).text
+    assert "1 run could not be scored after the last change" in page
+    assert "board=1" in page
+
+
+def test_run_is_told_when_its_own_scenario_is_one_too_many(cast, track, monkeypatch):
+    monkeypatch.setattr("campaign.services.boards.MOST_VIEWS", 2)
+    assert [warning.code for warning in upload(cast.team, track, system_scenario="LOCAL").warnings] == [
+        "too-many-views"
+    ]

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from campaign.models import Phase, Submission, Track
+from campaign.queries.campaigns import given_away
 from campaign.services import phases, standings, tracks
 from tests.support import make
 from tests.support.forms import soup
@@ -46,6 +47,21 @@ def test_each_result_opens_at_its_own_moment(cast, client_of):
     phases.withdraw_release(phase)
     assert "ranking" not in what_shows(owner, run)
     assert what_shows(client_of(cast.organiser), run) == {"scores", "errors", "ranking"}
+
+
+def test_release_gives_no_errors_while_a_later_phase_uses_the_same_reference(cast, client_of):
+    run = make.scored_run(cast.team, "ruche")
+    set_phase(**BLIND)
+    phases.release(end_phase())
+    make.phase(cast.campaign, "Final", days=(1, 2), **BLIND)
+    assert what_shows(client_of(cast.owner), run) == {"scores", "ranking"}
+
+
+@pytest.mark.parametrize(("errors_shown", "is_given_away"), [("at-once", True), ("never", False)])
+def test_organiser_is_told_when_a_practice_phase_gives_away_a_blind_ones_reference(cast, errors_shown, is_given_away):
+    set_phase(errors_shown=errors_shown)
+    make.phase(cast.campaign, "Final", days=(8, 9), **BLIND)
+    assert (given_away(cast.campaign) == cast.track) == is_given_away
 
 
 def test_private_ranking_is_for_admitted_teams(cast, client, client_of):
@@ -120,10 +136,12 @@ def test_excluded_run_leaves_the_ranking_and_its_team_reads_why(cast, client_of)
     address, organiser = make.scored_run(cast.team, make.GOLD).get_absolute_url(), client_of(cast.organiser)
     assert "Say in a sentence" in organiser.post(f"{address}exclude/", follow=True).text
     organiser.post(f"{address}exclude/", {"reason": "It was tuned on the test set."})
+    assert ranking(organiser) == []
+    organiser.post(address.replace("runs/2/", "runs/1/choose/"))
     assert ranking(organiser) == [("OWN", 1)]
     assert "tuned on the test set" in client_of(cast.owner).get(address).text
     organiser.post(f"{address}readmit/")
-    assert ranking(organiser) == [("OWN", 2)]
+    assert ranking(organiser, runs="all") == [("OWN", 2), ("OWN", 1)]
 
 
 def test_baselines_come_after_the_deadline_are_all_official_and_keep_their_names(cast, client, client_of):

@@ -123,3 +123,16 @@ def test_only_the_chosen_labels_count_and_recall_is_shown_by_label(cast, owner):
     run = make.scored_run(cast.team, "ruche\nAlpes", track=track)
     by_label = rows(owner.get(f"{run.get_absolute_url()}terms/labels.csv"))
     assert by_label == [["Specific", "0.5", "1", "2"], ["Common", "0.0", "0", "1"]]
+
+
+def test_campaigns_calculator_holds_the_released_languages_only(track, owner):
+    page = soup(owner.get("/c/bees/calculator/"))
+    [language] = json.loads(page.select_one("#calculator-languages").string)
+    assert (language["name"], language["minVotes"], len(language["annotators"])) == ("Class", 2, 3)
+
+
+def test_term_that_annotators_spelled_differently_is_a_near_miss_for_that_reason(cast, owner):
+    track = make.track(cast.campaign, "Split", ["ruche\ngelée", "ruche\ngelee"], audience="public")
+    runs = [make.scored_run(cast.team, text, track=track) for text in ("gelée", "gelee")]
+    reasons = {rows(owner.get(f"{run.get_absolute_url()}terms/near.csv"))[0][2] for run in runs}
+    assert reasons == {"The annotators spelled it in different ways", "Differs only in accents, hyphens or ligatures"}

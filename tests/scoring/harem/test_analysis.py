@@ -105,7 +105,7 @@ def test_viewer_shows_an_alt_once_and_judges_it_by_its_best_alternative():
     [paragraph] = view(f"O {ALT}.", "O [Museu/OBRA] de [Braga/LOCAL].").paragraphs
     [passage] = [each for each in paragraph if each.findings]
     assert (text_of(paragraph), passage.verdict) == ("O Museu de Braga.", "right")
-    assert passage.categories == ["OBRA", "LOCAL"]
+    assert passage.caption == "OBRA · LOCAL"
     assert [(each.weight, each.counts_when_relaxed) for each in passage.findings] == [(0.5, False), *[(0.5, True)] * 2]
 
 

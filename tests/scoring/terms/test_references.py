@@ -68,7 +68,8 @@ def test_unknown_label_is_refused_with_the_known_ones():
 
 def test_lines_without_a_label_are_not_dropped_in_silence():
     notes = Notes()
-    reference_of(LABELLED, ["ruche"], notes=notes, labels="Specific", min_votes=1)
+    assert places(refusal(reference_of, LABELLED, ["ruche"], labels="Specific")) == [("unlabelled", None)]
+    reference_of(LABELLED, ["ruche", "miel\tCommon"], notes=notes, labels="Specific", min_votes=1)
     assert [(each.code, each.file) for each in notes.warnings] == [("unlabelled", "B.txt")]
 
 
