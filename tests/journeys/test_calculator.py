@@ -4,14 +4,10 @@ import json
 from random import Random
 
 import pytest
-from django.contrib.auth.models import AnonymousUser
-from django.test import RequestFactory
 from playwright.sync_api import expect
 
-from campaign.permissions import Role
-from campaign.web.terms.calculator import TEXTS, render_calculator
+from campaign.web.terms.calculator_texts import TEXTS
 from scoring.notes import Notes, UnusableInputError
-from scoring.terms.references import for_calculator
 from tests.scoring.terms.samples import reference_of, run_of, scores, source, tbx, termostat
 from tests.scoring.terms.test_lists import AGENT_REPLY
 from tests.scoring.terms.test_tables import SAME_TABLE, TABLE
@@ -119,10 +115,8 @@ def open_calculator(site, new_page):
     """Any request after the page has loaded fails the test."""
     requests = []
 
-    def open_page(html=None, **options):
+    def open_page(**options):
         page = new_page(site, **options)
-        if html:
-            page.route("**/calculator/", lambda route: route.fulfill(response=route.fetch(), body=html))
         assert "connect-src 'none'" in page.goto("/calculator/").headers["content-security-policy"]
         page.on("request", lambda request: requests.append(request.url))
         expect(page.locator("[data-list] [type=file]").first).to_be_enabled()
@@ -139,12 +133,6 @@ def give(place, files):
 
 def expect_row(panel, figures):
     expect(panel.locator("tr.marked td")).to_have_text(figures.split())
-
-
-def rendered(languages, **context):
-    request = RequestFactory().get("/calculator/")
-    request.user = AnonymousUser()
-    return render_calculator(request, languages, **context).content.decode()
 
 
 def case(run, lists, threshold=None, votes=None):
@@ -246,26 +234,3 @@ def test_two_lists_side_by_side_on_a_phone(open_calculator):
     expect(second.get_by_role("alert")).to_contain_text("The entity “bee” is not read.")
     expect(second.get_by_role("table")).to_be_hidden()
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-
-
-def test_each_language_has_its_references_and_keeps_its_files(open_calculator):
-    references = {"French": reference_of(*ANNOTATORS.values(), min_votes=3), "English": reference_of("hive\nwax")}
-    page = open_calculator(rendered([{"name": name, **for_calculator(each)} for name, each in references.items()]))
-    first = page.get_by_role("region", name="First list")
-    give(first, {"fr.txt": EXTRACTED})
-    first.get_by_label("Threshold").fill("4")
-    expect_row(first, "2 1 1 50.0 100.0 66.7")
-    page.get_by_label("English").check()
-    expect(first.get_by_role("table")).to_be_hidden()
-    give(first, {"en.txt": "hive"})
-    expect_row(first, "1 1 1 100.0 50.0 66.7")
-    page.get_by_label("French").check()
-    page.get_by_label("Score against").select_option("C")
-    expect_row(first, "2 1 1 50.0 33.3 40.0")
-
-
-def test_page_of_a_campaign_has_its_frame_and_escapes_its_terms(cast):
-    languages = [{"name": "French", **for_calculator(reference_of("ruche\n</script> miel"))}]
-    html = rendered(languages, campaign=cast.campaign, role=Role(cast.campaign))
-    assert "campaign-banner" in html
-    assert "\\u003C/script\\u003E miel" in html

@@ -97,6 +97,23 @@ def expect_rows(page, *rows):
     expect(page.locator(".by-rule .marked")).to_have_text([f"Lower case {row}" for row in rows], use_inner_text=True)
 
 
+def calculate_privately(page):
+    page.goto("/c/class/calculator/")
+    requests, first = [], page.get_by_role("region", name="First list")
+    page.on("request", lambda request: requests.append(request.url))
+    chooser, row = first.locator("[type=file]"), first.locator("tr.marked td")
+    expect(chooser).to_be_enabled()
+    chooser.set_input_files(termostat("french"))
+    first.get_by_label("Threshold").fill("10")
+    expect(row).to_have_text(["1", "1", "2", "100.0", "50.0", "66.7"])
+    page.get_by_label("English").check()
+    expect(first.get_by_role("table")).to_be_hidden()
+    page.get_by_label("French").check()
+    page.get_by_label("Score against").select_option("CD")
+    expect(row).to_have_text(["1", "1", "1", "100.0", "25.0", "40.0"])
+    assert requests == []
+
+
 def test_class_annotates_compares_its_systems_and_studies_the_errors(site, new_page):
     Visitor(site).sign_up("teacher")
     teacher = log_in(new_page(site), "teacher")
@@ -134,3 +151,4 @@ def test_class_annotates_compares_its_systems_and_studies_the_errors(site, new_p
     expect(student.locator(".ranking td.fw-bold")).to_have_text(["70.6", "66.7", "57.1", "57.1"])
     follow(student, "Agreement between annotators")
     expect(student.locator("#disputed tbody th")).to_have_text(["brood", "honey", "royal jelly", "wax"])
+    calculate_privately(student)
