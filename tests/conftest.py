@@ -1,9 +1,6 @@
-import os
 from types import SimpleNamespace
-from urllib.parse import urlsplit
 
 import pytest
-from django.db import connection
 from django.db.models import F
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
@@ -11,8 +8,9 @@ from hypothesis import settings as hypothesis_settings
 from campaign.models import Job, Track
 from campaign.services import teams
 from tests.support import challenges, make
-from tests.support.processes import clean_environment, wait_until
+from tests.support.processes import wait_until
 from tests.support.site import celery_worker
+from tests.support.workers import worker_environment
 
 hypothesis_settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 hypothesis_settings.load_profile("seeded")
@@ -62,9 +60,7 @@ def work(transactional_db, settings, tmp_path):
     """Finishes the queued jobs: by a real Celery worker where REDIS_URL is set, else as the built-in one does."""
     if not settings.REDIS_URL:
         return make.drain_queue
-    server = urlsplit(os.environ["DATABASE_URL"])
-    database_url = server._replace(path=connection.settings_dict["NAME"]).geturl()
-    environment = clean_environment(DATABASE_URL=database_url, REDIS_URL=settings.REDIS_URL)
+    environment = worker_environment()
 
     def is_finished():
         waiting_boards = Track.objects.filter(boards__gt=F("live_board"))

@@ -17,10 +17,12 @@ def main(words: list[str]) -> int:
     if not settings.MEDIA_ROOT.is_dir():
         print(f"joute: {settings.DATA_DIR} holds no site yet. Is it the --data-dir of `joute serve`?", file=sys.stderr)
 
+    from campaign.cli.background import mail_work
     from campaign.config.celery import app
 
     print(f"Scoring the uploads in {settings.MEDIA_ROOT}", flush=True)
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     name = f"--hostname=joute-{os.getpid()}@%h"
-    app.worker_main(["--quiet", "worker", name, *alone])
+    with mail_work():
+        app.worker_main(["--quiet", "worker", name, *alone])
     return 0

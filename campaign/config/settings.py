@@ -65,6 +65,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "campaign.web.authorship.middleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -190,6 +191,7 @@ if HAS_MAIL:
         raise ImproperlyConfigured("EMAIL_URL needs JOUTE_URL, for the links in the messages")
     globals().update(env.email_url("EMAIL_URL"))
 EMAIL_TIMEOUT = 10
+MAIL_PAUSE_MINUTES = _whole_number("JOUTE_MAIL_PAUSE_MINUTES", default=60, least=0)
 DEFAULT_FROM_EMAIL = env.str("JOUTE_FROM_EMAIL", default="") or f"joute@{_site.hostname or 'localhost'}"
 
 # Accounts

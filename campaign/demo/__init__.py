@@ -5,6 +5,7 @@ from django.db import transaction
 from campaign.demo import challenge, harem, terms
 from campaign.models import Campaign, User
 from campaign.services.accounts import create_trusted_account
+from campaign.services.authorship import on_behalf_of
 
 PASSWORD = "joute-demo"
 ACCOUNTS = {role: f"{role}@example.org" for role in ("administrator", "organiser", "participant", "newcomer")}
@@ -20,4 +21,5 @@ def load() -> None:
     }
     for demo in (terms, harem, challenge):
         if not Campaign.objects.filter(slug=demo.SLUG).exists():
-            demo.load(people["organiser"], people["participant"])
+            with on_behalf_of(people["organiser"]):
+                demo.load(people["organiser"], people["participant"])

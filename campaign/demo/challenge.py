@@ -17,6 +17,7 @@ from campaign.models.syntheses import OVERALL
 from campaign.queries.challenge.seals import seal_of
 from campaign.queries.challenge.utterances import sent_for
 from campaign.services import campaigns, rows, teams
+from campaign.services.authorship import on_behalf_of
 from campaign.services.challenge import drafting, initials, judging, reviewing, sending, synthesis
 from campaign.services.challenge.acting import Actor
 from campaign.services.challenge.synthesis import Edit
@@ -94,6 +95,7 @@ def _campaign(organiser: User) -> Campaign:
     campaigns.create_campaign(campaign, organiser)
     challenge, today = campaign.challenge, timezone.now().replace(hour=11, minute=59, second=0, microsecond=0)
     challenge.initial_target, challenge.derived_target = 8, len(_PLAN)
+    challenge.initials_due = today + timedelta(days=1)
     challenge.writing_deadline = today + timedelta(days=365)
     challenge.validation_deadline = today + timedelta(days=379)
     rows.save(challenge)
@@ -106,12 +108,12 @@ def _player(campaign: Campaign, code: str, recipe: dict[str, Any], participant: 
     member = participant if code == "ALDER" else User.objects.create_user(address, name, password=None)
     team = Team(campaign=campaign, name=recipe["name"], code=code, laboratory=recipe["laboratory"])
     teams.register_team(team, member)
-    entry = teams.declare_system(
-        System(team=team, name=recipe["system"], approach=recipe["approach"]), "1"
-    ).system.entry
-    entry.domain, entry.constraints = recipe["domain"], recipe.get("constraints", "")
-    entry.encoding = recipe.get("encoding", entry.encoding)
-    rows.save(entry)
+    with on_behalf_of(member):
+        system = System(team=team, name=recipe["system"], approach=recipe["approach"])
+        entry = teams.declare_system(system, "1").system.entry
+        entry.domain, entry.constraints = recipe["domain"], recipe.get("constraints", "")
+        entry.encoding = recipe.get("encoding", entry.encoding)
+        rows.save(entry)
     player = Player(recipe, member, entry)
     initials.write(
         entry, [InitialWording(None, rewrites.plain(each)) for each in recipe["utterances"]], player.acting(20)
@@ -171,7 +173,8 @@ def _judge(designer: Player, version: SystemVersion, chance: Random) -> None:
 
 def _improve(designer: Player, aim: str, notes: str, chance: Random, *, with_verdicts: bool) -> None:
     first = designer.entry.system.versions.get()
-    second, judgements = designer.entry.system.versions.create(label="2", notes=notes), []
+    with on_behalf_of(designer.member):
+        second, judgements = designer.entry.system.versions.create(label="2", notes=notes), []
     for result in first.results.order_by("pk"):
         utterance = result.utterance
         is_aimed_at = aim in designer.phenomena[utterance.full_id] and result.verdict != Verdict.CORRECT

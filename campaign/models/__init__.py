@@ -1,12 +1,15 @@
 from campaign.models.accounts import User
 from campaign.models.acts import Basis
 from campaign.models.annotators import Annotator
+from campaign.models.audit import AuditEntry
 from campaign.models.campaigns import Campaign
 from campaign.models.challenges import Challenge, Entry
 from campaign.models.imports import Import, ImportFile
 from campaign.models.initials import InitialRevision, InitialUtterance
 from campaign.models.invitations import Invitation
 from campaign.models.jobs import Job
+from campaign.models.mail import Mail
+from campaign.models.notifications import Notification
 from campaign.models.phases import Extension, Phase, When
 from campaign.models.results import Result
 from campaign.models.submissions import Evaluation, Score, Submission
@@ -17,6 +20,7 @@ from campaign.models.utterances import DerivedUtterance, Review, Revision, State
 
 __all__ = [
     "Annotator",
+    "AuditEntry",
     "Basis",
     "Board",
     "Campaign",
@@ -32,7 +36,9 @@ __all__ = [
     "Invitation",
     "Job",
     "LabelClass",
+    "Mail",
     "Membership",
+    "Notification",
     "Phase",
     "ReferenceFile",
     "Result",

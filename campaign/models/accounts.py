@@ -21,6 +21,9 @@ class User(AbstractBaseUser):
     name = models.CharField(_("name"), max_length=150)
     is_administrator = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
+    # Empty for the site's default.
+    language = models.CharField(max_length=8, blank=True)
+    wants_mail = models.BooleanField(_("Send me notifications by mail"), default=True)
     joined_at = models.DateTimeField(auto_now_add=True)
 
     objects: ClassVar[UserManager] = UserManager()

@@ -51,7 +51,7 @@ class Change:
         return self.outcome in (Outcome.NEW, Outcome.CHANGED)
 
     def stored(self) -> dict[str, Any]:
-        fields = {**vars(self), "remarks": [vars(remark) for remark in self.remarks]}
+        fields = {**vars(self), "remarks": [remark._asdict() for remark in self.remarks]}
         return {name: value for name, value in fields.items() if value}
 
     @classmethod

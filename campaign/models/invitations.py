@@ -31,10 +31,10 @@ class Invitation(models.Model):
     """Whoever holds the link may use it: with no mail server, anybody can sign up under any address."""
 
     class Purpose(models.TextChoices):
-        ORGANISE = "organise"
-        REGISTER = "register"
-        JOIN = "join"
-        ANNOTATE = "annotate"
+        ORGANISE = "organise", _("To organise")
+        REGISTER = "register", _("To register a team")
+        JOIN = "join", _("To join a team")
+        ANNOTATE = "annotate", _("To annotate")
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invitations")
     purpose = models.CharField(max_length=20, choices=Purpose)

@@ -38,7 +38,7 @@ def create_trusted_account(email: str, name: str, password: str, *, is_administr
 
 @transaction.atomic
 def save_profile(user: User) -> None:
-    rows.save(user, ["name", "email"])
+    rows.save(user, ["name", "email", "wants_mail"])
     if not EmailAddress.objects.filter(user=user, email=user.email).exists():
         EmailAddress.objects.filter(user=user).delete()
         EmailAddress.objects.create(user=user, email=user.email, primary=True)

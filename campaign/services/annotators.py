@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from campaign.models import Annotator, Board, Track
 from campaign.models.tracks import initials_of
 from campaign.queries.annotators import annotated_tracks, lists_of
-from campaign.services import boards, rows, tracks
+from campaign.services import boards, notifications, rows, tracks
 from scoring.notes import Notes
 from scoring.sources import Source
 
@@ -35,9 +35,11 @@ def enrol(annotator: Annotator) -> None:
     rows.save(annotator)
 
 
+@transaction.atomic
 def dismiss(annotator: Annotator) -> None:
     """Their lists stay."""
     annotator.delete()
+    notifications.forget(annotator.campaign, annotator.user)
 
 
 def hand_in(annotator: Annotator, track: Track, source: Source) -> None:

@@ -9,7 +9,10 @@ from django.db.models import F
 from django.utils import timezone
 
 from campaign.models import Board, Campaign, Evaluation, Job, ReferenceFile, Submission, Track
-from campaign.services import jobs, rows
+from campaign.services import jobs, notifications, rows
+from campaign.services.audit import differences, log
+from campaign.services.audit.log import Action, Subject
+from campaign.services.authorship import on_behalf_of
 from scoring.contract import ReferenceFiles, View
 from scoring.notes import Note, Notes, UnusableInputError, translatable
 from scoring.options import Options, Scope
@@ -48,9 +51,12 @@ def start_board(board: Board, files: Sequence[ReferenceFile]) -> None:
     # A board that never went live never will, and one of another scorer version can get no more scores.
     outdated = track.boards.exclude(pk=track.live_board_id or 0, scorer_version=board.scorer_version)
     jobs.cancel(Job.objects.filter(evaluation__board__in=outdated), _REPLACED)
+    previous = track.boards.last()
     board.number = track.boards.count() + 1
     board.save()
     board.files.set(files)
+    action = Action.CHANGED if previous else Action.ADDED
+    log.record(track.campaign, Subject.REFERENCE, action, track, differences.of_boards(previous, board))
     _add_views(board, [submission.options for submission in submissions])
     evaluate(submissions, [board], is_background=True)
     switch_if_ready(track)
@@ -85,9 +91,11 @@ def switch_if_ready(track: Track) -> None:
     latest = track.boards.last()
     # Runs uploaded since the change are not waited for, or a busy evening would hold the switch back.
     if latest and not latest.evaluations.filter(job__is_background=True, job__state__in=Job.UNFINISHED).exists():
-        track.boards.filter(pk=latest.pk, live_since=None).update(live_since=timezone.now())
+        is_new = track.boards.filter(pk=latest.pk, live_since=None).update(live_since=timezone.now())
         track.live_board = latest
         track.save(update_fields=["live_board"])
+        if is_new:
+            notifications.runs_failed(latest.evaluations.all())
 
 
 def switch_all_ready() -> None:
@@ -95,6 +103,7 @@ def switch_all_ready() -> None:
         switch_if_ready(track)
 
 
+@on_behalf_of(None)
 def follow_scorer_versions() -> None:
     """After an upgrade that changes a scorer's figures, old and new ones must not share a board."""
     for track in Track.objects.exclude(campaign__status=Campaign.Status.ARCHIVED):

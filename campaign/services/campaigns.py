@@ -5,7 +5,10 @@ from django.utils.translation import gettext as _
 
 from campaign.models import Campaign, Challenge, User
 from campaign.queries.campaigns import checklist
-from campaign.services import boards, rows, tracks
+from campaign.services import boards, notifications, rows, tracks
+from campaign.services.audit import log
+from campaign.services.audit.log import Action, Subject
+from campaign.services.audit.watched import person_name
 from campaign.services.challenge.erasing import erase
 from campaign.services.slugs import free_slug
 
@@ -14,7 +17,7 @@ from campaign.services.slugs import free_slug
 def create_campaign(campaign: Campaign, organiser: User) -> None:
     campaign.slug = campaign.slug or free_slug(campaign.name, Campaign.objects.all())
     rows.save(campaign)
-    campaign.organisers.add(organiser)
+    add_organiser(campaign, organiser)
     if campaign.is_challenge:
         Challenge.objects.create(campaign=campaign)
 
@@ -40,9 +43,16 @@ def delete_campaign(campaign: Campaign) -> None:
         raise ValidationError(_("Teams have registered, so the campaign can be archived but not deleted."))
     if campaign.is_challenge:
         erase(campaign.challenge)
-    for track in campaign.tracks.all():
-        tracks.delete_track(track)
+    with log.paused():
+        for track in campaign.tracks.all():
+            tracks.delete_track(track)
     campaign.delete()
+
+
+@transaction.atomic
+def add_organiser(campaign: Campaign, organiser: User) -> None:
+    campaign.organisers.add(organiser)
+    log.record(campaign, Subject.ORGANISER, Action.ADDED, person_name(organiser))
 
 
 @transaction.atomic
@@ -51,5 +61,7 @@ def remove_organiser(campaign: Campaign, organiser: User) -> None:
         raise ValidationError(_("A campaign needs an organiser. Invite another one first."))
     campaign.organisers.remove(organiser)
     campaign.former_organisers.add(organiser)
+    log.record(campaign, Subject.ORGANISER, Action.REMOVED, person_name(organiser))
+    notifications.forget(campaign, organiser)
     # An organiser sees every link, the teams' included, and could come back by one.
     campaign.invitations.all().delete()

@@ -1,16 +1,11 @@
-import logging
-
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.mail import send_mail
 from django.db import transaction
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from campaign.models import Annotator, Invitation, Team, User
-from campaign.services import annotators, rows, teams
-
-logger = logging.getLogger(__name__)
+from campaign.services import annotators, campaigns, outbox, rows, teams
 
 
 def invite(invitation: Invitation) -> None:
@@ -19,16 +14,12 @@ def invite(invitation: Invitation) -> None:
 
 
 def mail(invitation: Invitation) -> bool:
-    """Returns whether a mail went out. If none did, the link is there to be copied."""
+    """Returns whether a mail is on its way. If none is, the link is there to be copied."""
     if not (settings.HAS_MAIL and invitation.email):
         return False
     link = settings.SITE_URL + invitation.get_absolute_url()
     body = render_to_string("invitations/mail.txt", {"invitation": invitation, "link": link})
-    try:
-        send_mail(" ".join(str(invitation).split()), body, None, [invitation.email])
-    except OSError as error:
-        logger.warning("An invitation could not be mailed: %s", error)
-        return False
+    outbox.post(invitation.email, str(invitation), body, invitation)
     return True
 
 
@@ -46,7 +37,7 @@ def accept(invitation: Invitation, user: User) -> None:
     elif invitation.campaign.organisers.filter(pk=user.pk).exists():
         raise ValidationError(_("You already organise this campaign. The link is still good for someone else."))
     else:
-        invitation.campaign.organisers.add(user)
+        campaigns.add_organiser(invitation.campaign, user)
     _use(invitation)
 
 

@@ -12,8 +12,9 @@ from django.db.models import F, Max, Min, QuerySet
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Now
 
-from campaign.models import Job
+from campaign.models import Evaluation, Job
 from campaign.models.notes import stored
+from campaign.services import notifications
 from scoring.notes import Note, translatable
 
 MOST_ATTEMPTS = 3
@@ -79,8 +80,10 @@ def finish(job: Job) -> None:
     _update_held(job, state=Job.State.DONE)
 
 
+@transaction.atomic
 def fail(job: Job, reasons: Sequence[Note]) -> None:
     _update_held(job, state=Job.State.FAILED, stored_failure=stored(reasons))
+    notifications.runs_failed(Evaluation.objects.filter(job=job))
 
 
 def retry_or_give_up(job: Job) -> None:
@@ -109,8 +112,11 @@ def take_back_expired() -> None:
         _requeue(expired)
 
 
+@transaction.atomic
 def _requeue(running: QuerySet[Job]) -> None:
-    cancel(running.filter(attempts__gte=MOST_ATTEMPTS), GAVE_UP)
+    if spent := list(running.filter(attempts__gte=MOST_ATTEMPTS).values_list("pk", flat=True)):
+        cancel(running.filter(pk__in=spent), GAVE_UP)
+        notifications.runs_failed(Evaluation.objects.filter(job__in=spent))
     running.filter(attempts__lt=MOST_ATTEMPTS).update(state=Job.State.QUEUED, not_before=_after_a_pause())
 
 

@@ -6,8 +6,8 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.models import Extension, Job, Phase, Team
-from campaign.services import rows
+from campaign.models import Extension, Job, Notification, Phase, Team
+from campaign.services import notifications, rows
 
 
 @transaction.atomic
@@ -40,10 +40,14 @@ def release(phase: Phase) -> None:
         raise ValidationError(_("Teams can still upload. Release the results after the last deadline."))
     if Job.objects.filter(evaluation__submission__phase=phase, state__in=Job.UNFINISHED).exists():
         raise ValidationError(_("Some runs are still being scored. Release the results when all are done."))
-    phase.released_at = phase.released_at or now
-    rows.save(phase, ["released_at"])
+    if phase.released_at is None:
+        phase.released_at = now
+        rows.save(phase, ["released_at"])
+        notifications.results_released(phase)
 
 
+@transaction.atomic
 def withdraw_release(phase: Phase) -> None:
     phase.released_at = None
     rows.save(phase, ["released_at"])
+    notifications.retract(phase.campaign, Notification.Kind.RESULTS_RELEASED, phase.pk)

@@ -15,6 +15,9 @@ from campaign.models import Job, Phase, Submission, SystemVersion, Team, Track, 
 from campaign.queries.admission import Admission, admission
 from campaign.services import boards, jobs, rows
 from scoring.notes import Notes, translatable
+from campaign.services.audit import differences, log
+from campaign.services.audit.log import Action, Subject
+from campaign.services.audit.watched import run_name
 from scoring.options import Options, Scope
 from scoring.sources import Source
 
@@ -80,6 +83,8 @@ def submit(upload: Upload) -> Submission:
         _admit(submission, team, track, upload.intended_phase)
         submission.number = (team.submissions.aggregate(last=Max("number"))["last"] or 0) + 1
         submission.save()
+        if team.is_baseline:
+            _log_baseline(submission)
         boards.evaluate([submission], boards.current_boards(track))
         boards.offer_own_view(submission, track)
     return submission
@@ -92,6 +97,12 @@ def score_again(submission: Submission) -> None:
     jobs.revive(Job.objects.filter(evaluation__submission=submission, evaluation__board__in=current))
     tried = set(submission.evaluations.values_list("board", flat=True))
     boards.evaluate([submission], [board for board in current if board.pk not in tried])
+    log.record(submission.track.campaign, Subject.RUN, Action.SCORED_AGAIN, run_name(submission))
+
+
+def _log_baseline(run: Submission) -> None:
+    details = differences.of_rows(None, run, ["track", "phase", "file_name"])
+    log.record(run.track.campaign, Subject.BASELINE, Action.ADDED, run.version.system, details)
 
 
 def _frozen_options(upload: Upload) -> Options:

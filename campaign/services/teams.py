@@ -3,7 +3,8 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from campaign.models import Campaign, DerivedUtterance, Import, Membership, System, SystemVersion, Team, User
-from campaign.services import rows
+from campaign.services import notifications, rows
+from campaign.services.authorship import on_behalf_of
 from campaign.services.challenge import entries, imports
 
 
@@ -14,8 +15,9 @@ def register_team(team: Team, founder: User, *, is_vouched_for: bool = False) ->
         raise ValidationError(_("This campaign is not open for registration."))
     needs_approval = campaign.registration == Campaign.Registration.APPROVAL and not is_vouched_for
     team.status = Team.Status.PENDING if needs_approval else Team.Status.ADMITTED
-    rows.save(team)
-    add_member(team, founder)
+    with on_behalf_of(founder):
+        rows.save(team)
+        add_member(team, founder)
 
 
 def decide(team: Team, *, admit: bool) -> None:
@@ -36,10 +38,11 @@ def remove_member(team: Team, member: User) -> None:
         DerivedUtterance.objects.filter(test_set__team=team, test_set__version=0).delete()
         team.test_sets.filter(version=0).delete()
         rows.delete(team, _("A team that has handed in work needs a member. Invite another one first."))
-        return
-    team.memberships.filter(user=member).delete()
-    # Whoever leaves has seen these links, and could come back by one.
-    team.invitations.all().delete()
+    else:
+        team.memberships.filter(user=member).delete()
+        # Whoever leaves has seen these links, and could come back by one.
+        team.invitations.all().delete()
+    notifications.forget(team.campaign, member)
 
 
 @transaction.atomic

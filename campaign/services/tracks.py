@@ -9,9 +9,9 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from campaign.models import Board, ReferenceFile, Track, TrackFile
+from campaign.models import Board, Notification, ReferenceFile, Track, TrackFile
 from campaign.models.tracks import initials_of
-from campaign.services import boards, rows
+from campaign.services import boards, notifications, rows
 from campaign.services.slugs import free_slug
 from scoring.contract import ReferenceFiles
 from scoring.options import Scope
@@ -57,6 +57,8 @@ def change_reference(
         track.slug = track.slug or free_slug(track.name, track.campaign.tracks.all())
         if track.pk:
             _check_edit(track, seen)
+            if "audience" in fields:
+                _tell_of_release(track)
         if guard:
             guard(rows.locked(track))
         rows.save(track, fields if track.pk else None)
@@ -90,6 +92,14 @@ def _check_edit(track: Track, board_seen: Board | None) -> None:
         raise OvertakenError(_("Someone else has just changed how this track is scored. Look, then save again."))
     if track.only_phase and track.submissions.exclude(phase=track.only_phase).exists():
         raise ValidationError({"only_phase": _("This track already has runs in another phase.")})
+
+
+def _tell_of_release(track: Track) -> None:
+    was_released = rows.locked(track).is_released
+    if track.is_released and not was_released:
+        notifications.reference_released(track)
+    elif was_released and not track.is_released:
+        notifications.retract(track.campaign, Notification.Kind.REFERENCE_RELEASED, track.pk)
 
 
 def _is_outdated(board: Board, track: Track, kept: list[ReferenceFile]) -> bool:

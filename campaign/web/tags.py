@@ -144,6 +144,12 @@ def zoned_moment(schedule: Phase | Challenge, instant: datetime) -> SafeString:
     )
 
 
+@register.simple_tag
+def zoned_text(schedule: Phase | Challenge, instant: datetime) -> str:
+    """For mail."""
+    return f"{_dated(instant, schedule.zone)} ({zone_label(schedule.time_zone)})"
+
+
 @register.simple_tag(takes_context=True)
 def absolute(context: template.RequestContext, path: str) -> str:
     return settings.SITE_URL + path if settings.SITE_URL else context.request.build_absolute_uri(path)

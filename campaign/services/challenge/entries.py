@@ -6,6 +6,8 @@ from django.db import transaction
 
 from campaign.models import Challenge, Entry, System, Team
 from campaign.services import rows
+from campaign.services.audit import differences, log
+from campaign.services.audit.log import Action, Subject
 from campaign.services.slugs import first_free
 from scoring.challenge.headers import code_from
 
@@ -26,5 +28,9 @@ def set_pairings(
     """Only the pairs that the organiser saw are set, so a team that came meanwhile still challenges everyone."""
     challenge.within_laboratories = within_laboratories
     rows.save(challenge, ["within_laboratories"])
+    spared, pairs = set(challenge.entries.values_list("pk", "spared_by")), []
     for (entry, team), is_challenging in choices.items():
         (entry.spared_by.remove if is_challenging else entry.spared_by.add)(team)
+        was_challenging = (entry.pk, team.pk) not in spared
+        pairs.append(differences.of_values(f"{team.code} → {entry.code}", was_challenging, is_challenging))
+    log.record(challenge.campaign, Subject.PAIRINGS, Action.CHANGED, differences=pairs)

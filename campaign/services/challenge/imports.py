@@ -15,6 +15,9 @@ from django.utils.translation import gettext as _
 from campaign.models import Basis, Import, ImportFile, Job, Result
 from campaign.models.changes import Change
 from campaign.services import jobs, rows
+from campaign.services.audit import log
+from campaign.services.audit.log import Action, Subject
+from campaign.services.authorship import on_behalf_of
 from campaign.services.challenge import initials, judging, past, reviewing, sending
 from campaign.services.challenge.acting import Actor, RefusedError, locked_entry
 from scoring.challenge.contents import Contents, Expected, Purpose
@@ -32,6 +35,7 @@ def start(upload: Import, sources: Sequence[Source]) -> None:
         [upload.job] = jobs.enqueue([upload.team_id])
         upload.save()
         ImportFile.objects.bulk_create(file for file, _content in files)
+        _log(upload, Action.ADDED)
 
 
 @transaction.atomic
@@ -52,6 +56,7 @@ def discard(upload: Import) -> None:
     upload = rows.locked(upload)
     if upload.stage not in ("preview", "failed"):
         raise ValidationError(_("Only an upload that waits for you, or that was refused, can be discarded."))
+    _log(upload, Action.REMOVED)
     remove(Import.objects.filter(pk=upload.pk))
 
 
@@ -84,7 +89,8 @@ def conclude(job: Job, contents: Contents) -> None:
     jobs.finish(job)
     upload = Import.objects.get(job=job)
     _warn_of_other_versions(upload, contents)
-    with transaction.atomic():
+    with transaction.atomic(), on_behalf_of(upload.author):
+        _log(upload, Action.APPLIED)
         try:
             changes = _carry_out(upload, contents)
         except RefusedError as error:
@@ -99,6 +105,12 @@ def conclude(job: Job, contents: Contents) -> None:
     upload.digest = digest
     upload.keep_notes(contents.notes)
     upload.save()
+
+
+def _log(upload: Import, action: str) -> None:
+    """A team's uploads are private, even from organisers."""
+    if upload.team_id is None:
+        log.record(upload.challenge.campaign, Subject.PAST, action, upload)
 
 
 def _carry_out(upload: Import, contents: Contents) -> list[Change]:

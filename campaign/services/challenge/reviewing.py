@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from django.db import transaction
+from django.utils import translation
 
 from campaign.models import Basis, DerivedUtterance, Entry, Result, Review, State
+from campaign.models.audit import Difference, Form
 from campaign.models.changes import Change, Outcome, Subject
 from campaign.queries.challenge.reviews import last_decisions
 from campaign.queries.challenge.utterances import find_sent
-from campaign.services import rows
+from campaign.services import notifications, rows
+from campaign.services.audit import log
 from campaign.services.challenge.acting import (
     UNKNOWN_ID,
     Actor,
@@ -53,7 +56,7 @@ def decide(entry: Entry, decisions: Sequence[Decision], actor: Actor) -> list[Ch
             details = {"reason": decision.reason or "", "comment": decision.comment, "suggestion": decision.suggestion}
             review = Review(revision=utterance.sent, decision=changes[-1].becomes, **details, **actor.signature())
             reviews.append((utterance, review))
-    _record(reviews)
+    _record(entry, reviews, actor)
     return changes
 
 
@@ -74,7 +77,7 @@ def undo(entry: Entry, seen_review: int, actor: Actor) -> list[DerivedUtterance]
         before = earlier.get(utterance.sent.pk, Review(decision=State.PENDING))
         details = {name: getattr(before, name) for name in ("decision", "reason", "comment", "suggestion")}
         reviews.append((utterance, Review(revision=utterance.sent, **details, **actor.signature(Basis.UNDO))))
-    _record(reviews)
+    _record(entry, reviews, actor)
     return utterances
 
 
@@ -152,8 +155,21 @@ def _bar(utterance: DerivedUtterance, judged: set[int], actor: Actor) -> Note | 
     return None if review.basis == Basis.SETTLED or is_undone_late else _DESIGNERS_DECIDED
 
 
-def _record(reviews: list[tuple[DerivedUtterance, Review]]) -> None:
+def _record(entry: Entry, reviews: list[tuple[DerivedUtterance, Review]], actor: Actor) -> None:
+    if actor.basis == Basis.SETTLED:  # too late for anyone to revise
+        _log_settlement(entry, reviews)
+    elif rejected := {utterance.test_set_id for utterance, review in reviews if review.decision == State.REJECTED}:
+        notifications.utterances_rejected(entry, rejected)
     Review.objects.bulk_create(review for _, review in reviews)
     for utterance, review in reviews:
         utterance.state, utterance.review = review.decision, review
     rows.update_many([utterance for utterance, _ in reviews], ["state", "review"])
+
+
+def _log_settlement(entry: Entry, reviews: list[tuple[DerivedUtterance, Review]]) -> None:
+    with translation.override(None):
+        settled = [
+            Difference(str(utterance), utterance.get_state_display(), review.get_decision_display(), Form.WORD)
+            for utterance, review in reviews
+        ]
+    log.record(entry.challenge.campaign, log.Subject.SETTLEMENT, log.Action.CHANGED, entry, settled)

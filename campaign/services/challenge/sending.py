@@ -25,7 +25,7 @@ from campaign.models.changes import Change, Outcome, Subject
 from campaign.models.utterances import IN_PLAY
 from campaign.queries.challenge.desk import own_doubts
 from campaign.queries.challenge.utterances import label_keys
-from campaign.services import rows
+from campaign.services import notifications, rows
 from campaign.services.challenge.acting import (
     UNKNOWN_ID,
     Actor,
@@ -68,6 +68,8 @@ def send(entry: Entry, team: Team, wordings: Sequence[DerivedWording], actor: Ac
     sending = Sending(test_set, wordings, actor)
     today = test_set.entry.challenge.day_of(actor.at)
     sending.save(start_version(test_set, test_set.version + 1, today, actor) if sending.revisions else None)
+    if any(change.becomes == State.PENDING for change in sending.changes):
+        notifications.utterances_sent(test_set.entry)
     return sending.changes
 
 

@@ -10,10 +10,13 @@ from django.db.models import F
 from django.utils.translation import gettext as _
 
 from campaign.models import Challenge, DerivedUtterance, Entry, LabelClass, SynthesisSection
+from campaign.models.audit import Difference, Form
 from campaign.queries.challenge.cases import classes_of
 from campaign.queries.challenge.seals import seal_of
 from campaign.queries.challenge.utterances import spellings_of
 from campaign.services import rows
+from campaign.services.audit import log
+from campaign.services.audit.log import Action, Subject
 from campaign.services.challenge.acting import DRAFTS_MOVED, Actor, RefusedError, locked_entry
 from scoring.challenge.labels import label_key
 
@@ -37,12 +40,15 @@ class OvertakenEditsError(ValidationError):
 def set_classes(challenge: Challenge, edits: Sequence[Edit]) -> None:
     """For each label's key, the name of its class. An empty one takes the label out of its class."""
     rows.locked(challenge.campaign)
-    changed = _unless_overtaken(edits, classes_of(challenge))
+    standing = classes_of(challenge)
+    changed = _unless_overtaken(edits, standing)
     challenge.label_classes.filter(label_key__in=[edit.key for edit in changed]).delete()
     LabelClass.objects.bulk_create(
         LabelClass(challenge=challenge, label_key=edit.key, name=edit.text) for edit in changed if edit.text
     )
     _follow_renamed_classes(challenge, changed)
+    moves = [Difference(edit.name, standing.get(edit.key, ""), edit.text, Form.NAMED) for edit in changed]
+    log.record(challenge.campaign, Subject.CLASSES, Action.CHANGED, differences=moves)
 
 
 @transaction.atomic

@@ -11,12 +11,15 @@ from campaign.models import User
 class ProfileForm(forms.ModelForm[User]):
     class Meta:
         model = User
-        fields = ["name", "email"]
+        fields = ["name", "email", "wants_mail"]
+        help_texts = {"wants_mail": _("Invitations and messages about your account are always sent.")}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         # Where mail works, a new address is confirmed first, on a page of its own.
         self.fields["email"].disabled = settings.HAS_MAIL and self.instance.pk is not None
+        if not (settings.HAS_MAIL and self.instance.pk):
+            del self.fields["wants_mail"]
 
     def clean_email(self) -> str:
         return str(self.cleaned_data["email"]).lower()

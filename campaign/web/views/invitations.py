@@ -30,7 +30,8 @@ def page_with_invitations(
         invitations.invite(form.instance)
         # Anyone can create a campaign and word its name, so the site must not mail for them without limit.
         if ratelimit.consume(request, action="invitation_mail") and invitations.mail(form.instance):
-            messages.success(request, _("The invitation is mailed to %(address)s.") % {"address": form.instance.email})
+            success = _("The invitation is on its way to %(address)s.")
+            messages.success(request, success % {"address": form.instance.email})
         else:
             messages.success(request, _("The invitation link is ready. No mail was sent: copy it and pass it on."))
         return redirect(request.path)

@@ -33,6 +33,7 @@ SITE_ROUTES = {
     "setup": set(),  # there is an administrator already
     "profile": LOGGED_IN,
     "new_campaign": LOGGED_IN,
+    "notifications": LOGGED_IN,
     "people": {"administrator"},
     "reset_link": {"administrator"},
     "account_login": EVERYONE,
@@ -61,6 +62,7 @@ CAMPAIGN_ROUTES = {
     "register": LOGGED_IN,
     "runs": ENTERED | ORGANISER,
     "score_again": ORGANISER,
+    "audit_log": ORGANISER,
     "upload": ENTERED,
     **dict.fromkeys(["track_file", "handout", "public_reference"], ADMITTED | ORGANISER),
     "explain_option": ENTERED | ADMITTED | ORGANISER,
@@ -82,7 +84,7 @@ CAMPAIGN_ROUTES = {
     **dict.fromkeys(["new_phase", "edit_phase", "delete_phase", "choose_kind", "new_track"], ORGANISER),
     **dict.fromkeys(["edit_track", "delete_track", "reference_file", "track_files", "remove_track_file"], ORGANISER),
 }
-SECRETS = {"enfumoir": ORGANISER, "AB2": ORGANISER, "our-private-note": TEAM, "owner@example.org": TEAM}
+SECRETS = {"enfumoir": ORGANISER, "annotator-AB2": ORGANISER, "our-private-note": TEAM, "owner@example.org": TEAM}
 admitted = partial(access.admitted, secrets=SECRETS)
 
 

@@ -1,12 +1,11 @@
 import re
-import smtplib
 
 import pytest
-from django.core.mail import EmailMessage
 
 from campaign.models import User
 from campaign.services import accounts
 from tests.support import make
+from tests.support.mail import send_all_mail
 
 pytestmark = pytest.mark.django_db
 NEWCOMER = {"name": "Newcomer", "email": "New@Example.org", "password1": make.PASSWORD}
@@ -29,6 +28,7 @@ def test_sign_up_needs_no_mail_and_any_letter_case_logs_in(client_of, mailoutbox
     first, second = client_of(None), client_of(None)
     first.post("/accounts/signup/", NEWCOMER)
     log_in(second, "NEW@example.org")
+    send_all_mail()
     assert (is_logged_in(first), is_logged_in(second), mailoutbox) == (True, True, [])
     assert User.objects.values_list("name", "email", "is_administrator").get() == ("Newcomer", "new@example.org", False)
 
@@ -36,16 +36,9 @@ def test_sign_up_needs_no_mail_and_any_letter_case_logs_in(client_of, mailoutbox
 def test_with_mail_an_address_is_confirmed_first(client, with_mail, mailoutbox):
     client.post("/accounts/signup/", NEWCOMER)
     assert not is_logged_in(client)
+    send_all_mail()
     client.post(link_in(mailoutbox[0].body))
     assert is_logged_in(client)
-
-
-def test_mail_failure_is_told_and_breaks_no_page(client, with_mail, monkeypatch):
-    def refuse(message):
-        raise smtplib.SMTPServerDisconnected
-
-    monkeypatch.setattr(EmailMessage, "send", refuse)
-    assert "could not send mail" in client.post("/accounts/signup/", NEWCOMER, follow=True).text
 
 
 def test_repeated_wrong_passwords_lock_the_account_for_a_while(client):
@@ -61,6 +54,7 @@ def test_repeated_wrong_passwords_lock_the_account_for_a_while(client):
 def test_password_is_reset_by_mail(client, with_mail, mailoutbox):
     user = make.user("owner")
     client.post("/accounts/password/reset/", {"email": user.email})
+    send_all_mail()
     client.post(client.get(link_in(mailoutbox[0].body)).url, NEW_PASSWORD)
     assert User.objects.get().check_password(NEW_PASSWORD["password1"])
 
@@ -112,6 +106,7 @@ def test_with_mail_a_new_address_is_confirmed_unless_an_account_has_it(client_of
     user = accounts.create_trusted_account("old@example.org", "Owner", make.PASSWORD)
     client = client_of(user)
     client.post("/accounts/email/", {"email": "new@example.org", "action_add": ""})
+    send_all_mail()
     if is_taken:
         make.user("new")
     assert client.post(link_in(mailoutbox[0].body), follow=True).status_code == 200

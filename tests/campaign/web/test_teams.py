@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from campaign.models import Campaign, Invitation, Phase, Team
 from tests.support import make
+from tests.support.mail import send_all_mail
 
 NEW_TEAM = {"name": "Newcomers", "code": "new", "laboratory": "A laboratory"}
 
@@ -76,6 +77,7 @@ def test_member_joins_by_a_copied_link_that_works_once(cast, client_of, mailoutb
     page = client_of(cast.owner).post(cast.team.get_absolute_url(), {"email": "a@example.org"}, follow=True).text
     link = Invitation.objects.get().get_absolute_url()
     assert f'value="http://testserver{link}"' in page
+    send_all_mail()
     assert mailoutbox == []
     client_of(cast.stranger).post(link)
     assert cast.stranger in cast.team.members.all()
@@ -92,6 +94,7 @@ def test_person_is_in_one_team_per_campaign(cast, client_of):
 def test_co_organiser_is_invited_by_mail(cast, client_of, with_mail, mailoutbox):
     client_of(cast.organiser).post("/c/bees/organise/organisers/", {"email": "stranger@example.org"})
     link = Invitation.objects.get().get_absolute_url()
+    send_all_mail()
     assert (mailoutbox[0].to, mailoutbox[0].subject) == (
         ["stranger@example.org"],
         "Organiser invites you to organise Bees",
@@ -167,4 +170,5 @@ def test_invitation_mail_is_limited_but_links_are_not(cast, client_of, with_mail
     settings.ACCOUNT_RATE_LIMITS = {**settings.ACCOUNT_RATE_LIMITS, "invitation_mail": "2/h/user"}
     for _ in range(3):
         client_of(cast.owner).post(cast.team.get_absolute_url(), {"email": "a@example.org"})
+    send_all_mail()
     assert (len(mailoutbox), Invitation.objects.count()) == (2, 3)

@@ -1,0 +1,10 @@
+from django.apps import AppConfig
+
+
+class CampaignConfig(AppConfig):
+    name = "campaign"
+
+    def ready(self) -> None:
+        from campaign.services.audit import watching
+
+        watching.start()

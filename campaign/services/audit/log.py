@@ -1,0 +1,42 @@
+"""Adding to the log, in the transaction of the change."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from campaign.models import AuditEntry, Campaign
+from campaign.models.audit import Difference
+from campaign.services.authorship import current_author
+
+Subject, Action = AuditEntry.Subject, AuditEntry.Action
+
+_is_paused = ContextVar("is_paused", default=False)
+
+
+def record(
+    campaign: Campaign, subject: str, action: str, name: object = "", differences: Iterable[Difference] = ()
+) -> None:
+    """A change that changes nothing is left out."""
+    stored = [each._asdict() for each in differences if each.old != each.new]
+    if _is_paused.get() or (action == Action.CHANGED and not stored):
+        return
+    author = current_author()
+    AuditEntry.objects.create(
+        campaign_id=campaign.pk,
+        author_id=author.pk if author else None,
+        author_name=author.name if author else "",
+        subject=subject,
+        name=str(name),
+        action=action,
+        stored_differences=stored,
+    )
+
+
+@contextmanager
+def paused() -> Iterator[None]:
+    """For work on a whole campaign, log included."""
+    token = _is_paused.set(True)
+    try:
+        yield
+    finally:
+        _is_paused.reset(token)

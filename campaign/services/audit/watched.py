@@ -1,0 +1,116 @@
+"""Which rows are logged, and which of their fields. Nothing else reaches the log, so no token or key does."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import Any
+
+from django.db.models import Model
+
+from campaign.models import (
+    Annotator,
+    Campaign,
+    Challenge,
+    Entry,
+    Extension,
+    Invitation,
+    Membership,
+    Phase,
+    Submission,
+    System,
+    SystemVersion,
+    Team,
+    Track,
+    TrackFile,
+    User,
+)
+from campaign.services.audit.log import Subject
+from scoring.notes import translatable
+
+# For fields that no form shows, or whose label needs its form around it.
+LABELS: Mapping[str, str] = {
+    "status": translatable("status"),
+    "is_public": translatable("public"),
+    "purpose": translatable("purpose"),
+    "team": translatable("team"),
+    "track": translatable("track"),
+    "phase": translatable("phase"),
+    "file_name": translatable("file"),
+    "initials": translatable("initials"),
+    "is_annotation_open": translatable("annotators hand in their lists"),
+    "opens_at": translatable("opening"),
+    "deadline": translatable("deadline"),
+    "time_zone": translatable("time zone"),
+    "names_shown": translatable("the leaderboards name the teams"),
+    "released_at": translatable("release of the results"),
+    "is_chosen": translatable("chosen as official"),
+    "exclusion": translatable("reason for its exclusion"),
+    "initials_due": translatable("initial utterances are due"),
+    "writing_deadline": translatable("writing deadline"),
+    "validation_deadline": translatable("validation closes"),
+    "results_due": translatable("results are due"),
+    "teams_see_results_at": translatable("the teams see the results from"),
+    "public_sees_results_at": translatable("the public sees the results from"),
+}
+
+
+@dataclass(frozen=True)
+class Watch:
+    subject: str
+    fields: Sequence[str]
+    name: Callable[[Any], object] = str
+    campaign: Callable[[Any], Campaign] = attrgetter("campaign")
+    only_changes: bool = False
+    """Its coming and going is another row's, or no change to the campaign."""
+
+
+def person_name(person: User) -> str:
+    """Anyone can take any name."""
+    return f"{person.name} <{person.email}>"
+
+
+def run_name(run: Submission) -> str:
+    return f"{run.team.code}-{run.number}"
+
+
+WATCHES: Mapping[type[Model], Watch] = {
+    Campaign: Watch(
+        Subject.CAMPAIGN,
+        ["name", "slug", "method", "status", "summary", "description", "contact", "is_public", "registration"],
+        campaign=lambda campaign: campaign,
+    ),
+    Invitation: Watch(Subject.INVITATION, ["purpose", "team", "is_reusable"], attrgetter("email")),
+    Track: Watch(Subject.TRACK, ["name", "description", "only_phase", "audience", "is_annotation_open", "options"]),
+    TrackFile: Watch(Subject.FILE, ["track", "description"], campaign=attrgetter("track.campaign")),
+    Annotator: Watch(Subject.ANNOTATOR, ["initials"], lambda annotator: person_name(annotator.user)),
+    Phase: Watch(
+        Subject.PHASE,
+        [
+            *("name", "opens_at", "deadline", "time_zone", "quota", "daily_quota", "official_runs"),
+            *("scores_shown", "errors_shown", "ranking_shown", "names_shown", "is_ranking_private", "released_at"),
+        ],
+    ),
+    Extension: Watch(Subject.EXTENSION, ["deadline"], campaign=attrgetter("phase.campaign")),
+    Team: Watch(Subject.TEAM, ["name", "code", "laboratory", "status"]),
+    Membership: Watch(Subject.MEMBER, ["team"], lambda membership: person_name(membership.user)),
+    System: Watch(Subject.SYSTEM, ["name", "team", "approach"], campaign=attrgetter("team.campaign")),
+    SystemVersion: Watch(Subject.VERSION, ["label", "notes"], attrgetter("system"), attrgetter("system.team.campaign")),
+    Submission: Watch(
+        Subject.RUN, ["is_chosen", "exclusion"], run_name, attrgetter("track.campaign"), only_changes=True
+    ),
+    Challenge: Watch(
+        Subject.CHALLENGE,
+        [
+            *("initial_target", "derived_target", "within_laboratories", "time_zone"),
+            *("initials_due", "writing_deadline", "validation_deadline", "results_due"),
+            *("teams_see_results_at", "public_sees_results_at", "conclusions"),
+        ],
+        only_changes=True,
+    ),
+    Entry: Watch(
+        Subject.SYSTEM,
+        ["code", "domain", "encoding", "constraints"],
+        campaign=attrgetter("challenge.campaign"),
+        only_changes=True,
+    ),
+}

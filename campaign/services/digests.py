@@ -1,0 +1,61 @@
+"""Notifications by mail: when they are ripe, and the one message that they make for a person."""
+
+from datetime import datetime, timedelta
+
+from allauth.account.models import EmailAddress
+from django.conf import settings
+from django.core.mail import EmailMessage
+from django.db import transaction
+from django.db.models import Q
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone, translation
+from django.utils.translation import ngettext
+
+from campaign.models import Mail, Notification, User
+from campaign.queries.notifications import notices
+
+_PIECEMEAL = (Notification.Kind.TO_REVIEW, Notification.Kind.TO_REVISE)
+_BRIEF_PAUSE = timedelta(minutes=2)
+_MOST_PAUSES = 6
+
+
+def gather(now: datetime) -> None:
+    """Put a mail in the outbox for each person whose notifications are ripe."""
+    pause = timedelta(minutes=settings.MAIL_PAUSE_MINUTES)
+    ripe = Notification.objects.filter(unmailed_since__isnull=False).filter(
+        (Q(kind__in=_PIECEMEAL) & _has_paused(pause, now))
+        | (~Q(kind__in=_PIECEMEAL) & _has_paused(min(pause, _BRIEF_PAUSE), now))
+    )
+    for reader_id in set(ripe.values_list("user", flat=True)):
+        with transaction.atomic():
+            # A row that is locked is having another event, or is being gathered elsewhere.
+            if own := list(ripe.filter(user=reader_id).select_for_update(skip_locked=True)):
+                mail = Mail.objects.create(reader_id=reader_id)
+                Notification.objects.filter(pk__in=[each.pk for each in own]).update(mail=mail, unmailed_since=None)
+
+
+def compose(mail: Mail, reader: User) -> EmailMessage | None:
+    """None if nothing is left that they want, may know and have not read in the site."""
+    is_unconfirmed = EmailAddress.objects.filter(user=reader, email=reader.email, verified=False).exists()
+    if is_unconfirmed or not (reader.wants_mail and reader.is_active):
+        return None
+    with translation.override(reader.language or settings.LANGUAGE_CODE):
+        unread = mail.notifications.filter(is_read=False).select_related("campaign")
+        news = [notice for notice in notices(reader, unread, timezone.now()) if notice.is_current]
+        if not news:
+            return None
+        if len(news) == 1:
+            subject = f"[{news[0].notification.campaign}] {news[0].text}"
+        else:
+            counted = ngettext("%(count)d notification", "%(count)d notifications", len(news))
+            subject = settings.ACCOUNT_EMAIL_SUBJECT_PREFIX + counted % {"count": len(news)}
+        account = settings.SITE_URL + reverse("profile")
+        context = {"notices": news, "site": settings.SITE_URL, "account": account}
+        body = render_to_string("notifications/mail.txt", context)
+    return EmailMessage(subject, body, to=[reader.email], headers={"List-Unsubscribe": f"<{account}>"})
+
+
+def _has_paused(pause: timedelta, now: datetime) -> Q:
+    """Or has gone on for so long that waiting for a pause would tell nobody."""
+    return Q(last_event_at__lte=now - pause) | Q(unmailed_since__lte=now - _MOST_PAUSES * pause)

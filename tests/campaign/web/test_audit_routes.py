@@ -1,0 +1,68 @@
+"""A new route that an organiser can post to fails here until it changes something and logs it, or is excused."""
+
+from datetime import timedelta
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+from django.utils import timezone
+
+from campaign.models import Campaign, Job, Phase, Submission, Track
+from campaign.services import campaigns, teams
+from tests.campaign.web import test_access
+from tests.support import make
+from tests.support.audit import LOGGED, NO_CHANGE, outcomes
+
+people, urls = test_access.people, test_access.urls
+
+# Deleting is refused here, and would take the log with it.
+CHANGING_NOTHING = {"explain_option", "explain_new_option", "delete_campaign"}
+
+
+@pytest.fixture(autouse=True)
+def unscored(monkeypatch):
+    """Nothing here needs the scores that the addresses' fixture would wait for."""
+    monkeypatch.setattr(make, "drain_queue", lambda: None)
+
+
+def test_shared_task_routes_log_what_they_change(cast, client_of, urls):
+    def fail_the_runs():
+        Job.objects.update(state=Job.State.FAILED)
+
+    def close_the_phase():
+        Job.objects.update(state=Job.State.DONE)
+        cast.phase.extensions.all().delete()
+        Phase.objects.filter(pk=cast.phase.pk).update(deadline=timezone.now() - timedelta(hours=1))
+
+    campaigns.add_organiser(cast.campaign, cast.stranger)
+    spare = {
+        "delete_phase": [make.phase(cast.campaign, "Spare", days=(8, 9)).pk],
+        "delete_track": [make.track(cast.campaign, "Spare").slug],
+        "delete_system": [cast.team.pk, make.version(cast.team, "Spare").system_id],
+    }
+    own = {name: urls[name] for name, roles in test_access.CAMPAIGN_ROUTES.items() if "organiser" in roles}
+    own |= {name: reverse(name, args=["bees", *arguments]) for name, arguments in spare.items()}
+    typed = {
+        **{name: {"name": "New"} for name in ("edit_campaign", "new_phase", "edit_phase", "new_track", "edit_track")},
+        **{name: {"name": "New"} for name in ("edit_team", "new_system", "edit_system")},
+        **{name: {"label": "New"} for name in ("new_version", "edit_version")},
+        "register": {"name": "New", "code": "NEW"},
+        "extensions": {"team": cast.rivals.pk},
+        "baseline": {"name": "New", "text": "ruche"},
+        "lists": {"lists": SimpleUploadedFile("CD.txt", b"miel")},
+        "track_files": {"content": SimpleUploadedFile("guide.txt", b"A guide.")},
+        "exclude_run": {"reason": "Late"},
+    }
+    before = {
+        "open_campaign": lambda: Campaign.objects.update(status="archived"),
+        "admit_team": lambda: teams.decide(cast.team, admit=False),
+        "open_annotation": lambda: Track.objects.update(is_annotation_open=False),
+        "release": close_the_phase,
+        "withdraw_release": lambda: Phase.objects.update(released_at=timezone.now()),
+        "score_again": fail_the_runs,
+        "unchoose_run": lambda: Submission.objects.update(is_chosen=True),
+        "readmit_run": lambda: Submission.objects.update(exclusion="Late"),
+    }
+    found = outcomes(client_of(cast.organiser), own, typed, before)
+    assert {*typed, *before, *spare} <= set(found)
+    assert found == {name: NO_CHANGE if name in CHANGING_NOTHING else LOGGED for name in found}
