@@ -44,6 +44,12 @@ def save_profile(user: User) -> None:
         EmailAddress.objects.create(user=user, email=user.email, primary=True)
 
 
+def remember_language(user: User, language: str) -> None:
+    """For their mail, which is written while they are away."""
+    user.language = language
+    rows.save(user, ["language"])
+
+
 def reset_path(user: User) -> str:
     """It works once, because its token is derived from the password that it replaces."""
     key = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}

@@ -14,10 +14,10 @@ from django.utils.translation import gettext as _
 from campaign.models import Job, Phase, Submission, SystemVersion, Team, Track, User
 from campaign.queries.admission import Admission, admission
 from campaign.services import boards, jobs, rows
-from scoring.notes import Notes, translatable
 from campaign.services.audit import differences, log
 from campaign.services.audit.log import Action, Subject
 from campaign.services.audit.watched import run_name
+from scoring.notes import Notes, translatable
 from scoring.options import Options, Scope
 from scoring.sources import Source
 

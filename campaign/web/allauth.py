@@ -8,10 +8,11 @@ from django.contrib.sites.shortcuts import get_current_site
 from django.db import IntegrityError
 from django.http import HttpRequest
 from django.shortcuts import redirect
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from campaign.models import User
-from campaign.services import outbox
+from campaign.services import accounts, outbox
 
 _SELF_EVIDENT = {"account/messages/logged_in.txt", "account/messages/logged_out.txt"}
 
@@ -23,6 +24,10 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         except IntegrityError as error:  # the form was sent twice, and the first made the account
             messages.info(request, _("This account exists now. Log in to use it."))
             raise ImmediateHttpResponse(redirect("account_login")) from error
+
+    def login(self, request: HttpRequest, user: User) -> None:
+        super().login(request, user)
+        accounts.remember_language(user, get_language())
 
     def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
         if User.objects.filter(email=email_address.email).exclude(pk=email_address.user_id).exists():

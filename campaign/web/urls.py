@@ -1,5 +1,4 @@
 from django.urls import URLPattern, URLResolver, include, path
-from django.views.i18n import set_language
 
 from campaign.web.terms.calculator import calculator
 from campaign.web.views import (
@@ -102,7 +101,7 @@ in_campaign: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("", home.home, name="home"),
     path("healthz", home.healthz, name="healthz"),
-    path("language/", set_language, name="set_language"),
+    path("language/", accounts.choose_language, name="set_language"),
     path("calculator/", calculator, name="calculator"),
     path("setup/<str:token>/", accounts.setup, name="setup"),
     path("accounts/profile/", accounts.profile, name="profile"),

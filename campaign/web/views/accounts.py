@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
+from django.views.i18n import set_language
 
 from campaign.models import User
 from campaign.services import accounts
@@ -68,3 +69,10 @@ def reset_link(request: HttpRequest, user_id: int) -> HttpResponse:
     require(user_of(request).is_administrator)
     person = get_object_or_404(User, pk=user_id)
     return render(request, "people/reset_link.html", {"person": person, "path": accounts.reset_path(person)})
+
+
+@require_POST
+def choose_language(request: HttpRequest) -> HttpResponse:
+    if isinstance(request.user, User) and request.POST.get("language") in dict(settings.LANGUAGES):
+        accounts.remember_language(request.user, request.POST["language"])
+    return set_language(request)

@@ -3,6 +3,7 @@ from functools import cache
 
 import pytest
 
+from campaign.models import User
 from tests.support import catalogues, make
 from tests.support.forms import soup
 
@@ -63,3 +64,11 @@ def test_stored_warning_is_worded_in_its_readers_language(cast, client_of):
     page = owner.post("/language/", {"language": "fr", "next": address}, follow=True)
     wording = read("fr")["“%(text)s” was read as “%(term)s”."].string % {"text": "- ruche", "term": "ruche"}
     assert wording in soup(page).text
+
+
+def test_mail_follows_the_language_of_the_last_visit(cast, client):
+    sent = {"login": cast.owner.email, "password": make.PASSWORD}
+    client.post("/accounts/login/", sent, headers={"accept-language": "pt-BR"})
+    assert User.objects.get(pk=cast.owner.pk).language == "pt-pt"
+    client.post("/language/", {"language": "fr"})
+    assert User.objects.get(pk=cast.owner.pk).language == "fr"
