@@ -1,4 +1,4 @@
-"""`joute score`, `joute check` and `joute text`: from the kind's name to its commands."""
+"""`joute score`, `joute check`, `joute compare` and `joute text`: from the kind's name to its commands."""
 
 import argparse
 import gc
@@ -23,11 +23,15 @@ def check(words: list[str]) -> NoReturn:
     _run("check", words, [*PACKAGES, CHALLENGE])
 
 
+def compare(words: list[str]) -> NoReturn:
+    _run("compare", words, [kind.name for kind in all_kinds() if kind.resampling_help], "scoring.significance.commands")
+
+
 def text(words: list[str]) -> NoReturn:
     _run("text", words, [kind.name for kind in all_kinds() if kind.handouts])
 
 
-def _run(command: str, words: list[str], names: Iterable[str]) -> NoReturn:
+def _run(command: str, words: list[str], names: Iterable[str], module: str = "") -> NoReturn:
     """Read the first word alone, so that only the package that it names is imported."""
     gc.disable()  # what is read has no cycles, and looking for them would take a fifth of the time
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -39,7 +43,7 @@ def _run(command: str, words: list[str], names: Iterable[str]) -> NoReturn:
         commands = import_module("scoring.challenge.cli")
     else:
         kind = get_kind(name)
-        commands = import_module(kind.commands).Commands(kind, f"joute {command} {name}")
+        commands = import_module(module or kind.commands).Commands(kind, f"joute {command} {name}")
     try:
         getattr(commands, command)(words[1:])
         sys.stdout.flush()

@@ -35,7 +35,7 @@ class Commands:
         self.parser.parse_intermixed_args(words, self.given)
         arguments = self.run_arguments() or self.parser.error("name at least one run")
         self.paths = run_paths(arguments, self.other_paths())
-        reports = self._reports()
+        reports = self.reports()
         if self.given.format in ("text", "csv") or self.given.anonymous:
             print_warnings(warning for report in reports for warning in report.warnings)
         if self.given.participants:
@@ -72,14 +72,17 @@ class Commands:
     def check_further(self, notes: Notes) -> None:
         """Called each time that `run` has been read for `joute check`."""
 
-    def add_score_arguments(self) -> None:
+    def add_input_arguments(self) -> None:
         add = self.parser.add_argument
         add("runs", nargs="*", metavar="RUN", help=f"{self.kind.run_help} A folder stands for all the files in it.")
         for role in self.kind.reference_roles:
             names = flags(role.name, self.aliases)
             add(*names, action="append", default=[], required=role.required, metavar="FILE", help=role.help)
         add_options(self.parser, self.kind.options, self.aliases)
-        add("--format", choices=FORMATS, default="text")
+
+    def add_score_arguments(self) -> None:
+        self.add_input_arguments()
+        self.parser.add_argument("--format", choices=FORMATS, default="text")
         naming = self.parser.add_mutually_exclusive_group().add_argument
         naming("--participants", metavar="TABLE", help="a run's file or folder, then its name, on each line")
         naming("--anonymous", action="store_true", help="number the runs in place of naming them")
@@ -98,7 +101,7 @@ class Commands:
     def publish(self, reports: list[Report]) -> None:
         sys.stdout.write(FORMATS[self.given.format](reports))
 
-    def _reports(self) -> list[Report]:
+    def reports(self) -> list[Report]:
         kind, options = self.kind, self.kind.values(vars(self.given))
         problems: list[Note] = []
         common = Notes()

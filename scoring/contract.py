@@ -4,11 +4,14 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from scoring.notes import Note, Notes, UnusableInputError, translatable
 from scoring.options import Option, Options, Preset, Scope, Value
 from scoring.sources import Source
+
+if TYPE_CHECKING:
+    from scoring.significance.items import ItemsByView
 
 Metrics = dict[str, float | None]
 ReferenceFiles = Mapping[str, Sequence[Source]]
@@ -48,6 +51,10 @@ class Measure(NamedTuple):
         """The most telling first, since a phone shows only a few without scrolling."""
         metrics = dict.fromkeys([self.ranked_by, *self.highlights, *self.metrics])
         return [metric for metric in metrics if metric not in self.details]
+
+    @property
+    def ranking_key(self) -> str:
+        return self.key(self.ranked_by)
 
     def key(self, metric: Metric) -> str:
         return f"{self.name}.{metric.name}"
@@ -101,6 +108,8 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
     """The forms in which handout() gives participants the text to work on: each extension with its label."""
     commands = "scoring.commands"
     """The module whose `Commands` serve `joute score` and its like."""
+    resampling_help = ""
+    """What count_items() takes as items, and what variation that leaves out. A kind without it has no intervals."""
 
     @abstractmethod
     def read_reference(self, files: ReferenceFiles, options: Options, notes: Notes) -> ReferenceT:
@@ -120,6 +129,10 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
 
         An UnusableInputError reaches the participant, so it must not quote the reference.
         """
+
+    def count_items(self, reference: ReferenceT, run: RunT, views: Sequence[View], options: Options) -> "ItemsByView":
+        """For each metric that can rank, under any options, the counts whose sums give it as an F."""
+        raise NotImplementedError
 
     def under(self, options: Options) -> "Kind[ReferenceT, RunT]":
         """The kind whose `measures` and `headline` rank runs as the options of Scope.RANKING ask."""

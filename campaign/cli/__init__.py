@@ -9,6 +9,7 @@ COMMANDS = {
     "worker": ("campaign.cli.worker:main", "score uploads as a Celery worker, where REDIS_URL is set"),
     "manage": ("campaign.cli.manage:main", "run one of Django's management commands"),
     "score": ("scoring.cli:score", "score runs against a reference, with no server"),
+    "compare": ("scoring.cli:compare", "say whether the differences between runs are real"),
     "check": ("scoring.cli:check", "list every problem in files, without scoring"),
     "text": ("scoring.cli:text", "give the text to annotate, with no trace of the gold"),
 }

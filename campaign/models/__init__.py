@@ -12,6 +12,7 @@ from campaign.models.mail import Mail
 from campaign.models.notifications import Notification
 from campaign.models.phases import Extension, Phase, When
 from campaign.models.results import Result
+from campaign.models.significance import ItemCounts, PairComparison, RankingComparison
 from campaign.models.submissions import Evaluation, Score, Submission
 from campaign.models.syntheses import LabelClass, SynthesisSection
 from campaign.models.teams import Membership, System, SystemVersion, Team
@@ -34,12 +35,15 @@ __all__ = [
     "InitialRevision",
     "InitialUtterance",
     "Invitation",
+    "ItemCounts",
     "Job",
     "LabelClass",
     "Mail",
     "Membership",
     "Notification",
+    "PairComparison",
     "Phase",
+    "RankingComparison",
     "ReferenceFile",
     "Result",
     "Review",

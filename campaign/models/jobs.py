@@ -23,6 +23,8 @@ class Job(models.Model):
     team = models.ForeignKey(Team, models.PROTECT, related_name="jobs", null=True, blank=True)
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
     is_background = models.BooleanField(default=False)
+    # It comes after all others, and is interrupted if one of them waits for a worker.
+    gives_way = models.BooleanField(default=False)
     turn = models.PositiveBigIntegerField()
     not_before = models.DateTimeField(db_default=Now())
     attempts = models.PositiveSmallIntegerField(default=0)
@@ -32,7 +34,7 @@ class Job(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
-        indexes = [models.Index(fields=["state", "is_background", "turn", "id"], name="job_next_in_line")]
+        indexes = [models.Index(fields=["state", "gives_way", "is_background", "turn", "id"], name="job_next_in_line")]
 
     def __str__(self) -> str:
         return f"job {self.pk} ({self.state})"

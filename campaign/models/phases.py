@@ -13,6 +13,7 @@ from campaign.models.campaigns import ANYWHERE_ON_EARTH, Campaign, end_of
 from campaign.models.teams import Team
 
 _ALIAS_LENGTH = 5
+_HANDLE_LENGTH = 12
 
 
 class When(models.TextChoices):
@@ -102,8 +103,14 @@ class Phase(models.Model):
 
     def alias_of(self, team: Team) -> str:
         """Its name in an anonymous ranking. It survives an export, and tells nothing of another phase's."""
-        digest = hmac.digest(self.alias_key.encode(), str(team.created_at.timestamp()).encode(), "sha256")
-        return base64.b32encode(digest).decode()[:_ALIAS_LENGTH]
+        return self._disguised(str(team.created_at.timestamp()))[:_ALIAS_LENGTH]
+
+    def handle_of(self, run_id: int) -> str:
+        """A run's name in an address. Its id would tell when it came, and so perhaps from whom."""
+        return self._disguised(f"run {run_id}")[:_HANDLE_LENGTH].lower()
+
+    def _disguised(self, text: str) -> str:
+        return base64.b32encode(hmac.digest(self.alias_key.encode(), text.encode(), "sha256")).decode()
 
 
 class Extension(models.Model):

@@ -10,10 +10,12 @@ from django.utils.translation import gettext
 
 from campaign.models import Board, Evaluation, Job, Phase, Score, Submission, Team
 from campaign.permissions import Role, may_see_team
+from campaign.queries import significance
 from campaign.queries.campaigns import teams_of_insiders
 from campaign.queries.selections import Runs, Selection
 from scoring.contract import Metric
 from scoring.ranking import best_first, rank
+from scoring.significance import Interval
 
 _LONG_TEXTS = ("stored_facts", "stored_warnings", "prompt", "track__description", "track__campaign__description")
 
@@ -23,6 +25,8 @@ class Place(NamedTuple):
     evaluation_id: int
     contender: int
     """What holds the place from board to board: the system where only its best run is shown, and else the run."""
+    run_id: int
+    is_like_best: bool | None = None
 
 
 @dataclass(frozen=True)
@@ -53,6 +57,15 @@ class Row:
     entrant: Entrant
     is_own: bool
     metrics: dict[Metric, float | None]
+    interval: Interval | None
+    """Around the metric that ranks."""
+    handle: str
+    """Names the run in an address, even in an anonymous ranking."""
+
+    @property
+    def is_like_best(self) -> bool | None:
+        """Whether it is the best or cannot be told from it. None unless this very ranking has been tested."""
+        return self.place.is_like_best
 
 
 class _Entry(NamedTuple):
@@ -70,10 +83,22 @@ class Progress(NamedTuple):
 def places(selection: Selection) -> list[Place]:
     """Ranks always follow the measure's own metric. Sorting by another changes only the order of the rows."""
     ordered = _ranked(selection, _entries(selection))
+    if marks := significance.marks(selection, _ranks(ordered)):
+        ordered = [place._replace(is_like_best=marks.get(place.evaluation_id)) for place in ordered]
     if selection.sort != selection.measure.ranked_by or selection.worst_first:
         values = dict(_scores(selection, selection.sort).values_list("evaluation", "value"))
         ordered.sort(key=lambda place: best_first(values.get(place.evaluation_id), selection.is_descending))
     return ordered
+
+
+def ranks(selection: Selection) -> dict[int, int]:
+    """By evaluation, for those that have one."""
+    return _ranks(_ranked(selection, _entries(selection)))
+
+
+def eligible_runs(phase: Phase, runs: Runs) -> QuerySet[Submission]:
+    admitted = phase.submissions.filter(team__status=Team.Status.ADMITTED, exclusion="")
+    return admitted.official(phase) if runs == Runs.OFFICIAL else admitted
 
 
 def moves(selection: Selection, earlier: Board) -> dict[int, int]:
@@ -91,7 +116,7 @@ def dropped(selection: Selection, earlier: Board) -> int:
     """How many of the runs that an earlier board scored could not be scored on this one."""
     had_scores = earlier.evaluations.filter(job__state=Job.State.DONE).values("submission")
     failed = selection.board.evaluations.filter(job__state=Job.State.FAILED, submission__in=had_scores)
-    return failed.filter(submission__in=_runs(selection)).count()
+    return failed.filter(submission__in=eligible_runs(selection.phase, selection.runs)).count()
 
 
 def rows(role: Role, selection: Selection, shown: Sequence[Place]) -> list[Row]:
@@ -107,6 +132,7 @@ def rows(role: Role, selection: Selection, shown: Sequence[Place]) -> list[Row]:
     metrics: dict[int, dict[Metric, float | None]] = {each: dict.fromkeys(keys.values()) for each in ids}
     for score in Score.objects.filter(evaluation__in=ids, view=selection.view.name, metric__in=keys):
         metrics[score.evaluation_id][keys[score.metric]] = score.number
+    intervals = significance.intervals(ids, selection.view, selection.measure)
     with_organiser = set(teams_of_insiders(role.campaign).values())
 
     def row(place: Place) -> Row:
@@ -115,7 +141,8 @@ def rows(role: Role, selection: Selection, shown: Sequence[Place]) -> list[Row]:
         entrant = _alias(run, selection.phase) if is_hidden else _named(run, run.team in with_organiser)
         if may_see_team(role, run.team):
             entrant = replace(entrant, url=run.get_absolute_url())
-        return Row(place, entrant, run.team == role.team, metrics[place.evaluation_id])
+        interval, handle = intervals.get(place.evaluation_id), selection.phase.handle_of(run.pk)
+        return Row(place, entrant, run.team == role.team, metrics[place.evaluation_id], interval, handle)
 
     return list(map(row, shown))
 
@@ -158,18 +185,17 @@ def _ranked(selection: Selection, entries: list[_Entry]) -> list[Place]:
     for entry in sorted(entries, key=lambda entry: best_first(entry.value, higher_is_better)):
         contenders.setdefault(entry.system_id if selection.runs == Runs.BEST else entry.run_id, entry)
     ranking = rank(contenders, lambda key: contenders[key].value, higher_is_better)
-    return [Place(place, contenders[key].evaluation_id, key) for place, key in ranking]
+    return [Place(place, contenders[key].evaluation_id, key, contenders[key].run_id) for place, key in ranking]
 
 
-def _runs(selection: Selection) -> QuerySet[Submission]:
-    runs = selection.phase.submissions.filter(team__status=Team.Status.ADMITTED, exclusion="")
-    return runs.official(selection.phase) if selection.runs == Runs.OFFICIAL else runs
+def _ranks(ranking: list[Place]) -> dict[int, int]:
+    return {place.evaluation_id: place.rank for place in ranking if place.rank}
 
 
 def _scores(selection: Selection, metric: Metric) -> QuerySet[Score]:
     return Score.objects.filter(
         evaluation__board=selection.board,
-        evaluation__submission__in=_runs(selection),
+        evaluation__submission__in=eligible_runs(selection.phase, selection.runs),
         view=selection.view.name,
         metric=selection.measure.key(metric),
     )

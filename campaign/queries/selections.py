@@ -80,6 +80,10 @@ def runs_offered(role: Role, phase: Phase) -> list[Runs]:
     return list(Runs) if role.is_organiser else [Runs.OFFICIAL]
 
 
+def runs_that_count(phase: Phase) -> Runs:
+    return Runs.OFFICIAL if phase.official_runs else Runs.BEST
+
+
 def shown_boards(track: Track) -> list[Board]:
     """The last board of each way of scoring under which runs were ranked, oldest first."""
     has_runs = Exists(Evaluation.objects.filter(board=OuterRef("pk")))

@@ -24,6 +24,8 @@ GAVE_UP = Note(
     {"count": MOST_ATTEMPTS},
 )
 
+_PICK_UP_TIME = timedelta(milliseconds=300)
+
 logger = logging.getLogger(__name__)
 
 
@@ -31,18 +33,18 @@ class LeaseLostError(Exception):
     """The job was taken back, and another worker may have it by now."""
 
 
-def enqueue(team_ids: Sequence[int | None], *, is_background: bool = False) -> list[Job]:
+def enqueue(team_ids: Sequence[int | None], *, is_background: bool = False, gives_way: bool = False) -> list[Job]:
     """One job for each entry. A team's jobs take successive turns, so its burst delays nobody else's next job.
 
-    Background jobs wait for all others.
+    Background jobs wait for all others, except those that give way.
     """
-    unfinished = Job.objects.filter(state__in=Job.UNFINISHED, is_background=is_background)
+    unfinished = Job.objects.filter(state__in=Job.UNFINISHED, is_background=is_background, gives_way=gives_way)
     current_turn = unfinished.aggregate(turn=Min("turn"))["turn"] or 0
     last_turns = dict(unfinished.filter(team__in=set(team_ids)).values_list("team").annotate(Max("turn")))
     jobs = []
     for team_id in team_ids:
         last_turns[team_id] = last_turns.get(team_id, current_turn - 1) + 1
-        jobs.append(Job(team_id=team_id, turn=last_turns[team_id], is_background=is_background))
+        jobs.append(Job(team_id=team_id, turn=last_turns[team_id], is_background=is_background, gives_way=gives_way))
     transaction.on_commit(wake_a_worker)
     return Job.objects.bulk_create(jobs)
 
@@ -63,12 +65,17 @@ def wake_a_worker() -> None:
 
 
 def claim() -> Job | None:
-    while job := _queued().order_by("is_background", "turn", "pk").first():
+    while job := _queued().order_by("gives_way", "is_background", "turn", "pk").first():
         job.lease = uuid.uuid4()
         changes = {"state": Job.State.RUNNING, "lease": job.lease, "attempts": F("attempts") + 1}
         if _queued().filter(pk=job.pk).update(**changes, lease_ends_at=_lease_end()):
             return job
     return None
+
+
+def is_in_the_way(job: Job) -> bool:
+    """Whether it gives way, and another has waited for longer than an idle worker would let it."""
+    return job.gives_way and _queued().filter(gives_way=False, not_before__lte=Now() - _PICK_UP_TIME).exists()
 
 
 def renew(job: Job) -> None:

@@ -14,9 +14,9 @@ from django.conf import settings
 from django.db import InterfaceError, OperationalError, connection, transaction
 from django.utils import timezone
 
-from campaign.models import Evaluation, Import, Job, Score
+from campaign.models import Board, Evaluation, Import, Job, PairComparison, RankingComparison, Score
 from campaign.queries.health import database_answers
-from campaign.services import boards, jobs
+from campaign.services import boards, jobs, significance
 from campaign.services.challenge import imports
 from scoring.contract import Metrics
 from scoring.isolation import TimeLimitError, run_apart
@@ -57,10 +57,11 @@ def run_next_job(stop: Event) -> bool:
 
 
 def sweep() -> None:
-    """Mend what a dead worker or a lost message left behind."""
+    """Mend what a dead worker or a lost message left behind, and ask for the statistics that are missing."""
     jobs.take_back_expired()
     boards.switch_all_ready()
     jobs.wake_a_worker()
+    significance.request_missing()
 
 
 def _attempt(job: Job, stop: Event) -> None:
@@ -89,12 +90,24 @@ def _work_of(job: Job) -> tuple[Callable[[], Any], Callable[[Job, Any], None]]:
     """What runs in a process of its own, and what then stores its answer."""
     if upload := Import.objects.filter(job=job).first():
         return imports.reading_task(upload), imports.conclude
+    if board := Board.objects.filter(evaluations__item_counts__job=job).first():
+        _require_scorer(board)
+        return significance.counting_work(job)
+    if ranking := RankingComparison.objects.filter(job=job).first():
+        return significance.ranking_work(ranking)
+    if pair := PairComparison.objects.filter(job=job).first():
+        return significance.pair_work(pair)
     evaluation = Evaluation.objects.select_related("submission", "board__track").get(job=job)
     board, submission, kind = evaluation.board, evaluation.submission, evaluation.board.track.kind
-    if board.scorer_version != kind.version:
-        raise _OtherScorerError(f"The board needs version {board.scorer_version} of {kind.name}, not {kind.version}")
+    _require_scorer(board)
     arguments = (board.sources_by_role(), submission.as_source(), board.views, evaluation.options)
     return partial(kind.score_files, *arguments), _record
+
+
+def _require_scorer(board: Board) -> None:
+    kind = board.track.kind
+    if board.scorer_version != kind.version:
+        raise _OtherScorerError(f"The board needs version {board.scorer_version} of {kind.name}, not {kind.version}")
 
 
 @transaction.atomic
@@ -118,12 +131,14 @@ def _lease_keeper(job: Job, stop: Event) -> Callable[[], None]:
         nonlocal renewed_at
         if stop.is_set():
             raise _NotNowError
-        if time.monotonic() - renewed_at >= settings.LEASE_SECONDS / _RENEWALS_PER_LEASE:
-            renewed_at = time.monotonic()
-            try:
+        try:
+            if jobs.is_in_the_way(job):
+                raise _NotNowError
+            if time.monotonic() - renewed_at >= settings.LEASE_SECONDS / _RENEWALS_PER_LEASE:
+                renewed_at = time.monotonic()
                 jobs.renew(job)
-            except _OUTAGES:
-                _reconnect_next_time()
+        except _OUTAGES:
+            _reconnect_next_time()
 
     return keep
 

@@ -7,9 +7,10 @@ from django.utils.translation import gettext as _
 from campaign.models import Track
 from campaign.queries.leaderboards import Row
 from campaign.queries.selections import Selection
-from scoring.tables import Cell, Column, Table
+from scoring.tables import Cell, Column, Table, show
 
 _IDENTITY_NAMES = ("rank", "team", "team_code", "laboratory", "system", "version", "run", "received_at")
+_SIGNIFICANCE_NAMES = ("low", "high", "like_best")
 
 
 def as_data(track: Track, selection: Selection, rows: list[Row]) -> dict[str, Any]:
@@ -23,7 +24,11 @@ def as_data(track: Track, selection: Selection, rows: list[Row]) -> dict[str, An
         "signature": selection.signature,
         "ranked_by": measure.key(measure.ranked_by),
         "runs": [
-            {**_identity(row), "metrics": {measure.key(metric): value for metric, value in row.metrics.items()}}
+            {
+                **_identity(row),
+                "metrics": {measure.key(metric): value for metric, value in row.metrics.items()},
+                **dict(zip(_SIGNIFICANCE_NAMES, _significance(row), strict=True)),
+            }
             for row in rows
         ],
     }
@@ -31,8 +36,10 @@ def as_data(track: Track, selection: Selection, rows: list[Row]) -> dict[str, An
 
 def as_csv(selection: Selection, rows: list[Row]) -> str:
     names = [*_IDENTITY_NAMES, *map(selection.measure.key, selection.measure.metrics), "signature"]
-    cells: list[list[Cell]] = [[*_identity(row).values(), *row.metrics.values(), selection.signature] for row in rows]
-    return Table("", [Column(name) for name in names], cells).as_csv()
+    cells: list[list[Cell]] = [
+        [*_identity(row).values(), *row.metrics.values(), selection.signature, *_significance(row)] for row in rows
+    ]
+    return Table("", [Column(name) for name in (*names, *_SIGNIFICANCE_NAMES)], cells).as_csv()
 
 
 def as_latex(track: Track, selection: Selection, rows: list[Row]) -> str:
@@ -50,7 +57,25 @@ def as_latex(track: Track, selection: Selection, rows: list[Row]) -> str:
     cells: list[list[Cell]] = [
         [row.place.rank, row.entrant.code, row.entrant.system_and_version, *row.metrics.values()] for row in rows
     ]
+    if any(row.interval for row in rows):
+        columns.append(Column(_("95% interval"), is_number=True))
+        cells = [[*own, _interval_and_mark(row)] for own, row in zip(cells, rows, strict=True)]
+        caption += " " + _("The interval is that of the metric that ranks, by bootstrap.")
+    if any(row.is_like_best for row in rows):
+        caption += " " + _(
+            "* The best, or cannot be told from it (paired randomisation test, p > 0.05 after Holm’s correction)."
+        )
     return f"% {' '.join(selection.signature.split())}\n" + Table(caption, columns, cells).as_latex()
+
+
+def _significance(row: Row) -> tuple[Cell, Cell, Cell]:
+    low, high = row.interval or (None, None)
+    return low, high, row.is_like_best
+
+
+def _interval_and_mark(row: Row) -> str:
+    interval = "–".join(show(end, is_rate=True) for end in row.interval or ())
+    return f"* {interval}" if row.is_like_best else interval
 
 
 def _identity(row: Row) -> dict[str, Cell]:

@@ -4,6 +4,8 @@ import math
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 
+from scoring.holm import corrected
+
 FEWEST_CHANGED = 6
 """With fewer, no outcome of the sign-flip test reaches 5%."""
 _FEWEST_OF_EACH = 5
@@ -46,12 +48,8 @@ def sign_flip(differences: Iterable[int]) -> float | None:
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:
     """Corrected for the number of tests. None stands for one that was not made."""
-    tested = sorted((p, index) for index, p in enumerate(p_values) if p is not None)
-    corrected: list[float | None] = [None] * len(p_values)
-    highest = 0.0
-    for rank, (p, index) in enumerate(tested):
-        corrected[index] = highest = max(highest, min(1.0, p * (len(tested) - rank)))
-    return corrected
+    tested = iter(corrected([p for p in p_values if p is not None]))
+    return [None if p is None else next(tested) for p in p_values]
 
 
 def _effective_size(clusters: Collection[Cluster], failed: int, judged: int) -> float:

@@ -1,7 +1,7 @@
 """HAREM as a kind of task."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from scoring.contract import Kind, Metrics, ReferenceFiles, View
 from scoring.harem import checks
@@ -27,6 +27,9 @@ from scoring.harem.taxonomy import Tree, read_taxonomy, second_harem
 from scoring.notes import Note, Notes, translatable
 from scoring.options import ENCODING, Option, Options
 from scoring.sources import Source
+
+if TYPE_CHECKING:
+    from scoring.significance.items import ItemsByView
 
 
 class Reference(NamedTuple):
@@ -56,6 +59,11 @@ class Harem(Kind[Reference, Collection]):
     view_noun = translatable("Scenario")
     handouts = {"xml": "XML", "conll": "CoNLL", "jsonl": "JSON Lines"}
     commands = "scoring.harem.commands"
+    resampling_help = translatable(
+        "The intervals and tests ask how the scores would vary with another choice of documents of the same kind. "
+        "They leave out other genres, the annotators’ disagreements, and how a system varies when it is trained "
+        "or run again."
+    )
 
     def read_reference(self, files: ReferenceFiles, options: Options, notes: Notes) -> Reference:
         taxonomy = taxonomy_of(files, notes)
@@ -84,6 +92,17 @@ class Harem(Kind[Reference, Collection]):
         alignments = align(reference.gold, run)
         evaluators = {view.name: reference.evaluator(view, options) for view in views}
         return {name: each.tally(each.judge(alignments)).metrics() for name, each in evaluators.items()}
+
+    def count_items(
+        self, reference: Reference, run: Collection, views: Sequence[View], options: Options
+    ) -> "ItemsByView":
+        from scoring.harem.items import by_document
+
+        # By name, so that the order of the gold's documents changes no draw.
+        alignments = [
+            each for _, each in sorted(zip(reference.gold.documents, align(reference.gold, run), strict=True))
+        ]
+        return {view.name: by_document(reference.evaluator(view, options), alignments) for view in views}
 
     def check_alone(self, reference: Reference, run: Collection, options: Options, notes: Notes) -> None:
         checks.check_documents(run, reference.public, notes, ignores_tags=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import copy
+from typing import TYPE_CHECKING
 
 from scoring.contract import Kind, Metrics, ReferenceFiles, View
 from scoring.notes import Notes, translatable
@@ -27,6 +28,9 @@ from scoring.terms.references import Reference
 from scoring.terms.rules import LOWERCASE, RULES
 from scoring.terms.runs import Run
 
+if TYPE_CHECKING:
+    from scoring.significance.items import ItemsByView
+
 
 class Terms(Kind[Reference, Run]):
     name = "terms"
@@ -44,6 +48,11 @@ class Terms(Kind[Reference, Run]):
     options = (MIN_VOTES, LABELS, RANKING, DECORATION, THRESHOLD, LAYOUT, *TABLE_OPTIONS, ENCODING)
     presets = {"class": CLASS}
     commands = "scoring.terms.commands"
+    resampling_help = translatable(
+        "The intervals and tests ask how the scores would vary with another draw of terms and candidates like these, "
+        "with the forms of one line kept together. They leave out another corpus, other annotators, and how a system, "
+        "such as an agent, varies when it is run again."
+    )
 
     def under(self, options: Options) -> "Terms":
         kind, measures = copy(self), MEASURES[str(options.get(RANKING.name) or RANKING.default)]
@@ -67,3 +76,12 @@ class Terms(Kind[Reference, Run]):
             for view, counts in zip(views, by_view, strict=True):
                 metrics[view.name] |= {f"{rule}.{name}": value for name, value in counts.metrics().items()}
         return metrics
+
+    def count_items(self, reference: Reference, run: Run, views: Sequence[View], options: Options) -> "ItemsByView":
+        from scoring.terms.items import by_line
+
+        items: ItemsByView = {view.name: {} for view in views}
+        for rule in RULES:
+            for name, own in by_line(run, {view.name: reference.forms(view, rule) for view in views}, rule).items():
+                items[name] |= own
+        return items

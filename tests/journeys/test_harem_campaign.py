@@ -52,7 +52,7 @@ def test_run_reaches_the_leaderboard_with_the_command_lines_figures_and_warnings
     follow(participant, "See the leaderboard")
     follow(participant, "Scenario 4")
     expect(participant.locator("[data-plot] canvas")).to_be_visible()
-    expect(participant.locator(".ranking td.fw-bold")).to_have_text(
+    expect(participant.locator(".ranking .headline")).to_have_text(
         f"{report['metrics']['strict.classification.f']:.1%}"[:-1]
     )
 

@@ -17,7 +17,7 @@ def ask(client_of, user, method, url):
         response = getattr(client_of(user), method)(url)
         content = response.getvalue().decode(errors="replace")
         transaction.set_rollback(True)
-    assert response.status_code in (200, 302, 400, 404, 405), (url, response.status_code)
+    assert response.status_code in (200, 204, 302, 400, 404, 405), (url, response.status_code)
     assert "default-src 'none'" in response["Content-Security-Policy"]
     is_sent_to_log_in = response.get("Location", "").startswith(reverse("account_login"))
     return response.status_code != 404 and not is_sent_to_log_in, response.status_code, content

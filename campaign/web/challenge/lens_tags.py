@@ -12,7 +12,6 @@ from campaign.web.tags import hundredths
 from scoring.challenge import charts
 from scoring.challenge.analysis import Rate
 from scoring.challenge.exhibits import FINDINGS, UNLABELLED, rate_legend
-from scoring.tables import decimal_mark, show_probability
 
 register = template.Library()
 register.filter("shade", charts.shade_of)
@@ -28,11 +27,6 @@ def percent(value: float | None) -> str:
 def margins(rate: Rate) -> str:
     low, high = rate.bounds
     return "–" if low is None else f"{hundredths(low)}–{hundredths(high)}"
-
-
-@register.filter
-def probability(p: float | None) -> str:
-    return "–" if p is None else show_probability(p).replace(".", decimal_mark(gettext))
 
 
 @register.filter

@@ -7,8 +7,8 @@ from django.utils.translation import gettext
 
 from campaign.models import Track, When
 from campaign.permissions import Role, may_download_files, may_see_ranking, may_see_results
-from campaign.queries import leaderboards, selections
-from campaign.queries.leaderboards import Row
+from campaign.queries import leaderboards, selections, significance
+from campaign.queries.leaderboards import Place, Row
 from campaign.queries.runs import visible_views
 from campaign.queries.selections import Selection
 from campaign.web import exports
@@ -61,7 +61,8 @@ def rescoring(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse
 
 
 def _ranking(request: HttpRequest, role: Role, track: Track, selection: Selection) -> dict[str, Any]:
-    shown = Paginator(leaderboards.places(selection), _ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    places = leaderboards.places(selection)
+    shown = Paginator(places, _ROWS_PER_PAGE).get_page(request.GET.get("page"))
     rows = leaderboards.rows(role, selection, list(shown))
     boards = selections.shown_boards(track)
     earlier = [board for board in boards if board.number < selection.board.number]
@@ -80,6 +81,18 @@ def _ranking(request: HttpRequest, role: Role, track: Track, selection: Selectio
         "moves": leaderboards.moves(selection, earlier[-1]) if has_moves else None,
         "dropped": leaderboards.dropped(selection, earlier[-1]) if earlier else 0,
         **_rescoring(track),
+        **_significance(track, selection, places, rows),
+    }
+
+
+def _significance(track: Track, selection: Selection, places: list[Place], rows: list[Row]) -> dict[str, Any]:
+    ranked = [place.evaluation_id for place in places if place.rank]
+    is_marked = any(place.is_like_best for place in places)
+    return {
+        "has_intervals": any(row.interval for row in rows),
+        "may_compare": bool(track.kind.resampling_help) and len(ranked) > 1,
+        "marking": significance.State.DONE if is_marked else significance.why_unmarked(selection, ranked),
+        "most_runs": significance.MOST_RUNS,
     }
 
 

@@ -21,6 +21,7 @@ from campaign.permissions import (
 )
 from campaign.queries.choices import chosen
 from campaign.queries.runs import headlines, metrics_by_view, official_ids, runs_visible_to
+from campaign.queries.significance import run_estimate
 from campaign.services import runs, standings
 from campaign.web.access import for_role, for_team, require
 from campaign.web.analyses import ANALYSES
@@ -64,6 +65,7 @@ def detail(
             "view": view,
             "headlines": {each: _headline(kind, metrics) for each, metrics in results.items()},
             "metrics": results[view],
+            "estimate": run_estimate(run.evaluation, view, kind.headline),
             "errors_route": ANALYSES.get(kind.name),
             "may_see_errors": may_see_errors(role, run, now),
             "may_see_ranking": may_see_ranking(role, run.phase, now),

@@ -54,7 +54,7 @@ SITE_ROUTES = {
     "account_confirm_reauthentication_code": LOGGED_IN,
     "account_confirm_login_code": LOGGED_IN,
 }
-RESULT_ROUTES = {"teams", "track", "leaderboard_export", "rescoring"}
+RESULT_ROUTES = {"teams", "track", "leaderboard_export", "rescoring", "compare"}
 HAREM_ANALYSES = ["harem_summary", "harem_documents", "harem_document", "harem_entities", "harem_entities_csv"]
 CAMPAIGN_ROUTES = {
     "campaign": EVERYONE,
@@ -79,6 +79,7 @@ CAMPAIGN_ROUTES = {
     **dict.fromkeys(["team", "edit_team", "remove_member", "revoke_invitation"], TEAM),
     **dict.fromkeys(["new_system", "edit_system", "delete_system", "new_version", "edit_version"], TEAM),
     **dict.fromkeys(["run", "run_status", "run_file", "run_report"], TEAM),
+    "run_interval": TEAM,
     **dict.fromkeys(["organise", "edit_campaign", "open_campaign", "archive_campaign", "delete_campaign"], ORGANISER),
     **dict.fromkeys(["organisers", "remove_organiser", "admit_teams", "admit_team", "refuse_team"], ORGANISER),
     **dict.fromkeys(["new_phase", "edit_phase", "delete_phase", "choose_kind", "new_track"], ORGANISER),

@@ -29,7 +29,7 @@ def test_upload_goes_from_queued_to_its_scores(work, cast, send, client_of):
     url, teammate = Submission.objects.get().get_absolute_url(), client_of(cast.teammate)
     status = teammate.get(f"{url}status/").text
     assert 'data-state="done"' in status
-    assert "hx-get" not in status
+    assert f"{url}status/" not in status
     assert "66.7" in status
     assert teammate.get(f"{url}report.json").json()["metrics"]["lowercase.recall"] == 0.5
     assert "57.1" in teammate.get("/c/bees/runs/").text

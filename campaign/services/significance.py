@@ -1,0 +1,148 @@
+"""Asking workers for per-item counts and comparisons, and storing their answers.
+
+Nothing that changes a ranking needs to call this: the sweeper finds what is missing or out of date.
+"""
+
+import hashlib
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from django.db import IntegrityError, transaction
+from django.db.models import Q
+
+from campaign.models import Board, Evaluation, ItemCounts, Job, PairComparison, Phase, RankingComparison, Track
+from campaign.queries import leaderboards
+from campaign.queries.selections import Selection, runs_that_count
+from campaign.queries.significance import MOST_RUNS, are_counted, pair_fields
+from campaign.services import jobs
+from scoring.registry import all_kinds
+from scoring.significance import Interval, tasks
+
+Work = tuple[Callable[[], Any], Callable[[Job, Any], None]]
+
+_COUNTS_PER_SWEEP = 200
+_MOST_WAITING_PAIRS = 20
+
+
+def request_missing() -> None:
+    kinds = [kind for kind in all_kinds() if kind.resampling_help]
+    for kind in kinds:
+        _request_counts(Q(board__track__kind_name=kind.name, board__scorer_version=kind.version))
+    tracks = Track.objects.filter(kind_name__in=[kind.name for kind in kinds]).select_related("live_board", "campaign")
+    for track in tracks.prefetch_related("campaign__phases"):
+        for phase in track.phases():
+            _request_rankings(track, phase)
+
+
+def request_pair(selection: Selection, one: int, other: int) -> None:
+    """Any visitor can ask, so only a few pairs may wait at once. A page that waits asks again."""
+    fields = pair_fields(selection, one, other)
+    waiting = PairComparison.objects.filter(first__board=selection.board, job__state__in=Job.UNFINISHED)
+    if PairComparison.objects.filter(**fields).exists() or waiting.count() >= _MOST_WAITING_PAIRS:
+        return
+    if are_counted([one, other]):
+        with suppress(IntegrityError), transaction.atomic():  # another visitor has just asked
+            PairComparison.objects.create(job=jobs.enqueue([None], gives_way=True)[0], **fields)
+
+
+def counting_work(job: Job) -> Work:
+    evaluation = Evaluation.objects.select_related("submission", "board__track").get(item_counts__job=job)
+    board, run = evaluation.board, evaluation.submission
+    arguments = (board.track.kind, board.sources_by_role(), run.as_source(), board.views, evaluation.options)
+
+    def store(job: Job, answer: tuple[bytes, dict[str, Any]]) -> None:
+        with transaction.atomic():
+            jobs.finish(job)
+            ItemCounts.objects.filter(job=job).update(packed=answer[0], intervals=answer[1])
+        _request_rankings(Track.objects.get(pk=board.track_id), run.phase)
+
+    return partial(tasks.count_run, *arguments), store
+
+
+def ranking_work(comparison: RankingComparison) -> Work:
+    """The ranking is read now, so one job serves all the changes that came while it waited."""
+    board, phase = comparison.board, comparison.phase
+    digest = _digest(board.track, phase, _contenders(board, phase))
+    view, runs = next(each for each in board.views if each.name == comparison.view), runs_that_count(phase)
+    rankings = {}
+    for measure in board.track.kind.measures:
+        ranked = sorted(leaderboards.ranks(Selection(board, phase, view, measure, measure.ranked_by, runs)))
+        is_known = comparison.results.get(measure.ranking_key, {}).get("runs") == ranked
+        if not is_known and 2 <= len(ranked) <= MOST_RUNS and are_counted(ranked):
+            rankings[measure.ranking_key] = ranked
+    packed = _packed(pk for ranked in rankings.values() for pk in ranked)
+
+    @transaction.atomic
+    def store(job: Job, results: dict[str, Any]) -> None:
+        jobs.finish(job)
+        RankingComparison.objects.filter(job=job).update(results=comparison.results | results, digest=digest)
+
+    return partial(tasks.compare_rankings, packed, view.name, rankings), store
+
+
+def pair_work(pair: PairComparison) -> Work:
+    packed = _packed([pair.first_id, pair.second_id])
+
+    @transaction.atomic
+    def store(job: Job, answer: tuple[Interval | None, float]) -> None:
+        jobs.finish(job)
+        low, high = answer[0] or (None, None)
+        PairComparison.objects.filter(job=job).update(low=low, high=high, p=answer[1])
+
+    return partial(tasks.compare_pair, packed[pair.first_id], packed[pair.second_id], pair.view, pair.metric), store
+
+
+def _request_counts(of_a_kind: Q) -> None:
+    lacking = Evaluation.objects.filter(of_a_kind, job__state=Job.State.DONE, item_counts=None)
+    # The latest boards first. One that is not yet live may never be.
+    wanted = lacking.exclude(board__live_since=None).order_by("-board", "pk").values_list("pk", "submission__team")
+    if teams := dict(wanted[:_COUNTS_PER_SWEEP]):
+        with suppress(IntegrityError), transaction.atomic():  # another sweeper was faster
+            queued = jobs.enqueue(list(teams.values()), gives_way=True)
+            ItemCounts.objects.bulk_create(
+                ItemCounts(evaluation_id=pk, job=job) for pk, job in zip(teams, queued, strict=True)
+            )
+
+
+def _request_rankings(track: Track, phase: Phase) -> None:
+    if (board := track.live_board) is None:
+        return
+    contenders = _contenders(board, phase)
+    if len(contenders) < 2 or any(state is None or state in Job.UNFINISHED for _, state in contenders):
+        return
+    digest = _digest(track, phase, contenders)
+    settled = board.comparisons.filter(Q(digest=digest) | Q(job__state__in=Job.UNFINISHED), phase=phase)
+    settled_views = set(settled.values_list("view", flat=True))
+    for view in board.views:
+        if view.name not in settled_views:
+            _request_ranking(board, phase, view.name, digest)
+
+
+@transaction.atomic
+def _request_ranking(board: Board, phase: Phase, view: str, digest: str) -> None:
+    comparison, _ = RankingComparison.objects.select_for_update().get_or_create(board=board, phase=phase, view=view)
+    earlier = comparison.job
+    if earlier is None or (earlier.is_finished and comparison.digest != digest):
+        comparison.job, comparison.digest = jobs.enqueue([None], gives_way=True)[0], digest
+        comparison.save(update_fields=["job", "digest"])
+        if earlier:
+            earlier.delete()
+
+
+def _contenders(board: Board, phase: Phase) -> list[tuple[int, str | None]]:
+    """The scored evaluations that the ranking that counts is drawn from, each with the state of its counting."""
+    runs = leaderboards.eligible_runs(phase, runs_that_count(phase))
+    scored = board.evaluations.filter(submission__in=runs, job__state=Job.State.DONE)
+    return list(scored.order_by("pk").values_list("pk", "item_counts__job__state"))
+
+
+def _digest(track: Track, phase: Phase, contenders: list[tuple[int, str | None]]) -> str:
+    keys = [measure.ranking_key for measure in track.kind.measures]
+    return hashlib.sha256(repr((keys, runs_that_count(phase).value, contenders)).encode()).hexdigest()
+
+
+def _packed(evaluation_ids: Iterable[int]) -> dict[int, bytes]:
+    stored = ItemCounts.objects.filter(evaluation__in=set(evaluation_ids)).values_list("evaluation", "packed")
+    return {pk: bytes(packed) for pk, packed in stored}

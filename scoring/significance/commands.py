@@ -1,0 +1,63 @@
+"""`joute compare`, for any kind that counts items."""
+
+import argparse
+import sys
+from collections.abc import Callable
+
+from scoring import commands
+from scoring.entrants import run_paths
+from scoring.options import Options
+from scoring.registry import AnyKind
+from scoring.significance import LEVEL, RESAMPLES, SEED, pairs_among, resamples_for
+from scoring.significance.items import ItemsByView
+from scoring.significance.report import FORMATS, compare
+from scoring.terminal import print_warnings
+
+_MOST_RESAMPLES = 1_000_000
+_LARGEST_SEED = 2**32 - 1
+
+
+class Commands(commands.Commands):
+    def __init__(self, kind: AnyKind, name: str) -> None:
+        super().__init__(kind, name)
+        self.items: dict[str, ItemsByView] = {}
+
+    def compare(self, words: list[str]) -> None:
+        given = self._parse(words)
+        reports = self.reports()
+        print_warnings(warning for report in reports for warning in report.warnings)
+        if given.resamples and pairs_among(len(reports)) / (given.resamples + 1) > LEVEL:
+            advice = f"Without --resamples there are {resamples_for(len(reports)):,}."
+            print(f"With so few resamples, no pair can pass Holm’s correction. {advice} [warning]", file=sys.stderr)
+        measure = next(each for each in reports[0].kind.measures if each.name == given.measure)
+        found = [compare(reports, self.items, view, measure, given.resamples, given.seed) for view in reports[0].views]
+        sys.stdout.write(FORMATS[given.format](found))
+        if given.format == "text":
+            print(self.kind.resampling_help)
+
+    def scored(self, path: str, options: Options) -> None:
+        self.items[path] = self.kind.count_items(self.reference, self.run, self.kind.views(self.reference), options)
+
+    def _parse(self, words: list[str]) -> argparse.Namespace:
+        self.add_input_arguments()
+        add = self.parser.add_argument
+        add("--measure", choices=[each.name for each in self.kind.measures], default=self.kind.headline.name)
+        add("--seed", type=_between(0, _LARGEST_SEED), default=SEED, metavar="N", help=f"a site’s is {SEED}")
+        resamples_help = f"by default {RESAMPLES}, or as many more as Holm’s correction needs"
+        add("--resamples", type=_between(1, _MOST_RESAMPLES), metavar="N", help=resamples_help)
+        add("--format", choices=FORMATS, default="text")
+        self.parser.set_defaults(participants=None)
+        self.parser.parse_intermixed_args(words, self.given)
+        self.paths = run_paths(self.run_arguments(), self.other_paths())
+        if len(self.paths) < 2:
+            self.parser.error("name at least two runs")
+        return self.given
+
+
+def _between(least: int, most: int) -> Callable[[str], int]:
+    def number(word: str) -> int:
+        if not least <= int(word) <= most:
+            raise argparse.ArgumentTypeError(f"must be from {least} to {most}")
+        return int(word)
+
+    return number

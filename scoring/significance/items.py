@@ -1,0 +1,75 @@
+"""A run's counts item by item, from which F can be computed again for any choice of items."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+class Links(NamedTuple):
+    """What a run's items are made of, such as the forms of each line. Items of two runs that share a part are one."""
+
+    parts: Array
+    """A 64-bit hash of each."""
+    items: Array
+    """The item that holds each part."""
+
+    @classmethod
+    def of(cls, names: Iterable[str], items: Array) -> "Links":
+        hashes = (hashlib.blake2b(name.encode(errors="surrogatepass"), digest_size=8).digest() for name in names)
+        return cls(np.frombuffer(b"".join(hashes), dtype="<u8"), items)
+
+
+class Items(NamedTuple):
+    counts: Array
+    """A row for each item: precision's numerator and denominator, then recall's."""
+    links: Links | None = None
+    """None where the reference alone settles the items, so that a row is the same item in every run."""
+
+    @property
+    def sums(self) -> Array:
+        return np.asarray(self.counts.sum(axis=0, dtype=float))
+
+
+ItemsByView = dict[str, dict[str, Items]]
+"""By the view's name, then by the key of a metric that can rank."""
+
+
+def f_of(sums: Array) -> Array:
+    """As rates.f_measure() with NaN for None, from the four sums along the first axis."""
+    correct, given, found, expected = sums
+    divisor = correct * expected + found * given
+    f = np.divide(2 * correct * found, divisor, out=np.zeros_like(divisor), where=divisor != 0)
+    return np.where(expected > 0, f, np.nan)
+
+
+def side_by_side(first: Items, second: Items) -> Array:
+    """A row for each item of the pair: the first run's four counts, then the second's."""
+    if first.links is None or second.links is None:
+        return np.hstack([first.counts, second.counts], dtype=float)
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    _, in_first, in_second = np.intersect1d(
+        first.links.parts, second.links.parts, assume_unique=True, return_indices=True
+    )
+    split, size = len(first.counts), len(first.counts) + len(second.counts)
+    ends = first.links.items[in_first].astype(int), second.links.items[in_second].astype(int) + split
+    graph = coo_array((np.ones(len(in_first), dtype=bool), ends), shape=(size, size))
+    number, joined = connected_components(graph, directed=False)
+    sides = (joined[:split], first.counts), (joined[split:], second.counts)
+    return np.array([np.bincount(item, column, number) for item, counts in sides for column in counts.T]).T
+
+
+def collapsed(rows: Array) -> tuple[Array, Array]:
+    """The distinct rows that count anything, in order, and how often each comes. A million lines make a few dozen."""
+    # Many times faster than np.unique() along an axis.
+    rows = rows[rows.any(axis=1)]
+    rows = rows[np.lexsort(rows.T)]
+    is_new = np.ones(len(rows), dtype=bool)
+    is_new[1:] = (rows[1:] != rows[:-1]).any(axis=1)
+    return rows[is_new].astype(float), np.diff(np.flatnonzero(is_new), append=len(rows))

@@ -1,0 +1,34 @@
+"""A run's per-item counts as bytes: a NumPy .npz archive with no pickle in it. docs/significance.md has its layout."""
+
+import json
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+
+from scoring.significance.items import Items, ItemsByView, Links
+
+
+def pack(items: ItemsByView) -> bytes:
+    arrays: dict[str, Any] = {}
+    names: dict[int, str] = {}
+
+    def stored(array: Any) -> str:
+        """Links are shared between views, and are written once."""
+        name = names.setdefault(id(array), str(len(names)))
+        arrays[name] = array
+        return name
+
+    index = {
+        view: {key: list(map(stored, [each.counts, *(each.links or ())])) for key, each in by_key.items()}
+        for view, by_key in items.items()
+    }
+    packed = BytesIO()
+    np.savez_compressed(packed, index=np.array(json.dumps(index)), **arrays)
+    return packed.getvalue()
+
+
+def unpack(packed: bytes, view: str, key: str) -> Items:
+    with np.load(BytesIO(packed), allow_pickle=False) as arrays:
+        counts, *links = (arrays[name] for name in json.loads(arrays["index"].item())[view][key])
+    return Items(counts, Links(*links) if links else None)

@@ -1,0 +1,145 @@
+"""Several runs compared in one view, and the forms in which `joute compare` gives that."""
+
+import json
+from collections.abc import Mapping
+from itertools import combinations
+from typing import NamedTuple
+
+from scoring import holm
+from scoring.contract import Measure, View
+from scoring.report import Report, ranked
+from scoring.significance import LEVEL, RESAMPLES, Interval, resamples_for
+from scoring.significance.bootstrap import difference_intervals, intervals
+from scoring.significance.items import ItemsByView
+from scoring.significance.randomisation import p_values
+from scoring.tables import Cell, Column, Table
+
+
+class Standing(NamedTuple):
+    rank: int | None
+    run: str
+    score: float | None
+    low: float | None
+    high: float | None
+    like_best: bool | None
+
+
+class Difference(NamedTuple):
+    first: str
+    second: str
+    difference: float
+    low: float | None
+    high: float | None
+    p: float
+    corrected_p: float
+
+
+class Comparison(NamedTuple):
+    kind: str
+    view: View
+    measure: Measure
+    signature: str
+    seed: int
+    interval_resamples: int
+    test_resamples: int
+    runs: list[Standing]
+    pairs: list[Difference]
+
+
+def compare(
+    reports: list[Report],
+    items: Mapping[str, ItemsByView],
+    view: View,
+    measure: Measure,
+    resamples: int | None,
+    seed: int,
+) -> Comparison:
+    """`items` holds each report's, under its run's name. A run with no score is in no pair."""
+    key = measure.ranking_key
+    ranking = ranked(sorted(reports, key=lambda report: report.run), view, measure)
+    scores = {report.run: score for _, report in ranking if (score := report.views[view][key]) is not None}
+    counted = [items[run][view.name][key] for run in scores]
+    for_intervals, for_tests = resamples or RESAMPLES, resamples or resamples_for(len(scores))
+
+    own: dict[str, Interval | None] = {}
+    pairs = []
+    if counted:
+        own = dict(zip(scores, intervals(counted, for_intervals, seed), strict=True))
+        between, p = difference_intervals(counted, for_intervals, seed), p_values(counted, for_tests, seed)
+        pairs = [
+            Difference(first, second, scores[first] - scores[second], *_ends(interval), alone, corrected)
+            for (first, second), interval, alone, corrected in zip(
+                combinations(scores, 2), between, p, holm.corrected(p), strict=True
+            )
+        ]
+    best = {report.run for place, report in ranking if place == 1}
+    like_best = best | {pair.second for pair in pairs if pair.first in best and pair.corrected_p > LEVEL}
+    runs = [
+        Standing(place, run, scores.get(run), *_ends(own.get(run)), run in like_best if place else None)
+        for place, run in ((place, report.run) for place, report in ranking)
+    ]
+    signature = view.signed(reports[0].signature)
+    return Comparison(reports[0].kind.name, view, measure, signature, seed, for_intervals, for_tests, runs, pairs)
+
+
+def as_json(comparisons: list[Comparison]) -> str:
+    data = [
+        {
+            **each._asdict(),
+            "view": each.view.name,
+            "measure": each.measure.ranking_key,
+            "runs": [run._asdict() for run in each.runs],
+            "pairs": [pair._asdict() for pair in each.pairs],
+        }
+        for each in comparisons
+    ]
+    return json.dumps(data, ensure_ascii=False, indent=2) + "\n"
+
+
+def as_csv(comparisons: list[Comparison]) -> str:
+    names = ("view", "measure", *Difference._fields, "test_resamples", "seed", "signature")
+    rows: list[list[Cell]] = [
+        [each.view.name, each.measure.ranking_key, *pair, each.test_resamples, each.seed, each.signature]
+        for each in comparisons
+        for pair in each.pairs
+    ]
+    return Table("", [Column(name) for name in names], rows).as_csv()
+
+
+def as_text(comparisons: list[Comparison]) -> str:
+    return "\n".join(
+        line
+        for each in comparisons
+        for line in (
+            _ranking_table(each).as_text(),
+            _pair_table(each).as_text(),
+            f"Low to high is a 95% bootstrap interval, from {each.interval_resamples:,} resamples. "
+            f"p is from a two-sided paired randomisation test, with {each.test_resamples:,}. Seed: {each.seed}.",
+            f"Signature: {each.signature}\n",
+        )
+    )
+
+
+FORMATS = {"text": as_text, "json": as_json, "csv": as_csv}
+
+
+def _ranking_table(comparison: Comparison) -> Table:
+    metric = comparison.measure.ranked_by
+    figures = [Column.of(metric, label) for label in (metric.label, "Low", "High")]
+    verdicts = {True: "cannot be told from it", False: "behind", None: None}
+    return Table(
+        f"Ranking by {metric.label} ({comparison.view.label}; {comparison.measure.label})",
+        [Column("Rank", is_number=True), Column("Run"), *figures, Column("Against the best")],
+        [[*run[:-1], "" if run.rank == 1 else verdicts[run.like_best]] for run in comparison.runs],
+    )
+
+
+def _pair_table(comparison: Comparison) -> Table:
+    figures = [Column.of(comparison.measure.ranked_by, label) for label in ("Difference", "Low", "High")]
+    probabilities = [Column(label, is_number=True, is_probability=True) for label in ("p", "Holm’s p")]
+    columns = [Column("First"), Column("Second"), *figures, *probabilities]
+    return Table("Each pair", columns, [list(pair) for pair in comparison.pairs])
+
+
+def _ends(interval: Interval | None) -> tuple[float | None, float | None]:
+    return interval or (None, None)

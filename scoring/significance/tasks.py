@@ -1,0 +1,51 @@
+"""What a site's workers ask for. Bytes and plain data go in and out, and only the process that computes loads NumPy."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import Any
+
+from scoring import holm
+from scoring.contract import ReferenceFiles, View
+from scoring.notes import Notes
+from scoring.options import Options
+from scoring.registry import AnyKind
+from scoring.significance import RESAMPLES, Interval, resamples_for
+from scoring.sources import Source
+
+
+def count_run(
+    kind: AnyKind, files: ReferenceFiles, source: Source, views: Sequence[View], options: Options
+) -> tuple[bytes, dict[str, dict[str, Interval | None]]]:
+    """The run's packed counts, and its intervals by view and key."""
+    from scoring.significance.bootstrap import intervals
+    from scoring.significance.packing import pack
+
+    reference, run = kind.stored_reference(files, options), kind.read_run(source, options, Notes())
+    items = kind.count_items(reference, run, views, options)
+    found = iter(intervals([each for by_key in items.values() for each in by_key.values()]))
+    return pack(items), {view: {key: next(found) for key in by_key} for view, by_key in items.items()}
+
+
+def compare_pair(first: bytes, second: bytes, view: str, key: str) -> tuple[Interval | None, float]:
+    """The interval of the first run's score less the second's, and p."""
+    from scoring.significance.bootstrap import difference_intervals
+    from scoring.significance.packing import unpack
+    from scoring.significance.randomisation import p_values
+
+    pair = [unpack(first, view, key), unpack(second, view, key)]
+    return difference_intervals(pair)[0], p_values(pair, RESAMPLES)[0]
+
+
+def compare_rankings(packed: Mapping[int, bytes], view: str, rankings: Mapping[str, list[int]]) -> dict[str, Any]:
+    """By key: the `runs` as they were given, and the `corrected_p` of each against each, as a square table."""
+    from scoring.significance.packing import unpack
+    from scoring.significance.randomisation import p_values
+
+    results = {}
+    for key, runs in rankings.items():
+        alone = p_values([unpack(packed[run], view, key) for run in runs], resamples_for(len(runs)))
+        table = [[1.0] * len(runs) for _ in runs]
+        for (first, second), p in zip(combinations(range(len(runs)), 2), holm.corrected(alone), strict=True):
+            table[first][second] = table[second][first] = p
+        results[key] = {"runs": runs, "corrected_p": table}
+    return results

@@ -1,0 +1,213 @@
+import csv
+import json
+from datetime import timedelta
+from threading import Event
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+
+from campaign.models import ItemCounts, Job, PairComparison, Phase, RankingComparison, Track
+from campaign.services import jobs, phases, standings, teams, tracks, worker
+from scoring.isolation import run_apart
+from tests.support import make
+from tests.support.processes import joute
+from tests.support.ranked_lists import GOLD, LISTS, terms
+
+BOARD = "/c/bees/tracks/french/"
+COMPARE = f"{BOARD}compare/"
+
+
+@pytest.fixture
+def runs(cast, monkeypatch):
+    """Scored, and not yet counted. Jobs run in this process, which is much faster."""
+    monkeypatch.setattr(worker, "run_apart", lambda task, seconds, on_tick: task())
+    tracks.save_track(cast.track, make.reference(GOLD))
+    cast.third = make.team(cast.campaign, make.user("third"), "THI")
+    entrants = (cast.team, cast.rivals, cast.third)
+    return {name: make.scored_run(team, text) for (name, text), team in zip(LISTS.items(), entrants, strict=True)}
+
+
+def settle():
+    worker.sweep()
+    make.drain_queue()
+
+
+def marks(client, query=""):
+    return [each["like_best"] for each in client.get(f"{BOARD}leaderboard.json{query}").json()["runs"]]
+
+
+def address(cast, first, second):
+    return f"{COMPARE}?first={cast.phase.handle_of(first.pk)}&second={cast.phase.handle_of(second.pk)}"
+
+
+def test_board_pair_and_downloads_have_the_command_lines_figures(runs, cast, client, monkeypatch, tmp_path):
+    assert "The runs are being compared" in client.get(BOARD).text
+    settle()
+    for name, text in {"gold": GOLD, **LISTS}.items():
+        (tmp_path / name).write_text(text)
+    [expected] = json.loads(joute("compare", "terms", "--gold", "gold", *LISTS, "--format=json", cwd=tmp_path).stdout)
+
+    listed = client.get(f"{BOARD}leaderboard.json").json()["runs"]
+    names = ("low", "high", "like_best")
+    assert [[each[name] for name in names] for each in listed] == [
+        [each[name] for name in names] for each in expected["runs"]
+    ]
+    shown = f"{listed[1]['low'] * 100:.1f}", f"{listed[1]['high'] * 100:.1f}"
+    page = client.get(BOARD).text
+    assert " to ".join(shown) in page
+    assert page.count('aria-label="Cannot be told from the best"') == 1
+    assert f"* {'–'.join(shown)}" in client.get(f"{BOARD}leaderboard.tex").text.replace("{*}", "*")
+    table = csv.DictReader(client.get(f"{BOARD}leaderboard.csv").text.splitlines())
+    assert [row["like_best"] for row in table] == ["True", "True", "False"]
+
+    url, pair = address(cast, runs["close"], runs["best"]), expected["pairs"][0]
+    assert client.get(url, headers={"HX-Request": "true"}).status_code == 204
+    assert "are being compared" in client.get(url).text
+    monkeypatch.setattr(worker, "run_apart", run_apart)
+    make.drain_queue()
+    response = client.get(url)
+    assert response.context["estimate"][1:] == ((-pair["high"], -pair["low"]), pair["p"])
+    assert response.context["corrected_p"] == pair["corrected_p"]
+    assert "cannot be told apart" in response.text
+    assert client.get(COMPARE).context["estimate"].interval == (pair["low"], pair["high"])
+    assert PairComparison.objects.count() == 1
+
+
+def test_runs_page_waits_for_its_interval(runs, cast, client_of):
+    owner, url = client_of(cast.owner), runs["best"].get_absolute_url()
+    assert "is being computed" in owner.get(url).text
+    assert owner.get(f"{url}interval/").status_code == 204
+    settle()
+    assert all("95% interval of F1 by form: " in owner.get(each).text for each in (url, f"{url}interval/"))
+
+
+def rank_by_candidate(cast, runs):
+    Track.objects.update(options={"ranking": "candidates"})
+
+
+def correct_the_reference(cast, runs):
+    tracks.save_track(Track.objects.get(), make.reference(terms(10)))
+    make.drain_queue()
+
+
+def forget_all(cast, runs):
+    RankingComparison.objects.all().delete()
+    ItemCounts.objects.all().delete()
+
+
+@pytest.mark.parametrize(
+    ("change", "expected"),
+    [
+        (lambda cast, runs: make.scored_run(cast.third, GOLD), [True, False, False]),
+        (lambda cast, runs: standings.exclude(runs["close"], "Late."), [True, False]),
+        (lambda cast, runs: teams.decide(cast.third, admit=False), [True, True]),
+        (rank_by_candidate, [True, True, False]),
+        (correct_the_reference, [True, False, False]),
+        (forget_all, [True, True, False]),
+    ],
+)
+def test_stale_marks_are_hidden_at_once_and_renewed_unasked(runs, cast, client, change, expected):
+    settle()
+    change(cast, runs)
+    assert set(marks(client)) == {None}
+    settle()
+    assert marks(client) == expected
+    worker.sweep()
+    assert not Job.objects.filter(state__in=Job.UNFINISHED).exists()
+
+
+def test_marks_follow_the_runs_that_count(runs, cast, client):
+    make.scored_run(cast.rivals, terms(5))
+    settle()
+    assert (marks(client), marks(client, "?runs=all")) == ([True, True, False], [None] * 4)
+    Phase.objects.update(official_runs=2)
+    settle()
+    assert marks(client) == [True, True, False, False]
+    standings.choose(make.fresh(runs["close"]), is_chosen=True)
+    settle()
+    assert marks(client) == [True, True, False]
+
+
+def test_page_says_why_there_are_no_marks(runs, client, monkeypatch):
+    for module in ("queries", "services"):
+        monkeypatch.setattr(f"campaign.{module}.significance.MOST_RUNS", 2)
+    settle()
+    assert "more than 2 runs" in client.get(BOARD).text
+    monkeypatch.setattr("campaign.queries.significance.MOST_RUNS", 3)
+    Job.objects.filter(item_counts__evaluation__submission=runs["best"]).update(state=Job.State.FAILED)
+    assert "could not all be compared" in client.get(BOARD).text
+    assert "could not be compared" in client.get(COMPARE).text
+
+
+def test_statistics_give_way_to_an_upload_at_no_cost(runs, cast, monkeypatch):
+    worker.sweep()
+
+    def upload_meanwhile(task, seconds, on_tick):
+        on_tick()
+        late = make.run(cast.team, "term1").evaluation.job
+        Job.objects.filter(pk=late.pk).update(not_before=timezone.now() - timedelta(minutes=1))
+        on_tick()
+        return task()
+
+    monkeypatch.setattr(worker, "run_apart", upload_meanwhile)
+    worker.run_next_job(Event())
+    assert set(Job.objects.filter(gives_way=True).values_list("state", "attempts")) == {(Job.State.QUEUED, 0)}
+    assert jobs.claim().evaluation.submission.number == 2
+
+
+def test_statistics_hold_back_neither_a_switch_nor_a_release(runs, cast):
+    worker.sweep()
+    tracks.save_track(Track.objects.get(), make.reference(terms(10)))
+    for _ in runs:
+        worker.run_next_job(Event())
+    assert Track.objects.get().live_board == cast.track.boards.last()
+    Phase.objects.update(deadline=cast.phase.opens_at + timedelta(days=1))
+    phases.release(cast.phase)
+    assert Job.objects.filter(gives_way=True, state=Job.State.QUEUED).count() == 3
+
+
+def test_visitors_cannot_fill_the_queue(runs, cast, client, monkeypatch):
+    settle()
+    monkeypatch.setattr("campaign.services.significance._MOST_WAITING_PAIRS", 1)
+    for other in ("close", "weak"):
+        client.get(address(cast, runs["best"], runs[other]))
+    assert PairComparison.objects.count() == 1
+
+
+def test_blind_phase_shows_the_same_before_and_after_the_statistics(runs, cast, client_of):
+    Phase.objects.update(scores_shown="on-release", ranking_shown="on-release")
+    owner, url = client_of(cast.owner), runs["best"].get_absolute_url()
+    before = owner.get(f"{url}status/").content
+    settle()
+    assert owner.get(f"{url}status/").content == before
+    assert [owner.get(each).status_code for each in (COMPARE, f"{url}interval/")] == [404, 404]
+
+
+def test_comparison_keeps_aliases_unofficial_runs_and_secret_views(runs, cast, client_of):
+    tracks.save_track(Track.objects.get(), make.reference(GOLD, GOLD))
+    later = make.scored_run(cast.rivals, terms(5))
+    Phase.objects.update(official_runs=1, names_shown="never")
+    owner, organiser = client_of(cast.owner), client_of(cast.organiser)
+    page = owner.get(address(cast, runs["best"], later)).text
+    assert cast.phase.alias_of(cast.rivals) in page
+    assert [each for each in ("Team RIV", "Tagger", later.get_absolute_url()) if each in page] == []
+    for url in (address(cast, runs["best"], runs["close"]), f"{COMPARE}?view=annotator-AB1"):
+        assert (owner.get(url).status_code, organiser.get(url).status_code) == (404, 200)
+    assert owner.get(f"{runs['best'].get_absolute_url()}interval/?view=annotator-AB1").status_code == 404
+
+
+def test_number_of_queries_does_not_grow_with_the_runs(runs, cast, client):
+    def count_queries():
+        settle()
+        client.get(COMPARE)
+        settle()
+        with CaptureQueriesContext(connection) as queries:
+            assert "Holm" in client.get(BOARD).text
+            assert "Corrected" in client.get(COMPARE).text
+        return len(queries)
+
+    few = count_queries()
+    make.scored_run(cast.team, terms(20), version=make.version(cast.team, "Other"))
+    assert count_queries() == few
