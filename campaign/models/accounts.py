@@ -25,6 +25,10 @@ class User(AbstractBaseUser):
     language = models.CharField(max_length=8, blank=True)
     wants_mail = models.BooleanField(_("Send me notifications by mail"), default=True)
     joined_at = models.DateTimeField(auto_now_add=True)
+    # It only keeps a name in an imported campaign. It is inactive, and its own address reaches nobody.
+    is_stand_in = models.BooleanField(default=False)
+    # What the archive gave as the person's address: a hint for inviting them back, and no proof of anything.
+    former_email = models.EmailField(blank=True)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -35,4 +39,8 @@ class User(AbstractBaseUser):
         ordering = ["name", "pk"]
 
     def __str__(self) -> str:
-        return self.name
+        return _("%(name)s (imported)") % {"name": self.name} if self.is_stand_in else self.name
+
+    @property
+    def shown_email(self) -> str:
+        return self.former_email if self.is_stand_in else self.email

@@ -62,6 +62,7 @@ class AuditEntry(models.Model):
         CLASSES = "classes", _("Classes of labels")
         SETTLEMENT = "settlement", _("Settled utterances")
         PAST = "past", _("Past campaign")
+        ARCHIVE = "archive", _("Imported archive")
 
     class Action(models.TextChoices):
         ADDED = "added", _("Added")

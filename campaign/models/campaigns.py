@@ -71,8 +71,8 @@ class Campaign(models.Model):
 
     @property
     def has_participants(self) -> bool:
-        """The teams of a past campaign, loaded from its files, have no members."""
-        return self.teams.exclude(memberships=None).exists()
+        """The teams of a past campaign, loaded from its files, have no members. Imported ones have stand-ins."""
+        return self.teams.filter(members__is_stand_in=False).exists()
 
     @property
     def is_archived(self) -> bool:

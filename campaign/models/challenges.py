@@ -1,7 +1,7 @@
 from datetime import UTC, date, datetime
 from zoneinfo import ZoneInfo
 
-from django.core.validators import MinValueValidator, RegexValidator
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -10,16 +10,19 @@ from campaign.models.campaigns import ANYWHERE_ON_EARTH, Campaign, end_of
 from campaign.models.teams import System, Team
 from scoring.challenge.wording import SYSTEM_ENCODINGS, folded
 
+# A writing sheet has a row for each utterance of the target.
+_TARGET_RANGE = [MinValueValidator(1), MaxValueValidator(1000)]
+
 
 class Challenge(models.Model):
     """The rules of a challenge campaign. One that has no deadlines is a record of the past, and takes no writing."""
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="challenge")
     initial_target = models.PositiveSmallIntegerField(
-        _("initial utterances per system"), default=20, validators=[MinValueValidator(1)]
+        _("initial utterances per system"), default=20, validators=_TARGET_RANGE
     )
     derived_target = models.PositiveSmallIntegerField(
-        _("derived utterances per initial one and challenger"), default=15, validators=[MinValueValidator(1)]
+        _("derived utterances per initial one and challenger"), default=15, validators=_TARGET_RANGE
     )
     within_laboratories = models.BooleanField(_("teams of one laboratory challenge each other"), default=True)
     time_zone = models.CharField(max_length=64, default=ANYWHERE_ON_EARTH)

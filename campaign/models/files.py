@@ -6,7 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from scoring.sources import Source
 
 
-def random_path(instance: models.Model, filename: str) -> str:
+def random_path(instance: models.Model | None, filename: str) -> str:
     """What people call their files never reaches the disk."""
     name = uuid.uuid4().hex
     return f"{name[:2]}/{name}"

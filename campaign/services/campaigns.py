@@ -1,11 +1,15 @@
+from functools import partial
+
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.models import Campaign, Challenge, User
+from campaign.models import Campaign, Challenge, Job, RankingComparison, Submission, User
 from campaign.queries.campaigns import checklist
 from campaign.services import boards, notifications, rows, tracks
+from campaign.services.archives.tables import TABLE_OF
 from campaign.services.audit import log
 from campaign.services.audit.log import Action, Subject
 from campaign.services.audit.watched import person_name
@@ -41,12 +45,27 @@ def archive_campaign(campaign: Campaign) -> None:
 def delete_campaign(campaign: Campaign) -> None:
     if rows.locked(campaign).has_participants:
         raise ValidationError(_("Teams have registered, so the campaign can be archived but not deleted."))
+    stand_ins = list(TABLE_OF[User].rows_of(campaign).filter(is_stand_in=True))
     if campaign.is_challenge:
         erase(campaign.challenge)
+    _erase_runs(campaign)
     with log.paused():
         for track in campaign.tracks.all():
             tracks.delete_track(track)
     campaign.delete()
+    User.objects.filter(pk__in=[each.pk for each in stand_ins]).delete()
+
+
+def _erase_runs(campaign: Campaign) -> None:
+    """With no participant, they are baselines or came from an archive."""
+    runs = Submission.objects.filter(track__campaign=campaign)
+    transaction.on_commit(partial(rows.remove_files, list(runs.values_list("file", flat=True))))
+    owners = ("team", "ranking_comparison__phase", "pair_comparison__first__board__track")
+    own = Q(*(Q(**{f"{owner}__campaign": campaign}) for owner in owners), _connector=Q.OR)
+    job_ids = list(Job.objects.filter(own).values_list("pk", flat=True))
+    runs.delete()
+    RankingComparison.objects.filter(phase__campaign=campaign).delete()
+    Job.objects.filter(pk__in=job_ids).delete()
 
 
 @transaction.atomic

@@ -74,9 +74,9 @@ def mark_read(shown: Iterable[Notification]) -> None:
 
 
 def members_of(teams: QuerySet[Team]) -> list[int]:
-    return list(Membership.objects.filter(team__in=teams).values_list("user", flat=True))
+    return list(Membership.objects.filter(team__in=teams, user__is_active=True).values_list("user", flat=True))
 
 
 def _admitted(campaign: Campaign) -> list[int]:
     members = members_of(campaign.teams.filter(status=Team.Status.ADMITTED))
-    return [*members, *campaign.annotators.values_list("user", flat=True)]
+    return [*members, *campaign.annotators.filter(user__is_active=True).values_list("user", flat=True)]

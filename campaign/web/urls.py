@@ -4,6 +4,7 @@ from campaign.web.terms.calculator import calculator
 from campaign.web.views import (
     accounts,
     annotators,
+    archives,
     audit,
     campaigns,
     home,
@@ -27,6 +28,8 @@ organising = [
     path("archive/", campaigns.archive, name="archive_campaign"),
     path("delete/", campaigns.delete, name="delete_campaign"),
     path("log/", audit.log, name="audit_log"),
+    path("export-and-copy/", archives.export_and_copy, name="export_and_copy"),
+    path("export/", archives.export, name="export_campaign"),
     path("organisers/", campaigns.organisers, name="organisers"),
     path("organisers/<int:user_id>/remove/", campaigns.remove_organiser, name="remove_organiser"),
     path("phases/new/", phases.edit, name="new_phase"),
@@ -114,5 +117,6 @@ urlpatterns = [
     path("people/<int:user_id>/reset-link/", accounts.reset_link, name="reset_link"),
     path("invitations/<slug:token>/", invitations.answer, name="invitation"),
     path("campaigns/new/", campaigns.new, name="new_campaign"),
+    path("campaigns/import/", archives.import_, name="import_campaign"),
     path("c/<slug:slug>/", include(in_campaign)),
 ]

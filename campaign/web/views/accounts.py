@@ -56,7 +56,7 @@ def people(request: HttpRequest) -> HttpResponse:
     require(user_of(request).is_administrator)
     search = SearchForm(request.GET)
     words = search.cleaned_data["q"] if search.is_valid() else ""
-    found = User.objects.filter(Q(name__icontains=words) | Q(email__icontains=words))
+    found = User.objects.filter(Q(name__icontains=words) | Q(email__icontains=words), is_stand_in=False)
     shown = Paginator(found, _PEOPLE_PER_PAGE).get_page(request.GET.get("page"))
     return render(request, "people/list.html", {"page": shown, "words": words})
 
@@ -67,7 +67,7 @@ def people(request: HttpRequest) -> HttpResponse:
 def reset_link(request: HttpRequest, user_id: int) -> HttpResponse:
     # Not for organisers: anyone can become one, and this link opens the account in every campaign.
     require(user_of(request).is_administrator)
-    person = get_object_or_404(User, pk=user_id)
+    person = get_object_or_404(User, pk=user_id, is_stand_in=False)
     return render(request, "people/reset_link.html", {"person": person, "path": accounts.reset_path(person)})
 
 

@@ -1,0 +1,130 @@
+"""From a live campaign to a zip, a row at a time."""
+
+import json
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from importlib import metadata
+from pathlib import PurePosixPath
+from typing import IO, Any
+from zipfile import ZipFile
+
+from django.core.exceptions import ValidationError
+from django.core.files.storage import default_storage
+from django.db import connection, transaction
+from django.db.models import QuerySet
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from campaign.models import Campaign, User
+from campaign.services.archives import privacy
+from campaign.services.archives.table import Table
+from campaign.services.archives.tables import FORMAT, TABLE_OF, VERSION, tables_for
+from campaign.services.archives.zips import MANIFEST, Writer
+
+TextFiles = Callable[[Campaign], Iterable[tuple[str, str]]]
+
+logger = logging.getLogger(__name__)
+
+
+def export(campaign: Campaign, file: IO[bytes], for_people: TextFiles, *, with_drafts: bool) -> None:
+    """`for_people` gives the path and the text of files that no import reads."""
+    with _snapshot(), ZipFile(file, "w") as archive:
+        campaign, writer = Campaign.objects.get(pk=campaign.pk), Writer(archive)
+        manifest = {
+            "format": FORMAT,
+            "version": VERSION,
+            "campaign": campaign.name,
+            "exported_at": timezone.now().isoformat(timespec="seconds"),
+            "exported_with": f"Joute {metadata.version('joute')}",
+            "with_drafts": with_drafts,
+        }
+        writer.add(MANIFEST, [json.dumps(manifest, ensure_ascii=False, indent=2).encode(), b"\n"])
+        writer.add("README.txt", [render_to_string("archives/readme.txt", manifest).encode()])
+        _Records(campaign, with_drafts).write_to(writer)
+        for path, text in for_people(campaign):
+            writer.add(path, [text.encode()])
+        writer.seal()
+
+
+def safe_name(text: str) -> str:
+    return slugify(text)[:60] or "untitled"
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    """Every query sees the database as it was at the first, and nobody's write has to wait."""
+    is_outermost = not connection.in_atomic_block
+    if connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            if is_outermost:
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            yield
+        return
+    sqlite: Any = connection
+    sqlite.ensure_connection()  # connecting sets the mode
+    usual_mode, sqlite.transaction_mode = sqlite.transaction_mode, "DEFERRED"
+    try:
+        with transaction.atomic():
+            yield
+    finally:
+        sqlite.transaction_mode = usual_mode
+
+
+class _Records:
+    def __init__(self, campaign: Campaign, with_drafts: bool) -> None:
+        self._campaign, self._with_drafts = campaign, with_drafts
+        self._ids: dict[Any, dict[int, int]] = {}
+        self._stored_names: dict[str, str] = {}
+
+    def write_to(self, writer: Writer) -> None:
+        for table in tables_for(self._campaign):
+            if self._rows(table).exists():
+                writer.add(table.path, self._lines(table))
+        for path, stored_name in self._stored_names.items():
+            writer.add(path, _chunks(stored_name, path))
+
+    def _rows(self, table: Table) -> QuerySet[Any]:
+        rows, teams_own = table.rows_of(self._campaign), privacy.TEAMS_OWN_ROWS.get(table.model)
+        return rows if self._with_drafts or teams_own is None else rows.exclude(teams_own)
+
+    def _lines(self, table: Table) -> Iterator[bytes]:
+        shown = {} if self._with_drafts else privacy.WITHOUT_DRAFTS.get(table.model, {})
+        if table.model is User:
+            shown = {"former_email": privacy.known_address(self._campaign)}
+        values = self._rows(table).values_list(*(shown.get(each.field.name, each.field.name) for each in table.columns))
+        ids = {column.name: self._ids_of(column.target) for column in table.columns if column.target}
+        for number, row in enumerate(values.iterator(chunk_size=200), 1):
+            record: dict[str, Any] = {"id": number}
+            for column, value in zip(table.columns, row, strict=True):
+                is_link = column.target and value is not None
+                record[column.name] = ids[column.name][value] if is_link else column.write(value)
+            if "file" in record:
+                record["file"] = self._place(table, record)
+            yield f"{json.dumps(record, ensure_ascii=False)}\n".encode()
+
+    def _ids_of(self, model: Any) -> dict[int, int]:
+        """Records are numbered from 1 in each file, so that an archive tells nothing of the rest of its site."""
+        if model not in self._ids:
+            keys = self._rows(TABLE_OF[model]).values_list("pk", flat=True)
+            self._ids[model] = {key: number for number, key in enumerate(keys.iterator(), 1)}
+        return self._ids[model]
+
+    def _place(self, table: Table, record: dict[str, Any]) -> str:
+        name = PurePosixPath(record["file_name"])
+        extension = slugify(name.suffix)[:8]
+        path = f"files/{table.name}/{record['id']}-{safe_name(name.stem)}{f'.{extension}' if extension else ''}"
+        self._stored_names[path] = record["file"]
+        return path
+
+
+def _chunks(stored_name: str, path: str) -> Iterator[bytes]:
+    try:
+        with default_storage.open(stored_name) as file:
+            yield from file.chunks()
+    except OSError as error:
+        logger.exception("An upload could not be read")
+        message = _("The site could not read %(file)s. Try again, or tell its administrator.")
+        raise ValidationError(message % {"file": path}) from error

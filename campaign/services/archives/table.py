@@ -1,0 +1,58 @@
+"""One file of records, and the model whose rows it holds."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, cast
+
+from django.db import models
+from django.db.models import Q
+
+from campaign.models import Campaign, Challenge
+from campaign.services.archives.columns import AnyField, Codec, Column
+
+
+def fields(*same: str, **renamed: str | tuple[str, Codec]) -> dict[str, str | tuple[str, Codec]]:
+    """A keyword is a name in the archive, and never changes. Its value is the model's field, perhaps with a codec."""
+    return {name: name for name in same} | renamed
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    model: type[Any]
+    owner: str | Callable[[Campaign], Q]
+    """The path from a row to its campaign."""
+    fields: Mapping[str, str | tuple[str, Codec]]
+    left_out: Mapping[str, str] = field(default_factory=dict)
+    """The model's other fields, each with the reason."""
+    late: Sequence[str] = ()
+    """The model's fields that wait for the records of a later table."""
+    complete: Callable[[Sequence[Any]], None] | None = None
+    """Fills in what is left out, on imported rows whose fields are all read."""
+    order: Sequence[str] = ("pk",)
+
+    @property
+    def path(self) -> str:
+        return f"records/{self.name}.jsonl"
+
+    @cached_property
+    def names(self) -> list[str]:
+        return ["id", *self.fields]
+
+    @cached_property
+    def columns(self) -> list[Column]:
+        sources = {name: (each, None) if isinstance(each, str) else each for name, each in self.fields.items()}
+        return [
+            Column(name, cast(AnyField, self.model._meta.get_field(source)), codec)
+            for name, (source, codec) in sources.items()
+        ]
+
+    @cached_property
+    def links_to_campaign(self) -> list[AnyField]:
+        """They are not written, since an archive has one campaign. A challenge has its campaign's key."""
+        return [each for each in self.model._meta.concrete_fields if each.related_model in (Campaign, Challenge)]
+
+    def rows_of(self, campaign: Campaign) -> models.QuerySet[Any]:
+        is_owned = Q((self.owner, campaign.pk)) if isinstance(self.owner, str) else self.owner(campaign)
+        return cast(models.QuerySet[Any], self.model._default_manager.filter(is_owned).order_by(*self.order))

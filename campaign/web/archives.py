@@ -1,0 +1,32 @@
+"""A campaign's archive, with its leaderboards as the site's own downloads give them."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import IO
+
+from campaign.models import Campaign
+from campaign.permissions import Role
+from campaign.queries import leaderboards
+from campaign.queries.selections import Selection, runs_offered
+from campaign.services.archives import exporting
+from campaign.services.archives.exporting import safe_name
+from campaign.web import exports
+
+
+def write_archive(campaign: Campaign, file: IO[bytes], *, with_drafts: bool) -> None:
+    exporting.export(campaign, file, _leaderboards, with_drafts=with_drafts)
+
+
+def _leaderboards(campaign: Campaign) -> Iterator[tuple[str, str]]:
+    """As organisers see them. Phases and views are numbered, since two names may have one safe form."""
+    role = Role(campaign, is_organiser=True)
+    for track in campaign.tracks.select_related("live_board"):
+        if (board := track.live_board) is None:
+            continue
+        choices = product(enumerate(track.phases(), 1), enumerate(board.views, 1), track.kind.measures)
+        for (phase_number, phase), (view_number, view), measure in choices:
+            selection = Selection(board, phase, view, measure, measure.ranked_by, runs_offered(role, phase)[0])
+            if places := leaderboards.places(selection):
+                folder = f"leaderboards/{track.slug}/{phase_number}-{safe_name(phase.name)}"
+                text = exports.as_csv(selection, leaderboards.rows(role, selection, places))
+                yield f"{folder}/{view_number}-{safe_name(view.name)}-{measure.name}.csv", f"\ufeff{text}"

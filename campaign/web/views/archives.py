@@ -1,0 +1,56 @@
+from contextlib import ExitStack
+from tempfile import TemporaryFile
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from campaign.permissions import Role, may_organise
+from campaign.services import editions
+from campaign.services.archives.importing import import_campaign
+from campaign.services.archives.zips import Limits
+from campaign.web.access import for_role, user_of
+from campaign.web.archives import write_archive
+from campaign.web.forms.archives import EditionForm, ImportForm
+from campaign.web.pages import bind, page, refusal_as_message, refusals_on
+
+
+@for_role(may_organise)
+def export_and_copy(request: HttpRequest, role: Role) -> HttpResponse:
+    form = bind(request, EditionForm, campaign=role.campaign)
+    if form.is_valid():
+        with refusals_on(form):
+            copy = editions.copy_campaign(role.campaign, form.edition(), user_of(request))
+            messages.success(request, _("The new edition is a draft. Check its description and its dates."))
+            return redirect("organise", copy.slug)
+    return page(request, role, "archives/export_and_copy.html", form=form)
+
+
+@for_role(may_organise)
+@require_POST
+@never_cache
+def export(request: HttpRequest, role: Role) -> HttpResponseBase:
+    with refusal_as_message(request), ExitStack() as unless_sent:
+        file = unless_sent.enter_context(TemporaryFile())
+        write_archive(role.campaign, file, with_drafts=False)
+        file.seek(0)
+        unless_sent.pop_all()  # the response closes it
+        return FileResponse(file, as_attachment=True, filename=f"{role.campaign.slug}-{timezone.now():%Y-%m-%d}.zip")
+    return redirect("export_and_copy", role.campaign.slug)
+
+
+@login_required
+def import_(request: HttpRequest) -> HttpResponse:
+    form, limits = bind(request, ImportForm), Limits()
+    if form.is_valid():
+        with refusals_on(form):
+            upload, slug = form.cleaned_data["archive"], form.cleaned_data["slug"]
+            campaign = import_campaign(upload.file, upload.name, user_of(request), slug, limits)
+            messages.success(request, _("The campaign is imported, and you organise it."))
+            return redirect(campaign)
+    return render(request, "archives/import.html", {"form": form, "limits": limits})
