@@ -13,7 +13,7 @@ from scoring.options import Option
 _WARNINGS_SHOWN_PER_CODE = 10
 
 
-def print_warnings(warnings: Iterable[Note]) -> None:
+def print_warnings(warnings: Iterable[Note], listed_by: str = "--format json") -> None:
     counts: Counter[tuple[str, str]] = Counter()
     for warning in {str(warning): warning for warning in warnings}.values():
         counts[warning.file, warning.code] += 1
@@ -21,7 +21,7 @@ def print_warnings(warnings: Iterable[Note]) -> None:
             print(f"{warning} [warning]", file=sys.stderr)
     for (file, code), count in counts.items():
         if count > _WARNINGS_SHOWN_PER_CODE:
-            print(f"{file}: More “{code}” warnings follow; --format json lists them. [warning]", file=sys.stderr)
+            print(f"{file}: More “{code}” warnings follow; {listed_by} lists them. [warning]", file=sys.stderr)
 
 
 def add_options(parser: argparse.ArgumentParser, options: Iterable[Option], aliases: Mapping[str, str] = {}) -> None:

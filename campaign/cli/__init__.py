@@ -8,6 +8,7 @@ COMMANDS = {
     "serve": ("campaign.cli.serve:main", "serve the site and score uploads"),
     "worker": ("campaign.cli.worker:main", "score uploads as a Celery worker, where REDIS_URL is set"),
     "manage": ("campaign.cli.manage:main", "run one of Django's management commands"),
+    "submit": ("campaign.cli.submit:main", "upload a run to a site, and print its scores"),
     "score": ("scoring.cli:score", "score runs against a reference, with no server"),
     "compare": ("scoring.cli:compare", "say whether the differences between runs are real"),
     "check": ("scoring.cli:check", "list every problem in files, without scoring"),

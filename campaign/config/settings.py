@@ -69,6 +69,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "campaign.api.errors.errors_in_one_shape",
 ]
 ROOT_URLCONF = "campaign.config.urls"
 WSGI_APPLICATION = "campaign.config.wsgi.application"
@@ -134,6 +135,10 @@ CONTENT_SECURITY_POLICY = {
 }
 USES_HTTPS = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if USES_HTTPS else 0
+
+# The API's requests a minute. A whole class may work from one address.
+TOKEN_RATE = _whole_number("JOUTE_TOKEN_RATE", default=600, least=1)
+ADDRESS_RATE = _whole_number("JOUTE_ADDRESS_RATE", default=6000, least=1)
 
 # Storage
 

@@ -16,6 +16,7 @@ from campaign.models.significance import ItemCounts, PairComparison, RankingComp
 from campaign.models.submissions import Evaluation, Score, Submission
 from campaign.models.syntheses import LabelClass, SynthesisSection
 from campaign.models.teams import Membership, System, SystemVersion, Team
+from campaign.models.tokens import RequestCount, Token
 from campaign.models.tracks import Board, ReferenceFile, Track, TrackFile
 from campaign.models.utterances import DerivedUtterance, Review, Revision, State, TestSet, TestSetVersion, Withdrawal
 
@@ -45,6 +46,7 @@ __all__ = [
     "Phase",
     "RankingComparison",
     "ReferenceFile",
+    "RequestCount",
     "Result",
     "Review",
     "Revision",
@@ -57,6 +59,7 @@ __all__ = [
     "Team",
     "TestSet",
     "TestSetVersion",
+    "Token",
     "Track",
     "TrackFile",
     "User",

@@ -27,7 +27,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def login(self, request: HttpRequest, user: User) -> None:
         super().login(request, user)
-        accounts.remember_language(user, get_language())
+        accounts.remember_language(user, get_language() or "")
 
     def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
         if User.objects.filter(email=email_address.email).exclude(pk=email_address.user_id).exists():

@@ -17,6 +17,7 @@ from campaign.web.views import (
     significance,
     systems,
     teams,
+    tokens,
     tracks,
     uploads,
 )
@@ -113,6 +114,8 @@ urlpatterns = [
     path("accounts/profile/", accounts.profile, name="profile"),
     path("accounts/email/", accounts.change_email, name="account_email"),
     path("notifications/", notifications.listing, name="notifications"),
+    path("accounts/tokens/", tokens.listing, name="tokens"),
+    path("accounts/tokens/<int:token_id>/revoke/", tokens.revoke, name="revoke_token"),
     path("people/", accounts.people, name="people"),
     path("people/<int:user_id>/reset-link/", accounts.reset_link, name="reset_link"),
     path("invitations/<slug:token>/", invitations.answer, name="invitation"),

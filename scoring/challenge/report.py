@@ -39,7 +39,7 @@ def as_data(study: Study) -> dict[str, Any]:
         "kind": "challenge",
         "system": study.subject,
         "signature": study.signature,
-        "metrics": {**_figures(analysis.overall), "unjudged": analysis.statuses[UNJUDGED]},
+        "metrics": {**figures(analysis.overall), "unjudged": analysis.statuses[UNJUDGED]},
         "tables": tables,
         "reading": notes_as_data(study.notes.facts),
         "warnings": notes_as_data(study.notes.warnings),
@@ -86,14 +86,14 @@ def as_html(study: Study) -> str:
 FORMATS = {"text": as_text, "json": as_json, "csv": as_csv, "html": as_html}
 
 
-def _figures(rate: Rate) -> dict[str, float | None]:
+def figures(rate: Rate) -> dict[str, float | None]:
     low, high = rate.bounds
     counts = {"judged": rate.judged, "failed": rate.failed, "partial": rate.partial, "initials": rate.initials}
     return {**counts, "failure_rate": rate.value, "low": low, "high": high}
 
 
 def _row(row: Row) -> dict[str, Any]:
-    return {"label": row.name, **_figures(row.rate), "share": row.share}
+    return {"label": row.name, **figures(row.rate), "share": row.share}
 
 
 def _exhibits(study: Study) -> list[Exhibit]:

@@ -5,8 +5,10 @@ from django.urls import URLResolver, get_resolver, reverse
 
 
 def routes(resolver=None, inherited=()):
-    """Each route's name, with the names of its arguments."""
+    """Each route's name, with the names of its arguments. The API's operations have their own list."""
     for pattern in (resolver or get_resolver()).url_patterns:
+        if getattr(pattern, "namespace", None) == "api":
+            continue
         arguments = (*inherited, *pattern.pattern.regex.groupindex)
         yield from routes(pattern, arguments) if isinstance(pattern, URLResolver) else [(pattern.name, arguments)]
 

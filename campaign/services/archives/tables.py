@@ -17,7 +17,8 @@ VERSION = 1
 
 LEFT_OUT = {
     models.Invitation: "Whoever holds a link can use it.",
-    **dict.fromkeys([models.Notification, models.Mail], "It is addressed to an account of one site."),
+    **dict.fromkeys([models.Token, models.Notification, models.Mail], "It belongs to an account of one site."),
+    models.RequestCount: "It belongs to one site's rate limits.",
     **dict.fromkeys([models.ItemCounts, models.RankingComparison, models.PairComparison], "Workers compute it again."),
 }
 

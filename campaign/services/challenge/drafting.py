@@ -58,6 +58,14 @@ def add(initial: InitialUtterance, team: Team, draft: Draft, actor: Actor) -> De
 
 
 @transaction.atomic
+def add_once(initial: InitialUtterance, team: Team, draft: Draft, actor: Actor) -> tuple[DerivedUtterance, bool]:
+    """For a program, which may ask twice. Also returns whether the utterance is new."""
+    own = locked_test_set(initial.entry, team, actor).utterances.filter(initial=initial).select_related("current")
+    twin = next((each for each in own if _draft_of(each) == draft), None)
+    return (twin, False) if twin else (add(initial, team, draft, actor), True)
+
+
+@transaction.atomic
 def edit(utterance: DerivedUtterance, seen_edits: int, draft: Draft, actor: Actor) -> DerivedUtterance:
     is_same = _draft_of(utterance) == draft  # as after a save whose answer was lost
     utterance = _locked(utterance, utterance.edits if is_same else seen_edits, actor)

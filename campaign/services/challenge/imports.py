@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from functools import partial
 
 from django.core.exceptions import ValidationError
@@ -39,14 +40,14 @@ def start(upload: Import, sources: Sequence[Source]) -> None:
 
 
 @transaction.atomic
-def confirm(upload: Import, seen_digest: str) -> None:
+def confirm(upload: Import, seen_digest: str, received_at: datetime | None = None) -> None:
     upload = rows.locked(upload)
     if upload.confirmed_at and upload.stage != "failed":
         return  # a second click
     if upload.stage != "preview" or upload.digest != seen_digest:
         raise ValidationError(_("The preview has changed. Check it again."))
     previewing, [upload.job] = upload.job, jobs.enqueue([upload.team_id])
-    upload.confirmed_at = timezone.now()
+    upload.confirmed_at = received_at or timezone.now()
     upload.save(update_fields=["job", "confirmed_at"])
     previewing.delete()
 

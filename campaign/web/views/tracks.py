@@ -115,7 +115,10 @@ def file(request: HttpRequest, role: Role, track_slug: str, file_id: int) -> Htt
 
 @for_role(is_involved)
 def handout(request: HttpRequest, role: Role, track_slug: str, extension: str) -> HttpResponse:
-    track = track_of(role, track_slug)
+    return handout_download(role, track_of(role, track_slug), extension)
+
+
+def handout_download(role: Role, track: Track, extension: str) -> HttpResponse:
     if not track.live_board or extension not in track.kind.handouts:
         raise Http404
     require(may_download_files(role, track, timezone.now()))

@@ -32,6 +32,8 @@ SITE_ROUTES = {
     "invitation": EVERYONE,
     "setup": set(),  # there is an administrator already
     "profile": LOGGED_IN,
+    "tokens": LOGGED_IN,
+    "revoke_token": {"teammate"},
     "new_campaign": LOGGED_IN,
     "notifications": LOGGED_IN,
     "import_campaign": LOGGED_IN,
@@ -129,6 +131,7 @@ def urls(cast, people):
         "file_id": corpus.pk,
         "invitation_id": invitation.pk,
         "token": make.invitation(cast.campaign, "register").token,
+        "token_id": cast.teammate.tokens.create(name="laptop").pk,
         "kind_name": "terms",
         "extension": "csv",
         "annotator_id": annotator.pk,

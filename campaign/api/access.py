@@ -1,0 +1,84 @@
+"""The API's addresses. Each fetches and authorises in one step, and what a caller may not see answers 404."""
+
+from collections.abc import Callable
+from datetime import datetime
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+
+from campaign.api.shapes import Input, Number
+from campaign.config.http_server import RECEIVED_AT
+from campaign.models import Campaign, Entry, Submission, Team, Track
+from campaign.permissions import Role, may_follow_challenge, may_see_team
+from campaign.queries.runs import runs_visible_to
+from campaign.services.challenge.acting import Actor
+from campaign.web.access import require, user_of
+from campaign.web.views.tracks import track_of
+
+CAMPAIGN = "/campaigns/{slug:campaign}"
+TRACK = CAMPAIGN + "/tracks/{slug:track}"
+TEAM = CAMPAIGN + "/teams/{int:team_id}"
+RUN = TEAM + "/runs/{int:number}"
+CHALLENGE = CAMPAIGN + "/challenge"
+ENTRY = CHALLENGE + "/systems/{int:system_id}"
+
+
+class CampaignPath(Input):
+    campaign: str
+    """Its short name, as in the address of its pages."""
+
+    def role(self, request: HttpRequest, may: Callable[[Role], bool]) -> Role:
+        role = Role.of(request.user, get_object_or_404(Campaign, slug=self.campaign))
+        require(may(role))
+        return role
+
+
+class TrackPath(CampaignPath):
+    track: str
+    """Its short name, as in the address of its leaderboard."""
+
+    def fetch(self, request: HttpRequest, may: Callable[[Role], bool]) -> tuple[Role, Track]:
+        role = self.role(request, may)
+        return role, track_of(role, self.track)
+
+
+class TeamPath(CampaignPath):
+    team_id: Number
+
+    def fetch(self, request: HttpRequest, may: Callable[[Role, Team], bool]) -> tuple[Role, Team]:
+        team = get_object_or_404(Team, campaign__slug=self.campaign, pk=self.team_id)
+        return self.role(request, lambda role: may(role, team)), team
+
+
+class RunPath(TeamPath):
+    number: Number
+    """The run's number in its team."""
+
+    def fetch_run(self, request: HttpRequest) -> tuple[Role, Submission]:
+        role, team = self.fetch(request, may_see_team)
+        return role, get_object_or_404(runs_visible_to(role), team=team, number=self.number)
+
+
+class EntryPath(CampaignPath):
+    system_id: Number
+
+    def fetch(
+        self,
+        request: HttpRequest,
+        may: Callable[[Role, Entry], bool],
+        among: Callable[[Role], bool] = may_follow_challenge,
+    ) -> tuple[Role, Entry]:
+        role = self.role(request, among)
+        entry = get_object_or_404(role.campaign.challenge.entries.select_related("system__team"), pk=self.system_id)
+        require(may(role, entry))
+        return role, entry
+
+
+def arrival_of(request: HttpRequest) -> datetime:
+    """Deadlines are held against it."""
+    return request.META.get(RECEIVED_AT) or timezone.now()
+
+
+def actor_of(request: HttpRequest) -> Actor:
+    return Actor(user_of(request), at=arrival_of(request))

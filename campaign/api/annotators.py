@@ -1,0 +1,39 @@
+from django.http import Http404, HttpRequest, HttpResponseBase
+from ninja import File, Path, Router, UploadedFile
+
+from campaign.api.access import TRACK, TrackPath
+from campaign.api.runs import Reading
+from campaign.api.shapes import FILE_REPLY
+from campaign.models import Annotator, Track
+from campaign.permissions import may_annotate
+from campaign.queries.annotators import lists_of
+from campaign.services import annotators
+from campaign.web.forms.options import source_of
+from campaign.web.pages import download
+
+router = Router(tags=["Annotators"])
+
+
+@router.post(TRACK + "/your-list", response=Reading)
+def hand_in_list(request: HttpRequest, at: Path[TrackPath], file: File[UploadedFile]) -> Reading:
+    """It replaces your earlier list."""
+    (annotator, track), source = _fetch(request, at), source_of(file)
+    own = lists_of(track).get(annotator.initials)
+    if own is None or own.as_source().data != source.data:  # a repeat would have every run scored again
+        annotators.hand_in(annotator, track, source)
+    return Reading.of(annotators.read_alone(track, source))
+
+
+@router.get(TRACK + "/your-list", openapi_extra=FILE_REPLY)
+def download_list(request: HttpRequest, at: Path[TrackPath]) -> HttpResponseBase:
+    annotator, track = _fetch(request, at)
+    if own := lists_of(track).get(annotator.initials):
+        return download(own)
+    raise Http404
+
+
+def _fetch(request: HttpRequest, at: TrackPath) -> tuple[Annotator, Track]:
+    role, track = at.fetch(request, may_annotate)
+    if role.annotator is None or track.list_role is None:
+        raise Http404
+    return role.annotator, track

@@ -1,0 +1,109 @@
+from datetime import datetime
+from typing import Self
+
+from django.db.models import Q
+from django.http import HttpRequest
+from ninja import Path, Query, Router
+
+from campaign import models
+from campaign.api.access import CAMPAIGN, CampaignPath
+from campaign.api.gate import unauthenticated
+from campaign.api.shapes import Output, Page, Paging
+from campaign.models.campaigns import end_of
+from campaign.permissions import Role, may_see_campaign
+from campaign.queries.campaigns import campaigns_of, public_campaigns
+
+router = Router(tags=["Campaigns"])
+
+
+class Person(Output):
+    id: int
+    name: str
+    email: str
+
+
+class CampaignSummary(Output):
+    slug: str
+    name: str
+    summary: str
+    method: str
+    """`shared-task` or `challenge`."""
+    status: str
+    """`draft`, `open` or `archived`."""
+    registration: str
+    """`open`, `approval` or `invitation`."""
+    is_public: bool
+
+
+class OwnRole(Output):
+    is_organiser: bool
+    team_id: int | None
+    annotator: str | None
+    """The initials under which you annotate."""
+
+
+class Campaign(CampaignSummary):
+    description: str
+    """In Markdown."""
+    contact: str
+    you: OwnRole
+
+    @classmethod
+    def of(cls, role: Role) -> Self:
+        campaign = role.campaign
+        you = OwnRole(
+            is_organiser=role.is_organiser,
+            team_id=role.team.pk if role.team else None,
+            annotator=role.annotator.initials if role.annotator else None,
+        )
+        summary = dict(CampaignSummary.model_validate(campaign))
+        return cls(**summary, description=campaign.description, contact=campaign.contact, you=you)
+
+
+class Phase(Output):
+    id: int
+    name: str
+    opens_at: datetime
+    closes_at: datetime
+    """The first instant at which your team is too late, with any time that it was granted."""
+    time_zone: str
+    """Where a day's quota starts."""
+    quota: int | None
+    daily_quota: int | None
+    official_runs: int | None
+    scores_shown: str
+    """This and the next: `at-once`, `after-deadline`, `on-release` or `never`."""
+    ranking_shown: str
+
+    @classmethod
+    def of(cls, phase: models.Phase, role: Role) -> Self:
+        own = {"closes_at": end_of(phase.deadline_for(role.team)), "scores_shown": phase.own_scores_shown}
+        return cls.model_validate(phase).model_copy(update=own)
+
+
+@router.get("/me", response=Person)
+def get_me(request: HttpRequest) -> models.User:
+    """The token's owner."""
+    if not isinstance(request.user, models.User):
+        raise unauthenticated()
+    return request.user
+
+
+@router.get("/campaigns", response=Page[CampaignSummary])
+def list_campaigns(request: HttpRequest, paging: Query[Paging]) -> Page[CampaignSummary]:
+    """The public ones and your own, newest first."""
+    visible = Q(pk__in=public_campaigns().values("pk"))
+    if isinstance(request.user, models.User):
+        visible |= Q(pk__in=campaigns_of(request.user).values("pk"))
+    return paging.of(models.Campaign.objects.filter(visible).order_by("-pk"), CampaignSummary.model_validate)
+
+
+@router.get(CAMPAIGN, response=Campaign)
+def get_campaign(request: HttpRequest, at: Path[CampaignPath]) -> Campaign:
+    return Campaign.of(at.role(request, may_see_campaign))
+
+
+@router.get(CAMPAIGN + "/phases", response=Page[Phase])
+def list_phases(request: HttpRequest, at: Path[CampaignPath], paging: Query[Paging]) -> Page[Phase]:
+    role = at.role(request, may_see_campaign)
+    return paging.of(role.campaign.phases.prefetch_related("extensions"), lambda phase: Phase.of(phase, role))

@@ -1,0 +1,114 @@
+"""Every refusal has one shape, whichever layer made it."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.forms import BaseForm
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.utils.cache import add_never_cache_headers
+from django.utils.translation import gettext, gettext_lazy
+from ninja import NinjaAPI
+from ninja.errors import HttpError
+from ninja.errors import ValidationError as ParameterError
+
+from campaign.api.shapes import Output, Remark
+from campaign.services.challenge.acting import RefusedError
+from scoring.notes import UnusableInputError
+
+_USUAL = {
+    400: ("unreadable", gettext_lazy("The request is malformed, too large, or holds a character that is not text.")),
+    401: ("unauthenticated", gettext_lazy("This needs a valid token. Make one under “Your account” on the site.")),
+    404: ("not-found", gettext_lazy("There is no such thing, or it is not open to you.")),
+    405: ("wrong-method", gettext_lazy("This address does not take that method.")),
+    422: ("invalid", gettext_lazy("Some parameters cannot be used.")),
+    429: ("rate-limited", gettext_lazy("There were too many requests in this minute. Try again in the next.")),
+    500: ("server-error", gettext_lazy("The site has failed. Try again, or tell its administrator.")),
+}
+
+
+class Error(Output):
+    code: str
+    """For programs. The wording of a message may change."""
+    message: str
+    problems: list[Remark]
+
+
+class ApiError(Exception):
+    def __init__(self, status: int, problems: Sequence[Remark] = (), headers: Mapping[str, str] | None = None) -> None:
+        self.status, self.problems, self.headers = status, problems, headers
+
+    def response(self) -> HttpResponse:
+        code, message = _USUAL[self.status]
+        return _response(self.status, code, str(message), self.problems, self.headers)
+
+
+def invalid(field: str, message: str) -> ApiError:
+    return ApiError(422, [Remark(code="invalid", message=message, field=field)])
+
+
+def require_valid(form: BaseForm, renamed: Mapping[str, str] | None = None) -> None:
+    """`renamed` has the API's names for the fields that the form calls otherwise."""
+    names = {NON_FIELD_ERRORS: "", **(renamed or {})}
+    problems = [
+        Remark(code=error["code"] or "invalid", message=error["message"], field=names.get(name, name))
+        for name, errors in form.errors.get_json_data().items()
+        for error in errors
+    ]
+    if problems:
+        raise ApiError(422, problems)
+
+
+def handle_errors(api: NinjaAPI) -> None:
+    api.exception_handler(ApiError)(lambda _request, error: error.response())
+    api.exception_handler(HttpError)(lambda _request, error: ApiError(error.status_code).response())
+    api.exception_handler(ParameterError)(lambda _request, error: _invalid_parameters(error))
+    api.exception_handler(ValidationError)(lambda _request, error: _refused(error))
+    api.exception_handler(UnusableInputError)(lambda _request, error: _unusable_file(error))
+
+
+def errors_in_one_shape(
+    get_response: Callable[[HttpRequest], HttpResponseBase],
+) -> Callable[[HttpRequest], HttpResponseBase]:
+    """For what the framework answers by itself: an unknown address or method, a broken upload, a crash."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        if request.path_info.startswith("/api/"):
+            if response.status_code in _USUAL and not isinstance(response, JsonResponse):
+                allowed = {"Allow": response["Allow"]} if "Allow" in response else None
+                response = ApiError(response.status_code, headers=allowed).response()
+            add_never_cache_headers(response)
+        return response
+
+    return middleware
+
+
+def _invalid_parameters(error: ParameterError) -> HttpResponse:
+    problems = []
+    for each in error.errors:
+        source, *path = each["loc"]
+        # In a body, the path starts with the name of the view's own argument.
+        field = ".".join(map(str, path[1:] if source == "body" else path))
+        message = gettext("This value cannot be used (%(cause)s).") % {"cause": each["msg"]}
+        problems.append(
+            Remark(code="required", message=gettext("This field is required."), field=field)
+            if each["type"] == "missing"
+            else Remark(code="invalid", message=message, field=field)
+        )
+    return ApiError(422, problems).response()
+
+
+def _refused(error: ValidationError) -> HttpResponse:
+    code = error.note.code if isinstance(error, RefusedError) else "refused"
+    return _response(409, code, " ".join(error.messages))
+
+
+def _unusable_file(error: UnusableInputError) -> HttpResponse:
+    return _response(422, "unusable-file", gettext("The file cannot be used."), Remark.all_of(error.problems))
+
+
+def _response(
+    status: int, code: str, message: str, problems: Sequence[Remark] = (), headers: Mapping[str, str] | None = None
+) -> HttpResponse:
+    body = Error(code=code, message=message, problems=list(problems))
+    return JsonResponse(body.model_dump(), status=status, headers=headers)

@@ -1,0 +1,119 @@
+from datetime import datetime
+from typing import Self
+
+from allauth.core import ratelimit
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from ninja import Path, Query, Router, Status
+from pydantic import Field
+
+from campaign import models
+from campaign.api.access import TEAM, TeamPath
+from campaign.api.campaigns import Campaign
+from campaign.api.editing import filled
+from campaign.api.errors import invalid
+from campaign.api.shapes import Input, Number, Output, Page, Paging
+from campaign.api.teams import NewTeam
+from campaign.permissions import Role, may_invite, may_see_team
+from campaign.services import invitations
+from campaign.web.access import user_of
+from campaign.web.forms.annotators import AnnotatorForm
+from campaign.web.forms.teams import InvitationForm, TeamForm
+
+router = Router(tags=["Invitations"])
+
+Purpose = models.Invitation.Purpose
+
+
+class Invitation(Output):
+    id: int
+    email: str
+    token: str
+    """Whoever has it can accept, here or at the site's `/invitations/TOKEN/`."""
+    expires_at: datetime
+
+
+class Offer(Output):
+    purpose: str
+    """`join`, `register`, `annotate` or `organise`."""
+    campaign: str
+    message: str
+
+    @classmethod
+    def of(cls, invitation: models.Invitation) -> Self:
+        return cls(purpose=invitation.purpose, campaign=invitation.campaign.slug, message=str(invitation))
+
+
+class NewInvitation(Input):
+    email: str = Field(pattern="@", examples=["ana@example.org"])
+
+
+class NewAnnotator(Input):
+    initials: str
+
+
+class Acceptance(Input):
+    team: NewTeam | None = None
+    """For an invitation to register."""
+    annotator: NewAnnotator | None = None
+    """For an invitation to annotate."""
+
+
+@router.get(TEAM + "/invitations", response=Page[Invitation])
+def list_invitations(request: HttpRequest, at: Path[TeamPath], paging: Query[Paging]) -> Page[Invitation]:
+    _role, team = at.fetch(request, may_see_team)
+    return paging.of(team.invitations.valid(), Invitation.model_validate)
+
+
+@router.post(TEAM + "/invitations", response={200: Invitation, 201: Invitation})
+def invite_member(request: HttpRequest, at: Path[TeamPath], body: NewInvitation) -> Status[models.Invitation]:
+    """It is mailed if the site sends mail. An address that is invited already gets no second invitation."""
+    role, team = at.fetch(request, may_invite)
+    blank = models.Invitation(campaign=role.campaign, purpose=Purpose.JOIN, team=team, invited_by=user_of(request))
+    invitation = filled(InvitationForm, blank, body).instance
+    if earlier := team.invitations.valid().filter(email=invitation.email.lower()).first():
+        return Status(200, earlier)
+    invitations.invite(invitation)
+    if ratelimit.consume(request, action="invitation_mail"):
+        invitations.mail(invitation)
+    return Status(201, invitation)
+
+
+@router.delete(TEAM + "/invitations/{int:invitation_id}", response={204: None})
+def revoke_invitation(request: HttpRequest, at: Path[TeamPath], invitation_id: Number) -> None:
+    _role, team = at.fetch(request, may_invite)
+    invitations.revoke(get_object_or_404(team.invitations, pk=invitation_id))
+
+
+@router.get("/invitations/{slug:token}", response=Offer)
+def get_invitation(request: HttpRequest, token: str) -> Offer:
+    """The token is the last part of an invitation's link."""
+    return Offer.of(_valid(token))
+
+
+@router.post("/invitations/{slug:token}/accept", response=Campaign)
+def accept_invitation(request: HttpRequest, token: str, body: Acceptance) -> Campaign:
+    """Once it is used up, it answers 404."""
+    invitation, user = _valid(token), user_of(request)
+    campaign = invitation.campaign
+    if invitation.purpose == Purpose.REGISTER:
+        team = filled(TeamForm, models.Team(campaign=campaign), _required("team", body.team)).instance
+        invitations.accept_with_team(invitation, team, user)
+    elif invitation.purpose == Purpose.ANNOTATE:
+        blank = models.Annotator(campaign=campaign, user=user)
+        annotator = filled(AnnotatorForm, blank, _required("annotator", body.annotator)).instance
+        invitations.accept_as_annotator(invitation, annotator)
+    else:
+        invitations.accept(invitation, user)
+    return Campaign.of(Role.of(user, campaign))
+
+
+def _valid(token: str) -> models.Invitation:
+    return get_object_or_404(models.Invitation.objects.valid(), token=token)
+
+
+def _required(field: str, given: Input | None) -> Input:
+    if given is None:
+        raise invalid(field, _("This field is required."))
+    return given

@@ -1,0 +1,70 @@
+"""The API as a whole: its subjects, its schema and the page that shows it."""
+
+from functools import cached_property
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from ninja import NinjaAPI
+from ninja.openapi.docs import DocsBase
+from ninja.openapi.schema import REF_TEMPLATE, OpenAPISchema
+from ninja.operation import Operation
+
+from campaign.api import annotators, campaigns, harem, invitations, leaderboards, runs, systems, teams, terms, tracks
+from campaign.api.challenge import analyses, desk, entries, initials, results, reviews, syntheses, test_sets, uploads
+from campaign.api.errors import Error, handle_errors
+from campaign.api.gate import PersonalToken, TextParser
+
+_DESCRIPTION = """\
+All that a participant does on this site. Public campaigns can be read with no token. For the rest, make a token under
+[Your API tokens](/accounts/tokens/), and send it as `Authorization: Bearer TOKEN`.
+
+What you may not see answers 404. Lists come in pages, rates run from 0 to 1, and any request can safely be sent again.
+"""
+_SUBJECTS = (
+    *(campaigns, tracks, teams, invitations, systems, runs, annotators, leaderboards, harem, terms),
+    *(entries, initials, desk, test_sets, reviews, results, uploads, syntheses, analyses),
+)
+
+
+class _DocsPage(DocsBase):
+    def render_page(self, request: HttpRequest, api: NinjaAPI, **arguments: Any) -> HttpResponse:
+        return render(request, "api/docs.html")
+
+
+class _Api(NinjaAPI):
+    def get_openapi_operation_id(self, operation: Operation) -> str:
+        return operation.view_func.__name__
+
+    def get_openapi_schema(self, **arguments: Any) -> OpenAPISchema:
+        return self._schema
+
+    @cached_property
+    def _schema(self) -> OpenAPISchema:
+        """With what all operations share: the error's shape, and that reading may need no token."""
+        schema = super().get_openapi_schema()
+        error = Error.model_json_schema(ref_template=REF_TEMPLATE)
+        del error["$defs"]  # other replies have brought them
+        schema["components"]["schemas"]["Error"] = error
+        content = {"application/json": {"schema": {"$ref": REF_TEMPLATE.format(model="Error")}}}
+        for methods in schema["paths"].values():
+            for method, operation in methods.items():
+                operation["summary"] = operation["summary"].capitalize()
+                operation["responses"]["4XX"] = {"description": "Refused", "content": content}
+                if method == "get":
+                    operation["security"].append({})
+        return schema
+
+
+api = _Api(
+    title="Joute API",
+    version="1",
+    description=_DESCRIPTION,
+    urls_namespace="api",
+    docs=_DocsPage(),
+    auth=PersonalToken(),
+    parser=TextParser(),
+)
+handle_errors(api)
+for subject in _SUBJECTS:
+    api.add_router("", subject.router)

@@ -1,0 +1,235 @@
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from typing import Annotated, Self
+
+from django import forms
+from django.http import HttpRequest, HttpResponseBase
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from ninja import File, Form, Path, Query, Router, Status, UploadedFile
+from pydantic import Field, Json, WithJsonSchema
+
+from campaign import models
+from campaign.api.access import CAMPAIGN, RUN, TRACK, CampaignPath, RunPath, TrackPath, arrival_of
+from campaign.api.errors import invalid, require_valid
+from campaign.api.shapes import FILE_REPLY, Figures, Input, Number, Output, Page, Paging, Remark
+from campaign.permissions import Role, has_team, may_choose_official, may_see_runs
+from campaign.queries.admission import admission
+from campaign.queries.runs import headlines, metrics_by_view, official_ids, runs_visible_to
+from campaign.services import runs, standings
+from campaign.web.access import require, user_of
+from campaign.web.forms.options import chosen_options, option_field_name, option_fields, source_of
+from campaign.web.pages import download
+from scoring.notes import Notes
+from scoring.options import Options, Scope, Value
+
+router = Router(tags=["Runs"])
+
+
+class Reading(Output):
+    reading: list[Remark]
+    """How the file was read."""
+    warnings: list[Remark]
+
+    @classmethod
+    def of(cls, notes: Notes) -> Self:
+        return cls(reading=Remark.all_of(notes.facts), warnings=Remark.all_of(notes.warnings))
+
+
+class RunSummary(Output):
+    team_id: int
+    number: int
+    track: str
+    phase_id: int
+    system: str
+    version: str
+    version_id: int
+    file_name: str
+    sha256: str
+    comment: str
+    received_at: datetime
+    state: str
+    """`queued`, `running`, `done` or `failed`."""
+    score: float | None
+    """The figure that ranks it by default. Null until it is scored, and while scores are hidden."""
+    is_official: bool | None
+    """Null in a phase that has no official runs."""
+    is_chosen: bool
+    exclusion: str
+    """Why the organisers excluded it, if they did."""
+
+    @classmethod
+    def all_of(cls, shown: list[models.Submission], role: Role) -> Iterator[Self]:
+        scores, official = headlines(role, shown, timezone.now()), official_ids(shown)
+        for run in shown:
+            yield cls(
+                team_id=run.team_id,
+                number=run.number,
+                track=run.track.slug,
+                phase_id=run.phase_id,
+                system=run.version.system.name,
+                version=run.version.label,
+                version_id=run.version_id,
+                file_name=run.file_name,
+                sha256=run.digest,
+                comment=run.comment,
+                received_at=run.received_at,
+                state=run.evaluation.job.state,
+                score=scores.get(run),
+                is_official=run.pk in official if run.phase.official_runs else None,
+                is_chosen=run.is_chosen,
+                exclusion=run.exclusion,
+            )
+
+
+class Scores(Output):
+    """In one view: a reference, or a scenario."""
+
+    view: str
+    label: str
+    signature: str
+    metrics: Figures
+
+
+class Run(RunSummary):
+    options: dict[str, Value]
+    prompt: str
+    scores: list[Scores]
+    """The main view first. Empty until it is scored, and while scores are hidden."""
+    scores_shown: str
+    """`at-once`, `after-deadline`, `on-release` or `never`."""
+    reading: list[Remark]
+    warnings: list[Remark]
+    problems: list[Remark]
+    """Why it failed, if it did."""
+
+    @classmethod
+    def of(cls, run: models.Submission, role: Role) -> Self:
+        run = runs_visible_to(role).get(pk=run.pk)  # as it stands after a write
+        [summary], signature = RunSummary.all_of([run], role), run.evaluation.board.signature
+        return cls(
+            **dict(summary),
+            options=run.track.kind.values(run.options, Scope.RUN),
+            prompt=run.prompt,
+            scores=[
+                Scores(view=view.name, label=_(view.label), signature=view.signed(signature), metrics=metrics)
+                for view, metrics in metrics_by_view(role, run, timezone.now()).items()
+            ],
+            scores_shown=run.phase.own_scores_shown,
+            reading=Remark.all_of(run.facts),
+            warnings=Remark.all_of(run.warnings),
+            problems=Remark.all_of(run.evaluation.job.failure),
+        )
+
+
+class RunOptions(Input):
+    # Declared as a plain string: given a media type, the documentation page would ask for a file.
+    options: Annotated[dict[str, Value], Json, WithJsonSchema({"type": "string"})] = Field(
+        default_factory=dict, examples=["{}"]
+    )
+    """A JSON object with any of the track's options, such as `{"threshold": 3.5}`."""
+
+
+class NewRun(RunOptions):
+    version_id: Number
+    """A version of one of your team's systems."""
+    phase_id: Number | None = None
+    """If it has closed, the run is refused. Without it, the run counts in whichever phase is open."""
+    comment: str = Field(default="", max_length=200)
+    prompt: str = Field(default="", max_length=runs.LONGEST_PROMPT)
+
+
+@router.post(TRACK + "/check", response=Reading)
+def check_run(request: HttpRequest, at: Path[TrackPath], file: File[UploadedFile], given: Form[RunOptions]) -> Reading:
+    """How a file would be read. It stores nothing, and uses no quota."""
+    _role, track = at.fetch(request, has_team)
+    return Reading.of(runs.check(_upload(request, track, models.SystemVersion(), file, given)))
+
+
+@router.post(TRACK + "/runs", response={200: Run, 201: Run})
+def upload_run(request: HttpRequest, at: Path[TrackPath], file: File[UploadedFile], given: Form[NewRun]) -> Status[Run]:
+    """The same file, version, options and prompt count once in a phase: a repeat answers 200 with the first run."""
+    role, track = at.fetch(request, has_team)
+    version = models.SystemVersion.objects.filter(system__team=role.team, pk=given.version_id).first()
+    if version is None:
+        raise invalid("version_id", _("No system of your team has this version."))
+    arrival = arrival_of(request)
+    upload = replace(
+        _upload(request, track, version, file, given),
+        comment=given.comment.strip(),
+        prompt=given.prompt.strip(),
+        intended_phase=_phase(version.system.team, track, given.phase_id, arrival),
+        received_at=arrival,
+    )
+    try:
+        return Status(201, Run.of(runs.submit(upload), role))
+    except runs.RepeatedUploadError as repeated:
+        return Status(200, Run.of(repeated.earlier, role))
+
+
+@router.get(CAMPAIGN + "/runs", response=Page[RunSummary])
+def list_runs(request: HttpRequest, at: Path[CampaignPath], paging: Query[Paging], track: str = "") -> Page[RunSummary]:
+    """Your team's, newest first. Organisers get every team's."""
+    role = at.role(request, may_see_runs)
+    visible = runs_visible_to(role).filter(track__slug=track) if track else runs_visible_to(role)
+    return paging.of_batch(visible, lambda shown: RunSummary.all_of(shown, role))
+
+
+@router.get(RUN, response=Run)
+def get_run(request: HttpRequest, at: Path[RunPath]) -> Run:
+    role, run = at.fetch_run(request)
+    return Run.of(run, role)
+
+
+@router.get(RUN + "/file", openapi_extra=FILE_REPLY)
+def download_run(request: HttpRequest, at: Path[RunPath]) -> HttpResponseBase:
+    _role, run = at.fetch_run(request)
+    return download(run)
+
+
+@router.put(RUN + "/choice", response=Run)
+def choose_run(request: HttpRequest, at: Path[RunPath]) -> Run:
+    """Make it official, until your deadline. A team that chooses none has its latest runs ranked."""
+    return _choose(request, at, is_chosen=True)
+
+
+@router.delete(RUN + "/choice", response=Run)
+def take_back_choice(request: HttpRequest, at: Path[RunPath]) -> Run:
+    return _choose(request, at, is_chosen=False)
+
+
+def _choose(request: HttpRequest, at: RunPath, *, is_chosen: bool) -> Run:
+    role, run = at.fetch_run(request)
+    require(may_choose_official(role, run, arrival_of(request)))
+    standings.choose(run, is_chosen=is_chosen)
+    return Run.of(run, role)
+
+
+def _upload(
+    request: HttpRequest, track: models.Track, version: models.SystemVersion, file: UploadedFile, given: RunOptions
+) -> runs.Upload:
+    return runs.Upload(track, version, user_of(request), source_of(file), _options(track, given.options))
+
+
+def _options(track: models.Track, given: Options) -> Options:
+    """Read by the upload form's own fields."""
+    offered = {option.name: option for option in track.kind.options_in(Scope.RUN)}
+    if unknown := [name for name in given if name not in offered]:
+        message = _("This track has no option “%(name)s”. It has: %(names)s.")
+        raise invalid("options", message % {"name": unknown[0], "names": ", ".join(offered)})
+    named = {option_field_name(each): each for name, each in offered.items() if given.get(name) is not None}
+    form = forms.Form({field: str(given[option.name]) for field, option in named.items()})
+    form.fields = option_fields(named.values(), {})
+    require_valid(form, {field: f"options.{option.name}" for field, option in named.items()})
+    return chosen_options(named.values(), form.cleaned_data)
+
+
+def _phase(team: models.Team, track: models.Track, phase_id: int | None, now: datetime) -> models.Phase | None:
+    """Past the last deadline it is the last phase, so that a late retry still finds the run that was in time."""
+    phases = {phase.pk: phase for phase in track.phases()}
+    if phase_id is None:
+        return admission(team, track, now).phase or next(reversed(phases.values()), None)
+    if phase_id not in phases:
+        raise invalid("phase_id", _("This track has no such phase."))
+    return phases[phase_id]

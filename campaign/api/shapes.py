@@ -1,0 +1,71 @@
+"""What requests and replies are made of."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Annotated, Any, Generic, Self, TypeVar
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from scoring.challenge.wording import one_line
+from scoring.notes import Note
+
+Row = TypeVar("Row")
+Item = TypeVar("Item")
+
+Number = Annotated[int, Field(ge=0, le=2**53 - 1)]
+"""An id or a count that every client's JSON, and both databases, can hold."""
+Line = Annotated[str, AfterValidator(one_line)]
+Figures = dict[str, int | float | None]
+
+FILE_REPLY = {
+    "responses": {200: {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}}
+}
+
+
+class Input(BaseModel):
+    """A misspelt field is refused, not ignored."""
+
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+
+class Output(BaseModel):
+    model_config = ConfigDict(from_attributes=True, use_attribute_docstrings=True)
+
+
+class Remark(Output):
+    """A problem, a warning, or a fact about how a file was read."""
+
+    code: str
+    message: str
+    file: str = ""
+    line: int | None = None
+    field: str = ""
+    """The parameter that it is about."""
+
+    @classmethod
+    def all_of(cls, notes: Iterable[Note]) -> list[Self]:
+        return [cls(code=each.code, message=each.message(gettext), file=each.file, line=each.line) for each in notes]
+
+
+class Page(Output, Generic[Item]):
+    count: int
+    """Of all the pages together."""
+    next_page: int | None
+    items: list[Item]
+
+
+class Paging(Input):
+    page: int = Field(default=1, ge=1, le=10**9)
+    page_size: int = Field(default=100, ge=1, le=1000)
+
+    def of(self, rows: Sequence[Row] | QuerySet[Any, Row], describe: Callable[[Row], Item]) -> Page[Item]:
+        return self.of_batch(rows, lambda shown: map(describe, shown))
+
+    def of_batch(
+        self, rows: Sequence[Row] | QuerySet[Any, Row], describe: Callable[[list[Row]], Iterable[Item]]
+    ) -> Page[Item]:
+        """For rows that take fewer queries when they are described together."""
+        count, end = rows.count() if isinstance(rows, QuerySet) else len(rows), self.page * self.page_size
+        items = list(describe(list(rows[end - self.page_size : end])))
+        return Page(count=count, next_page=self.page + 1 if end < count else None, items=items)

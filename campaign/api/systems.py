@@ -1,0 +1,105 @@
+from typing import Self
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Path, Router
+
+from campaign import models
+from campaign.api.access import TEAM, TeamPath
+from campaign.api.editing import edit, filled
+from campaign.api.shapes import Input, Number, Output
+from campaign.permissions import may_change_team
+from campaign.services import rows, teams
+from campaign.web.forms.teams import NewSystemForm, SystemForm, VersionForm
+
+router = Router(tags=["Systems"])
+
+_SYSTEM = TEAM + "/systems/{int:system_id}"
+
+
+class SystemPath(TeamPath):
+    system_id: Number
+
+    def fetch_system(self, request: HttpRequest) -> models.System:
+        _role, team = self.fetch(request, may_change_team)
+        return get_object_or_404(team.systems, pk=self.system_id)
+
+
+class Version(Output):
+    id: int
+    label: str
+    notes: str
+
+
+class SystemSummary(Output):
+    id: int
+    name: str
+    approach: str
+
+
+class System(SystemSummary):
+    versions: list[Version]
+    """Oldest first."""
+
+    @classmethod
+    def of(cls, system: models.System) -> Self:
+        versions = list(map(Version.model_validate, system.versions.all()))
+        return cls(**dict(SystemSummary.model_validate(system)), versions=versions)
+
+
+class NewSystem(Input):
+    name: str
+    approach: str = ""
+    first_version: str = "1"
+
+
+class SystemEdit(Input):
+    name: str | None = None
+    approach: str | None = None
+
+
+class NewVersion(Input):
+    label: str
+    notes: str = ""
+
+
+class VersionEdit(Input):
+    label: str | None = None
+    notes: str | None = None
+
+
+@router.post(TEAM + "/systems", response={201: System})
+def declare_system(request: HttpRequest, at: Path[TeamPath], body: NewSystem) -> System:
+    _role, team = at.fetch(request, may_change_team)
+    form = filled(NewSystemForm, models.System(team=team), body)
+    teams.declare_system(form.instance, form.cleaned_data["first_version"])
+    return System.of(form.instance)
+
+
+@router.patch(_SYSTEM, response=System)
+def edit_system(request: HttpRequest, at: Path[SystemPath], body: SystemEdit) -> System:
+    system = at.fetch_system(request)
+    edit(SystemForm, system, body)
+    return System.of(system)
+
+
+@router.delete(_SYSTEM, response={204: None})
+def delete_system(request: HttpRequest, at: Path[SystemPath]) -> None:
+    """Only while it has no run and no published utterance."""
+    teams.delete_system(at.fetch_system(request))
+
+
+@router.post(_SYSTEM + "/versions", response={201: Version})
+def add_version(request: HttpRequest, at: Path[SystemPath], body: NewVersion) -> models.SystemVersion:
+    version = filled(VersionForm, models.SystemVersion(system=at.fetch_system(request)), body).instance
+    rows.save(version)
+    return version
+
+
+@router.patch(_SYSTEM + "/versions/{int:version_id}", response=Version)
+def edit_version(
+    request: HttpRequest, at: Path[SystemPath], version_id: Number, body: VersionEdit
+) -> models.SystemVersion:
+    version = get_object_or_404(at.fetch_system(request).versions, pk=version_id)
+    edit(VersionForm, version, body)
+    return version

@@ -1,0 +1,110 @@
+from typing import Self
+
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from ninja import Path, Query, Router
+
+from campaign import models
+from campaign.api.access import CAMPAIGN, TEAM, CampaignPath, TeamPath
+from campaign.api.campaigns import Person
+from campaign.api.editing import edit, filled
+from campaign.api.shapes import Input, Number, Output, Page, Paging
+from campaign.api.systems import System, SystemSummary
+from campaign.permissions import may_change_team, may_register, may_see_campaign, may_see_results, may_see_team
+from campaign.queries.campaigns import teams_of_insiders
+from campaign.services import teams
+from campaign.web.access import user_of
+from campaign.web.forms.teams import TeamForm
+
+router = Router(tags=["Teams"])
+
+
+class TeamName(Output):
+    id: int
+    name: str
+    code: str
+    laboratory: str
+
+
+class TeamSummary(TeamName):
+    has_organiser: bool
+    systems: list[SystemSummary]
+
+    @classmethod
+    def of(cls, team: models.Team, has_organiser: bool) -> Self:
+        systems = list(map(SystemSummary.model_validate, team.systems.all()))
+        return cls(**dict(TeamName.model_validate(team)), has_organiser=has_organiser, systems=systems)
+
+
+class Team(TeamName):
+    status: str
+    """`pending`, `admitted` or `refused`."""
+    members: list[Person]
+    systems: list[System]
+
+    @classmethod
+    def of(cls, team: models.Team) -> Self:
+        return cls(
+            **dict(TeamName.model_validate(team)),
+            status=team.status,
+            members=list(map(Person.model_validate, team.members.all())),
+            systems=list(map(System.of, team.systems.prefetch_related("versions"))),
+        )
+
+
+class NewTeam(Input):
+    name: str
+    code: str
+    """Unaccented letters, digits and hyphens. It stands for the team in tables and file names."""
+    laboratory: str = ""
+
+
+class TeamEdit(Input):
+    name: str | None = None
+    code: str | None = None
+    laboratory: str | None = None
+
+
+@router.get(CAMPAIGN + "/teams", response=Page[TeamSummary])
+def list_teams(request: HttpRequest, at: Path[CampaignPath], paging: Query[Paging]) -> Page[TeamSummary]:
+    """Those that are admitted."""
+    campaign = at.role(request, may_see_results).campaign
+    admitted = campaign.teams.filter(status=models.Team.Status.ADMITTED, is_baseline=False).prefetch_related("systems")
+    with_organiser = set(teams_of_insiders(campaign).values())
+    return paging.of(admitted, lambda team: TeamSummary.of(team, team in with_organiser))
+
+
+@router.post(CAMPAIGN + "/teams", response={201: Team})
+def register_team(request: HttpRequest, at: Path[CampaignPath], body: NewTeam) -> Team:
+    """You are its first member. A campaign that is by invitation takes teams through `accept_invitation` only."""
+    role = at.role(request, may_see_campaign)
+    if role.team:
+        raise ValidationError(_("You are already in a team in this campaign."))
+    if not may_register(role):
+        raise ValidationError(_("This campaign is not open for registration."))
+    team = filled(TeamForm, models.Team(campaign=role.campaign), body).instance
+    teams.register_team(team, user_of(request), is_vouched_for=role.is_organiser)
+    return Team.of(team)
+
+
+@router.get(TEAM, response=Team)
+def get_team(request: HttpRequest, at: Path[TeamPath]) -> Team:
+    """For its members and the organisers."""
+    _role, team = at.fetch(request, may_see_team)
+    return Team.of(team)
+
+
+@router.patch(TEAM, response=Team)
+def edit_team(request: HttpRequest, at: Path[TeamPath], body: TeamEdit) -> Team:
+    _role, team = at.fetch(request, may_change_team)
+    edit(TeamForm, team, body)
+    return Team.of(team)
+
+
+@router.delete(TEAM + "/members/{int:user_id}", response={204: None})
+def remove_member(request: HttpRequest, at: Path[TeamPath], user_id: Number) -> None:
+    """The team's unused invitations stop working. A team that has handed in nothing goes with its last member."""
+    _role, team = at.fetch(request, may_change_team)
+    teams.remove_member(team, get_object_or_404(team.members, pk=user_id))

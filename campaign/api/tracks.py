@@ -1,0 +1,169 @@
+from typing import Self
+
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext
+from ninja import Path, Query, Router
+
+from campaign import models
+from campaign.api.access import CAMPAIGN, TRACK, CampaignPath, TrackPath
+from campaign.api.shapes import FILE_REPLY, Number, Output, Page, Paging
+from campaign.permissions import Role, may_download_files, may_see_reference, may_see_results
+from campaign.queries.admission import admission
+from campaign.web.access import require
+from campaign.web.pages import download
+from campaign.web.views.tracks import handout_download
+from scoring import contract, options
+
+router = Router(tags=["Tracks"])
+
+
+class Option(Output):
+    name: str
+    label: str
+    help: str
+    type: str
+    """`str`, `int`, `float` or `bool`."""
+    default: options.Value
+    choices: list[str]
+
+    @classmethod
+    def of(cls, option: options.Option) -> Self:
+        return cls(
+            name=option.name,
+            label=gettext(option.label),
+            help=gettext(option.help),
+            type=option.value_type.__name__,
+            default=option.default,
+            choices=list(option.choices),
+        )
+
+
+class Metric(Output):
+    name: str
+    label: str
+    is_rate: bool
+    higher_is_better: bool
+
+
+class Measure(Output):
+    """Metrics that are read together. Among a run's scores, each is named `MEASURE.METRIC`."""
+
+    name: str
+    label: str
+    ranked_by: str
+    metrics: list[Metric]
+
+    @classmethod
+    def of(cls, measure: contract.Measure) -> Self:
+        metrics = [Metric.model_validate(each._replace(label=gettext(each.label))) for each in measure.metrics]
+        return cls(name=measure.name, label=gettext(measure.label), ranked_by=measure.ranked_by.name, metrics=metrics)
+
+
+class StoredFile(Output):
+    id: int
+    file_name: str
+    size: int
+
+
+class TrackFile(StoredFile):
+    description: str
+
+
+class ReferenceFile(StoredFile):
+    role: str
+
+
+class Admission(Output):
+    """Whether your team may upload now."""
+
+    refusal: str
+    """Empty if it may."""
+    phase_id: int | None
+    runs_left: int | None
+    """This and the next are null where there is no limit, or no phase is open."""
+    runs_left_today: int | None
+
+    @classmethod
+    def of(cls, team: models.Team, track: models.Track) -> Self:
+        found = admission(team, track, timezone.now())
+        phase_id = found.phase.pk if found.phase else None
+        return cls(refusal=found.refusal, phase_id=phase_id, runs_left=found.left, runs_left_today=found.left_today)
+
+
+class Track(Output):
+    slug: str
+    name: str
+    kind: str
+    """Such as `harem` or `terms`."""
+    description: str
+    phase_ids: list[int]
+    options: list[Option]
+    """Those that a run may set."""
+    measures: list[Measure]
+    files: list[TrackFile]
+    text_formats: list[str]
+    """The forms in which the text to annotate can be had."""
+    reference_files: list[ReferenceFile]
+    """Those that you may download."""
+    admission: Admission | None
+    """Null if you have no team."""
+
+    @classmethod
+    def of(cls, track: models.Track, role: Role) -> Self:
+        kind = track.kind
+        return cls(
+            slug=track.slug,
+            name=track.name,
+            kind=kind.name,
+            description=track.description,
+            phase_ids=[phase.pk for phase in track.phases()],
+            options=list(map(Option.of, kind.options_in(options.Scope.RUN))),
+            measures=list(map(Measure.of, kind.measures)),
+            files=list(map(TrackFile.model_validate, track.files.all())),
+            text_formats=list(kind.handouts) if track.live_board else [],
+            reference_files=list(map(ReferenceFile.model_validate, _reference_files(role, track))),
+            admission=Admission.of(role.team, track) if role.team else None,
+        )
+
+
+@router.get(CAMPAIGN + "/tracks", response=Page[Track])
+def list_tracks(request: HttpRequest, at: Path[CampaignPath], paging: Query[Paging]) -> Page[Track]:
+    role = at.role(request, may_see_results)
+    return paging.of(role.campaign.tracks.select_related("live_board", "only_phase"), lambda each: Track.of(each, role))
+
+
+@router.get(TRACK, response=Track)
+def get_track(request: HttpRequest, at: Path[TrackPath]) -> Track:
+    role, track = at.fetch(request, may_see_results)
+    return Track.of(track, role)
+
+
+@router.get(TRACK + "/files/{int:file_id}", openapi_extra=FILE_REPLY)
+def download_track_file(request: HttpRequest, at: Path[TrackPath], file_id: Number) -> HttpResponseBase:
+    role, track = at.fetch(request, may_see_results)
+    require(may_download_files(role, track, timezone.now()))
+    return download(get_object_or_404(track.files, pk=file_id))
+
+
+@router.get(TRACK + "/text", openapi_extra=FILE_REPLY)
+def download_text(request: HttpRequest, at: Path[TrackPath], format: str) -> HttpResponseBase:
+    """The text to annotate, in one of the track's `text_formats`."""
+    return handout_download(*at.fetch(request, may_see_results), format)
+
+
+@router.get(TRACK + "/reference/{int:file_id}", openapi_extra=FILE_REPLY)
+def download_reference_file(request: HttpRequest, at: Path[TrackPath], file_id: Number) -> HttpResponseBase:
+    for file in _reference_files(*at.fetch(request, may_see_results)):
+        if file.pk == file_id:
+            return download(file)
+    raise Http404
+
+
+def _reference_files(role: Role, track: models.Track) -> list[models.ReferenceFile]:
+    if track.live_board is None:
+        return []
+    if may_see_reference(role, track):
+        return list(track.live_board.files.all())
+    return track.live_board.public_files if may_download_files(role, track, timezone.now()) else []

@@ -1,0 +1,208 @@
+"""`joute submit`: upload a run through the API. It loads no Django."""
+
+import argparse
+import io
+import json
+import os
+import re
+import sys
+import time
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from campaign.cli.client import Client, RefusalError, SiteError
+from scoring.notes import Note, UnusableInputError
+from scoring.sources import Source
+from scoring.tables import Cell, Column, Table
+from scoring.terminal import print_warnings
+
+_LONGEST_POLL = 5
+_WHY_HIDDEN = {
+    "after-deadline": "Its scores are hidden until no team can upload any more.",
+    "on-release": "Its scores are hidden until the organisers release them.",
+    "never": "Its scores are hidden: the organisers do not show them.",
+}
+
+
+class WrongCallError(Exception):
+    """Other arguments would mend it."""
+
+
+def main(words: list[str]) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    arguments = _parser().parse_args(words)
+    try:
+        _submit(Client(arguments.url, arguments.token), arguments)
+    except UnusableInputError as error:
+        print(error, file=sys.stderr)
+        return 1
+    except RefusalError as error:
+        return _report_refusal(error, arguments.file)
+    except (SiteError, WrongCallError) as error:
+        print(f"joute: {error}", file=sys.stderr)
+        return 2 if isinstance(error, WrongCallError) else 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="joute submit", description="Upload a run to a Joute site.")
+    add, token = parser.add_argument, os.environ.get("JOUTE_TOKEN")
+    add("campaign", metavar="CAMPAIGN", type=_slug, help="its short name, as in /c/CAMPAIGN/")
+    add("track", metavar="TRACK", type=_slug, help="its short name, as in /c/CAMPAIGN/tracks/TRACK/")
+    add("file", metavar="FILE")
+    add("--url", required=True, type=_site_url, help="the site, such as https://joute.example.org")
+    add("--token", required=not token, default=token, type=_token, help="or JOUTE_TOKEN, which others cannot see")
+    add("--system", metavar="NAME", help="needed if your team has several. If it has none, this declares it")
+    add("--version", metavar="LABEL", help="one that the system has (default: its latest)")
+    add("--option", metavar="NAME=VALUE", type=_option, action="append", default=[], help="one of the track's options")
+    add("--comment", default="", help="a note for your team and the organisers")
+    add("--prompt", metavar="FILE", help="a UTF-8 file with the prompt, to be kept beside the run")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--wait", action="store_true", help="wait until it is scored, and print the scores")
+    mode.add_argument("--check", action="store_true", help="only say how the file would be read")
+    return parser
+
+
+def _slug(word: str) -> str:
+    if not re.fullmatch(r"[\w-]+", word, re.ASCII):
+        raise argparse.ArgumentTypeError("give the short name that its pages have in their address")
+    return word
+
+
+def _site_url(word: str) -> str:
+    parts = urlsplit(word)
+    is_plain = re.fullmatch(r"[!-~]+", word) and not (parts.path.strip("/") or parts.query or parts.username)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or not is_plain:
+        raise argparse.ArgumentTypeError("give the site's address with no path, such as https://joute.example.org")
+    return f"{parts.scheme}://{parts.netloc}"
+
+
+def _token(word: str) -> str:
+    if not re.fullmatch(r"[\w-]+", word.strip(), re.ASCII):
+        raise argparse.ArgumentTypeError("this is no token. Make one under “Your account” on the site")
+    return word.strip()
+
+
+def _option(word: str) -> tuple[str, str]:
+    name, sign, value = word.partition("=")
+    if not sign:
+        raise argparse.ArgumentTypeError("write it as NAME=VALUE")
+    return name.replace("-", "_"), value
+
+
+def _submit(client: Client, arguments: argparse.Namespace) -> None:
+    file = Source(Path(arguments.file).name, Source.from_path(arguments.file).data)
+    fields = {"options": json.dumps(dict(arguments.option)), "prompt": _prompt(arguments.prompt)}
+    campaign_path = f"/campaigns/{arguments.campaign}"
+    track_path = f"{campaign_path}/tracks/{arguments.track}"
+    team_id = _named(client, campaign_path, f"campaign “{arguments.campaign}”")["you"]["team_id"]
+    if team_id is None:
+        raise WrongCallError(f"You have no team in this campaign. Register at {arguments.url}/c/{arguments.campaign}/")
+    track = _named(client, track_path, f"track “{arguments.track}”")
+    if arguments.check:
+        _status, reading = client.upload(f"{track_path}/check", file, {"options": fields["options"]})
+        _print_reading(reading, arguments.file)
+        print("The file can be scored. It was not uploaded.")
+        return
+    team_path = f"{campaign_path}/teams/{team_id}"
+    fields |= {"comment": arguments.comment, "version_id": _version_id(client, team_path, arguments)}
+    if phase_id := track["admission"]["phase_id"]:
+        fields["phase_id"] = phase_id  # or a retry just after a deadline would count again, in the next phase
+    status, run = client.upload(f"{track_path}/runs", file, fields)
+    _print_reading(run, arguments.file)
+    outcome = "is received" if status == 201 else "was received earlier, and counts once"
+    address = f"{arguments.url}/c/{arguments.campaign}/teams/{team_id}/runs/{run['number']}/"
+    print(f"Run {run['number']} of {run['system']} (version {run['version']}) {outcome}: {address}", flush=True)
+    if arguments.wait:
+        _print_outcome(_finished(client, f"{team_path}/runs/{run['number']}"), track, arguments.file)
+
+
+def _prompt(path: str | None) -> str:
+    try:
+        return Source.from_path(path).data.decode("utf-8-sig") if path else ""
+    except UnicodeDecodeError as error:
+        raise UnusableInputError([Note("encoding", "Save the prompt in UTF-8.", file=str(path))]) from error
+
+
+def _named(client: Client, path: str, name: str) -> Any:
+    try:
+        return client.get(path)
+    except RefusalError as error:
+        if error.status == 404:
+            raise WrongCallError(f"The site has no {name} that is open to you.") from error
+        raise
+
+
+def _version_id(client: Client, team_path: str, arguments: argparse.Namespace) -> Any:
+    systems, name, label = client.get(team_path)["systems"], arguments.system, arguments.version
+    if not systems and not name:
+        raise WrongCallError("Your team has no system yet. Give --system NAME to declare one.")
+    if not systems:
+        systems = _declared(client, team_path, {"name": name, "first_version": label or "1"})
+    named = [each for each in systems if name is None or each["name"].casefold() == name.strip().casefold()]
+    if len(named) != 1:
+        names = ", ".join(each["name"] for each in systems)
+        raise WrongCallError(f"Give --system with one of your team's systems: {names}.")
+    versions = {each["label"]: each["id"] for each in named[0]["versions"]}
+    if label and label not in versions:
+        raise WrongCallError(f"Add version {label} on your team's page, or give one of these: {', '.join(versions)}.")
+    return versions[label or next(reversed(versions))]
+
+
+def _declared(client: Client, team_path: str, system: dict[str, str]) -> Any:
+    try:
+        return [client.post(f"{team_path}/systems", system)]
+    except RefusalError:
+        if systems := client.get(team_path)["systems"]:  # an earlier attempt, whose answer was lost
+            return systems
+        raise
+
+
+def _finished(client: Client, run_path: str) -> Any:
+    pause = 0.2
+    while (run := client.get(run_path))["state"] not in ("done", "failed"):
+        time.sleep(pause)
+        pause = min(pause * 1.5, _LONGEST_POLL)
+    return run
+
+
+def _print_outcome(run: Any, track: Any, path: str) -> None:
+    if run["state"] == "failed":
+        raise UnusableInputError(_notes(run["problems"], path))
+    if not run["scores"]:
+        print(f"The run is scored. {_WHY_HIDDEN.get(run['scores_shown'], 'Its scores are hidden.')}")
+        return
+    main_view = run["scores"][0]
+    tables: dict[tuple[Column, ...], list[list[Cell]]] = defaultdict(list)
+    for measure in track["measures"]:
+        columns = tuple(Column(each["label"], is_number=True, is_rate=each["is_rate"]) for each in measure["metrics"])
+        values = [main_view["metrics"].get(f"{measure['name']}.{each['name']}") for each in measure["metrics"]]
+        tables[columns].append([measure["label"], *values])
+    for columns, rows in tables.items():
+        print(f"\n{Table(main_view['label'], [Column('Measure'), *columns], rows).as_text()}", end="")
+    print(f"\nSignature: {main_view['signature']}")
+
+
+def _print_reading(read: Any, path: str) -> None:
+    print_warnings(_notes(read["warnings"], path), listed_by="the site")
+    for fact in _notes(read["reading"], path):
+        print(fact)
+
+
+def _report_refusal(error: RefusalError, path: str) -> int:
+    if error.code == "unusable-file":
+        print(UnusableInputError(_notes(error.problems, path)), file=sys.stderr)
+        return 1
+    for line in [f"{each['field']}: {each['message']}" for each in error.problems] or [str(error)]:
+        print(f"joute: {line}", file=sys.stderr)
+    return 2 if error.code in ("invalid", "unauthenticated") else 1
+
+
+def _notes(remarks: list[dict[str, Any]], path: str) -> list[Note]:
+    """The site knows the file by its name alone. An editor needs its path."""
+    return [Note(each["code"], "%(text)s", {"text": each["message"]}, path, each["line"]) for each in remarks]

@@ -1,0 +1,128 @@
+"""A shared task and a challenge with the same people, and for each operation a call that reaches something real."""
+
+from types import SimpleNamespace
+
+from django.core.files.base import ContentFile
+
+from campaign.models import Phase, Team, TrackFile
+from campaign.queries.annotators import lists_of
+from campaign.queries.challenge.desk import Desk
+from campaign.queries.challenge.seals import seal_of
+from campaign.services import annotators, teams, tracks
+from campaign.services.challenge import drafting, initials, synthesis
+from campaign.services.challenge.acting import Actor
+from scoring.challenge.records import InitialWording
+from scoring.sources import Source
+from tests.support import challenges, make
+from tests.support.api import Caller, file, operations
+from tests.support.harem import collection
+
+
+def build(cast):
+    people = {name: getattr(cast, name) for name in ("organiser", "teammate", "rival", "stranger")}
+    people |= {name: make.user(name) for name in ("third", "pending", "annotator")} | {"anonymous": None}
+    people["administrator"] = make.user("administrator", is_administrator=True)
+    make.campaign(people["stranger"], "wasps")
+    usual, special = _shared_task(cast, people)
+    of_challenge, challenge_special = _challenge(cast, people)
+    special |= challenge_special
+
+    def arguments(name):
+        """Its address's values, and a query or a body that it accepts."""
+        operation = operations()[name]
+        values = of_challenge if "/challenge" in operation.path else usual
+        given = {each: values[each] for each in operation.arguments} | special.get(name, {})
+        return {key: value() if callable(value) else value for key, value in given.items()}
+
+    callers = {name: Caller(user) for name, user in people.items()}
+    return SimpleNamespace(people=people, callers=callers, arguments=arguments)
+
+
+def _shared_task(cast, people):
+    Team.objects.filter(pk=make.team(cast.campaign, people["pending"], "PEN").pk).update(status=Team.Status.PENDING)
+    tracks.save_track(cast.track, make.reference(make.GOLD, make.GOLD))
+    annotators.hand_in(make.annotator(cast.campaign, people["annotator"], "ZZ"), cast.track, Source("a.txt", b"miel"))
+    Phase.objects.update(official_runs=2)
+    run = make.run(cast.team, "ruche\nRuches", comment="our-private-note")
+    entities = make.harem_track(cast.campaign, "[Braga/LOCAL] e [Faro/LOCAL]", conf="C:LOCAL")
+    tagged = make.scored_run(cast.team, collection("[Braga/LOCAL] e Faro").data.decode(), track=entities)
+    corpus = TrackFile(track=cast.track)
+    tracks.add_file(corpus, ContentFile(b"A text.", "corpus.txt"))
+    usual = {
+        "campaign": cast.campaign.slug,
+        "track": cast.track.slug,
+        "team_id": cast.team.pk,
+        "user_id": cast.owner.pk,
+        "system_id": run.version.system_id,
+        "version_id": run.version_id,
+        "number": run.number,
+        "file_id": corpus.pk,
+        "invitation_id": make.invitation(cast.campaign, "join", team=cast.team).pk,
+        "token": make.invitation(cast.campaign, "register").token,
+    }
+    new_team, terms = {"name": "Newcomers", "code": "NEW"}, {"file": lambda: file("couvain")}
+    return usual, {
+        "download_text": {"track": entities.slug, "format": "xml"},
+        "download_reference_file": {"file_id": lists_of(cast.track)["AB2"].pk},
+        "register_team": new_team,
+        "accept_invitation": {"team": new_team},
+        "invite_member": {"email": "new@example.org"},
+        "declare_system": {"name": "Agent"},
+        "add_version": {"label": "2"},
+        "check_run": terms,
+        "upload_run": {**terms, "version_id": run.version_id},
+        "hand_in_list": terms,
+        "list_candidates": {"show": "correct"},
+        "compare_term_runs": {"other": run.number},
+        **{name: {"number": tagged.number} for name in ("get_harem_analysis", "list_documents", "list_entities")},
+    }
+
+
+def _challenge(cast, people):
+    campaign, designer = challenges.campaign(cast.organiser), Actor(cast.teammate)
+    team = challenges.team(campaign, cast.owner, "OWN")
+    teams.add_member(team, cast.teammate)
+    challenges.team(campaign, people["third"], "THIRD")
+    teams.decide(challenges.team(campaign, people["pending"], "PEN"), admit=False)
+    entry = challenges.entry(team, "Rail", ["un billet pour Tours"])
+    rivals, version = challenges.team(campaign, cast.rival, "RIV"), entry.system.versions.get()
+    duel = SimpleNamespace(campaign=campaign, owner=cast.teammate, team=team, rivals=rivals, entry=entry)
+    challenges.send(duel, {"1.2": "their-sent-text"})
+    challenges.approved(duel, {"1.1": "un billet euh pour Tours"})
+    challenges.judge(duel, "1.1", "wrong", version, note="our-error-note", output="our-output")
+    judged, pending = challenges.get(duel, "1.1"), challenges.get(duel, "1.2")
+    result = judged.results.get()
+    drafting.add(judged.initial, rivals, drafting.Draft("their-draft"), Actor(cast.rival))
+    initials.write(entry, [InitialWording(None, "our-draft")], designer)
+    synthesis.write(entry, [synthesis.Edit("", "", "", "our-synthesis")], designer)
+    upload = challenges.preview(duel, "initials", Source("more.txt", b"le train de midi"))
+    usual = {
+        "campaign": campaign.slug,
+        "system_id": entry.pk,
+        "version_id": version.pk,
+        "team_id": rivals.pk,
+        "number": 1,
+        "utterance_id": pending.pk,
+        "review_id": judged.review_id,
+        "result_id": result.pk,
+        "upload_id": upload.pk,
+    }
+    edits = {"edits": pending.edits}
+    return usual, {
+        "add_initials": {"texts": ["le train du soir"]},
+        "correct_initial": {"text": "un billet pour Blois", "seen_text": judged.initial.text},
+        "delete_initial": {"number": 2},
+        "publish_initials": {"seal": seal_of(entry.initials.filter(is_published=False))},
+        "add_draft": {"initial": 1, "text": "pour Tours un billet"},
+        "edit_draft": {"text": "pour Tours un billet", **edits},
+        "discard_draft": edits,
+        "withdraw_utterance": edits,
+        "send_drafts": {"seal": Desk(entry, rivals).seal},
+        "acknowledge_correction": {"initial": 1, "revision": 1},
+        "review_utterances": {"decisions": [{"utterance_id": pending.pk, "revision": 1, "decision": "approved"}]},
+        "judge_utterances": {"judgements": [{"utterance_id": judged.pk, "revision": 1, "result_id": result.pk}]},
+        "start_upload": {"purpose": "initials", "files": lambda: file("le train du soir")},
+        "confirm_upload": {"digest": upload.digest},
+        "write_synthesis": {"sections": []},
+        "publish_synthesis": {"seal": seal_of(entry.sections.all())},
+    }

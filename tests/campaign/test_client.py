@@ -1,0 +1,73 @@
+"""What `joute submit` does when a site, or the proxy before it, misbehaves."""
+
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
+
+import pytest
+
+from campaign.cli.client import Client, SiteError
+from campaign.cli.submit import main
+from scoring.sources import Source
+
+
+@pytest.fixture
+def stub(monkeypatch):
+    """It gives its `answers` in turn. For None, it hangs up."""
+    stub = SimpleNamespace(answers=[], requests=[], pauses=[])
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            stub.requests.append((self.path, self.rfile.read(int(self.headers.get("Content-Length", 0)))))
+            if answer := stub.answers.pop(0):
+                status, headers, body = answer
+                self.send_response(status)
+                for header in headers.items():
+                    self.send_header(*header)
+                self.end_headers()
+                self.wfile.write(body)
+
+        def do_POST(self):
+            self.do_GET()
+
+    monkeypatch.setattr("campaign.cli.client.time", SimpleNamespace(sleep=stub.pauses.append))
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        stub.client = Client(f"http://127.0.0.1:{server.server_port}", "secret")
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield stub
+        server.shutdown()
+
+
+def test_lost_answer_and_busy_site_are_retried_with_the_same_request(stub):
+    stub.answers = [None, (502, {}, b"Bad gateway"), (429, {"Retry-After": "37"}, b""), (200, {}, b'{"number": 1}')]
+    assert stub.client.upload("/runs", Source("run.txt", b"ruche"), {}) == (200, {"number": 1})
+    assert (stub.pauses, len(set(stub.requests))) == ([1, 2, 37], 1)
+
+
+def test_site_that_stays_down_is_given_up(stub):
+    stub.answers = [None] * 6
+    with pytest.raises(SiteError, match="did not answer"):
+        stub.client.get("/me")
+    assert stub.answers == []
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [((302, {"Location": "/elsewhere"}, b""), "redirects to /elsewhere"), ((200, {}, b"<html>"), "Check --url")],
+)
+def test_redirection_is_not_followed_and_another_site_is_recognised(stub, answer, message):
+    stub.answers = [answer, (200, {}, b"{}")]
+    with pytest.raises(SiteError, match=message):
+        stub.client.get("/me")
+    assert stub.requests == [("/api/v1/me", b"")]
+
+
+@pytest.mark.parametrize(
+    ("flags", "named"),
+    [("--token a", "--url"), ("--url http://localhost", "--token"), ("--token a --url localhost", "--url")],
+)
+def test_wrong_call_names_the_flag(flags, named, capsys, monkeypatch):
+    monkeypatch.delenv("JOUTE_TOKEN", raising=False)
+    with pytest.raises(SystemExit, match="2"):
+        main(["bees", "french", "absent.txt", *flags.split()])
+    assert named in capsys.readouterr().err.splitlines()[-1]
