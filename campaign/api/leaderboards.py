@@ -7,16 +7,18 @@ from django.utils.translation import gettext
 from ninja import Path, Query, Router
 
 from campaign.api.access import TRACK, TrackPath
-from campaign.api.shapes import Figures, Number, Output, Page, Paging
+from campaign.api.shapes import Figures, Input, Number, Output, Page, Paging
 from campaign.permissions import may_see_results
 from campaign.queries import leaderboards, selections
 from campaign.queries.runs import visible_views
 from campaign.queries.selections import Selection
+from campaign.web.access import require
+from campaign.web.views.significance import asked_pair, outcome_of
 
 router = Router(tags=["Leaderboards"])
 
 
-class LeaderboardQuery(Paging):
+class BoardQuery(Input):
     phase: Number | None = None
     """An id. By default, the last phase that has begun."""
     board: Number | None = None
@@ -25,10 +27,19 @@ class LeaderboardQuery(Paging):
     measure: str = ""
     runs: Literal["official", "best", "all"] | None = None
     """By default, the ranking that counts. Where a phase has official runs, participants see no others."""
+    names: Literal["shown", "hidden"] = "shown"
+
+
+class LeaderboardQuery(BoardQuery, Paging):
     sort: str = ""
     """A metric of the measure. The ranks stay as they are."""
     order: Literal["best", "worst"] = "best"
-    names: Literal["shown", "hidden"] = "shown"
+
+
+class ComparisonQuery(BoardQuery):
+    first: str = ""
+    """This and the next are the handles of two runs. By default, the first two of the leaderboard."""
+    second: str = ""
 
 
 class RankedRun(Output):
@@ -46,10 +57,17 @@ class RankedRun(Output):
     is_baseline: bool
     has_organiser: bool
     metrics: Figures
+    low: float | None
+    """With `high`, the 95% interval of the metric that ranks. Null until workers have computed it."""
+    high: float | None
+    like_best: bool | None
+    """Whether it is the best, or cannot be told from it. Null unless this very ranking has been tested."""
+    handle: str
+    """It names the run in a comparison."""
 
     @classmethod
     def of(cls, row: leaderboards.Row, selection: Selection) -> Self:
-        who = row.entrant
+        who, (low, high) = row.entrant, row.interval or (None, None)
         return cls(
             rank=row.place.rank,
             team=who.team,
@@ -63,6 +81,10 @@ class RankedRun(Output):
             is_baseline=who.is_baseline,
             has_organiser=who.has_organiser,
             metrics={selection.measure.key(metric): value for metric, value in row.metrics.items()},
+            low=low,
+            high=high,
+            like_best=row.is_like_best,
+            handle=row.handle,
         )
 
 
@@ -93,6 +115,20 @@ class Leaderboard(Page[RankedRun]):
     boards: list[Board]
 
 
+class Comparison(Output):
+    first: RankedRun
+    second: RankedRun
+    state: str
+    """`waiting` while a worker tests the pair: ask again. Then `done`, or `unavailable`."""
+    difference: float
+    """The first run's figure less the second's. `low` and `high` bound its 95% interval."""
+    low: float | None
+    high: float | None
+    p: float | None
+    corrected_p: float | None
+    """By Holm's method over all pairs of the ranking that counts, if both runs are in it."""
+
+
 @router.get(TRACK + "/leaderboard", response=Leaderboard)
 def get_leaderboard(request: HttpRequest, at: Path[TrackPath], asked: Query[LeaderboardQuery]) -> Leaderboard:
     """It takes the same parameters as the page, and answers 404 while it is hidden."""
@@ -114,4 +150,27 @@ def get_leaderboard(request: HttpRequest, at: Path[TrackPath], asked: Query[Lead
         is_anonymous=selection.is_anonymous,
         views=[View(name=each.name, label=gettext(each.label)) for each in visible_views(role, track, selection.board)],
         boards=list(map(Board.model_validate, selections.shown_boards(track))),
+    )
+
+
+@router.get(TRACK + "/comparison", response=Comparison)
+def get_comparison(request: HttpRequest, at: Path[TrackPath], asked: Query[ComparisonQuery]) -> Comparison:
+    """A paired randomisation test between two runs of a leaderboard."""
+    role, track = at.fetch(request, may_see_results)
+    selection = selections.select(role, track, dict(asked), timezone.now())
+    pair = asked_pair(request, role, selection, [place for place in leaderboards.places(selection) if place.rank])
+    require(bool(track.kind.resampling_help) and len(set(pair)) == 2)
+    outcome = outcome_of(role, selection, pair)
+    first, second = (RankedRun.of(row, selection) for row in outcome["pair"])
+    state, interval, p = outcome["estimate"]
+    low, high = interval or (None, None)
+    return Comparison(
+        first=first,
+        second=second,
+        state=state,
+        difference=outcome["difference"],
+        low=low,
+        high=high,
+        p=p,
+        corrected_p=outcome["corrected_p"],
     )

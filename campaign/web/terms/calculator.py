@@ -52,7 +52,6 @@ def calculator(request: HttpRequest) -> HttpResponse:
 
 @_unconnected
 @for_role(may_see_results)
-@require_safe
 def in_campaign(request: HttpRequest, role: Role) -> HttpResponse:
     languages = [
         {"name": track.name, **for_calculator(reference_of(track.live_board))}

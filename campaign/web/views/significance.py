@@ -30,10 +30,10 @@ def compare(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
     selection = selections.select(role, track, request.GET, timezone.now())
     selection = replace(selection, sort=selection.measure.ranked_by, worst_first=False)
     listed = [place for place in leaderboards.places(selection) if place.rank]
-    pair = _asked_pair(request, role, selection, listed)
+    pair = asked_pair(request, role, selection, listed)
     context: dict[str, Any] = {"track": track, "selection": selection, "phase": selection.phase}
     if len(pair) == 2 and pair[0] != pair[1]:
-        context |= _outcome(role, selection, pair)
+        context |= outcome_of(role, selection, pair)
         if is_from_script(request):
             return _unless_waiting(context["estimate"].state) or page(
                 request, role, "significance/pair.html", **context
@@ -67,7 +67,7 @@ def _unless_waiting(state: State) -> HttpResponse | None:
     return HttpResponse(status=204) if state == State.WAITING else None
 
 
-def _asked_pair(request: HttpRequest, role: Role, selection: Selection, listed: list[Place]) -> list[Place]:
+def asked_pair(request: HttpRequest, role: Role, selection: Selection, listed: list[Place]) -> list[Place]:
     """A link still works once a system's later run has taken the place, if the visitor may see all runs."""
     places = listed
     if selection.runs != Runs.ALL and Runs.ALL in selections.runs_offered(role, selection.phase):
@@ -81,7 +81,7 @@ def _asked_pair(request: HttpRequest, role: Role, selection: Selection, listed: 
     return [place for each in asked if (place := each or next(others, None))]
 
 
-def _outcome(role: Role, selection: Selection, pair: list[Place]) -> dict[str, Any]:
+def outcome_of(role: Role, selection: Selection, pair: list[Place]) -> dict[str, Any]:
     one, other = (place.evaluation_id for place in pair)
     estimate = significance.pair_estimate(selection, one, other)
     if estimate.state == State.WAITING:

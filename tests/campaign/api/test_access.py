@@ -15,7 +15,7 @@ IN_CHALLENGE = {"teammate", "rival", "third", "organiser"}
 WITH_TOKEN = {*ENTERED, *ADMITTED, "third", "stranger", "administrator"}
 EVERYONE = {*WITH_TOKEN, "anonymous"}
 
-RESULTS = "list_tracks get_track list_teams get_leaderboard"
+RESULTS = "list_tracks get_track list_teams get_leaderboard get_comparison"
 ERRORS = (
     "get_harem_analysis list_documents list_entities get_term_analysis list_candidates list_missed_terms "
     "list_near_misses list_thresholds compare_term_runs"
@@ -51,7 +51,9 @@ OPERATIONS = table(
     ("write_synthesis publish_synthesis withdraw_synthesis", MEMBER),
 )
 SECRETS = {
-    **table(("enfumoir AB2", ORGANISER), ("our-private-note owner@example.org our-error-note our-output", TEAM)),
+    **table(
+        ("enfumoir annotator-AB2", ORGANISER), ("our-private-note owner@example.org our-error-note our-output", TEAM)
+    ),
     **table(("our-draft our-synthesis", MEMBER), ("their-draft", CHALLENGER), ("their-sent-text", TEAM | CHALLENGER)),
 }
 

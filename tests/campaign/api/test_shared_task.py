@@ -8,6 +8,7 @@ from campaign.config.http_server import RECEIVED_AT
 from campaign.models import Campaign, Phase, Submission, Track
 from campaign.services import phases, tracks
 from tests.support import make
+from tests.support.mail import send_all_mail
 from tests.support.api import Caller, file, operations
 from tests.support.harem import collection
 
@@ -55,6 +56,7 @@ def test_edit_keeps_what_it_does_not_name(cast, owner):
 
 def test_member_is_invited_once_joins_and_is_removed(cast, owner, caller_of, with_mail, mailoutbox):
     first, second = (owner.ask("invite_member", email=email) for email in ("new@example.org", "New@example.org"))
+    send_all_mail()
     assert (first.status_code, second.status_code, len(mailoutbox)) == (201, 200, 1)
     guest, token = caller_of(cast.stranger), second.json()["token"]
     assert guest.accept_invitation(token=token)["you"]["team_id"] == cast.team.pk

@@ -41,9 +41,11 @@ def build(cast):
 def _shared_task(cast, people):
     Team.objects.filter(pk=make.team(cast.campaign, people["pending"], "PEN").pk).update(status=Team.Status.PENDING)
     tracks.save_track(cast.track, make.reference(make.GOLD, make.GOLD))
+    annotators.set_annotation(cast.track, is_open=True)
     annotators.hand_in(make.annotator(cast.campaign, people["annotator"], "ZZ"), cast.track, Source("a.txt", b"miel"))
     Phase.objects.update(official_runs=2)
     run = make.run(cast.team, "ruche\nRuches", comment="our-private-note")
+    make.run(cast.rivals, "ruche")
     entities = make.harem_track(cast.campaign, "[Braga/LOCAL] e [Faro/LOCAL]", conf="C:LOCAL")
     tagged = make.scored_run(cast.team, collection("[Braga/LOCAL] e Faro").data.decode(), track=entities)
     corpus = TrackFile(track=cast.track)

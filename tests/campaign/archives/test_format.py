@@ -43,7 +43,7 @@ def test_version_1_imports_whole(importer, method):
     names = {path.removeprefix("records/").removesuffix(".jsonl") for path in old if path.startswith("records/")}
     for name in names - {"organisers", "former-organisers"}:
         before, after = records(old, name), records(new, name)
-        assert len(after) == len(before) + (name == "people"), name
+        assert len(after) == len(before) + (name in ("people", "log")), name
         assert [{field: now[field] for field in then} for then, now in zip(before, after, strict=False)] == before
     assert {path: new[path] for path in old if path.startswith("files/")}.items() <= old.items()
 

@@ -52,7 +52,7 @@ def test_browsers_language_gives_the_fields_words_with_local_numbers_and_dates(c
     )
     board = soup(client.get(cast.track.get_absolute_url(), headers={"accept-language": asked}))
     assert word in board.select_one(".ranking thead").text
-    assert board.select_one(".ranking td.fw-bold").text == "66,7"
+    assert board.select_one(".ranking td.fw-bold").text.strip() == "66,7"
     assert re.search(
         rf"15 (de )?{month}", client.get("/c/bees/", headers={"accept-language": asked}).text, re.IGNORECASE
     )

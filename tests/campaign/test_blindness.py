@@ -1,0 +1,149 @@
+"""Before the release, nothing that a participant can reach depends on the gold: no page, reply, file, mail or error."""
+
+import re
+from datetime import timedelta
+from itertools import product
+
+from django.core import mail
+from django.core.management import call_command
+from django.db import transaction
+from django.test import Client
+from django.urls import reverse
+from django.utils import timezone
+
+from campaign.models import Phase, Submission, Track
+from campaign.services import campaigns, phases, reminders, tracks, worker
+from tests.campaign.challenge.test_access import CHALLENGE_ROUTES
+from tests.support import make
+from tests.support.access import routes
+from tests.support.api import Caller, file, operations
+from tests.support.harem import collection
+from tests.support.mail import send_all_mail
+
+BLIND = dict.fromkeys(["scores_shown", "ranking_shown", "errors_shown"], "on-release")
+TEXT = {"a": "Rita Sá vive em Braga desde 1990", "b": "O Banco do Norte fechou", "c": "Nada de novo"}
+RUNS = {
+    "terms": "\n".join([*(f"terme {letter}" for letter in "abcde"), *(f"mot {letter}" for letter in "abcdefg")]),
+    "harem": collection(
+        {"a": "[Rita Sá/PESSOA] vive em [Braga/LOCAL MARTE]", "c": "Nada de [novo/COISA]"}
+    ).data.decode(),
+}
+# The first finds 5 of the run's 12 terms among its 7, for an F1 of 10/19.
+PLANTED = {
+    "terms": ["terme a\nterme b\nterme c\nterme d\nterme e\nxylocope\nandrène"] * 2,
+    "harem": {"a": "[Rita Sá/PESSOA] vive em [Braga/LOCAL] desde [1990/TEMPO TEMPO_CALEND]"},
+}
+OTHER = {
+    "terms": ["mot a\nosmie", "mot a\nmot b", "osmie\nmot a"],
+    "harem": {
+        "b": "O <ALT>[Banco do Norte/ORGANIZACAO] | Banco do [Norte/LOCAL]</ALT> fechou",
+        "c": "<OMITIDO>Nada de</OMITIDO> [novo/COISA]",
+    },
+}
+SECRETS = ("xylocope", "52.6", "0.526", "71.4", "0.714", "TEMPO_CALEND", "gold:", "annotator-AB2")
+QUERIES = ("", "?view=annotator-AB1&measure=exact", "?runs=all&board=1&names=shown")
+TIMES_AND_TOKENS = re.compile(
+    r"\d{4}-\d\d-\d\dT[\d:.]+(?:\+00:00|Z)|\d\d? \w{3} \d{4}, \d\d:\d\d|\b[A-Za-z0-9]{64}\b|(?<=\"prefix\": \")[^\"]+"
+)
+
+
+def play(gold):
+    """A blind phase with a term track and a HAREM track, up to its deadline. The gold is corrected on the way."""
+    organiser, member = make.user("organiser"), make.user("member")
+    campaign = make.draft(organiser)
+    make.phase(campaign, days=(-7, 1), official_runs=1, **BLIND)
+    make.track(campaign, "Terms", lists=["terme a"])
+    make.harem_track(campaign, gold["harem"], "Harem", public=TEXT, scenario="*\nLOCAL")
+    campaigns.open_campaign(campaign)
+    for team in (make.team(campaign, member, "OWN"), make.team(campaign, make.user("rival"), "RIV")):
+        for track in campaign.tracks.all():
+            make.run(team, RUNS[track.kind_name], track=track)
+    tracks.save_track(Track.objects.get(slug="terms"), make.reference(*gold["terms"]))
+    make.drain_queue()
+    reminders.remind(timezone.now())
+    send_all_mail()
+    return member
+
+
+def addresses(run):
+    team, track = run.team, run.track
+    values = {
+        "slug": ["bees"],
+        "track_slug": [track.slug],
+        "team_id": [team.pk],
+        "number": [run.number],
+        "file_id": [track.reference_files.first().pk],
+        "extension": ["csv", "json", "tex", "xml", "conll", "jsonl"],
+        "name": ["all", "missed", "curve", "disputed", "majority", "scenario"],
+        "role_name": ["gold", "collection"],
+        "kind_name": [track.kind_name],
+    }
+    for name, arguments in routes():
+        if name not in CHALLENGE_ROUTES and ("slug" in arguments or name in ("home", "notifications")):
+            for chosen in product(*(values.get(each, [1]) for each in arguments)):
+                url = reverse(name, kwargs=dict(zip(arguments, chosen, strict=True)))
+                yield from (url + query for query in (QUERIES if "track" in name or "run" in name else QUERIES[:1]))
+
+
+def received_by(member):
+    """Every page, download and API reply, what bad uploads are told, and the mail. Nothing is changed."""
+    client, caller, received = Client(), Caller(member), {}
+    client.force_login(member)
+
+    def keep(name, response):
+        received[name] = f"{response.status_code} {response.getvalue().decode(errors='replace')}"
+
+    with transaction.atomic():
+        for run in Submission.objects.filter(team__members=member).order_by("pk"):
+            for url in addresses(run):
+                if url not in received:
+                    keep(url, client.get(url))
+            at = {"campaign": "bees", "track": run.track.slug, "team_id": run.team_id, "number": run.number}
+            at |= {"file_id": run.track.reference_files.first().pk, "show": "correct", "other": 1, "format": "xml"}
+            for name, operation in operations().items():
+                if operation.method == "GET" and "challenge" not in operation.path:
+                    keep((name, run.number), caller.ask(name, **dict.fromkeys(operation.arguments, 1) | at))
+            for text in (
+                "",
+                "<c><DOC DOCID='b'>O Ban<EM>co</EM></DOC></c>",
+                "<c><DOC DOCID='z'/></c>",
+                "- osmie\na\tb\tc",
+            ):
+                sent = {"text": text, "version": run.version_id, "check_only": ""}
+                keep((text, run.number), client.post(f"{run.track.get_absolute_url()}upload/", sent))
+                keep(
+                    (text, run.number, "API"),
+                    caller.ask("check_run", campaign="bees", track=run.track.slug, file=file(text)),
+                )
+        transaction.set_rollback(True)
+    received["mail"] = "\n".join(f"{each.subject}\n{each.body}" for each in mail.outbox if each.to == [member.email])
+    return {name: TIMES_AND_TOKENS.sub("", text) for name, text in received.items()}
+
+
+def found_in(received):
+    return [secret for secret in SECRETS if any(secret in text for text in received.values())]
+
+
+def test_planted_score_and_gold_appear_nowhere_until_the_release(db, with_mail):
+    member = play(PLANTED)
+    worker.sweep()
+    make.drain_queue()  # the intervals
+    Phase.objects.update(deadline=timezone.now() - timedelta(hours=1))
+    received = received_by(member)
+    assert found_in(received) == []
+    assert sum(text.startswith("200") for text in received.values()) > 60
+    assert received["mail"]
+
+    phases.release(Phase.objects.get())
+    Track.objects.update(audience="participants")
+    assert found_in(received_by(member)) == list(SECRETS)
+
+
+def test_two_golds_over_one_text_give_a_participant_the_same_bytes(transactional_db, with_mail):
+    both = []
+    for gold in (PLANTED, OTHER):
+        call_command("flush", interactive=False)  # so that ids start again
+        mail.outbox.clear()
+        both.append(received_by(play(gold)))
+    assert both[0].keys() == both[1].keys()
+    assert [name for name in both[0] if both[0][name] != both[1][name]] == []
