@@ -12,7 +12,7 @@ test: .venv/test  ## All the tests, on SQLite.
 	$(PYTEST) $(ARGS)
 
 test-servers: .venv/test  ## The site's tests on PostgreSQL and Celery. The journeys have tried both modes already.
-	$(BIN)/python -m tests.support.servers $(PYTEST) $(or $(ARGS),tests/campaign)
+	$(BIN)/python -m tests.support.servers $(PYTEST) $(or $(ARGS),tests/campaign -m "not one_database")
 
 benchmark: .venv/test .venv/benchmark  ## Speed targets, as ratios measured in one run.
 	$(BIN)/python -m tests.benchmarks $(ARGS)

@@ -4,6 +4,7 @@ import re
 from datetime import timedelta
 from itertools import product
 
+import pytest
 from django.core import mail
 from django.core.management import call_command
 from django.db import transaction
@@ -19,6 +20,8 @@ from tests.support.access import routes
 from tests.support.api import Caller, file, operations
 from tests.support.harem import collection
 from tests.support.mail import send_all_mail
+
+pytestmark = pytest.mark.one_database
 
 BLIND = dict.fromkeys(["scores_shown", "ranking_shown", "errors_shown"], "on-release")
 TEXT = {"a": "Rita Sá vive em Braga desde 1990", "b": "O Banco do Norte fechou", "c": "Nada de novo"}

@@ -10,6 +10,8 @@ from campaign.cli.client import Client, SiteError
 from campaign.cli.submit import main
 from scoring.sources import Source
 
+pytestmark = pytest.mark.one_database
+
 
 @pytest.fixture
 def stub(monkeypatch):

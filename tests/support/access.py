@@ -1,5 +1,7 @@
 """Trying a route as several people."""
 
+from functools import lru_cache
+
 from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
@@ -13,10 +15,18 @@ def routes(resolver=None, inherited=()):
         yield from routes(pattern, arguments) if isinstance(pattern, URLResolver) else [(pattern.name, arguments)]
 
 
+@lru_cache(maxsize=20)
+def _session_of(client_of, user):
+    """Logging in for each request would take a third of the time."""
+    return {name: cookie.value for name, cookie in client_of(user).cookies.items()}
+
+
 def ask(client_of, user, method, url):
     """Whether the visitor was let in, and what they received. Whatever they changed is undone."""
+    client = client_of(None)
+    client.cookies.load(_session_of(client_of, user))
     with transaction.atomic():
-        response = getattr(client_of(user), method)(url)
+        response = getattr(client, method)(url)
         content = response.getvalue().decode(errors="replace")
         transaction.set_rollback(True)
     assert response.status_code in (200, 204, 302, 400, 404, 405), (url, response.status_code)

@@ -51,7 +51,7 @@ def _too_large(model: type[Any]) -> Rule:
 
 def _common_rules() -> list[Rule]:
     return [
-        (models.Membership, Q(team__is_baseline=True), _("The baselines’ team has no members.")),
+        (models.Membership, Q(team__is_baseline=True), _("The baselines’ team cannot have members.")),
         (models.System, Q(versions=None), _("The system has no version.")),
     ]
 
@@ -116,7 +116,7 @@ def _challenge_rules() -> list[Rule]:
         (
             models.Review,
             Q(decision__in=[State.DRAFT, State.WITHDRAWN]),
-            _("A review’s decision is approved, rejected or pending."),
+            _("A review’s decision must be approved, rejected or pending."),
         ),
         (models.Result, _differs("revision__utterance", "utterance"), two_utterances),
         (models.Result, _differs("version__system", "utterance__entry"), two_systems),

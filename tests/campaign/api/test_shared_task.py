@@ -6,11 +6,11 @@ from django.utils import timezone
 
 from campaign.config.http_server import RECEIVED_AT
 from campaign.models import Campaign, Phase, Submission, Track
-from campaign.services import phases, tracks
+from campaign.services import annotators, phases, tracks
 from tests.support import make
-from tests.support.mail import send_all_mail
 from tests.support.api import Caller, file, operations
 from tests.support.harem import collection
+from tests.support.mail import send_all_mail
 
 
 @pytest.fixture
@@ -77,6 +77,7 @@ def test_campaign_by_invitation_takes_a_team_only_with_one(cast, caller_of):
 def test_annotators_list_sent_twice_changes_the_reference_once(cast, caller_of):
     guest, token = caller_of(cast.stranger), make.invitation(cast.campaign, "annotate").token
     assert guest.accept_invitation(token=token, annotator={"initials": "zz"})["you"]["annotator"] == "ZZ"
+    annotators.set_annotation(cast.track, is_open=True)
     for _ in range(2):
         guest.hand_in_list(file=file("miel"))
     assert (cast.track.boards.count(), guest.ask("download_list").getvalue()) == (2, b"miel")

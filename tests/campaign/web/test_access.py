@@ -16,6 +16,8 @@ from tests.support import access, make
 from tests.support.access import ask, routes
 from tests.support.harem import collection
 
+pytestmark = pytest.mark.one_database
+
 ORGANISER = {"organiser"}
 TEAM = {"teammate", "organiser"}
 ADMITTED = {"teammate", "rival", "annotator"}

@@ -13,10 +13,12 @@ from tests.campaign.web import test_access
 from tests.support import make
 from tests.support.audit import LOGGED, NO_CHANGE, outcomes
 
+pytestmark = pytest.mark.one_database
+
 people, urls = test_access.people, test_access.urls
 
 # Deleting is refused here, and would take the log with it.
-CHANGING_NOTHING = {"explain_option", "explain_new_option", "delete_campaign"}
+CHANGING_NOTHING = {"explain_option", "explain_new_option", "delete_campaign", "export_campaign"}
 
 
 @pytest.fixture(autouse=True)
