@@ -1,18 +1,25 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
-PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt $(PIP_OPTIONS)
+SERVERS := $(BIN)/python -m tests.support.servers
+DATABASE_TESTS := $(addprefix tests/campaign/, services archives/test_round_trips.py api/test_conventions.py \
+	challenge/test_validation.py challenge/test_results.py web/test_phases.py web/test_notifications.py)
 
-.PHONY: run test test-servers benchmark lint pins translations assets
+.PHONY: run test test-servers test-all benchmark lint pins translations assets
 
 run: .venv/site  ## Serve the demo site. ARGS="--port 9000" passes options on.
 	$(BIN)/joute serve --demo $(ARGS)
 
-test: .venv/test  ## All the tests, on SQLite.
-	$(PYTEST) $(ARGS)
+test: .venv/test  ## The tests, on SQLite.
+	$(PYTEST) -m "not slow" $(ARGS)
 
-test-servers: .venv/test  ## The site's tests on PostgreSQL and Celery. The journeys have tried both modes already.
-	$(BIN)/python -m tests.support.servers $(PYTEST) $(or $(ARGS),tests/campaign -m "not one_database")
+test-servers: .venv/test  ## Those that depend on the database or the queue, on PostgreSQL and Celery.
+	$(SERVERS) $(PYTEST) $(or $(ARGS),$(DATABASE_TESTS))
+
+test-all: .venv/test  ## Every test on SQLite, and all those of the site on PostgreSQL and Celery.
+	$(PYTEST)
+	$(SERVERS) $(PYTEST) tests/campaign
 
 benchmark: .venv/test .venv/benchmark  ## Speed targets, as ratios measured in one run.
 	$(BIN)/python -m tests.benchmarks $(ARGS)

@@ -1,6 +1,7 @@
 """Reading and scoring in a process of its own, which can be killed and whose crash harms no worker."""
 
 import faulthandler
+import os
 import pickle
 import subprocess
 import sys
@@ -15,6 +16,8 @@ Answer = TypeVar("Answer")
 
 _TICK_SECONDS = 0.25
 _ORPHAN_GRACE_SECONDS = 5
+# Or NumPy would take every core, and other workers need them.
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 
 
 class CrashError(Exception):
@@ -38,7 +41,12 @@ def run_apart(task: Callable[[], Answer], seconds: float, on_tick: Callable[[], 
         # -P keeps the current folder off the path, and a new session keeps Ctrl-C from passing for a crash.
         command = [sys.executable, "-P", "-c", f"import {__name__}; {__name__}._answer()"]
         with subprocess.Popen(
-            command, stdin=question, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True
+            command,
+            stdin=question,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+            env=os.environ | _ONE_THREAD,
         ) as process:
             try:
                 output, errors = _wait(process, deadline, on_tick)

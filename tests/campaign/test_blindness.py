@@ -4,7 +4,6 @@ import re
 from datetime import timedelta
 from itertools import product
 
-import pytest
 from django.core import mail
 from django.core.management import call_command
 from django.db import transaction
@@ -20,8 +19,6 @@ from tests.support.access import routes
 from tests.support.api import Caller, file, operations
 from tests.support.harem import collection
 from tests.support.mail import send_all_mail
-
-pytestmark = pytest.mark.one_database
 
 BLIND = dict.fromkeys(["scores_shown", "ranking_shown", "errors_shown"], "on-release")
 TEXT = {"a": "Rita Sá vive em Braga desde 1990", "b": "O Banco do Norte fechou", "c": "Nada de novo"}
@@ -45,6 +42,15 @@ OTHER = {
 }
 SECRETS = ("xylocope", "52.6", "0.526", "71.4", "0.714", "TEMPO_CALEND", "gold:", "annotator-AB2")
 QUERIES = ("", "?view=annotator-AB1&measure=exact", "?runs=all&board=1&names=shown")
+WITH_QUERIES = ("track", "leaderboard_export", "compare", "run", "run_interval", "side_by_side")
+NAMES = {
+    "leaderboard_export": ["csv", "json", "tex"],
+    "handout": ["xml", "conll", "jsonl"],
+    "agreement_csv": ["disputed", "majority"],
+    **{name: ["all"] for name in ("harem_entities", "harem_entities_csv")},
+    **{name: ["missed"] for name in ("terms_list", "terms_csv")},
+    **{name: ["scenario"] for name in ("explain_option", "explain_new_option")},
+}
 TIMES_AND_TOKENS = re.compile(
     r"\d{4}-\d\d-\d\dT[\d:.]+(?:\+00:00|Z)|\d\d? \w{3} \d{4}, \d\d:\d\d|\b[A-Za-z0-9]{64}\b|(?<=\"prefix\": \")[^\"]+"
 )
@@ -76,16 +82,15 @@ def addresses(run):
         "team_id": [team.pk],
         "number": [run.number],
         "file_id": [track.reference_files.first().pk],
-        "extension": ["csv", "json", "tex", "xml", "conll", "jsonl"],
-        "name": ["all", "missed", "curve", "disputed", "majority", "scenario"],
         "role_name": ["gold", "collection"],
         "kind_name": [track.kind_name],
     }
     for name, arguments in routes():
         if name not in CHALLENGE_ROUTES and ("slug" in arguments or name in ("home", "notifications")):
-            for chosen in product(*(values.get(each, [1]) for each in arguments)):
+            options = [NAMES[name] if each in ("name", "extension") else values.get(each, [1]) for each in arguments]
+            for chosen in product(*options):
                 url = reverse(name, kwargs=dict(zip(arguments, chosen, strict=True)))
-                yield from (url + query for query in (QUERIES if "track" in name or "run" in name else QUERIES[:1]))
+                yield from (url + query for query in (QUERIES if name in WITH_QUERIES else QUERIES[:1]))
 
 
 def received_by(member):

@@ -10,8 +10,6 @@ from campaign.cli.client import Client, SiteError
 from campaign.cli.submit import main
 from scoring.sources import Source
 
-pytestmark = pytest.mark.one_database
-
 
 @pytest.fixture
 def stub(monkeypatch):

@@ -27,7 +27,7 @@ def site(mode, tmp_path):
 @pytest.fixture
 def new_page():
     """Opens a page for one more person. Any script error or breach of the security policy fails the test."""
-    chromium, complaints = program("chromium", "chromium-browser", "google-chrome"), []
+    chromium, complaints = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"), []
 
     def open_page(site, **options):
         page = browser.new_context(base_url=site.url, **options).new_page()

@@ -47,6 +47,11 @@ def board_with_marks(page):
     return board
 
 
+def earlier_scores(page):
+    board = page.request.get(f"{BOARD}leaderboard.json?board=1").json()
+    return board["signature"], [(run["rank"], run["team"], run["metrics"]) for run in board["runs"]]
+
+
 def test_blind_task_is_corrected_released_and_moved_to_another_site(site, new_page, tmp_path):
     visitor = Visitor(site).sign_up("organiser")
     visitor.go("/campaigns/new/").press("Create the campaign", name="task", description="A test.")
@@ -85,7 +90,7 @@ def test_blind_task_is_corrected_released_and_moved_to_another_site(site, new_pa
     participant.goto("/notifications/")
     follow(participant, "released")
     expect(participant.locator(".ranking .code")).to_have_text(["TWO", "ONE"])
-    board, earlier = board_with_marks(participant), participant.request.get(f"{BOARD}leaderboard.csv?board=1").text()
+    board, earlier = board_with_marks(participant), earlier_scores(participant)
     assert board["runs"][0]["metrics"]["strict.classification.f"] == 1
 
     follow(organiser, "Export and copy")
@@ -100,5 +105,5 @@ def test_blind_task_is_corrected_released_and_moved_to_another_site(site, new_pa
         press(heir, "Import the campaign")
         reader = new_page(other)
         assert board_with_marks(reader) == board
-        assert reader.request.get(f"{BOARD}leaderboard.csv?board=1").text() == earlier
+        assert earlier_scores(reader) == earlier
         expect(reader.locator(".move")).to_have_count(2)

@@ -23,7 +23,7 @@ def with_a_team(site):
 
 
 def test_first_start_prints_a_link_and_a_restart_keeps_everything(tmp_path):
-    with serving(tmp_path) as site:
+    with serving(tmp_path, from_nothing=True) as site:
         visitor = Visitor(site).go(re.search(r"/setup/\S+", site.log)[0])
         visitor.press("Create the account", name="Boss", email="boss@example.org", password=PASSWORD)
     with serving(tmp_path) as visitor.site:
@@ -49,6 +49,7 @@ def test_run_waits_for_a_worker_survives_an_emptied_redis_and_shows_without_a_re
         with site.worker():
             expect(page.locator("[aria-current=step]")).to_have_text("Done")
         assert page.evaluate("window.notReloaded")
+        page.close()  # it is waiting for its interval, and the site is about to stop
 
 
 def test_busy_port_and_absent_database_are_explained(tmp_path):
@@ -83,6 +84,7 @@ def test_behind_an_https_proxy_cookies_are_secure_and_limits_follow_the_visitor(
         assert open_reset_link("192.0.2.2") == 200
 
 
+@pytest.mark.parametrize("mode", ["embedded", pytest.param("servers", marks=pytest.mark.slow)], indirect=True)
 def test_run_outlives_a_worker_killed_in_mid_job(mode, tmp_path):
     long_list = tmp_path / "long.txt"
     long_list.write_text("\n".join(f"alvéole{number}" for number in range(300_000)), encoding="utf-8")

@@ -32,8 +32,8 @@ def open_campaign(page, reference):
     page.get_by_label("Reference list").set_input_files(reference)
     press(page, "Save the track")
     follow(page, "Set a phase")
-    page.get_by_label("Name").fill("Evaluation")
-    page.get_by_label("Runs per team and track").fill("2")
+    page.get_by_label("Name").first.fill("Evaluation")
+    page.get_by_label("Runs per team and track", exact=True).fill("2")
     press(page, "Save the phase")
     press(page, "Open the campaign")
 
@@ -67,6 +67,7 @@ def leaderboard_figures(page):
     return row["Precision %"], row["Recall %"]
 
 
+@pytest.mark.parametrize("mode", [pytest.param("embedded", marks=pytest.mark.slow), "servers"], indirect=True)
 def test_new_organiser_and_new_participant_reach_a_leaderboard(site, new_page):
     organiser, participant = new_page(site), new_page(site, timezone_id="Europe/Lisbon")
     open_campaign(organiser, {"name": "gold.tsv", "mimeType": "text/plain", "buffer": REFERENCE.encode()})
@@ -88,6 +89,7 @@ def test_new_organiser_and_new_participant_reach_a_leaderboard(site, new_page):
 
 
 @needs_shared
+@pytest.mark.slow
 def test_published_figures_reach_the_leaderboard(site, new_page):
     organiser, participant = new_page(site), new_page(site)
     open_campaign(organiser, SHARED / "data/terms/acter/htfl_fr_terms.tsv")

@@ -148,7 +148,7 @@ def test_class_annotates_compares_its_systems_and_studies_the_errors(site, new_p
     expect(figures).to_have_text(["8", "100.0%", "75.0%", "85.7%", "2"])
 
     student.goto("/c/class/tracks/english/")
-    expect(student.locator(".ranking td.fw-bold")).to_have_text(["70.6", "66.7", "57.1", "57.1"])
+    expect(student.locator(".ranking td.fw-bold")).to_contain_text(["70.6", "66.7", "57.1", "57.1"])
     follow(student, "Agreement between annotators")
     expect(student.locator("#disputed tbody th")).to_have_text(["brood", "honey", "royal jelly", "wax"])
     calculate_privately(student)

@@ -2,12 +2,14 @@
 
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from subprocess import Popen
+from tempfile import TemporaryDirectory
 
 import mechanicalsoup
 
-from tests.support.processes import JOUTE, clean_environment, free_port, running, wait_until
+from tests.support.processes import JOUTE, clean_environment, free_port, joute, running, wait_until
 
 PASSWORD = "a long enough phrase"
 
@@ -31,9 +33,20 @@ def celery_worker(data_dir, log, environment):
     return running([JOUTE, "worker", "--data-dir", data_dir], log, "Scoring the uploads", env=environment)
 
 
+@cache
+def _empty_database():
+    with TemporaryDirectory() as folder:
+        assert joute("manage", "migrate", JOUTE_DATA_DIR=folder).returncode == 0
+        return (Path(folder) / "joute.sqlite3").read_bytes()
+
+
 @contextmanager
-def serving(folder, *flags, command=JOUTE, with_worker=True, **variables):
-    port = free_port()
+def serving(folder, *flags, command=JOUTE, with_worker=True, from_nothing=False, **variables):
+    """Unless it starts `from_nothing`, a new site on SQLite is spared its migrations, which take most of its start."""
+    port, data = free_port(), folder / ("data/demo" if "--demo" in flags else "data")
+    if not (from_nothing or data.exists()):
+        data.mkdir(parents=True)
+        (data / "joute.sqlite3").write_bytes(_empty_database())
     site = Site(f"http://127.0.0.1:{port}", folder, clean_environment(**variables))
     words = [command, "serve", "--port", str(port), "--data-dir", folder / "data", *flags]
     with ExitStack() as stack:

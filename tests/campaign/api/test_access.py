@@ -1,14 +1,11 @@
 """Every operation, tried as every role. An operation that is not listed here fails the first test."""
 
-import pytest
 from django.db import transaction
 from django.utils import timezone
 
 from campaign.api.root import api
 from campaign.models import Campaign, Challenge, Track
 from tests.support.api import operations
-
-pytestmark = pytest.mark.one_database
 
 ORGANISER, MEMBER, CHALLENGER = {"organiser"}, {"teammate"}, {"rival"}
 TEAM = MEMBER | ORGANISER

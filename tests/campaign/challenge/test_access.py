@@ -15,8 +15,6 @@ from scoring.challenge.records import InitialWording
 from tests.support import challenges, make
 from tests.support.access import admitted, ask, routes
 
-pytestmark = pytest.mark.one_database
-
 ORGANISER, DESIGNER, WRITER = {"organiser"}, {"teammate"}, {"rival"}
 CHALLENGERS = {"rival", "third"}
 INSIDE = ORGANISER | DESIGNER | CHALLENGERS

@@ -1,6 +1,5 @@
 """A new route that an organiser can post to fails here until it changes something and logs it."""
 
-import pytest
 from django.urls import reverse
 
 from campaign.models import Job
@@ -8,8 +7,6 @@ from tests.campaign.challenge import test_access
 from tests.support import challenges, make
 from tests.support.audit import LOGGED, outcomes
 from tests.support.item_files import item_file
-
-pytestmark = pytest.mark.one_database
 
 urls = test_access.urls
 

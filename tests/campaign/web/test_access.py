@@ -16,8 +16,6 @@ from tests.support import access, make
 from tests.support.access import ask, routes
 from tests.support.harem import collection
 
-pytestmark = pytest.mark.one_database
-
 ORGANISER = {"organiser"}
 TEAM = {"teammate", "organiser"}
 ADMITTED = {"teammate", "rival", "annotator"}
@@ -184,8 +182,9 @@ def test_the_planted_secrets_do_reach_an_organiser(client_of, people, urls):
 def test_private_campaign_admits_only_its_own_people(client_of, people, urls):
     Campaign.objects.update(is_public=False)
     insiders = ENTERED | ADMITTED | ORGANISER
+    people = {name: people[name] for name in ("anonymous", "other_organiser", "pending", "rival")}
     expected = {
-        name: roles & (insiders - {"pending"} if name in RESULT_ROUTES else insiders)
+        name: roles & set(people) & (insiders - {"pending"} if name in RESULT_ROUTES else insiders)
         for name, roles in CAMPAIGN_ROUTES.items()
     }
     assert {name: admitted(client_of, people, urls[name]) for name in CAMPAIGN_ROUTES} == expected

@@ -13,8 +13,6 @@ from tests.campaign.web import test_access
 from tests.support import make
 from tests.support.audit import LOGGED, NO_CHANGE, outcomes
 
-pytestmark = pytest.mark.one_database
-
 people, urls = test_access.people, test_access.urls
 
 # Deleting is refused here, and would take the log with it.

@@ -7,8 +7,6 @@ from campaign.models import User
 from tests.support import catalogues, make
 from tests.support.forms import soup
 
-pytestmark = pytest.mark.one_database
-
 each_language = pytest.mark.parametrize("language", catalogues.LANGUAGES)
 read = cache(catalogues.read)
 PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[sd%]|</?\w[^>]*>")

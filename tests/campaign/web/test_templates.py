@@ -6,8 +6,6 @@ from django.test import Client
 
 from tests.support.needs import ROOT
 
-pytestmark = pytest.mark.one_database
-
 TEMPLATES = sorted((ROOT / "templates").rglob("*.html"))
 SAME_IN_EVERY_LANGUAGE = {"Joute"}
 SPOKEN_ATTRIBUTES = ("alt", "aria-label", "placeholder", "title")
