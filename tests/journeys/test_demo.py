@@ -52,7 +52,8 @@ def test_demo_refuses_other_hosts(tmp_path):
     assert "this machine only" in done.stderr
 
 
-@pytest.mark.parametrize("role", ["organiser", pytest.param("participant", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("role", ["organiser", "participant"])
 def test_every_linked_page_works_and_fits_a_phone(demo_site, new_page, role):
     page = new_page(demo_site, **PHONE)
     log_in_by_keyboard(page, role)

@@ -36,6 +36,7 @@ def test_wheel_serves_the_demo_with_its_styles_from_any_folder(installed, tmp_pa
     assert {response.status_code for response in assets.values()} == {200}
 
 
+@pytest.mark.slow
 def test_new_kind_takes_one_package_and_one_line(installed, tmp_path):
     shutil.copytree(ROOT / "tests/toy_kind", installed / "scoring/guess")
     registry = installed / "scoring/registry.py"

@@ -33,6 +33,7 @@ def test_first_start_prints_a_link_and_a_restart_keeps_everything(tmp_path):
     assert (tmp_path / "data/secret-key").stat().st_mode & 0o077 == 0
 
 
+@pytest.mark.slow
 def test_run_waits_for_a_worker_survives_an_emptied_redis_and_shows_without_a_reload(tmp_path, new_page):
     with servers.both() as variables, serving(tmp_path, with_worker=False, JOUTE_LEASE_SECONDS=4, **variables) as site:
         visitor = with_a_team(site)
@@ -69,6 +70,7 @@ def test_worker_without_redis_says_that_none_is_needed():
     assert "needs no worker" in done.stderr
 
 
+@pytest.mark.slow
 def test_behind_an_https_proxy_cookies_are_secure_and_limits_follow_the_visitor(tmp_path):
     with serving(tmp_path, JOUTE_URL="https://joute.test", JOUTE_PROXY_COUNT=1) as site:
 

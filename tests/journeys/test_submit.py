@@ -74,6 +74,7 @@ def test_runs_are_checked_uploaded_and_scored(site, person, tmp_path, capsys, mo
     assert "Liste les termes." in entrant.go("/c/bees/teams/1/runs/2/").page.text
 
 
+@pytest.mark.slow
 def test_documentation_page_tries_an_operation_under_the_security_policy(site, person, new_page):
     page, requests = new_page(site), []
     page.on("request", lambda request: requests.append(request.url))

@@ -61,7 +61,7 @@ def reach_upload_page(page, organiser):
 def leaderboard_figures(page):
     expect(page.locator("[data-state=done]")).to_be_visible()
     follow(page, "See the leaderboard")
-    expect(page.locator("canvas")).to_be_visible()
+    expect(page.locator("[data-chart] canvas")).to_be_visible()
     headers = [text.strip() for text in page.locator(".ranking thead th").all_inner_texts()]
     row = dict(zip(headers, page.locator(".ranking tbody tr > *").all_inner_texts(), strict=True))
     return row["Precision %"], row["Recall %"]

@@ -209,6 +209,7 @@ def test_peoples_text_stays_text_in_every_download(past, organiser):
 
 
 @needs_shared
+@pytest.mark.slow
 def test_site_gives_the_command_lines_figures_for_hatecheck(past, organiser):
     source = Source("file", (SHARED / "data/challenge/RESULT_PERSPECTIVE_HATECHECK.TXT").read_bytes())
     expected = as_data(study(read_upload([source], Expected()), {}, is_lenient=False))["tables"]["phenomena"]

@@ -63,7 +63,7 @@ def versions():
     return {number: [each.pk for each in revisions_in(test_set, number)] for number in range(1, test_set.version + 1)}
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (2, 3, 4))])
 def test_any_sequence_keeps_the_rules(duel, seed):
     approved(duel, {"1.1": "a", "1.2": "b"})
     play, known, known_versions, reached = Play(duel, seed), set(), {}, Counter()
