@@ -1,6 +1,7 @@
 """Every refusal has one shape, whichever layer made it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.forms import BaseForm
@@ -83,18 +84,36 @@ def errors_in_one_shape(
     return middleware
 
 
+def _cause(fault: str, context: dict[str, Any]) -> str:
+    """Pydantic's own messages are in English only."""
+    bound = next(iter(context.values()), "")
+    causes: dict[str | tuple[str, ...], str] = {
+        "missing": gettext("This field is required."),
+        "extra_forbidden": gettext("There is no such field."),
+        "int_": gettext("It must be a whole number."),
+        "float_": gettext("It must be a finite number."),
+        "bool_": gettext("It must be true or false."),
+        "string_type": gettext("It must be a text."),
+        "list_type": gettext("A JSON list is expected here."),
+        ("dict_type", "model_", "json_"): gettext("A JSON object is expected here."),
+        ("literal_error", "enum"): gettext("It must be one of: %(choices)s.")
+        % {"choices": str(bound).replace(" or ", ", ")},
+        "string_too_long": gettext("It has more than %(limit)s characters.") % {"limit": bound},
+        "less_than_equal": gettext("It must be at most %(limit)s.") % {"limit": bound},
+        "greater_than_equal": gettext("It must be at least %(limit)s.") % {"limit": bound},
+    }
+    usual = gettext("This value cannot be used. See the API’s description of it.")
+    return next((cause for start, cause in causes.items() if fault.startswith(start)), usual)
+
+
 def _invalid_parameters(error: ParameterError) -> HttpResponse:
     problems = []
     for each in error.errors:
         source, *path = each["loc"]
         # In a body, the path starts with the name of the view's own argument.
         field = ".".join(map(str, path[1:] if source == "body" else path))
-        message = gettext("This value cannot be used (%(cause)s).") % {"cause": each["msg"]}
-        problems.append(
-            Remark(code="required", message=gettext("This field is required."), field=field)
-            if each["type"] == "missing"
-            else Remark(code="invalid", message=message, field=field)
-        )
+        code = "required" if each["type"] == "missing" else "invalid"
+        problems.append(Remark(code=code, message=_cause(each["type"], each.get("ctx", {})), field=field))
     return ApiError(422, problems).response()
 
 

@@ -69,6 +69,8 @@ class AuditEntry(models.Model):
         CHANGED = "changed", _("Changed")
         REMOVED = "removed", _("Removed")
         APPLIED = "applied", _("Applied")
+        EXPORTED = "exported", _("Exported")
+        COPIED = "copied", _("Copied for another edition")
         SCORED_AGAIN = "scored-again", _("Scored again")
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="audit_entries")

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from campaign.models import Board, Campaign, Challenge, LabelClass, Phase, ReferenceFile, Track, TrackFile, User
 from campaign.models.files import StoredFile
 from campaign.services import boards, campaigns, phases, rows
+from campaign.services.audit import log
 
 _SETTINGS: dict[type[Any], tuple[str, ...]] = {
     Campaign: ("method", "summary", "description", "contact", "is_public", "registration"),
@@ -61,6 +62,7 @@ def copy_campaign(original: Campaign, edition: Edition, organiser: User) -> Camp
 
     with rows.storing((copy, ContentFile(file.as_source().data, file.file_name)) for file, copy in files.items()):
         campaigns.create_campaign(campaign, organiser)
+        log.record(original, log.Subject.CAMPAIGN, log.Action.COPIED, campaign)
         if original.is_challenge:
             _copy_rules(original.challenge, campaign, shift)
         new_phases = {phase.pk: _copy_phase(phase, campaign, shift) for phase in original.phases.all()}

@@ -56,7 +56,8 @@ def counting_work(job: Job) -> Work:
         with transaction.atomic():
             jobs.finish(job)
             ItemCounts.objects.filter(job=job).update(packed=answer[0], intervals=answer[1])
-        _request_rankings(Track.objects.get(pk=board.track_id), run.phase)
+        if track := Track.objects.filter(pk=board.track_id).first():
+            _request_rankings(track, run.phase)
 
     return partial(tasks.count_run, *arguments), store
 
@@ -117,7 +118,8 @@ def _request_rankings(track: Track, phase: Phase) -> None:
     settled_views = set(settled.values_list("view", flat=True))
     for view in board.views:
         if view.name not in settled_views:
-            _request_ranking(board, phase, view.name, digest)
+            with suppress(IntegrityError):  # the campaign has just been deleted
+                _request_ranking(board, phase, view.name, digest)
 
 
 @transaction.atomic

@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 
 from campaign.models import Campaign
+from campaign.services.audit import log
 from campaign.web.archives import write_archive
 
 
@@ -33,3 +34,4 @@ class Command(BaseCommand):
             raise CommandError(f"{file} cannot be written: {error.strerror}.") from error
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error
+        log.record(found, log.Subject.CAMPAIGN, log.Action.EXPORTED, found)

@@ -53,7 +53,7 @@ class EditionForm(forms.Form):
             del self.fields["with_files"], self.fields["with_references"]
         if first_day := first_day_of(campaign):
             help_text = gettext("The first date is now %(day)s. The others keep their distance from it.")
-            self.fields["first_day"].help_text = help_text % {"day": date_format(first_day)}
+            self.fields["first_day"].help_text = help_text % {"day": date_format(first_day, gettext("j M Y"))}
         else:
             del self.fields["years"], self.fields["first_day"]
 

@@ -14,6 +14,7 @@ from campaign.permissions import Role, may_organise
 from campaign.services import editions
 from campaign.services.archives.importing import import_campaign
 from campaign.services.archives.zips import Limits
+from campaign.services.audit import log
 from campaign.web.access import for_role, user_of
 from campaign.web.archives import write_archive
 from campaign.web.forms.archives import EditionForm, ImportForm
@@ -38,6 +39,7 @@ def export(request: HttpRequest, role: Role) -> HttpResponseBase:
     with refusal_as_message(request), ExitStack() as unless_sent:
         file = unless_sent.enter_context(TemporaryFile())
         write_archive(role.campaign, file, with_drafts=False)
+        log.record(role.campaign, log.Subject.CAMPAIGN, log.Action.EXPORTED, role.campaign)
         file.seek(0)
         unless_sent.pop_all()  # the response closes it
         return FileResponse(file, as_attachment=True, filename=f"{role.campaign.slug}-{timezone.now():%Y-%m-%d}.zip")

@@ -150,3 +150,8 @@ def test_what_no_database_can_hold_is_refused_in_any_parameter(world):
 @pytest.mark.parametrize("path", ["/api/v1/campaigns/a%00", "/api/v1/invitations/%ED%A0%80"])
 def test_an_address_that_is_not_text_is_not_found(db, client, path):
     assert client.get(path).json()["code"] == "not-found"
+
+
+def test_cause_of_a_bad_parameter_is_in_the_callers_language(client, db):
+    reply = client.get("/api/v1/campaigns", {"page": "x", "page_size": 5000}, headers={"accept-language": "fr"}).json()
+    assert [each["message"][:22] for each in reply["problems"]] == ["Il faut un nombre enti", "La valeur ne doit pas "]

@@ -16,7 +16,7 @@ from tests.support.audit import LOGGED, NO_CHANGE, outcomes
 people, urls = test_access.people, test_access.urls
 
 # Deleting is refused here, and would take the log with it.
-CHANGING_NOTHING = {"explain_option", "explain_new_option", "delete_campaign", "export_campaign"}
+CHANGING_NOTHING = {"explain_option", "explain_new_option", "delete_campaign"}
 
 
 @pytest.fixture(autouse=True)
@@ -65,4 +65,5 @@ def test_shared_task_routes_log_what_they_change(cast, client_of, urls):
     }
     found = outcomes(client_of(cast.organiser), own, typed, before)
     assert {*typed, *before, *spare} <= set(found)
+    assert found.pop("export_campaign") == (False, {"Organiser"})  # it changes nothing, but gives the secrets out
     assert found == {name: NO_CHANGE if name in CHANGING_NOTHING else LOGGED for name in found}
