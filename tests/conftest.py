@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import pytest
 from django.db.models import F
 from django.test import Client
+from django.utils import translation
 from hypothesis import settings as hypothesis_settings
 
 from campaign.models import Job, Track
@@ -14,6 +15,12 @@ from tests.support.workers import worker_environment
 
 hypothesis_settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def in_english():
+    """A request leaves its language active in its thread, where the next test would find it."""
+    translation.deactivate()
 
 
 @pytest.fixture

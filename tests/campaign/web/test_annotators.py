@@ -60,7 +60,7 @@ def test_annotators_list_changes_the_majority_and_every_score(cast, annotator):
 def test_annotator_learns_nothing_of_the_other_lists(cast, annotator):
     page = annotator.post(OWN, {"text": make.GOLD}, follow=True).text
     assert "ZZ.txt" in page
-    assert "AB1" not in page
+    assert "AB1.txt" not in page
     assert "same terms" not in page
     assert any(warning.code == "same-list" for warning in cast.track.boards.last().warnings)
 

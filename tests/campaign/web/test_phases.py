@@ -1,5 +1,6 @@
 """What a phase shows and when, and which runs it ranks."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -100,7 +101,7 @@ def test_anonymous_ranking_tells_nothing_of_a_team_but_its_alias(cast, client_of
     make.scored_run(cast.rivals, "ruche\ncouvain")
     phase, rival = set_phase(names_shown="on-release"), client_of(cast.rival)
     for path in ("", "leaderboard.json", "leaderboard.csv", "leaderboard.tex", "?names=shown"):
-        text = rival.get(BOARD + path).text
+        text = re.sub(r"\w{64}", "", rival.get(BOARD + path).text)  # a random token can spell anything
         assert phase.alias_of(cast.team) in text
         assert [word for word in ("OWN", "Telltale", f"/teams/{cast.team.pk}/") if word in text] == []
     assert ranking(rival) == ranking(client_of(cast.organiser), names="hidden")
