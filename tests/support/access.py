@@ -40,8 +40,7 @@ def admitted(client_of, people, url, secrets):
     names = set()
     for name, user in people.items():
         may_get, status, content = ask(client_of, user, "get", url)
-        # A page that opens to GET has nothing more to prove, and showing it twice would double the time.
-        may_post, _, posted_content = (True, 0, "") if status == 200 else ask(client_of, user, "post", url)
+        may_post, _, posted_content = ask(client_of, user, "post", url)
         assert may_get or not may_post, (url, name)
         if may_post if status == 405 else may_get:
             names.add(name)

@@ -183,9 +183,8 @@ def test_the_planted_secrets_do_reach_an_organiser(client_of, people, urls):
 def test_private_campaign_admits_only_its_own_people(client_of, people, urls):
     Campaign.objects.update(is_public=False)
     insiders = ENTERED | ADMITTED | ORGANISER
-    people = {name: people[name] for name in ("anonymous", "other_organiser", "pending", "rival")}
     expected = {
-        name: roles & set(people) & (insiders - {"pending"} if name in RESULT_ROUTES else insiders)
+        name: roles & (insiders - {"pending"} if name in RESULT_ROUTES else insiders)
         for name, roles in CAMPAIGN_ROUTES.items()
     }
     assert {name: admitted(client_of, people, urls[name]) for name in CAMPAIGN_ROUTES} == expected
