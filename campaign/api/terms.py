@@ -2,17 +2,16 @@
 
 from typing import Literal, NamedTuple, Self
 
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from ninja import Path, Query, Router
 
 from campaign.api.access import RUN, TRACK, RunPath, TrackPath
 from campaign.api.shapes import Figures, Input, Number, Output, Page, Paging
-from campaign.models import Track
-from campaign.permissions import may_see_reference, may_see_results
-from campaign.queries.choices import chosen
+from campaign.permissions import may_see_results
 from campaign.queries.terms import candidates_of, reference_of
 from campaign.web.analyses import analysed_view
+from campaign.web.terms.asking import asked_measure, readable_reference
 from scoring.contract import View
 from scoring.terms import KIND
 from scoring.terms.analysis.agreement import agreement, disputed_terms
@@ -204,16 +203,10 @@ def list_majority_terms(
 def _subject(request: HttpRequest, at: RunPath, asked: TermQuery) -> _Subject:
     role, run = at.fetch_run(request)
     view = analysed_view(role, run, KIND, asked.view)
-    return _Subject(reference_of(run.evaluation.board), candidates_of(run), view, _rule(run.track, asked.measure))
+    rule = asked_measure(asked.measure, run.track).name
+    return _Subject(reference_of(run.evaluation.board), candidates_of(run), view, rule)
 
 
 def _reference(request: HttpRequest, at: TrackPath, measure: str) -> tuple[Reference, str]:
     role, track = at.fetch(request, may_see_results)
-    if track.kind_name != KIND.name or track.live_board is None or not may_see_reference(role, track):
-        raise Http404
-    return reference_of(track.live_board), _rule(track, measure)
-
-
-def _rule(track: Track, measure: str) -> str:
-    kind = track.kind
-    return chosen(measure, {each.name: each for each in kind.measures}, kind.headline).name
+    return readable_reference(role, track), asked_measure(measure, track).name

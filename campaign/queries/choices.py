@@ -1,9 +1,12 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from django.http import Http404
 
+from scoring.contract import Measure, Metric, View
+
 Choice = TypeVar("Choice")
+Named = TypeVar("Named", Measure, Metric, View)
 
 
 def chosen(name: str | None, choices: Mapping[str, Choice], default: Choice) -> Choice:
@@ -11,3 +14,8 @@ def chosen(name: str | None, choices: Mapping[str, Choice], default: Choice) -> 
     if name and name not in choices:
         raise Http404
     return choices[name] if name else default
+
+
+def chosen_by_name(name: str | None, choices: Sequence[Named], default: Named | None = None) -> Named:
+    """With no default, the first."""
+    return chosen(name, {each.name: each for each in choices}, default or choices[0])

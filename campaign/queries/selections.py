@@ -11,7 +11,7 @@ from django.http import Http404
 
 from campaign.models import Board, Evaluation, Phase, Track
 from campaign.permissions import Role, may_see_names, may_see_ranking
-from campaign.queries.choices import chosen
+from campaign.queries.choices import chosen, chosen_by_name
 from campaign.queries.runs import visible_views
 from scoring.contract import Measure, Metric, View
 
@@ -60,13 +60,13 @@ def select(role: Role, track: Track, asked: Mapping[str, object], now: datetime)
     if number := _text(asked, "board"):
         board = chosen(number, {str(each.number): each for each in shown_boards(track)}, board)
     views, offered = visible_views(role, track, board), runs_offered(role, phase)
-    measure = chosen(_text(asked, "measure"), {each.name: each for each in kind.measures}, kind.headline)
+    measure = chosen_by_name(_text(asked, "measure"), kind.measures, kind.headline)
     return Selection(
         board=board,
         phase=phase,
-        view=chosen(_text(asked, "view"), {each.name: each for each in views}, views[0]),
+        view=chosen_by_name(_text(asked, "view"), views),
         measure=measure,
-        sort=chosen(_text(asked, "sort"), {each.name: each for each in measure.metrics}, measure.ranked_by),
+        sort=chosen_by_name(_text(asked, "sort"), measure.metrics, measure.ranked_by),
         runs=chosen(_text(asked, "runs"), {each.value: each for each in offered}, offered[0]),
         worst_first=asked.get("order") == "worst",
         is_anonymous=asked.get("names") == "hidden" or not may_see_names(role, phase, now),

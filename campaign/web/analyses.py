@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from campaign.models import Job, Submission, Team
 from campaign.permissions import Role, may_see_errors, teams_see_errors
-from campaign.queries.choices import chosen
+from campaign.queries.choices import chosen_by_name
 from campaign.queries.runs import runs_visible_to, visible_views
 from campaign.web.access import require
 from scoring.contract import View
@@ -36,4 +36,4 @@ def analysed_view(role: Role, run: Submission, kind: AnyKind, name: str | None) 
     require(run.track.kind_name == kind.name and may_see_errors(role, run, timezone.now()))
     require(run.evaluation.job.state == Job.State.DONE)
     views = visible_views(role, run.track, run.evaluation.board)
-    return chosen(name, {each.name: each for each in views}, views[0])
+    return chosen_by_name(name, views)

@@ -7,7 +7,7 @@ from typing import IO
 from campaign.models import Campaign
 from campaign.permissions import Role
 from campaign.queries import leaderboards
-from campaign.queries.selections import Selection, runs_offered
+from campaign.queries.selections import Selection, runs_that_count
 from campaign.services.archives import exporting
 from campaign.services.archives.exporting import safe_name
 from campaign.web import exports
@@ -25,7 +25,7 @@ def _leaderboards(campaign: Campaign) -> Iterator[tuple[str, str]]:
             continue
         choices = product(enumerate(track.phases(), 1), enumerate(board.views, 1), track.kind.measures)
         for (phase_number, phase), (view_number, view), measure in choices:
-            selection = Selection(board, phase, view, measure, measure.ranked_by, runs_offered(role, phase)[0])
+            selection = Selection(board, phase, view, measure, measure.ranked_by, runs_that_count(phase))
             if places := leaderboards.places(selection):
                 folder = f"leaderboards/{track.slug}/{phase_number}-{safe_name(phase.name)}"
                 text = exports.as_csv(selection, leaderboards.rows(role, selection, places))

@@ -9,7 +9,7 @@ from django import template
 from django.conf import settings
 from django.forms import BoundField
 from django.utils import timezone
-from django.utils.formats import date_format, get_format, number_format
+from django.utils.formats import date_format, number_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
@@ -24,7 +24,7 @@ from campaign.web.markdown import render_markdown
 from scoring.contract import Measure, Metric, Metrics
 from scoring.notes import Note
 from scoring.sources import LARGEST_FILE
-from scoring.tables import Cell, Column, show, show_probability
+from scoring.tables import Cell, Column, decimal_mark, show, show_probability
 
 register = template.Library()
 register.filter("markdown", render_markdown)
@@ -59,7 +59,7 @@ def hundredths(rate: float | None) -> str:
 
 @register.filter
 def probability(p: float | None) -> str:
-    return "–" if p is None else show_probability(p).replace(".", get_format("DECIMAL_SEPARATOR"))
+    return "–" if p is None else show_probability(p).replace(".", decimal_mark(gettext))
 
 
 @register.filter

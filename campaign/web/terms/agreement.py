@@ -3,21 +3,18 @@
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 
-from campaign.models import Track
 from campaign.permissions import Role, may_see_reference, may_see_results
-from campaign.queries.terms import reference_of
 from campaign.web.access import for_role
 from campaign.web.pages import csv_download, page
-from campaign.web.terms.asking import ROWS_PER_PAGE, asked_measure, term_track, term_tracks
+from campaign.web.terms.asking import ROWS_PER_PAGE, asked_measure, readable_reference, term_track, term_tracks
 from campaign.web.terms.exhibits import agreement_table, disputed_table, majority_table
 from scoring.terms.analysis.agreement import agreement
-from scoring.terms.references import Reference
 
 
 @for_role(may_see_results)
 def overview(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
     track = term_track(role, track_slug)
-    reference, measure = _reference(role, track), asked_measure(request, track)
+    reference, measure = readable_reference(role, track), asked_measure(request.GET.get("measure"), track)
     disputed = disputed_table(reference, measure.name)
     context = {
         "track": track,
@@ -38,7 +35,7 @@ def overview(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
 @for_role(may_see_results)
 def download(request: HttpRequest, role: Role, track_slug: str, name: str) -> HttpResponse:
     track = term_track(role, track_slug)
-    reference, measure = _reference(role, track), asked_measure(request, track)
+    reference, measure = readable_reference(role, track), asked_measure(request.GET.get("measure"), track)
     if name == "matrix":
         table = agreement_table(reference, measure)
     elif name == "disputed":
@@ -48,9 +45,3 @@ def download(request: HttpRequest, role: Role, track_slug: str, name: str) -> Ht
     else:
         raise Http404
     return csv_download(table.as_csv(), f"{track.slug}-{name}-{measure.name}.csv")
-
-
-def _reference(role: Role, track: Track) -> Reference:
-    if track.live_board is None or not may_see_reference(role, track):
-        raise Http404
-    return reference_of(track.live_board)

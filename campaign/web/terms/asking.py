@@ -1,14 +1,16 @@
 """What the addresses of these pages ask for."""
 
-from django.http import HttpRequest
+from django.http import Http404
 
 from campaign.models import Track
-from campaign.permissions import Role
-from campaign.queries.choices import chosen
+from campaign.permissions import Role, may_see_reference
+from campaign.queries.choices import chosen_by_name
+from campaign.queries.terms import reference_of
 from campaign.web.access import require
 from campaign.web.views.tracks import track_of
 from scoring.contract import Measure
 from scoring.terms import KIND
+from scoring.terms.references import Reference
 
 ROWS_PER_PAGE = 200
 
@@ -23,6 +25,12 @@ def term_tracks(role: Role) -> list[Track]:
     return list(role.campaign.tracks.filter(kind_name=KIND.name).select_related("live_board"))
 
 
-def asked_measure(request: HttpRequest, track: Track) -> Measure:
+def asked_measure(name: str | None, track: Track) -> Measure:
     kind = track.kind
-    return chosen(request.GET.get("measure"), {each.name: each for each in kind.measures}, kind.headline)
+    return chosen_by_name(name, kind.measures, kind.headline)
+
+
+def readable_reference(role: Role, track: Track) -> Reference:
+    if track.kind_name != KIND.name or track.live_board is None or not may_see_reference(role, track):
+        raise Http404
+    return reference_of(track.live_board)

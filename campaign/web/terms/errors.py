@@ -49,6 +49,6 @@ def download(request: HttpRequest, role: Role, team: Team, number: int, name: st
 def _analysed(request: HttpRequest, role: Role, team: Team, number: int) -> tuple[RunExhibits, dict[str, Any]]:
     context = analysed_run(request, role, team, number, KIND)
     run = context["run"]
-    measure = asked_measure(request, run.track)
+    measure = asked_measure(request.GET.get("measure"), run.track)
     exhibits = RunExhibits(reference_of(run.evaluation.board), candidates_of(run), context["view"], measure)
     return exhibits, {**context, "measure": measure, "lists": LISTS, "track": run.track}

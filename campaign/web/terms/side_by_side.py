@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from campaign.models import Job, Submission, Team, Track
 from campaign.permissions import Role, may_see_errors, may_see_scores, may_see_team
-from campaign.queries.choices import chosen
+from campaign.queries.choices import chosen, chosen_by_name
 from campaign.queries.runs import metrics_by_view, runs_visible_to, visible_views
 from campaign.queries.terms import candidates_of, reference_of
 from campaign.web.access import for_team
@@ -46,18 +46,17 @@ def _compared(request: HttpRequest, role: Role, team: Team, track: Track) -> dic
     runs = [run for run in scored if may_see_scores(role, run, now)] if board else []
     if board is None or not runs:
         return {"track": track}
-    views, measure = visible_views(role, track, board), asked_measure(request, track)
-    view = chosen(request.GET.get("view"), {each.name: each for each in views}, views[0])
+    views, measure = visible_views(role, track, board), asked_measure(request.GET.get("measure"), track)
+    view = chosen_by_name(request.GET.get("view"), views)
     numbered = {str(run.number): run for run in runs}
     pair = [chosen(request.GET.get(side), numbered, run) for side, run in zip(_SIDES, _usual_pair(runs), strict=False)]
     sides = [
         {
-            "name": side,
             "run": run,
             "metrics": metrics_by_view(role, run, now)[view],
             "has_errors": may_see_errors(role, run, now),
         }
-        for side, run in zip(_SIDES, pair, strict=False)
+        for run in pair
     ]
     context = {"track": track, "runs": runs, "sides": sides, "views": views, "view": view, "measure": measure}
     if len(pair) == len(_SIDES) and all(side["has_errors"] for side in sides):

@@ -19,7 +19,7 @@ from campaign.permissions import (
     may_see_runs,
     may_see_team,
 )
-from campaign.queries.choices import chosen
+from campaign.queries.choices import chosen_by_name
 from campaign.queries.runs import headlines, metrics_by_view, official_ids, runs_visible_to
 from campaign.queries.significance import run_estimate
 from campaign.services import runs, standings
@@ -60,7 +60,7 @@ def detail(
         "exclusion_form": ExclusionForm(),
     }
     if results:
-        view = chosen(request.GET.get("view"), {each.name: each for each in results}, next(iter(results)))
+        view = chosen_by_name(request.GET.get("view"), list(results))
         context |= {
             "view": view,
             "headlines": {each: _headline(kind, metrics) for each, metrics in results.items()},

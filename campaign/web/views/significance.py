@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from campaign.models import Team
 from campaign.permissions import Role, may_see_results, may_see_scores, may_see_team
 from campaign.queries import leaderboards, selections, significance
-from campaign.queries.choices import chosen
+from campaign.queries.choices import chosen_by_name
 from campaign.queries.leaderboards import Place
 from campaign.queries.runs import runs_visible_to, visible_views
 from campaign.queries.selections import Runs, Selection
@@ -57,7 +57,7 @@ def interval(request: HttpRequest, role: Role, team: Team, number: int) -> HttpR
     run = get_object_or_404(runs_visible_to(role), team=team, number=number)
     require(may_see_scores(role, run, timezone.now()))
     views = visible_views(role, run.track, run.evaluation.board)
-    view = chosen(request.GET.get("view"), {each.name: each for each in views}, views[0])
+    view = chosen_by_name(request.GET.get("view"), views)
     estimate = significance.run_estimate(run.evaluation, view, run.track.kind.headline)
     return _unless_waiting(estimate.state) or page(request, role, "significance/run.html", run=run, estimate=estimate)
 
