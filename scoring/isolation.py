@@ -8,14 +8,17 @@ import sys
 import time
 from collections.abc import Callable
 from tempfile import TemporaryFile
+from threading import Thread
 from typing import TypeVar
 
 from scoring.notes import UnusableInputError
+from scoring.sources import MEBIBYTE
 
 Answer = TypeVar("Answer")
 
 _TICK_SECONDS = 0.25
 _ORPHAN_GRACE_SECONDS = 5
+_OUT_OF_MEMORY = 97  # an exit status
 # Or NumPy would take every core, and other workers need them.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 
@@ -28,14 +31,18 @@ class TimeLimitError(Exception):
     pass
 
 
-def run_apart(task: Callable[[], Answer], seconds: float, on_tick: Callable[[], None]) -> Answer:
+class MemoryLimitError(Exception):
+    pass
+
+
+def run_apart(task: Callable[[], Answer], seconds: float, mebibytes: int, on_tick: Callable[[], None]) -> Answer:
     """Run a task that can be pickled, calling `on_tick` several times a second. An error that it raises ends the task.
 
-    The task's UnusableInputError is raised here too.
+    The task's UnusableInputError is raised here too. Memory is capped on Linux only.
     """
     deadline = time.monotonic() + seconds
     with TemporaryFile() as question:
-        pickle.dump((task, seconds), question)
+        pickle.dump((task, seconds, mebibytes), question)
         question.seek(0)
         # Not multiprocessing, which would fork a threaded server or load the whole site again.
         # -P keeps the current folder off the path, and a new session keeps Ctrl-C from passing for a crash.
@@ -52,6 +59,8 @@ def run_apart(task: Callable[[], Answer], seconds: float, on_tick: Callable[[], 
                 output, errors = _wait(process, deadline, on_tick)
             finally:
                 process.kill()
+    if process.returncode == _OUT_OF_MEMORY:
+        raise MemoryLimitError
     if process.returncode != 0:
         raise CrashError(f"exit status {process.returncode}\n{errors.decode(errors='replace')[-4000:]}")
     answer: Answer | UnusableInputError = pickle.loads(output)
@@ -71,11 +80,30 @@ def _wait(process: "subprocess.Popen[bytes]", deadline: float, on_tick: Callable
 
 def _answer() -> None:
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
-    task, seconds = pickle.load(sys.stdin.buffer)
-    # If the worker is killed, nobody is left to enforce the limit but this process.
+    Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
+    task, seconds, mebibytes = pickle.load(sys.stdin.buffer)
+    # Code that never yields keeps that thread from running, but not this timer.
     faulthandler.dump_traceback_later(seconds + _ORPHAN_GRACE_SECONDS, exit=True)
+    _cap_memory(mebibytes * MEBIBYTE)
     try:
         pickle.dump(task(), answers)
     except UnusableInputError as error:
         pickle.dump(error, answers)
+    except MemoryError:
+        os._exit(_OUT_OF_MEMORY)
     answers.flush()
+
+
+def _end_with(worker_id: int) -> None:
+    """If the worker is killed, nobody waits for the answer, and another worker needs the processor."""
+    while os.getppid() == worker_id:
+        time.sleep(_TICK_SECONDS)
+    os._exit(1)
+
+
+def _cap_memory(size: int) -> None:
+    if sys.platform == "linux":
+        import resource
+
+        _, most = resource.getrlimit(resource.RLIMIT_DATA)
+        resource.setrlimit(resource.RLIMIT_DATA, (size if most == resource.RLIM_INFINITY else min(size, most), most))

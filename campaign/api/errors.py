@@ -14,6 +14,7 @@ from ninja.errors import ValidationError as ParameterError
 
 from campaign.api.shapes import Output, Remark
 from campaign.services.challenge.acting import RefusedError
+from campaign.services.rows import NotStoredError
 from scoring.notes import UnusableInputError
 
 _USUAL = {
@@ -24,6 +25,7 @@ _USUAL = {
     422: ("invalid", gettext_lazy("Some parameters cannot be used.")),
     429: ("rate-limited", gettext_lazy("There were too many requests in this minute. Try again in the next.")),
     500: ("server-error", gettext_lazy("The site has failed. Try again, or tell its administrator.")),
+    503: ("unavailable", gettext_lazy("The site’s database or storage is away or full. Try again in a moment.")),
 }
 
 
@@ -64,6 +66,7 @@ def handle_errors(api: NinjaAPI) -> None:
     api.exception_handler(HttpError)(lambda _request, error: ApiError(error.status_code).response())
     api.exception_handler(ParameterError)(lambda _request, error: _invalid_parameters(error))
     api.exception_handler(ValidationError)(lambda _request, error: _refused(error))
+    api.exception_handler(NotStoredError)(lambda _request, _error: ApiError(503).response())
     api.exception_handler(UnusableInputError)(lambda _request, error: _unusable_file(error))
 
 
@@ -76,8 +79,8 @@ def errors_in_one_shape(
         response = get_response(request)
         if request.path_info.startswith("/api/"):
             if response.status_code in _USUAL and not isinstance(response, JsonResponse):
-                allowed = {"Allow": response["Allow"]} if "Allow" in response else None
-                response = ApiError(response.status_code, headers=allowed).response()
+                kept = {name: response[name] for name in ("Allow", "Retry-After") if name in response}
+                response = ApiError(response.status_code, headers=kept).response()
             add_never_cache_headers(response)
         return response
 

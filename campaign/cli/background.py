@@ -1,74 +1,89 @@
-"""The threads that `joute serve` runs beside the web server, and `joute worker` beside Celery."""
+"""The threads that `joute serve`, `joute worker` and `joute sweeper` run in the background."""
 
 import logging
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from threading import Event, Thread
 
 from django.conf import settings
 from django.db import close_old_connections
 from django.utils import timezone
 
-from campaign.services import digests, outbox, reminders, worker
+from campaign.models import Heartbeat
+from campaign.queries.health import DATABASE_OUTAGES
+from campaign.services import digests, heartbeats, outbox, reminders, worker
 
-BUILT_IN_WORKERS = 2
+_BUILT_IN_WORKERS = 2
 _POLL_SECONDS = 0.25
-_SWEEPS_PER_LEASE = 4
+_BEATS_PER_LEASE = 4
 _REMINDER_SECONDS = 60
 _GATHERING_SECONDS = 5
 _PAUSE_AFTER_ERROR_SECONDS = 2
+
+Chore = tuple[Callable[[], bool | None], float]
+"""A step to repeat, and the pause after it, which is skipped if it says that there was work."""
 
 logger = logging.getLogger(__name__)
 
 
 @contextmanager
-def background_work() -> Iterator[None]:
-    stop = Event()
-    threads = [_repeating(worker.sweep, settings.LEASE_SECONDS / _SWEEPS_PER_LEASE, stop)]
-    threads += [_repeating(lambda: reminders.remind(timezone.now()), _REMINDER_SECONDS, stop)]
-    if not settings.REDIS_URL:
-        threads += _mailing(stop)
-        threads += [_repeating(lambda: worker.run_next_job(stop), _POLL_SECONDS, stop) for _ in range(BUILT_IN_WORKERS)]
-    with _stopping(threads, stop):
+def sweeping() -> Iterator[None]:
+    """Any number of processes can sweep at once."""
+    chores: list[Chore] = [
+        (worker.sweep, _beat_seconds()),
+        (lambda: reminders.remind(timezone.now()), _REMINDER_SECONDS),
+    ]
+    with _on_duty(Heartbeat.Duty.SWEEPER, chores, Event()):
         yield
 
 
-def mail_work() -> AbstractContextManager[None]:
-    """Not a Celery task: a worker takes one at a time, so a mail server that hangs would hold up its scoring."""
-    stop = Event()
-    return _stopping(_mailing(stop), stop)
+@contextmanager
+def working() -> Iterator[None]:
+    """Mail is not a task of Celery's: a mail server that hangs would hold up scoring."""
+    chores: list[Chore]
+    if settings.REDIS_URL:
+        from campaign import tasks
 
-
-def _mailing(stop: Event) -> list[Thread]:
-    if not settings.HAS_MAIL:
-        return []
-    gathering = _repeating(lambda: digests.gather(timezone.now()), _GATHERING_SECONDS, stop)
-    return [gathering, _repeating(outbox.send_next, _POLL_SECONDS, stop)]
+        stop, chores = tasks.stop, [(tasks.take_a_job, _beat_seconds())]
+    else:
+        stop = Event()
+        chores = [(lambda: worker.run_next_job(stop), _POLL_SECONDS)] * _BUILT_IN_WORKERS
+    if settings.HAS_MAIL:
+        chores += [(lambda: digests.gather(timezone.now()), _GATHERING_SECONDS), (outbox.send_next, _POLL_SECONDS)]
+    with _on_duty(Heartbeat.Duty.WORKER, chores, stop):
+        yield
 
 
 @contextmanager
-def _stopping(threads: list[Thread], stop: Event) -> Iterator[None]:
+def _on_duty(duty: Heartbeat.Duty, chores: Sequence[Chore], stop: Event) -> Iterator[None]:
+    beating = (lambda: heartbeats.beat(duty), _beat_seconds())
+    threads = [Thread(target=_repeat, args=[*chore, stop], daemon=True) for chore in (beating, *chores)]
+    for thread in threads:
+        thread.start()
     try:
         yield
     finally:
         stop.set()
         for thread in threads:
             thread.join(timeout=5)
+        close_old_connections()
+        with suppress(*DATABASE_OUTAGES):
+            heartbeats.sign_off(duty)
 
 
-def _repeating(step: Callable[[], bool | None], pause: float, stop: Event) -> Thread:
-    """Repeat the step until told to stop, with a pause unless it says that there was work."""
+def _repeat(step: Callable[[], bool | None], pause: float, stop: Event) -> None:
+    while not stop.is_set():
+        try:
+            if not step():
+                stop.wait(pause)
+            continue
+        except DATABASE_OUTAGES as error:
+            logger.warning("Waiting for the database: %s", error)
+        except Exception:
+            logger.exception("Background work failed, and will be tried again")
+        close_old_connections()
+        stop.wait(_PAUSE_AFTER_ERROR_SECONDS)
 
-    def repeat() -> None:
-        while not stop.is_set():
-            try:
-                if not step():
-                    stop.wait(pause)
-            except Exception:
-                logger.exception("Background work failed, and will be tried again")
-                close_old_connections()
-                stop.wait(_PAUSE_AFTER_ERROR_SECONDS)
 
-    thread = Thread(target=repeat, daemon=True)
-    thread.start()
-    return thread
+def _beat_seconds() -> float:
+    return settings.LEASE_SECONDS / _BEATS_PER_LEASE

@@ -3,6 +3,7 @@ import ipaddress
 import os
 import signal
 import sys
+from contextlib import nullcontext
 from typing import Any
 
 from django.conf import settings
@@ -32,7 +33,7 @@ def main(words: list[str]) -> int:
         os.environ.setdefault("JOUTE_ALLOWED_HOSTS", "*")
     load_site(arguments.data_dir / "demo" if arguments.demo else arguments.data_dir)
 
-    from campaign.cli.background import background_work
+    from campaign.cli.background import sweeping, working
 
     server = _listen(arguments.host, arguments.port)
     _prepare_storage()
@@ -40,7 +41,7 @@ def main(words: list[str]) -> int:
     address = settings.SITE_URL or f"http://{'localhost' if host in ('0.0.0.0', '[::]') else host}:{arguments.port}"
     print(_welcome(address, _load_demo() if arguments.demo else _invite_administrator(address)), flush=True)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with background_work():
+    with sweeping(), nullcontext() if settings.REDIS_URL else working():
         server.run()
     return 0
 

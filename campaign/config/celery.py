@@ -1,14 +1,34 @@
 """Celery only wakes workers. The jobs themselves are rows, so a lost message loses nothing."""
 
+import logging
+import time
+
 from celery import Celery
 from django.conf import settings
+from kombu import Connection
+from kombu.exceptions import KombuError
+from redis import RedisError
 
 WORK_TASK = "joute.work"
+
+_OUTAGES = (KombuError, RedisError, OSError)
+_RESPITE_SECONDS = 5
+_respite_ends = 0.0
+
+logger = logging.getLogger(__name__)
 
 app = Celery("joute", include=["campaign.tasks"])
 app.conf.update(
     broker_url=settings.REDIS_URL,
     broker_connection_max_retries=None,
+    broker_transport_options={
+        # Otherwise a task that ends while Redis is down is never acknowledged, and its worker takes no other.
+        "ack_emulation": False,
+        # A connection whose other end has vanished must not be waited on for ever.
+        "socket_timeout": 10,
+        "socket_connect_timeout": 5,
+        "socket_keepalive": True,
+    },
     task_default_queue="joute",
     task_ignore_result=True,
     # Scoring has a process of its own already. A prefork pool would add only its occasional hang at shutdown.
@@ -22,7 +42,29 @@ app.conf.update(
 
 
 def send_wake_up() -> None:
-    """Fails within seconds even if Redis accepts the connection and never answers."""
-    impatient = {"socket_timeout": 1, "socket_connect_timeout": 1, "max_retries": 0}
-    with app.connection_for_write(settings.REDIS_URL, transport_options=impatient) as connection:
-        app.send_task(WORK_TASK, connection=connection, retry=False)
+    """If Redis is away, the sweeper tries again later."""
+    global _respite_ends
+    # A Redis that hangs would otherwise hold up every upload, and so every thread of the web server.
+    if time.monotonic() < _respite_ends:
+        return
+    try:
+        with _impatient_connection() as connection:
+            app.send_task(WORK_TASK, connection=connection, retry=False)
+    except _OUTAGES as error:
+        _respite_ends = time.monotonic() + _RESPITE_SECONDS
+        logger.warning("Redis did not take a message, so jobs wait in the database: %s", error)
+
+
+def redis_answers() -> bool:
+    try:
+        with _impatient_connection() as connection:
+            connection.connect()
+    except _OUTAGES:
+        return False
+    return True
+
+
+def _impatient_connection() -> Connection:
+    """It fails within seconds even if Redis accepts it and never answers."""
+    options = {"socket_timeout": 1, "socket_connect_timeout": 1, "max_retries": 0}
+    return app.connection_for_write(settings.REDIS_URL, transport_options=options)

@@ -157,7 +157,9 @@ if DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3":
         "init_command": "PRAGMA journal_mode=WAL",
     }
 elif DATABASES["default"].get("ENGINE") == "django.db.backends.postgresql":
-    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+    # A server that vanishes without closing its connections is noticed within half a minute.
+    _timeouts = {"connect_timeout": 5, "keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 25_000}
+    DATABASES["default"]["OPTIONS"] = _timeouts | DATABASES["default"].get("OPTIONS", {})
 else:
     raise ImproperlyConfigured("DATABASE_URL must look like postgres://USER:PASSWORD@HOST:5432/NAME")
 DATABASES["default"].update(CONN_MAX_AGE=60, CONN_HEALTH_CHECKS=True)
@@ -184,6 +186,7 @@ REDIS_URL: str = env.str("REDIS_URL", default="")
 if REDIS_URL and urlsplit(REDIS_URL).scheme not in ("redis", "rediss"):
     raise ImproperlyConfigured("REDIS_URL must look like redis://HOST:6379/0")
 JOB_SECONDS = _whole_number("JOUTE_JOB_SECONDS", default=600, least=1)
+JOB_MEBIBYTES = _whole_number("JOUTE_JOB_MEBIBYTES", default=4096, least=256)
 LEASE_SECONDS = _whole_number("JOUTE_LEASE_SECONDS", default=20, least=1)
 RETRY_PAUSE_SECONDS = LEASE_SECONDS / 4
 

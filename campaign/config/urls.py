@@ -7,3 +7,4 @@ urlpatterns = [
     path("api/v1/", api.urls),
     path("accounts/", include("allauth.account.urls")),
 ]
+handler500 = "campaign.web.outages.unavailable_or_broken"

@@ -4,6 +4,7 @@ from campaign.models.annotators import Annotator
 from campaign.models.audit import AuditEntry
 from campaign.models.campaigns import Campaign
 from campaign.models.challenges import Challenge, Entry
+from campaign.models.heartbeats import Heartbeat
 from campaign.models.imports import Import, ImportFile
 from campaign.models.initials import InitialRevision, InitialUtterance
 from campaign.models.invitations import Invitation
@@ -31,6 +32,7 @@ __all__ = [
     "Entry",
     "Evaluation",
     "Extension",
+    "Heartbeat",
     "Import",
     "ImportFile",
     "InitialRevision",

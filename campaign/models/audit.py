@@ -63,6 +63,7 @@ class AuditEntry(models.Model):
         SETTLEMENT = "settlement", _("Settled utterances")
         PAST = "past", _("Past campaign")
         ARCHIVE = "archive", _("Imported archive")
+        JOB = "job", _("Job")
 
     class Action(models.TextChoices):
         ADDED = "added", _("Added")
@@ -72,6 +73,7 @@ class AuditEntry(models.Model):
         EXPORTED = "exported", _("Exported")
         COPIED = "copied", _("Copied for another edition")
         SCORED_AGAIN = "scored-again", _("Scored again")
+        TRIED_AGAIN = "tried-again", _("Tried again")
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="audit_entries")
     created_at = models.DateTimeField(default=timezone.now)

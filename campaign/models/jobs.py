@@ -17,7 +17,15 @@ class Job(models.Model):
         DONE = "done", _("Done")
         FAILED = "failed", pgettext_lazy("a state", "Failed")
 
+    class Breakdown(models.TextChoices):
+        """The codes of the failures that no fault in a file explains, so that trying again may help."""
+
+        GAVE_UP = "gave-up"
+        TIME_LIMIT = "time-limit"
+        MEMORY_LIMIT = "memory-limit"
+
     UNFINISHED = (State.QUEUED, State.RUNNING)
+    ORDER = ("gives_way", "is_background", "turn", "pk")
 
     # Whose turn it takes. An organiser's upload has no team.
     team = models.ForeignKey(Team, models.PROTECT, related_name="jobs", null=True, blank=True)
@@ -30,6 +38,9 @@ class Job(models.Model):
     attempts = models.PositiveSmallIntegerField(default=0)
     lease = models.UUIDField(null=True, blank=True)
     lease_ends_at = models.DateTimeField(null=True, blank=True)
+    # The process that claimed it last, as its heartbeat names it.
+    worker = models.CharField(max_length=300, blank=True)
+    # Why it failed or, while it is queued, why it was put back.
     stored_failure = models.JSONField(default=list, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -45,4 +56,8 @@ class Job(models.Model):
 
     @property
     def failure(self) -> list[Note]:
-        return restored(self.stored_failure)
+        return restored(self.stored_failure) if self.state == self.State.FAILED else []
+
+    @property
+    def hitches(self) -> list[Note]:
+        return restored(self.stored_failure) if self.state == self.State.QUEUED else []

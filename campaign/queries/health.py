@@ -1,4 +1,20 @@
-from django.db import Error, connection
+"""Whether the database, the workers and the sweepers answer."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import Error, InterfaceError, OperationalError, connection
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.functions import Now
+
+from campaign.models import Heartbeat, Job
+
+DATABASE_OUTAGES = (OperationalError, InterfaceError)
+REMEMBERED = timedelta(hours=1)
+"""How long a silent process stays on the list."""
+
+_SQLITE_SHORTAGES = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_BUSY")
+_POSTGRESQL_SHORTAGES = "53"  # the class "insufficient resources"
 
 
 def database_answers() -> bool:
@@ -8,3 +24,23 @@ def database_answers() -> bool:
     except Error:
         return False
     return True
+
+
+def is_shortage(error: Exception) -> bool:
+    """Whether the database lacks disk, memory or a lock. It then answers, but cannot write."""
+    code = getattr(error.__cause__, "sqlite_errorname", None) or getattr(error.__cause__, "sqlstate", None) or ""
+    return code.startswith((*_SQLITE_SHORTAGES, _POSTGRESQL_SHORTAGES))
+
+
+def beating() -> QuerySet[Heartbeat]:
+    return Heartbeat.objects.filter(_is_recent())
+
+
+def processes() -> QuerySet[Heartbeat]:
+    """Each with `is_alive` and `is_busy`."""
+    is_busy = Exists(Job.objects.filter(state=Job.State.RUNNING, worker=OuterRef("process")))
+    return Heartbeat.objects.filter(seen_at__gte=Now() - REMEMBERED).annotate(is_alive=_is_recent(), is_busy=is_busy)
+
+
+def _is_recent() -> Q:
+    return Q(seen_at__gte=Now() - timedelta(seconds=settings.LEASE_SECONDS))

@@ -1,6 +1,5 @@
 """The queue. Each change of state is one conditional update, so any number of workers can share it."""
 
-import logging
 import uuid
 from collections.abc import Sequence
 from datetime import timedelta
@@ -14,19 +13,18 @@ from django.db.models.functions import Now
 
 from campaign.models import Evaluation, Job
 from campaign.models.notes import stored
-from campaign.services import notifications
+from campaign.services import heartbeats, notifications
 from scoring.notes import Note, translatable
 
 MOST_ATTEMPTS = 3
 GAVE_UP = Note(
-    "gave-up",
+    Job.Breakdown.GAVE_UP.value,
     translatable("The work broke down %(count)s times. The cause is in the server’s log: please tell the organisers."),
     {"count": MOST_ATTEMPTS},
 )
+_INTERRUPTED = Note("interrupted", translatable("The last attempt broke down, or its worker was lost."))
 
 _PICK_UP_TIME = timedelta(milliseconds=300)
-
-logger = logging.getLogger(__name__)
 
 
 class LeaseLostError(Exception):
@@ -50,25 +48,18 @@ def enqueue(team_ids: Sequence[int | None], *, is_background: bool = False, give
 
 
 def wake_a_worker() -> None:
-    """The built-in worker polls, and needs no waking. If Redis is away, the sweeper tries again later."""
-    if not settings.REDIS_URL or not _queued().exists():
-        return
-    from kombu.exceptions import KombuError
-    from redis import RedisError
+    """The built-in worker polls, and needs no waking."""
+    if settings.REDIS_URL and _queued().exists():
+        from campaign.config.celery import send_wake_up
 
-    from campaign.config.celery import send_wake_up
-
-    try:
         send_wake_up()
-    except (KombuError, RedisError, OSError) as error:
-        logger.warning("Redis did not take a message, so jobs wait in the database: %s", error)
 
 
 def claim() -> Job | None:
-    while job := _queued().order_by("gives_way", "is_background", "turn", "pk").first():
+    while job := _queued().order_by(*Job.ORDER).first():
         job.lease = uuid.uuid4()
-        changes = {"state": Job.State.RUNNING, "lease": job.lease, "attempts": F("attempts") + 1}
-        if _queued().filter(pk=job.pk).update(**changes, lease_ends_at=_lease_end()):
+        changes = {"state": Job.State.RUNNING, "lease": job.lease, "attempts": F("attempts") + 1, "stored_failure": []}
+        if _queued().filter(pk=job.pk).update(**changes, lease_ends_at=_lease_end(), worker=heartbeats.this_process()):
             return job
     return None
 
@@ -106,10 +97,10 @@ def revive(failed: QuerySet[Job]) -> None:
     transaction.on_commit(wake_a_worker)
 
 
-def hand_back(job: Job) -> None:
+def hand_back(job: Job, hitches: Sequence[Note]) -> None:
     """The worker was stopped or cut off through no fault of the job's, so this attempt is not counted."""
     with transaction.atomic():
-        _held(job).update(state=Job.State.QUEUED, not_before=_after_a_pause())
+        _put_back(_held(job), hitches)
         Job.objects.filter(pk=job.pk, attempts__gt=0).update(attempts=F("attempts") - 1)
 
 
@@ -124,7 +115,12 @@ def _requeue(running: QuerySet[Job]) -> None:
     if spent := list(running.filter(attempts__gte=MOST_ATTEMPTS).values_list("pk", flat=True)):
         cancel(running.filter(pk__in=spent), GAVE_UP)
         notifications.runs_failed(Evaluation.objects.filter(job__in=spent))
-    running.filter(attempts__lt=MOST_ATTEMPTS).update(state=Job.State.QUEUED, not_before=_after_a_pause())
+    _put_back(running.filter(attempts__lt=MOST_ATTEMPTS), [_INTERRUPTED])
+
+
+def _put_back(running: QuerySet[Job], hitches: Sequence[Note]) -> None:
+    after_a_pause = Now() + timedelta(seconds=settings.RETRY_PAUSE_SECONDS)
+    running.update(state=Job.State.QUEUED, not_before=after_a_pause, stored_failure=stored(hitches))
 
 
 def _queued() -> QuerySet[Job]:
@@ -138,10 +134,6 @@ def _held(job: Job) -> QuerySet[Job]:
 def _update_held(job: Job, **changes: Any) -> None:
     if not _held(job).update(**changes):
         raise LeaseLostError
-
-
-def _after_a_pause() -> Combinable:
-    return Now() + timedelta(seconds=settings.RETRY_PAUSE_SECONDS)
 
 
 def _lease_end() -> Combinable:

@@ -18,6 +18,11 @@ Row = TypeVar("Row", bound=models.Model)
 logger = logging.getLogger(__name__)
 
 
+class NotStoredError(ValidationError):
+    def __init__(self) -> None:
+        super().__init__(_("The site could not store the file. Try again, or tell its administrator."))
+
+
 def save(row: models.Model, fields: Iterable[str] | None = None) -> None:
     """Name the fields when editing a row that others may be changing too."""
     row.validate_constraints()
@@ -73,8 +78,8 @@ def _write(row: StoredFile, content: "File[Any]") -> None:
     try:
         row.file.save(row.file_name, content, save=False)
     except OSError as error:
-        logger.exception("An upload could not be stored")
-        raise ValidationError(_("The site could not store the file. Try again, or tell its administrator.")) from error
+        logger.error("An upload could not be stored: %s", error)
+        raise NotStoredError from error
 
 
 def remove_files(names: Iterable[str | None]) -> None:

@@ -11,28 +11,33 @@ from threading import Event
 from typing import Any, TypeVar
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from campaign.models import Board, Evaluation, Import, Job, PairComparison, RankingComparison, Score
-from campaign.queries.health import database_answers
+from campaign.queries.health import DATABASE_OUTAGES, database_answers, is_shortage
 from campaign.services import boards, jobs, significance
 from campaign.services.challenge import imports
 from scoring.contract import Metrics
-from scoring.isolation import TimeLimitError, run_apart
+from scoring.isolation import MemoryLimitError, TimeLimitError, run_apart
 from scoring.notes import Note, UnusableInputError, translatable
 
 Result = TypeVar("Result")
 
-_OUTAGES = (OperationalError, InterfaceError)
 _RENEWALS_PER_LEASE = 4
+_OUTAGE_PAUSE_SECONDS = 1
 _PATIENCE = timedelta(hours=6)
+_NO_FILES = Note("no-files", translatable("A worker could not reach the files, or its disk is full."))
+_OTHER_SCORER = Note("other-scorer", translatable("A worker has another version of the scorer, and must be upgraded."))
 
 logger = logging.getLogger(__name__)
 
 
 class _NotNowError(Exception):
     """This worker cannot go on for the moment, and the job is not to blame."""
+
+    def __init__(self, *hitches: Note) -> None:
+        self.hitches = hitches
 
 
 class _OtherScorerError(Exception):
@@ -47,8 +52,10 @@ def run_next_job(stop: Event) -> bool:
     jobs.wake_a_worker()  # if more jobs wait, another worker starts on them now
     try:
         _attempt(job, stop)
-    except (_NotNowError, jobs.LeaseLostError):
-        jobs.hand_back(job)
+    except (_NotNowError, jobs.LeaseLostError) as error:
+        hitches = error.hitches if isinstance(error, _NotNowError) else ()
+        with suppress(_NotNowError):  # stopped during an outage: the lease will run out
+            _outlasting_outages(lambda: jobs.hand_back(job, hitches), stop)
     except Exception:
         logger.exception("Job %s broke down", job.pk)
         jobs.retry_or_give_up(job)
@@ -67,20 +74,22 @@ def sweep() -> None:
 def _attempt(job: Job, stop: Event) -> None:
     try:
         task, conclude = _outlasting_outages(lambda: _work_of(job), stop)
+        answer = run_apart(task, settings.JOB_SECONDS, settings.JOB_MEBIBYTES, _lease_keeper(job, stop))
+        _outlasting_outages(lambda: conclude(job, answer), stop)
     except (OSError, _OtherScorerError) as error:
-        # The uploads may be unmounted, or this worker not yet upgraded. But every job must end.
+        # The uploads may be unmounted, a disk full, or this worker not yet upgraded. But every job must end.
         if timezone.now() - job.created_at > _PATIENCE:
             raise
         logger.warning("Job %s must wait: %s", job.pk, error)
-        raise _NotNowError from error
-    try:
-        answer = run_apart(task, settings.JOB_SECONDS, _lease_keeper(job, stop))
-        _outlasting_outages(lambda: conclude(job, answer), stop)
+        raise _NotNowError(_NO_FILES if isinstance(error, OSError) else _OTHER_SCORER) from error
     except UnusableInputError as error:
         reasons = error.problems
     except TimeLimitError:
         template = translatable("The work was stopped at the time limit of %(seconds)s seconds.")
-        reasons = [Note("time-limit", template, {"seconds": f"{settings.JOB_SECONDS:g}"})]
+        reasons = [Note(Job.Breakdown.TIME_LIMIT.value, template, {"seconds": f"{settings.JOB_SECONDS:g}"})]
+    except MemoryLimitError:
+        template = translatable("The work was stopped at the memory limit of %(limit)s MiB.")
+        reasons = [Note(Job.Breakdown.MEMORY_LIMIT.value, template, {"limit": settings.JOB_MEBIBYTES})]
     else:
         return
     _outlasting_outages(lambda: jobs.fail(job, reasons), stop)
@@ -137,28 +146,28 @@ def _lease_keeper(job: Job, stop: Event) -> Callable[[], None]:
             if time.monotonic() - renewed_at >= settings.LEASE_SECONDS / _RENEWALS_PER_LEASE:
                 renewed_at = time.monotonic()
                 jobs.renew(job)
-        except _OUTAGES:
+        except DATABASE_OUTAGES:
             _reconnect_next_time()
 
     return keep
 
 
 def _outlasting_outages(action: Callable[[], Result], stop: Event) -> Result:
-    was_answering = False
+    seemed_well = False
     while True:
         try:
             return action()
-        except _OUTAGES as error:
+        except DATABASE_OUTAGES as error:
             _reconnect_next_time()
-            # Twice in a row from a database that answers, the error is no outage.
-            if (is_answering := database_answers()) and was_answering:
+            # Twice in a row from a database that seems well, the error is no outage.
+            if (seems_well := database_answers() and not is_shortage(error)) and seemed_well:
                 raise
-            was_answering = is_answering
+            seemed_well = seems_well
             logger.warning("Waiting for the database: %s", error)
-            if stop.wait(1):
+            if stop.wait(_OUTAGE_PAUSE_SECONDS):
                 raise _NotNowError from error
 
 
 def _reconnect_next_time() -> None:
-    with suppress(*_OUTAGES):
+    with suppress(*DATABASE_OUTAGES):
         connection.close()

@@ -35,6 +35,20 @@ class Peak:
         return _line(self, f"{self.mebibytes:.0f} MiB")
 
 
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: float
+    target: float | None = None
+
+    @property
+    def is_missed(self):
+        return self.target is not None and self.value > self.target
+
+    def __str__(self):
+        return _line(self, f"{self.value:.3g}")
+
+
 def _line(result, figures):
     if result.target is None:
         return f"{'':<7}{result.name}: {figures}"

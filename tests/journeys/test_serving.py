@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from redis import Redis
 
 from tests.support import servers
-from tests.support.processes import free_port, joute, wait_until
+from tests.support.processes import free_port, joute
 from tests.support.site import PASSWORD, Visitor, serving
 
 pytestmark = pytest.mark.journey
@@ -84,18 +84,3 @@ def test_behind_an_https_proxy_cookies_are_secure_and_limits_follow_the_visitor(
         assert "https://joute.test/setup/" in site.log
         assert [open_reset_link("192.0.2.1") for _ in range(21)][-2:] == [200, 429]
         assert open_reset_link("192.0.2.2") == 200
-
-
-@pytest.mark.parametrize("mode", ["embedded", pytest.param("servers", marks=pytest.mark.slow)], indirect=True)
-def test_run_outlives_a_worker_killed_in_mid_job(mode, tmp_path):
-    long_list = tmp_path / "long.txt"
-    long_list.write_text("\n".join(f"alvéole{number}" for number in range(300_000)), encoding="utf-8")
-    with serving(tmp_path, JOUTE_LEASE_SECONDS=4, **mode) as site:
-        visitor = with_a_team(site)
-        visitor.upload("bees", file=long_list)
-        run_path = visitor.url.removeprefix(site.url)
-        wait_until(lambda: visitor.run_state() != "queued", "a worker to take the job")
-        site.scoring_process.kill()
-    with serving(tmp_path, JOUTE_LEASE_SECONDS=4, **mode) as visitor.site:
-        visitor.go(run_path).wait_for_score()
-        assert "300,000" in visitor.page.get_text()

@@ -1,4 +1,5 @@
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -15,11 +16,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_until(condition, what, seconds=60):
+def wait_until(condition, what, seconds=60, pause=0.05):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.05)
+        time.sleep(pause)
     return result
 
 
@@ -37,17 +38,57 @@ def joute(*words, cwd=None, **variables):
     )
 
 
-@contextmanager
-def running(command, log, ready, **options):
-    """A process whose output goes to the file `log`, from the moment that it has printed `ready`."""
-    with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output, **options) as process:
+class Service:
+    """A process that can be stopped and started again. It writes to the file `log`, and is up once it says `ready`."""
+
+    def __init__(self, command, log, ready, **options):
+        self.command, self.log, self.ready, self.options = command, log, ready, options
+        self.process = None
+        log.write_text("")
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+
+    @property
+    def is_running(self):
+        return self.process is not None and self.process.poll() is None
+
+    def start(self):
+        earlier = self.log.read_text().count(self.ready)
+        with self.log.open("a") as output:
+            self.process = subprocess.Popen(self.command, stdout=output, stderr=output, **self.options)
+
+        def is_up():
+            return self.log.read_text().count(self.ready) > earlier
+
         try:
-            wait_until(lambda: ready in log.read_text() or process.poll() is not None, f"{command} to start")
-            assert process.poll() is None, log.read_text()
-            yield process
-        finally:
-            process.terminate()
+            wait_until(lambda: is_up() or not self.is_running, f"{self.command} to start")
+            assert is_up(), self.log.read_text()
+        except BaseException:
+            self.kill()
+            raise
+
+    def stop(self, how=signal.SIGTERM):
+        if self.is_running:
+            self.process.send_signal(how)
             try:
-                process.wait(20)
+                self.process.wait(20)
             finally:
-                process.kill()
+                self.kill()
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    @contextmanager
+    def frozen(self):
+        """Its sockets stay open, and it answers nothing."""
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.process.send_signal(signal.SIGCONT)

@@ -12,7 +12,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.support.needs import program
-from tests.support.processes import free_port, running
+from tests.support.processes import Service, free_port
 
 
 @contextmanager
@@ -26,23 +26,25 @@ def postgresql():
         creation = [initdb, "--no-sync", "--auth=trust", "--username=joute", "--encoding=UTF8", "data"]
         subprocess.run(creation, check=True, capture_output=True, **options)
         command = [postgres, "-D", "data", "-F", "-h", "127.0.0.1", "-p", str(port), "-k", ""]
-        with running(command, folder / "log", "ready to accept connections", **options):
-            yield f"postgres://joute@127.0.0.1:{port}/postgres"
+        with Service(command, folder / "log", "ready to accept connections", **options) as server:
+            server.url = f"postgres://joute@127.0.0.1:{port}/postgres"
+            yield server
 
 
 @contextmanager
 def redis():
-    server, port = program("redis-server", "valkey-server"), free_port()
+    redis_server, port = program("redis-server", "valkey-server"), free_port()
     with TemporaryDirectory() as name:
-        command = [server, "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-        with running(command, Path(name) / "log", "Ready to accept connections", cwd=name):
-            yield f"redis://127.0.0.1:{port}/0"
+        command = [redis_server, "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+        with Service(command, Path(name) / "log", "Ready to accept connections", cwd=name) as server:
+            server.url = f"redis://127.0.0.1:{port}/0"
+            yield server
 
 
 @contextmanager
 def both():
-    with postgresql() as database_url, redis() as redis_url:
-        yield {"DATABASE_URL": database_url, "REDIS_URL": redis_url}
+    with postgresql() as database, redis() as broker:
+        yield {"DATABASE_URL": database.url, "REDIS_URL": broker.url}
 
 
 if __name__ == "__main__":

@@ -4,12 +4,11 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from subprocess import Popen
 from tempfile import TemporaryDirectory
 
 import mechanicalsoup
 
-from tests.support.processes import JOUTE, clean_environment, free_port, joute, running, wait_until
+from tests.support.processes import JOUTE, Service, clean_environment, free_port, joute, wait_until
 
 PASSWORD = "a long enough phrase"
 
@@ -19,7 +18,6 @@ class Site:
     url: str
     folder: Path
     environment: dict
-    scoring_process: Popen | None = None
 
     @property
     def log(self):
@@ -30,11 +28,11 @@ class Site:
 
 
 def celery_worker(data_dir, log, environment):
-    return running([JOUTE, "worker", "--data-dir", data_dir], log, "Scoring the uploads", env=environment)
+    return Service([JOUTE, "worker", "--data-dir", data_dir], log, "Scoring the uploads", env=environment)
 
 
 @cache
-def _empty_database():
+def empty_database():
     with TemporaryDirectory() as folder:
         assert joute("manage", "migrate", JOUTE_DATA_DIR=folder).returncode == 0
         return (Path(folder) / "joute.sqlite3").read_bytes()
@@ -46,14 +44,13 @@ def serving(folder, *flags, command=JOUTE, with_worker=True, from_nothing=False,
     port, data = free_port(), folder / ("data/demo" if "--demo" in flags else "data")
     if not (from_nothing or data.exists()):
         data.mkdir(parents=True)
-        (data / "joute.sqlite3").write_bytes(_empty_database())
+        (data / "joute.sqlite3").write_bytes(empty_database())
     site = Site(f"http://127.0.0.1:{port}", folder, clean_environment(**variables))
     words = [command, "serve", "--port", str(port), "--data-dir", folder / "data", *flags]
     with ExitStack() as stack:
-        server = running(words, folder / "serve.log", "Joute is at", env=site.environment, cwd=folder)
-        site.scoring_process = stack.enter_context(server)
+        stack.enter_context(Service(words, folder / "serve.log", "Joute is at", env=site.environment, cwd=folder))
         if with_worker and "REDIS_URL" in variables:
-            site.scoring_process = stack.enter_context(site.worker())
+            stack.enter_context(site.worker())
         yield site
     assert "Traceback" not in site.log, site.log
 

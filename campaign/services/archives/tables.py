@@ -19,6 +19,7 @@ LEFT_OUT = {
     models.Invitation: "Whoever holds a link can use it.",
     **dict.fromkeys([models.Token, models.Notification, models.Mail], "It belongs to an account of one site."),
     models.RequestCount: "It belongs to one site's rate limits.",
+    models.Heartbeat: "It belongs to one site's queue.",
     **dict.fromkeys([models.ItemCounts, models.RankingComparison, models.PairComparison], "Workers compute it again."),
 }
 
@@ -109,7 +110,8 @@ COMMON = [
             queued_at="created_at",
         ),
         left_out=dict.fromkeys(
-            ["turn", "not_before", "attempts", "lease", "lease_ends_at", "gives_way"], "It belongs to one site's queue."
+            ["turn", "not_before", "attempts", "lease", "lease_ends_at", "worker", "gives_way"],
+            "It belongs to one site's queue.",
         ),
         complete=completing.take_turns,
     ),

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.db.models.functions import Now
 
-from campaign.cli.background import background_work
+from campaign.cli.background import working
 from campaign.models import Campaign, Invitation, Mail, Score
 from campaign.services import invitations, outbox, tracks
 from tests.support import make
@@ -79,7 +79,7 @@ def test_workers_that_race_send_each_mail_once(transactional_db, server):
 
 
 def test_workers_score_while_the_mail_server_hangs_and_then_send(transactional_db, cast, server, settings, tmp_path):
-    settings.MAIL_PAUSE_MINUTES, workers = 0, background_work()
+    settings.MAIL_PAUSE_MINUTES, workers = 0, working()
     if settings.REDIS_URL:
         mail = {"EMAIL_URL": f"smtp://127.0.0.1:{server.port}", "JOUTE_URL": "http://testserver"}
         environment = worker_environment(JOUTE_MAIL_PAUSE_MINUTES=0, **mail)

@@ -1,4 +1,6 @@
 import socket
+import sqlite3
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from threading import Event, Timer
@@ -8,6 +10,7 @@ from django.db import OperationalError, connection
 from django.utils import timezone
 
 import scoring.terms
+from campaign.config import celery
 from campaign.models import Job, Score
 from campaign.services import jobs, worker
 from tests.support import make
@@ -70,11 +73,11 @@ def test_dead_workers_job_is_taken_back_only_when_its_lease_ends(work, cast):
 def test_worker_that_lost_its_lease_commits_nothing(cast, monkeypatch):
     run, run_apart = make.run(cast.team, "ruche"), worker.run_apart
 
-    def overtaken(task, seconds, on_tick):
+    def overtaken(*arguments):
         expire_leases()
         worker.sweep()
         jobs.claim()
-        return run_apart(task, seconds, on_tick)
+        return run_apart(*arguments)
 
     monkeypatch.setattr(worker, "run_apart", overtaken)
     worker.run_next_job(Event())
@@ -115,6 +118,13 @@ def test_endless_scorer_is_killed_at_the_time_limit(cast, unruly, settings):
     assert (job.state, job.attempts, job.failure[0].code) == (Job.State.FAILED, 1, "time-limit")
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="memory is capped on Linux only")
+def test_greedy_scorer_is_stopped_at_the_memory_limit(cast, unruly, settings):
+    settings.JOB_MEBIBYTES = 256
+    job = job_of(make.scored_run(cast.team, "devour"))
+    assert (job.state, job.attempts, job.failure[0].code) == (Job.State.FAILED, 1, "memory-limit")
+
+
 def test_stopping_a_worker_hands_its_job_back_at_no_cost(cast, unruly):
     run, stop = make.run(cast.team, "hang"), Event()
     Timer(0.3, stop.set).start()
@@ -135,6 +145,23 @@ def test_database_outage_costs_no_attempt(transactional_db, cast, monkeypatch):
     assert (job.state, job.attempts, outages) == (Job.State.DONE, 1, [])
 
 
+def test_full_database_costs_no_attempt_however_long_it_lasts(transactional_db, cast, monkeypatch):
+    tries, finish = [], jobs.finish
+
+    def finish_once_there_is_room(job):
+        tries.append(job)
+        if len(tries) < 4:
+            full = sqlite3.OperationalError("database or disk is full")
+            full.sqlite_errorname = "SQLITE_FULL"
+            raise OperationalError from full
+        finish(job)
+
+    monkeypatch.setattr(jobs, "finish", finish_once_there_is_room)
+    monkeypatch.setattr(worker, "_OUTAGE_PAUSE_SECONDS", 0)
+    job = job_of(make.scored_run(cast.team, "ruche"))
+    assert (job.state, job.attempts) == (Job.State.DONE, 1)
+
+
 def test_scores_that_are_not_finite_are_not_ranked(cast, unruly, client):
     make.scored_run(cast.team, "nonsense")
     make.scored_run(cast.rivals, "table")
@@ -143,15 +170,16 @@ def test_scores_that_are_not_finite_are_not_ranked(cast, unruly, client):
 
 
 @pytest.mark.parametrize("accepts_connections", [False, True], ids=["down", "hanging"])
-def test_upload_is_accepted_while_redis_is_away(transactional_db, cast, settings, caplog, accepts_connections):
+def test_uploads_go_on_while_redis_is_away(transactional_db, cast, settings, caplog, monkeypatch, accepts_connections):
+    monkeypatch.setattr(celery, "_respite_ends", 0)
     with socket.socket() as not_redis:
         not_redis.bind(("127.0.0.1", 0))
         if accepts_connections:
             not_redis.listen()
         settings.REDIS_URL = f"redis://127.0.0.1:{not_redis.getsockname()[1]}/0"
-        run = make.run(cast.team, "ruche")
-    assert job_of(run).state == Job.State.QUEUED
-    assert "Redis did not take a message" in caplog.text
+        runs = [make.run(cast.team, "ruche"), make.run(cast.rivals, "ruche")]
+    assert {job_of(run).state for run in runs} == {Job.State.QUEUED}
+    assert caplog.text.count("Redis did not take a message") == 1  # the second did not wait for it
 
 
 def test_lasting_database_error_is_no_outage_and_ends_with_a_reason(transactional_db, cast, monkeypatch):

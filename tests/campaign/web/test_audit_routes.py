@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaign.models import Campaign, Job, Phase, Submission, Track
-from campaign.services import campaigns, teams
+from campaign.services import campaigns, jobs, teams
 from tests.campaign.web import test_access
 from tests.support import make
 from tests.support.audit import LOGGED, NO_CHANGE, outcomes
@@ -27,7 +27,7 @@ def unscored(monkeypatch):
 
 def test_shared_task_routes_log_what_they_change(cast, client_of, urls):
     def fail_the_runs():
-        Job.objects.update(state=Job.State.FAILED)
+        jobs.cancel(Job.objects.all(), jobs.GAVE_UP)
 
     def close_the_phase():
         Job.objects.update(state=Job.State.DONE)
@@ -60,6 +60,7 @@ def test_shared_task_routes_log_what_they_change(cast, client_of, urls):
         "release": close_the_phase,
         "withdraw_release": lambda: Phase.objects.update(released_at=timezone.now()),
         "score_again": fail_the_runs,
+        "retry_jobs": fail_the_runs,
         "unchoose_run": lambda: Submission.objects.update(is_chosen=True),
         "readmit_run": lambda: Submission.objects.update(exclusion="Late"),
     }

@@ -22,7 +22,7 @@ COMPARE = f"{BOARD}compare/"
 @pytest.fixture
 def runs(cast, monkeypatch):
     """Scored, and not yet counted. Jobs run in this process, which is much faster."""
-    monkeypatch.setattr(worker, "run_apart", lambda task, seconds, on_tick: task())
+    monkeypatch.setattr(worker, "run_apart", lambda task, *limits: task())
     tracks.save_track(cast.track, make.reference(GOLD))
     cast.third = make.team(cast.campaign, make.user("third"), "THI")
     entrants = (cast.team, cast.rivals, cast.third)
@@ -144,7 +144,7 @@ def test_page_says_why_there_are_no_marks(runs, client, monkeypatch):
 def test_statistics_give_way_to_an_upload_at_no_cost(runs, cast, monkeypatch):
     worker.sweep()
 
-    def upload_meanwhile(task, seconds, on_tick):
+    def upload_meanwhile(task, seconds, mebibytes, on_tick):
         on_tick()
         late = make.run(cast.team, "term1").evaluation.job
         Job.objects.filter(pk=late.pk).update(not_before=timezone.now() - timedelta(minutes=1))

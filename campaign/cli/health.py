@@ -1,0 +1,28 @@
+import argparse
+import sys
+
+from campaign.cli.startup import add_data_dir_option, load_site
+
+
+def main(words: list[str]) -> int:
+    description = "Exit with 0 if a worker or a sweeper of this machine reaches the database and Redis, else with 1."
+    parser = argparse.ArgumentParser(prog="joute health", description=description)
+    parser.add_argument("duty", choices=["worker", "sweeper"])
+    add_data_dir_option(parser)
+    arguments = parser.parse_args(words)
+    load_site(arguments.data_dir)
+
+    from django.db import Error
+
+    from campaign.services.heartbeats import beating_here
+
+    try:
+        alive = list(beating_here(arguments.duty))
+    except Error as error:
+        sys.exit(f"joute: The database cannot be used: {error}")
+    if not alive:
+        sys.exit(f"joute: No {arguments.duty} of this machine has given a sign of life lately.")
+    if all(each.lacks_redis for each in alive):
+        sys.exit(f"joute: The {arguments.duty} does not reach Redis.")
+    print("ok")
+    return 0

@@ -1,0 +1,69 @@
+"""The queue as organisers and administrators see it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Count, Exists, F, Min, OuterRef, Q, QuerySet
+
+from campaign.models import Campaign, Evaluation, Heartbeat, Job
+from campaign.queries.health import processes
+
+_BOARD_OF_STATISTICS = ("item_counts__evaluation__board", "ranking_comparison__board", "pair_comparison__first__board")
+
+
+@dataclass(frozen=True)
+class Health:
+    """Of the whole site, whose workers all campaigns share."""
+
+    workers: list[Heartbeat]
+    sweepers: list[Heartbeat]
+    has_worker: bool
+    lacks_redis: bool
+
+
+@dataclass(frozen=True)
+class Load:
+    queued: int
+    running: int
+    waiting_since: datetime | None
+
+
+def health() -> Health:
+    known = list(processes())
+    alive = [each for each in known if each.is_alive]  # type: ignore[attr-defined]
+    return Health(
+        workers=[each for each in known if each.duty == Heartbeat.Duty.WORKER],
+        sweepers=[each for each in known if each.duty == Heartbeat.Duty.SWEEPER],
+        has_worker=any(each.duty == Heartbeat.Duty.WORKER for each in alive),
+        lacks_redis=any(each.lacks_redis for each in alive),
+    )
+
+
+def load(jobs: QuerySet[Job]) -> Load:
+    is_queued = Q(state=Job.State.QUEUED)
+    figures = jobs.filter(state__in=Job.UNFINISHED).aggregate(
+        queued=Count("pk", filter=is_queued),
+        running=Count("pk", filter=~is_queued),
+        waiting_since=Min("created_at", filter=is_queued),
+    )
+    return Load(**figures)
+
+
+def unfinished(campaign: Campaign) -> QuerySet[Job]:
+    """Those that are running, then the others in the order in which workers will take them."""
+    return _jobs_of(campaign).filter(state__in=Job.UNFINISHED).order_by("-state", *Job.ORDER)
+
+
+def broken_down(campaign: Campaign) -> QuerySet[Job]:
+    """Less a run's if it has had a job since, and the statistics of a board that has been replaced."""
+    jobs = _jobs_of(campaign).filter(state=Job.State.FAILED, stored_failure__0__code__in=Job.Breakdown.values)
+    later = Evaluation.objects.filter(submission=OuterRef("evaluation__submission"), pk__gt=OuterRef("evaluation"))
+    is_live = (Q(**{board: F(f"{board}__track__live_board")}) for board in _BOARD_OF_STATISTICS)
+    return jobs.filter(~Exists(later), Q(*is_live, gives_way=False, _connector=Q.OR)).order_by("-pk")
+
+
+def _jobs_of(campaign: Campaign) -> QuerySet[Job]:
+    on_tracks = (Q(**{f"{board}__track__campaign": campaign}) for board in ("evaluation__board", *_BOARD_OF_STATISTICS))
+    own = Job.objects.filter(Q(*on_tracks, imported__challenge__campaign=campaign, _connector=Q.OR))
+    run = "evaluation__submission"
+    return own.select_related("team", "imported", f"{run}__team", f"{run}__track__campaign")
