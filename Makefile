@@ -6,20 +6,25 @@ SERVERS := $(BIN)/python -m tests.support.servers
 DATABASE_TESTS := $(addprefix tests/campaign/, services archives/test_round_trips.py api/test_conventions.py \
 	challenge/test_validation.py web/test_phases.py)
 
-.PHONY: run test test-servers test-all benchmark lint pins translations assets
+.PHONY: run test test-servers test-all soak benchmark lint pins translations assets
 
 run: .venv/site  ## Serve the demo site. ARGS="--port 9000" passes options on.
 	$(BIN)/joute serve --demo $(ARGS)
 
 test: .venv/test  ## The tests, on SQLite.
-	$(PYTEST) -m "not slow" $(ARGS)
+	$(PYTEST) -m "not slow and not soak" $(ARGS)
 
 test-servers: .venv/test  ## Those that depend on the database or the queue, on PostgreSQL and Celery.
 	$(SERVERS) $(PYTEST) $(or $(ARGS),$(DATABASE_TESTS))
 
 test-all: .venv/test  ## Every test on SQLite, and all those of the site on PostgreSQL and Celery.
-	$(PYTEST)
+	$(PYTEST) -m "not soak"
 	$(SERVERS) $(PYTEST) tests/campaign
+
+soak: .venv/test  ## The long runs: fuzzing, faults at random under load, and the load benchmark.
+	FUZZ_EXAMPLES=40 $(PYTEST) -k schemathesis
+	$(PYTEST) -m soak $(ARGS)
+	$(BIN)/python -m tests.benchmarks load
 
 benchmark: .venv/test .venv/benchmark  ## Speed targets, as ratios measured in one run.
 	$(BIN)/python -m tests.benchmarks $(ARGS)

@@ -2,22 +2,20 @@
 
 x-joute: &joute
   build: .
+  init: true
   restart: unless-stopped
   volumes:
     - data:/data
+  env_file: .env  # any of Joute's settings
   environment:
-    DATABASE_URL: postgres://joute:${POSTGRES_PASSWORD:?Put POSTGRES_PASSWORD in .env}@postgres/joute
+    DATABASE_URL: postgres://joute:${POSTGRES_PASSWORD:?Put POSTGRES_PASSWORD in .env}@postgres:5432/joute
     REDIS_URL: redis://redis:6379/0
     JOUTE_URL: ${JOUTE_URL:-http://localhost:8000}
-    JOUTE_PROXY_COUNT: ${JOUTE_PROXY_COUNT:-0}
-    JOUTE_FROM_EMAIL: ${JOUTE_FROM_EMAIL:-}
-    JOUTE_MAIL_PAUSE_MINUTES: ${JOUTE_MAIL_PAUSE_MINUTES:-}
-    EMAIL_URL: ${EMAIL_URL:-}
 
 services:
   web:
     <<: *joute
-    command: [joute, serve, --host, 0.0.0.0]
+    command: [joute, serve, --host, 0.0.0.0, --port, "8000"]
     ports:
       - 127.0.0.1:8000:8000
     depends_on:
@@ -26,13 +24,26 @@ services:
     healthcheck:
       test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:8000/healthz')"]
       interval: 10s
-      start_period: 60s
+      start_period: 120s
 
+  # These two wait for web, which creates or upgrades the database.
   worker:
     <<: *joute
     command: [joute, worker]
     depends_on:
       web: {condition: service_healthy}
+    healthcheck:
+      test: [CMD, joute, health, worker]
+      start_period: 30s
+
+  sweeper:
+    <<: *joute
+    command: [joute, sweeper]
+    depends_on:
+      web: {condition: service_healthy}
+    healthcheck:
+      test: [CMD, joute, health, sweeper]
+      start_period: 30s
 
   postgres:
     image: postgres:17
@@ -43,15 +54,15 @@ services:
     volumes:
       - database:/var/lib/postgresql/data
     healthcheck:
-      test: [CMD, pg_isready, --host, 127.0.0.1, --username, joute]
+      test: [CMD, pg_isready, --host, 127.0.0.1, --port, "5432", --username, joute]
       interval: 5s
 
   redis:
     image: redis:7
     restart: unless-stopped
-    command: [redis-server, --save, ""]  # the queue of record is in PostgreSQL
+    command: [redis-server, --port, "6379", --save, ""]  # no volume: the queue of record is in PostgreSQL
     healthcheck:
-      test: [CMD, redis-cli, ping]
+      test: [CMD, redis-cli, -p, "6379", ping]
       interval: 5s
 
 volumes:

@@ -172,7 +172,7 @@ def throughput(site):
             left, start = waiting(site.entrants[0]), time.perf_counter()
             wait_until(lambda: site.entrants[0].look_at(last)["state"] == "done", "the runs", 300, 0.25)  # noqa: B023
             yield (
-                f"runs scored a minute by {workers} of Celery’s workers",
+                f"runs scored a minute by {workers} worker(s)",
                 left / (time.perf_counter() - start) * MINUTE,
             )
             settle(site)
