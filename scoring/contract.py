@@ -173,6 +173,10 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
         self.check_in_campaign(reference, run, options, Notes())
         return self.score(reference, run, views, options)
 
+    def check_reference(self, files: ReferenceFiles, options: Options, notes: Notes) -> list[View]:
+        """An organiser's upload. Raises UnusableInputError."""
+        return self.views(self.read_reference(files, options, notes))
+
     def stored_reference(self, files: ReferenceFiles, options: Options) -> ReferenceT:
         try:
             return self.read_reference(files, self.values(options, Scope.MEASURE), Notes(is_gathering=True))

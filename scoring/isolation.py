@@ -9,9 +9,9 @@ import time
 from collections.abc import Callable
 from tempfile import TemporaryFile
 from threading import Thread
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from scoring.notes import UnusableInputError
+from scoring.notes import Notes, UnusableInputError
 from scoring.sources import MEBIBYTE
 
 Answer = TypeVar("Answer")
@@ -21,6 +21,13 @@ _ORPHAN_GRACE_SECONDS = 5
 _OUT_OF_MEMORY = 97  # an exit status
 # Or NumPy would take every core, and other workers need them.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
+
+
+class Limits(NamedTuple):
+    seconds: float
+    mebibytes: int
+    """Held on Linux only."""
+    niceness: int
 
 
 class CrashError(Exception):
@@ -35,24 +42,24 @@ class MemoryLimitError(Exception):
     pass
 
 
-def run_apart(task: Callable[[], Answer], seconds: float, mebibytes: int, on_tick: Callable[[], None]) -> Answer:
+def run_apart(task: Callable[[], Answer], limits: Limits, on_tick: Callable[[], None]) -> Answer:
     """Run a task that can be pickled, calling `on_tick` several times a second. An error that it raises ends the task.
 
-    The task's UnusableInputError is raised here too. Memory is capped on Linux only.
+    The task's UnusableInputError is raised here too.
     """
-    deadline = time.monotonic() + seconds
+    deadline = time.monotonic() + limits.seconds
     with TemporaryFile() as question:
-        pickle.dump((task, seconds, mebibytes), question)
+        pickle.dump((task, limits), question)
         question.seek(0)
         # Not multiprocessing, which would fork a threaded server or load the whole site again.
-        # -P keeps the current folder off the path, and a new session keeps Ctrl-C from passing for a crash.
+        # -P keeps the current folder off the path, and a group of its own keeps Ctrl-C from passing for a crash.
         command = [sys.executable, "-P", "-c", f"import {__name__}; {__name__}._answer()"]
         with subprocess.Popen(
             command,
             stdin=question,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            start_new_session=True,
+            process_group=0,
             env=os.environ | _ONE_THREAD,
         ) as process:
             try:
@@ -69,6 +76,11 @@ def run_apart(task: Callable[[], Answer], seconds: float, mebibytes: int, on_tic
     return answer
 
 
+def with_notes(reader: Callable[[Notes], Answer], notes: Notes) -> tuple[Answer, Notes]:
+    """A task's notes are copies, so they must come back with its answer."""
+    return reader(notes), notes
+
+
 def _wait(process: "subprocess.Popen[bytes]", deadline: float, on_tick: Callable[[], None]) -> tuple[bytes, bytes]:
     while time.monotonic() < deadline:
         try:
@@ -81,10 +93,10 @@ def _wait(process: "subprocess.Popen[bytes]", deadline: float, on_tick: Callable
 def _answer() -> None:
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
-    task, seconds, mebibytes = pickle.load(sys.stdin.buffer)
+    task, limits = pickle.load(sys.stdin.buffer)
     # Code that never yields keeps that thread from running, but not this timer.
-    faulthandler.dump_traceback_later(seconds + _ORPHAN_GRACE_SECONDS, exit=True)
-    _cap_memory(mebibytes * MEBIBYTE)
+    faulthandler.dump_traceback_later(limits.seconds + _ORPHAN_GRACE_SECONDS, exit=True)
+    _restrain(limits)
     try:
         pickle.dump(task(), answers)
     except UnusableInputError as error:
@@ -101,9 +113,11 @@ def _end_with(worker_id: int) -> None:
     os._exit(1)
 
 
-def _cap_memory(size: int) -> None:
+def _restrain(limits: Limits) -> None:
+    if sys.platform != "win32":
+        os.nice(limits.niceness)
     if sys.platform == "linux":
         import resource
 
-        _, most = resource.getrlimit(resource.RLIMIT_DATA)
+        size, (_, most) = limits.mebibytes * MEBIBYTE, resource.getrlimit(resource.RLIMIT_DATA)
         resource.setrlimit(resource.RLIMIT_DATA, (size if most == resource.RLIM_INFINITY else min(size, most), most))

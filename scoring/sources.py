@@ -22,6 +22,11 @@ class Source(NamedTuple):
     name: str
     data: bytes
 
+    @property
+    def is_zipped(self) -> bool:
+        """An archive or a workbook."""
+        return self.data.startswith(_ZIP_SIGNATURES)
+
     @classmethod
     def from_path(cls, path: str | Path) -> "Source":
         try:
@@ -51,7 +56,7 @@ def unpack_all(source: Source) -> list[Source]:
 def _members(source: Source, most: int) -> list[Source] | None:
     """None if it is no archive."""
     _check_size(source.name, len(source.data))
-    if not source.data.startswith(_ZIP_SIGNATURES):
+    if not source.is_zipped:
         return None
 
     import zipfile

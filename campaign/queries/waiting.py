@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from campaign.models import Annotator, Campaign, Invitation, Job, Team, User
+from campaign.queries import queue
 from campaign.queries.admission import admission
 from campaign.queries.annotators import annotated_tracks, lists_of
 from campaign.queries.campaigns import checklist
@@ -52,6 +53,9 @@ def _as_organiser(campaign: Campaign, now: datetime) -> Iterator[Item]:
         text = text % {"count": left} if left else _("Everything is ready: open the campaign")
         yield Item("list-check", text, campaign, reverse("organise", args=[campaign.slug]))
         return
+    if not queue.health().has_worker and queue.unfinished(campaign).exists():
+        text = _("Jobs wait, and no worker is running")
+        yield Item("hourglass-split", text, campaign, reverse("queue", args=[campaign.slug]))
     if campaign.is_challenge:
         yield from challenge.for_organisers(campaign.challenge, now)
     for track in campaign.tracks.filter(live_board=None):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import PurePath
 
 from django.core.exceptions import ValidationError
@@ -11,7 +12,7 @@ from django.utils.translation import gettext as _
 from campaign.models import Annotator, Board, Track
 from campaign.models.tracks import initials_of
 from campaign.queries.annotators import annotated_tracks, lists_of
-from campaign.services import boards, notifications, rows, tracks
+from campaign.services import apart, boards, notifications, rows, tracks
 from scoring.notes import Notes
 from scoring.sources import Source
 
@@ -52,8 +53,8 @@ def hand_in(annotator: Annotator, track: Track, source: Source) -> None:
 def read_alone(track: Track, source: Source) -> Notes:
     """How one list is read, with no word of the others or of the whole. Raises UnusableInputError."""
     assert track.list_role
-    every, own = Notes(is_gathering=True), Notes()
-    track.kind.read_reference({track.list_role.name: [source]}, boards.measure_options(track), every)
+    reader = partial(track.kind.check_reference, {track.list_role.name: [source]}, boards.measure_options(track))
+    every, own = apart.read(reader, Notes(is_gathering=True), [source])[1], Notes()
     own.facts = [fact for fact in every.facts if fact.file]
     own.add_warnings(warning for warning in every.warnings if warning.file)
     return own

@@ -3,13 +3,15 @@
 import logging
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import partial
+from itertools import chain
 
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
 from campaign.models import Board, Campaign, Evaluation, Job, ReferenceFile, Submission, Track
-from campaign.services import jobs, notifications, rows
+from campaign.services import apart, jobs, notifications, rows
 from campaign.services.audit import differences, log
 from campaign.services.audit.log import Action, Subject
 from campaign.services.authorship import on_behalf_of
@@ -30,14 +32,15 @@ def measure_options(track: Track) -> Options:
 
 def draft_board(track: Track, sources: ReferenceFiles) -> Board:
     """An unsaved board. Reading the reference may be slow or raise UnusableInputError, so no lock is held here."""
-    kind, options, notes = track.kind, measure_options(track), Notes(is_gathering=track.takes_lists)
-    reference = kind.read_reference(sources, options, notes)
+    kind, options = track.kind, measure_options(track)
+    reader = partial(kind.check_reference, sources, options)
+    views, notes = apart.read(reader, Notes(is_gathering=track.takes_lists), chain(*sources.values()))
     board = Board(
         track=track,
         options=options,
         scorer_version=kind.version,
         signature=kind.signature(sources, options),
-        stored_views=[view._asdict() for view in kind.views(reference)],
+        stored_views=[view._asdict() for view in views],
     )
     board.keep_notes(notes)
     return board

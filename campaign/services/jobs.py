@@ -19,7 +19,7 @@ from scoring.notes import Note, translatable
 MOST_ATTEMPTS = 3
 GAVE_UP = Note(
     Job.Breakdown.GAVE_UP.value,
-    translatable("The work broke down %(count)s times. The cause is in the server’s log: please tell the organisers."),
+    translatable("The work broke down %(count)s times. The cause is in the server’s log. Organisers can try again."),
     {"count": MOST_ATTEMPTS},
 )
 _INTERRUPTED = Note("interrupted", translatable("The last attempt broke down, or its worker was lost."))

@@ -3,6 +3,8 @@
 import hashlib
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
+from itertools import chain
 
 from django.core.exceptions import ValidationError
 from django.core.files.base import ContentFile
@@ -13,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from campaign.models import Job, Phase, Submission, SystemVersion, Team, Track, User
 from campaign.queries.admission import Admission, admission
-from campaign.services import boards, jobs, rows
+from campaign.services import apart, boards, jobs, rows
 from campaign.services.audit import differences, log
 from campaign.services.audit.log import Action, Subject
 from campaign.services.audit.watched import run_name
@@ -47,12 +49,13 @@ class RepeatedUploadError(ValidationError):
 
 def check(upload: Upload) -> Notes:
     """How the file would be read. Raises UnusableInputError."""
-    kind, board, notes = upload.track.kind, upload.track.boards.last(), Notes()
+    kind, board = upload.track.kind, upload.track.boards.last()
     if board is None:
         raise ValidationError(_("The organisers have not given this track its reference yet."))
     options = kind.values({**_frozen_options(upload), **board.options})
     files = board.sources_by_role()
-    kind.check_files(files, upload.source, options, notes)
+    reader = partial(kind.check_files, files, upload.source, options)
+    notes = apart.read(reader, Notes(), chain([upload.source], *files.values()))[1]
     own, names = kind.own_view(files, options), [view.name for view in board.views]
     if own and own.name not in names and len(names) >= boards.MOST_VIEWS:
         template = translatable("The track has its limit of %(limit)s leaderboards, so this run adds none of its own.")

@@ -16,10 +16,9 @@ from django.utils import timezone
 
 from campaign.models import Board, Evaluation, Import, Job, PairComparison, RankingComparison, Score
 from campaign.queries.health import DATABASE_OUTAGES, database_answers, is_shortage
-from campaign.services import boards, jobs, significance
+from campaign.services import apart, boards, jobs, significance
 from campaign.services.challenge import imports
 from scoring.contract import Metrics
-from scoring.isolation import MemoryLimitError, TimeLimitError, run_apart
 from scoring.notes import Note, UnusableInputError, translatable
 
 Result = TypeVar("Result")
@@ -74,7 +73,7 @@ def sweep() -> None:
 def _attempt(job: Job, stop: Event) -> None:
     try:
         task, conclude = _outlasting_outages(lambda: _work_of(job), stop)
-        answer = run_apart(task, settings.JOB_SECONDS, settings.JOB_MEBIBYTES, _lease_keeper(job, stop))
+        answer = apart.work(task, _lease_keeper(job, stop))
         _outlasting_outages(lambda: conclude(job, answer), stop)
     except (OSError, _OtherScorerError) as error:
         # The uploads may be unmounted, a disk full, or this worker not yet upgraded. But every job must end.
@@ -83,16 +82,7 @@ def _attempt(job: Job, stop: Event) -> None:
         logger.warning("Job %s must wait: %s", job.pk, error)
         raise _NotNowError(_NO_FILES if isinstance(error, OSError) else _OTHER_SCORER) from error
     except UnusableInputError as error:
-        reasons = error.problems
-    except TimeLimitError:
-        template = translatable("The work was stopped at the time limit of %(seconds)s seconds.")
-        reasons = [Note(Job.Breakdown.TIME_LIMIT.value, template, {"seconds": f"{settings.JOB_SECONDS:g}"})]
-    except MemoryLimitError:
-        template = translatable("The work was stopped at the memory limit of %(limit)s MiB.")
-        reasons = [Note(Job.Breakdown.MEMORY_LIMIT.value, template, {"limit": settings.JOB_MEBIBYTES})]
-    else:
-        return
-    _outlasting_outages(lambda: jobs.fail(job, reasons), stop)
+        _outlasting_outages(partial(jobs.fail, job, error.problems), stop)
 
 
 def _work_of(job: Job) -> tuple[Callable[[], Any], Callable[[Job, Any], None]]:

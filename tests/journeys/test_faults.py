@@ -168,7 +168,7 @@ def test_job_that_kills_its_worker_or_never_ends(site, team):
             return team.entrant.look_at(murderer)["state"] == "failed"
 
     # The workers that start from now on are impatient.
-    site.environment["JOUTE_JOB_SECONDS"] = "4"
+    site.environment["JOUTE_JOB_SECONDS"] = "8"
     try:
         wait_until(has_ended, "the job to be given up", seconds=120, pause=0.5)
     finally:

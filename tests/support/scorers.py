@@ -15,6 +15,11 @@ from scoring.terms.kind import Terms
 class Unruly(Terms):
     resampling_help = ""  # no statistics, which would be jobs of their own
 
+    def read_run(self, source, options, notes):
+        if source.data.startswith(b"gluttonous"):
+            bytearray(2**30)
+        return super().read_run(source, options, notes)
+
     def score(self, reference, run, views, options):
         if "crash" in run.lines:
             raise RuntimeError(f"This message quotes the reference: {reference}")

@@ -13,6 +13,8 @@ import scoring.terms
 from campaign.config import celery
 from campaign.models import Job, Score
 from campaign.services import jobs, worker
+from scoring import isolation
+from scoring.notes import UnusableInputError
 from tests.support import make
 from tests.support.scorers import Unruly
 
@@ -71,7 +73,7 @@ def test_dead_workers_job_is_taken_back_only_when_its_lease_ends(work, cast):
 
 
 def test_worker_that_lost_its_lease_commits_nothing(cast, monkeypatch):
-    run, run_apart = make.run(cast.team, "ruche"), worker.run_apart
+    run, run_apart = make.run(cast.team, "ruche"), isolation.run_apart
 
     def overtaken(*arguments):
         expire_leases()
@@ -79,7 +81,7 @@ def test_worker_that_lost_its_lease_commits_nothing(cast, monkeypatch):
         jobs.claim()
         return run_apart(*arguments)
 
-    monkeypatch.setattr(worker, "run_apart", overtaken)
+    monkeypatch.setattr(isolation, "run_apart", overtaken)
     worker.run_next_job(Event())
     assert not Score.objects.exists()
     assert (job_of(run).state, job_of(run).attempts) == (Job.State.RUNNING, 1)
@@ -123,6 +125,15 @@ def test_greedy_scorer_is_stopped_at_the_memory_limit(cast, unruly, settings):
     settings.JOB_MEBIBYTES = 256
     job = job_of(make.scored_run(cast.team, "devour"))
     assert (job.state, job.attempts, job.failure[0].code) == (Job.State.FAILED, 1, "memory-limit")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="memory is capped on Linux only")
+def test_large_upload_is_checked_under_the_memory_limit_and_keeps_its_warnings(cast, unruly, settings):
+    settings.JOB_MEBIBYTES, terms = 256, "\n".join(f"alvéole{number}" for number in range(10_000))
+    with pytest.raises(UnusableInputError) as raised:
+        make.run(cast.team, f"gluttonous\n{terms}")
+    assert [each.code for each in raised.value.problems] == ["memory-limit"]
+    assert [each.line for each in make.run(cast.team, f"ruche\n- cire\n{terms}").warnings] == [2]
 
 
 def test_stopping_a_worker_hands_its_job_back_at_no_cost(cast, unruly):

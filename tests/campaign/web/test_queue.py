@@ -43,6 +43,17 @@ def test_page_tells_a_ready_worker_from_a_busy_a_silent_and_an_absent_one(cast, 
     assert shown() == {"No worker is running"}
 
 
+def test_organisers_home_page_says_when_jobs_wait_for_no_worker(cast, client_of):
+    def is_told():
+        return "no worker is running" in client_of(cast.organiser).get("/").text
+
+    assert not is_told()
+    make.run(cast.team, "ruche")
+    assert is_told()
+    heartbeats.beat(Heartbeat.Duty.WORKER)
+    assert not is_told()
+
+
 def test_administrator_sees_which_process_is_cut_off_from_redis(cast, client_of, settings):
     settings.REDIS_URL = f"redis://127.0.0.1:{free_port()}/0"
     heartbeats.beat(Heartbeat.Duty.WORKER)

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from campaign.models import ItemCounts, Job, PairComparison, Phase, RankingComparison, Track
 from campaign.services import jobs, phases, standings, teams, tracks, worker
+from scoring import isolation
 from scoring.isolation import run_apart
 from tests.support import make
 from tests.support.processes import joute
@@ -22,7 +23,7 @@ COMPARE = f"{BOARD}compare/"
 @pytest.fixture
 def runs(cast, monkeypatch):
     """Scored, and not yet counted. Jobs run in this process, which is much faster."""
-    monkeypatch.setattr(worker, "run_apart", lambda task, *limits: task())
+    monkeypatch.setattr(isolation, "run_apart", lambda task, limits, on_tick: task())
     tracks.save_track(cast.track, make.reference(GOLD))
     cast.third = make.team(cast.campaign, make.user("third"), "THI")
     entrants = (cast.team, cast.rivals, cast.third)
@@ -65,7 +66,7 @@ def test_board_pair_and_downloads_have_the_command_lines_figures(runs, cast, cli
     url, pair = address(cast, runs["close"], runs["best"]), expected["pairs"][0]
     assert client.get(url, headers={"HX-Request": "true"}).status_code == 204
     assert "are being compared" in client.get(url).text
-    monkeypatch.setattr(worker, "run_apart", run_apart)
+    monkeypatch.setattr(isolation, "run_apart", run_apart)
     make.drain_queue()
     response = client.get(url)
     assert response.context["estimate"][1:] == ((-pair["high"], -pair["low"]), pair["p"])
@@ -144,14 +145,14 @@ def test_page_says_why_there_are_no_marks(runs, client, monkeypatch):
 def test_statistics_give_way_to_an_upload_at_no_cost(runs, cast, monkeypatch):
     worker.sweep()
 
-    def upload_meanwhile(task, seconds, mebibytes, on_tick):
+    def upload_meanwhile(task, limits, on_tick):
         on_tick()
         late = make.run(cast.team, "term1").evaluation.job
         Job.objects.filter(pk=late.pk).update(not_before=timezone.now() - timedelta(minutes=1))
         on_tick()
         return task()
 
-    monkeypatch.setattr(worker, "run_apart", upload_meanwhile)
+    monkeypatch.setattr(isolation, "run_apart", upload_meanwhile)
     worker.run_next_job(Event())
     assert set(Job.objects.filter(gives_way=True).values_list("state", "attempts")) == {(Job.State.QUEUED, 0)}
     assert jobs.claim().evaluation.submission.number == 2
