@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from campaign import demo
@@ -52,12 +53,28 @@ def test_demo_refuses_other_hosts(tmp_path):
     assert "this machine only" in done.stderr
 
 
+def barriers(page):
+    """What axe finds, under all its rules: WCAG 2.1 A and AA, and its best practices."""
+    violations = Axe().run(page).response["violations"]
+    return [(page.url, each["id"], [node["html"][:150] for node in each["nodes"][:3]]) for each in violations]
+
+
+def test_main_pages_pass_an_accessibility_check(demo_site, new_page):
+    page, found = new_page(demo_site), []
+    log_in_by_keyboard(page, "participant")
+    for path in ("/", "/c/demo-harem/tracks/classic/", "/c/demo-terms/tracks/french/upload/", "/c/demo-challenge/"):
+        page.goto(path)
+        found += barriers(page)
+    assert found == []
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("role", ["organiser", "participant"])
-def test_every_linked_page_works_and_fits_a_phone(demo_site, new_page, role):
+@pytest.mark.parametrize("role", [None, "administrator", "organiser", "participant"])
+def test_every_linked_page_works_fits_a_phone_and_passes_an_accessibility_check(demo_site, new_page, role):
     page = new_page(demo_site, **PHONE)
-    log_in_by_keyboard(page, role)
-    to_visit, seen = ["/"], set()
+    if role:
+        log_in_by_keyboard(page, role)
+    to_visit, seen, found = ["/"], set(), []
     while to_visit:
         path = to_visit.pop()
         shape = path.translate(dict.fromkeys(b"0123456789"))
@@ -66,5 +83,7 @@ def test_every_linked_page_works_and_fits_a_phone(demo_site, new_page, role):
         seen.add(shape)
         assert page.goto(path).status == 200, path
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
+        found += barriers(page)
         to_visit += page.eval_on_selector_all("a[href]", CRAWL)
     assert len(seen) > 15
+    assert not found, "\n".join(map(str, found))
