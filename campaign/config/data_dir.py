@@ -5,6 +5,7 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
+from django.core.files import locks
 from platformdirs import user_data_path
 
 
@@ -12,11 +13,24 @@ def data_dir() -> Path:
     return Path(os.environ.get("JOUTE_DATA_DIR") or user_data_path("joute", appauthor=False)).expanduser().resolve()
 
 
+def is_strong_key(key: str) -> bool:
+    """By the rule of `check --deploy`."""
+    return len(key) >= 50 and len(set(key)) >= 5 and not key.startswith("django-insecure-")
+
+
 def stored_secret_key(folder: Path) -> str:
+    """A key that a full disk or a crash cut short was never used, and is replaced."""
     path = folder / "secret-key"
-    if not path.exists():
-        with suppress(FileExistsError):  # another process of the same site came first
-            descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
-            with os.fdopen(descriptor, "w") as file:
-                file.write(secrets.token_urlsafe(50))
-    return path.read_text().strip()
+    with suppress(FileNotFoundError):
+        if is_strong_key(key := path.read_text().strip()):
+            return key
+    with os.fdopen(os.open(path, os.O_RDWR | os.O_CREAT, 0o600), "r+") as file:
+        locks.lock(file, locks.LOCK_EX)  # another process of the site may be starting too
+        if not is_strong_key(key := file.read().strip()):
+            key = secrets.token_urlsafe(50)
+            file.seek(0)
+            file.truncate()
+            file.write(key)
+            file.flush()
+            os.fsync(file.fileno())
+        return key

@@ -36,7 +36,8 @@ class _TimedChannel(HTTPChannel):
 def http_server(application: Any, host: str, port: int) -> Any:
     proxies: dict[str, Any] = {}
     if settings.PROXY_COUNT:
-        headers = {"x-forwarded-for"}
+        # A request is taken to have come by the site's own scheme, unless the proxy says otherwise.
+        headers = {"x-forwarded-for", "x-forwarded-proto"} if settings.USES_HTTPS else {"x-forwarded-for"}
         proxies = {"trusted_proxy": "*", "trusted_proxy_count": settings.PROXY_COUNT, "trusted_proxy_headers": headers}
     sockets: dict[int, Any] = {}
     server = create_server(

@@ -10,7 +10,7 @@ from csp.constants import NONE, SELF
 from django.contrib.messages import constants as message_levels
 from django.core.exceptions import ImproperlyConfigured
 
-from campaign.config.data_dir import data_dir, stored_secret_key
+from campaign.config.data_dir import data_dir, is_strong_key, stored_secret_key
 from scoring.sources import LARGEST_FILE, MEBIBYTE
 
 django_stubs_ext.monkeypatch()  # lets annotations such as ModelForm[Team] run
@@ -34,6 +34,10 @@ _ASSETS_DIR = _PACKAGE_DIR if (_PACKAGE_DIR / "templates").is_dir() else _PACKAG
 
 DEBUG = env.bool("JOUTE_DEBUG", default=False)
 SECRET_KEY = env.str("JOUTE_SECRET_KEY", default="") or stored_secret_key(DATA_DIR)
+if not is_strong_key(SECRET_KEY):
+    raise ImproperlyConfigured(
+        "JOUTE_SECRET_KEY is too easy to guess. Give it 50 or more random characters, or unset it and Joute makes one"
+    )
 SITE_URL: str = env.str("JOUTE_URL", default="").rstrip("/")
 _site = urlsplit(SITE_URL)
 if SITE_URL and (_site.scheme not in ("http", "https") or not _site.hostname or _site.path):
@@ -58,8 +62,8 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -133,8 +137,13 @@ CONTENT_SECURITY_POLICY = {
         "style-src": [SELF],
     }
 }
-USES_HTTPS = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
+USES_HTTPS = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = _site.scheme == "https"
+SECURE_SSL_REDIRECT = USES_HTTPS
+SECURE_SSL_HOST = _site.netloc
+SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if USES_HTTPS else 0
+# HSTS for subdomains, and its preloading, would bind hosts that are not Joute's. Only their owner can promise that.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 # The API's requests a minute. A whole class may work from one address.
 TOKEN_RATE = _whole_number("JOUTE_TOKEN_RATE", default=600, least=1)

@@ -22,6 +22,7 @@ def test_every_variable_is_documented():
         ("EMAIL_URL", "consolemail://"),
         ("JOUTE_JOB_SECONDS", "soon"),
         ("JOUTE_LEASE_SECONDS", "0"),
+        ("JOUTE_SECRET_KEY", "change-me"),
     ],
 )
 def test_wrong_setting_is_named_without_a_traceback(tmp_path, variable, value):
