@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -11,8 +12,13 @@ from scoring.notes import translatable
 
 Cell = str | float | None
 
+# A spreadsheet that expects another separator, as French and Portuguese ones do, starts cells inside ours.
+_CELL_START = r"(?:^|(?<=[;\t\r\n]))"
 # Apostrophes count, so that a text that starts with one comes back from undefuse() as it was.
-_FORMULA_START = re.compile("'* *[-=+@\t\r]")
+_FORMULA = r"""(?='*[ "]*[-=+@])"""
+_LIVE_FORMULA, _DEFUSED_FORMULA = re.compile(_CELL_START + _FORMULA), re.compile(f"{_CELL_START}'{_FORMULA}")
+# Controls, line breaks, and the marks that turn the text around. Joiners stay, since some scripts need them.
+_UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]+")
 _LATEX_ESCAPES = str.maketrans(
     {
         **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -23,10 +29,16 @@ _LATEX_ESCAPES = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
-        "\n": " ",
-        "\r": " ",
+        '"': r"\textquotedbl{}",
+        "`": r"\textasciigrave{}",
+        # pdfLaTeX stops at these. French puts the thin spaces before its punctuation.
+        **dict.fromkeys("\u2009\u202f", r"\,"),
+        "−": r"\ensuremath{-}",
+        "≤": r"\ensuremath{\leq}",
+        "≥": r"\ensuremath{\geq}",
     }
 )
+_LATEX_LIGATURE = re.compile(r"([-,'])(?=\1)")
 
 
 class Column(NamedTuple):
@@ -76,11 +88,11 @@ class Table(NamedTuple):
             ).rstrip()
             for row in rows
         ]
-        return "\n".join([self.caption, "", *lines, ""])
+        return "\n".join([plain_line(self.caption), "", *lines, ""])
 
     def as_latex(self, translate: Callable[[str], str] = str) -> str:
         shown = self._shown(decimal_mark(translate))
-        header, *rows = (" & ".join(cell.translate(_LATEX_ESCAPES) for cell in row) + r" \\" for row in shown)
+        header, *rows = (" & ".join(map(_as_latex, row)) + r" \\" for row in shown)
         alignment = "".join("r" if column.is_number else "l" for column in self.columns)
         tabular = [
             rf"\begin{{tabular}}{{{alignment}}}",
@@ -93,13 +105,14 @@ class Table(NamedTuple):
         ]
         caption = f"{self.caption}. {self.method}" if self.method else self.caption
         lines = [
-            r"% Needs \usepackage{booktabs,adjustbox}",
+            r"% Needs \usepackage{booktabs,adjustbox} and, with pdfLaTeX, \usepackage[T1]{fontenc}.",
+            "% Other scripts than the Latin one need LuaLaTeX or XeLaTeX, and a font that has them.",
             r"\begin{table}",
             r"\centering\small",
             r"\begin{adjustbox}{max width=\linewidth}",
             *tabular,
             r"\end{adjustbox}",
-            rf"\caption{{{caption.translate(_LATEX_ESCAPES)}}}",
+            rf"\caption{{{_as_latex(caption)}}}",
             r"\end{table}",
         ]
         return "\n".join([*lines, ""])
@@ -121,7 +134,7 @@ class Table(NamedTuple):
     def _shown(self, mark: str = ".") -> list[list[str]]:
         header = [f"{column.label} (%)" if column.is_rate else column.label for column in self.columns]
         rows = [[column.shown(cell, mark) for cell, column in zip(row, self.columns, strict=True)] for row in self.rows]
-        return [header, *rows]
+        return [list(map(plain_line, row)) for row in (header, *rows)]
 
 
 def show(cell: Cell, is_rate: bool) -> str:
@@ -142,9 +155,21 @@ def show_probability(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"{p:.3f}"
 
 
+def plain_line(text: str) -> str:
+    return _UNSEEN.sub(" ", text)
+
+
 def undefuse(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA_START.match(cell) else cell
+    return _DEFUSED_FORMULA.sub("", cell) if "'" in cell else cell
 
 
 def _defuse(cell: Cell) -> Cell:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA_START.match(cell) else cell
+    if not isinstance(cell, str):
+        return cell
+    # The writer may leave a carriage return unquoted, and it would end the row.
+    return _LIVE_FORMULA.sub("'", cell.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _as_latex(text: str) -> str:
+    escaped = unicodedata.normalize("NFC", plain_line(text)).translate(_LATEX_ESCAPES)
+    return _LATEX_LIGATURE.sub(r"\1{}", escaped)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from campaign.models import Track
 from campaign.queries.leaderboards import Row
 from campaign.queries.selections import Selection
-from scoring.tables import Cell, Column, Table, show
+from scoring.tables import Cell, Column, Table, plain_line, show
 
 _IDENTITY_NAMES = ("rank", "team", "team_code", "laboratory", "system", "version", "run", "received_at")
 _SIGNIFICANCE_NAMES = ("low", "high", "like_best")
@@ -65,7 +65,7 @@ def as_latex(track: Track, selection: Selection, rows: list[Row]) -> str:
         caption += " " + _(
             "* The best, or cannot be told from it (paired randomisation test, p > 0.05 after Holm’s correction)."
         )
-    return f"% {' '.join(selection.signature.split())}\n" + Table(caption, columns, cells).as_latex()
+    return f"% {plain_line(selection.signature)}\n" + Table(caption, columns, cells).as_latex()
 
 
 def _significance(row: Row) -> tuple[Cell, Cell, Cell]:

@@ -1,6 +1,7 @@
 """The few moves that most views share."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
@@ -17,8 +18,11 @@ from django.utils.translation import gettext
 from campaign.models.files import StoredFile
 from campaign.permissions import Role
 from scoring.notes import UnusableInputError
+from scoring.tables import plain_line
 
 Form = TypeVar("Form", bound=BaseForm)
+
+_NOT_IN_FILE_NAMES = re.compile(r'^\.|[\\/:*?"<>|]')
 
 
 def page(request: HttpRequest, role: Role, template: str, **context: Any) -> HttpResponse:
@@ -68,13 +72,12 @@ def outcome_as_message(request: HttpRequest, success: str) -> Iterator[None]:
 
 def download(stored: StoredFile) -> FileResponse:
     """Always an attachment of no known type, so that an uploaded page cannot run on this site."""
-    return FileResponse(
-        stored.file.open("rb"), as_attachment=True, filename=stored.file_name, content_type="application/octet-stream"
-    )
+    name, content_type = _file_name(stored.file_name), "application/octet-stream"
+    return FileResponse(stored.file.open("rb"), as_attachment=True, filename=name, content_type=content_type)
 
 
 def made_download(content: bytes, name: str, content_type: str) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=name)}
+    headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=_file_name(name))}
     return HttpResponse(content, content_type=content_type, headers=headers)
 
 
@@ -88,3 +91,8 @@ def csv_download(text: str, name: str) -> HttpResponse:
 
 def json_download(data: object, name: str) -> HttpResponse:
     return text_download(json.dumps(data, ensure_ascii=False, indent=2) + "\n", name, "application/json")
+
+
+def _file_name(name: str) -> str:
+    """It leads to no other folder, and no unseen character disguises its extension."""
+    return _NOT_IN_FILE_NAMES.sub("_", plain_line(name))

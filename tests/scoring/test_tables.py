@@ -2,8 +2,10 @@ import csv
 import io
 import math
 
+import pytest
+
 from scoring.ranking import rank
-from scoring.tables import Column, Table
+from scoring.tables import Column, Table, undefuse
 
 COLUMNS = [Column("Name"), Column("F1", is_number=True, is_rate=True)]
 
@@ -27,6 +29,30 @@ def test_latex_escapes_text_and_shows_percentages():
     latex = Table("50% & more", COLUMNS, [[r"[a]_b \input{x}", 0.4549]]).as_latex()
     assert r"{[}a{]}\_b \textbackslash{}input\{x\} & 45.5 \\" in latex
     assert r"\caption{50\% \& more}" in latex
+
+
+def test_latex_holds_nothing_that_pdflatex_stops_at_or_joins():
+    latex = Table("", COLUMNS, [['e\u0301\u202f; a--b !` "\x0c\x1b\u202e−1', 1]]).as_latex()
+    assert r"é\,; a-{}-b !\textasciigrave{} \textquotedbl{} \ensuremath{-}1 &" in latex
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("a;=1", "a;'=1"),
+        ("a\n- b", "a\n'- b"),
+        ('a\t"@b', "a\t'\"@b"),
+        ("'=1;'+2", "''=1;''+2"),
+        ("l'a; b-c", "l'a; b-c"),
+    ],
+)
+def test_csv_runs_no_formula_under_another_separator_and_reads_back(text, written):
+    [_, [cell, _]] = csv.reader(io.StringIO(Table("", COLUMNS, [[text, 1]]).as_csv()))
+    assert (cell, undefuse(cell)) == (written, text)
+
+
+def test_carriage_return_does_not_end_a_row():
+    assert Table("", COLUMNS, [["a\rb", 1]]).as_csv() == 'Name,F1\n"a\nb",1\n'
 
 
 def test_html_escapes_text():
