@@ -4,6 +4,7 @@ from typing import Self
 from django.db.models import Q
 from django.http import HttpRequest
 from ninja import Path, Query, Router
+from pydantic import AliasChoices, Field
 
 from campaign import models
 from campaign.api.access import CAMPAIGN, CampaignPath
@@ -19,7 +20,8 @@ router = Router(tags=["Campaigns"])
 class Person(Output):
     id: int
     name: str
-    email: str
+    email: str = Field(validation_alias=AliasChoices("shown_email", "email"))
+    """Empty for a deleted account, and for an imported person whose archive gave none."""
 
 
 class CampaignSummary(Output):

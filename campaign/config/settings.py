@@ -1,5 +1,6 @@
 """One set of settings for both modes. docs/operators.md describes every variable that is read here."""
 
+import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -11,6 +12,7 @@ from django.contrib.messages import constants as message_levels
 from django.core.exceptions import ImproperlyConfigured
 
 from campaign.config.data_dir import data_dir, is_strong_key, stored_secret_key
+from campaign.config.providers import login_providers
 from scoring.sources import LARGEST_FILE, MEBIBYTE
 
 django_stubs_ext.monkeypatch()  # lets annotations such as ModelForm[Team] run
@@ -57,6 +59,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",  # even with no provider, so that every site has the same tables
     "crispy_forms",
     "crispy_bootstrap5",
 ]
@@ -223,6 +226,7 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "campaign.web.allauth.AccountAdapter"
 ACCOUNT_SIGNUP_FORM_CLASS = "campaign.web.forms.signup.NameForm"
+ACCOUNT_FORMS = {"reset_password_from_key": "campaign.web.forms.accounts.ResetForm"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
@@ -239,3 +243,8 @@ ACCOUNT_RATE_LIMITS = {
     "login_failed": "30/m/ip,5/5m/key",
     "invitation_mail": "60/h/user",
 }
+LOGIN_PROVIDERS = login_providers(os.environ)
+SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": list(LOGIN_PROVIDERS.values())}}
+SOCIALACCOUNT_ADAPTER = "campaign.web.openid.ProviderAdapter"
+SOCIALACCOUNT_AUTO_SIGNUP = False  # people see, and may change, the name and the address that a provider suggests
+SOCIALACCOUNT_REQUESTS_TIMEOUT = 5

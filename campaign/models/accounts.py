@@ -3,6 +3,14 @@ from typing import ClassVar
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
+
+# Stored in English wherever a deleted account's name was, and translated when it is shown.
+DELETED = gettext_noop("Deleted account")
+
+
+def worded_name(name: str) -> str:
+    return str(_(DELETED)) if name == DELETED else name
 
 
 class UserManager(BaseUserManager["User"]):
@@ -29,6 +37,8 @@ class User(AbstractBaseUser):
     is_stand_in = models.BooleanField(default=False)
     # What the archive gave as the person's address: a hint for inviting them back, and no proof of anything.
     former_email = models.EmailField(blank=True)
+    # The row stays, inactive and with nothing personal in it, so that what points to it stays whole.
+    is_deleted = models.BooleanField(default=False)
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -39,8 +49,9 @@ class User(AbstractBaseUser):
         ordering = ["name", "pk"]
 
     def __str__(self) -> str:
-        return _("%(name)s (imported)") % {"name": self.name} if self.is_stand_in else self.name
+        name = worded_name(self.name)
+        return _("%(name)s (imported)") % {"name": name} if self.is_stand_in else name
 
     @property
     def shown_email(self) -> str:
-        return self.former_email if self.is_stand_in else self.email
+        return self.former_email if self.is_stand_in or self.is_deleted else self.email

@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from campaign.models.accounts import User
+from campaign.models.accounts import User, worded_name
 from campaign.models.campaigns import Campaign
 
 
@@ -36,6 +36,10 @@ class AuditQuerySet(models.QuerySet["AuditEntry"]):
 
     def delete(self) -> NoReturn:
         raise AppendOnlyError
+
+    def redact(self, **changes: Any) -> None:
+        """The one exception: a person who deletes their account takes their name and address with them."""
+        super().update(**changes)
 
 
 class AuditEntry(models.Model):
@@ -82,6 +86,8 @@ class AuditEntry(models.Model):
     author_name = models.CharField(max_length=150, blank=True)
     subject = models.CharField(max_length=20, choices=Subject)
     name = models.TextField(blank=True)
+    # Whose name and address `name` holds, so that they can be found after both have changed.
+    person = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     action = models.CharField(max_length=20, choices=Action)
     stored_differences = models.JSONField(default=list, blank=True)
 
@@ -104,3 +110,11 @@ class AuditEntry(models.Model):
     @property
     def differences(self) -> list[Difference]:
         return [Difference(**each) for each in self.stored_differences]
+
+    @property
+    def shown_name(self) -> str:
+        return worded_name(self.name)
+
+    @property
+    def shown_author(self) -> str:
+        return worded_name(self.author_name)

@@ -3,10 +3,14 @@ from datetime import timedelta
 from allauth.account.forms import default_token_generator
 from allauth.account.models import EmailAddress
 from allauth.account.utils import user_pk_to_url_str
+from allauth.socialaccount.models import SocialAccount
+from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.core import signing
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from campaign.models import User
 from campaign.services import rows
@@ -54,6 +58,17 @@ def reset_path(user: User) -> str:
     """It works once, because its token is derived from the password that it replaces."""
     key = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
     return reverse("account_reset_password_from_key", kwargs=key)
+
+
+def unlink(user: User, provider_id: str) -> None:
+    links = SocialAccount.objects.filter(user=user, provider__in=settings.LOGIN_PROVIDERS)
+    if not user.has_usable_password() and not links.exclude(provider=provider_id).exists():
+        raise ValidationError(_("This is your only way to log in. Choose a password first."))
+    links.filter(provider=provider_id).delete()
+
+
+def unlink_all(user: User) -> None:
+    SocialAccount.objects.filter(user=user).delete()
 
 
 def _has_administrator() -> bool:

@@ -12,7 +12,6 @@ from campaign.services import boards, notifications, rows, tracks
 from campaign.services.archives.tables import TABLE_OF
 from campaign.services.audit import log
 from campaign.services.audit.log import Action, Subject
-from campaign.services.audit.watched import person_name
 from campaign.services.challenge.erasing import erase
 from campaign.services.slugs import free_slug
 
@@ -71,16 +70,20 @@ def _erase_runs(campaign: Campaign) -> None:
 @transaction.atomic
 def add_organiser(campaign: Campaign, organiser: User) -> None:
     campaign.organisers.add(organiser)
-    log.record(campaign, Subject.ORGANISER, Action.ADDED, person_name(organiser))
+    log.record(campaign, Subject.ORGANISER, Action.ADDED, organiser)
 
 
 @transaction.atomic
 def remove_organiser(campaign: Campaign, organiser: User) -> None:
     if not rows.locked(campaign).organisers.exclude(pk=organiser.pk).exists():
         raise ValidationError(_("A campaign needs an organiser. Invite another one first."))
+    retire_organiser(campaign, organiser)
+
+
+def retire_organiser(campaign: Campaign, organiser: User) -> None:
     campaign.organisers.remove(organiser)
     campaign.former_organisers.add(organiser)
-    log.record(campaign, Subject.ORGANISER, Action.REMOVED, person_name(organiser))
+    log.record(campaign, Subject.ORGANISER, Action.REMOVED, organiser)
     notifications.forget(campaign, organiser)
     # An organiser sees every link, the teams' included, and could come back by one.
     campaign.invitations.all().delete()

@@ -33,7 +33,7 @@ def add_member(team: Team, user: User) -> None:
 @transaction.atomic
 def remove_member(team: Team, member: User) -> None:
     """A team that has handed in nothing goes with its last member."""
-    if not rows.locked(team).members.exclude(pk=member.pk).exists():
+    if not rows.locked(team).members.filter(is_deleted=False).exclude(pk=member.pk).exists():
         imports.remove(team.imports.all())
         DerivedUtterance.objects.filter(test_set__team=team, test_set__version=0).delete()
         team.test_sets.filter(version=0).delete()

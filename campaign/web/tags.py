@@ -176,6 +176,11 @@ def site_has_mail() -> bool:
     return settings.HAS_MAIL
 
 
+@register.simple_tag
+def login_providers() -> list[dict[str, Any]]:
+    return list(settings.LOGIN_PROVIDERS.values())
+
+
 def _number(value: float | None, is_rate: bool) -> str:
     shown = show(value, is_rate)
     return shown if value is None else number_format(shown, force_grouping=True)

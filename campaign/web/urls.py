@@ -13,6 +13,7 @@ from campaign.web.views import (
     notifications,
     options,
     phases,
+    providers,
     queue,
     runs,
     significance,
@@ -108,6 +109,15 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("tracks/<slug:track_slug>/upload/", uploads.upload, name="upload"),
 ]
 
+# allauth finds these by their names.
+through_providers = [
+    path("", providers.links, name="socialaccount_connections"),
+    path("signup/", providers.sign_up, name="socialaccount_signup"),
+    path("<slug:provider_id>/login/", providers.log_in, name="openid_connect_login"),
+    path("<slug:provider_id>/callback/", providers.callback, name="openid_connect_callback"),
+    path("<slug:provider_id>/unlink/", providers.unlink, name="unlink_provider"),
+]
+
 urlpatterns = [
     path("", home.home, name="home"),
     path("healthz", home.healthz, name="healthz"),
@@ -116,6 +126,8 @@ urlpatterns = [
     path("setup/<str:token>/", accounts.setup, name="setup"),
     path("accounts/profile/", accounts.profile, name="profile"),
     path("accounts/email/", accounts.change_email, name="account_email"),
+    path("accounts/delete/", accounts.delete, name="delete_account"),
+    path("accounts/providers/", include(through_providers)),
     path("notifications/", notifications.listing, name="notifications"),
     path("accounts/tokens/", tokens.listing, name="tokens"),
     path("accounts/tokens/<int:token_id>/revoke/", tokens.revoke, name="revoke_token"),

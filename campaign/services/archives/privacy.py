@@ -31,5 +31,5 @@ def known_address(campaign: Campaign) -> Case:
     """Of those whom an organiser may want to invite back. An annotator's, or a past member's, is in the log only."""
     is_member = Exists(models.Membership.objects.filter(campaign=campaign, user=OuterRef("pk")))
     is_organiser = Exists(campaign.organisers.filter(pk=OuterRef("pk")))
-    is_shown = Q(is_stand_in=False) & (is_member | is_organiser)
+    is_shown = Q(is_stand_in=False, is_deleted=False) & (is_member | is_organiser)
     return Case(When(is_shown, then="email"), default="former_email", output_field=EmailField())

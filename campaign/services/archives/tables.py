@@ -74,6 +74,7 @@ COMMON = [
                 "is_administrator",
                 "is_active",
                 "is_stand_in",
+                "is_deleted",
                 "language",
                 "wants_mail",
             ],
@@ -128,6 +129,7 @@ COMMON = [
             at="created_at",
             differences=("stored_differences", DIFFERENCES),
         ),
+        left_out={"person": "It serves to delete an account, which belongs to its site."},
     ),
 ]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from campaign.models import AuditEntry, Campaign
+from campaign.models import AuditEntry, Campaign, User
 from campaign.models.audit import Difference
 from campaign.services.authorship import current_author
 
@@ -26,7 +26,9 @@ def record(
         author_id=author.pk if author else None,
         author_name=author.name if author else "",
         subject=subject,
-        name=str(name),
+        # With the address, since anyone can take any name.
+        name=f"{name.name} <{name.email}>" if isinstance(name, User) else str(name),
+        person_id=name.pk if isinstance(name, User) else None,
         action=action,
         stored_differences=stored,
     )

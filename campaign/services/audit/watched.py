@@ -22,7 +22,6 @@ from campaign.models import (
     Team,
     Track,
     TrackFile,
-    User,
 )
 from campaign.services.audit.log import Subject
 from scoring.notes import translatable
@@ -64,11 +63,6 @@ class Watch:
     """Its coming and going is another row's, or no change to the campaign."""
 
 
-def person_name(person: User) -> str:
-    """Anyone can take any name."""
-    return f"{person.name} <{person.email}>"
-
-
 def run_name(run: Submission) -> str:
     return f"{run.team.code}-{run.number}"
 
@@ -82,7 +76,7 @@ WATCHES: Mapping[type[Model], Watch] = {
     Invitation: Watch(Subject.INVITATION, ["purpose", "team", "is_reusable"], attrgetter("email")),
     Track: Watch(Subject.TRACK, ["name", "description", "only_phase", "audience", "is_annotation_open", "options"]),
     TrackFile: Watch(Subject.FILE, ["track", "description"], campaign=attrgetter("track.campaign")),
-    Annotator: Watch(Subject.ANNOTATOR, ["initials"], lambda annotator: person_name(annotator.user)),
+    Annotator: Watch(Subject.ANNOTATOR, ["initials"], attrgetter("user")),
     Phase: Watch(
         Subject.PHASE,
         [
@@ -92,7 +86,7 @@ WATCHES: Mapping[type[Model], Watch] = {
     ),
     Extension: Watch(Subject.EXTENSION, ["deadline"], campaign=attrgetter("phase.campaign")),
     Team: Watch(Subject.TEAM, ["name", "code", "laboratory", "status"]),
-    Membership: Watch(Subject.MEMBER, ["team"], lambda membership: person_name(membership.user)),
+    Membership: Watch(Subject.MEMBER, ["team"], attrgetter("user")),
     System: Watch(Subject.SYSTEM, ["name", "team", "approach"], campaign=attrgetter("team.campaign")),
     SystemVersion: Watch(Subject.VERSION, ["label", "notes"], attrgetter("system"), attrgetter("system.team.campaign")),
     Submission: Watch(

@@ -1,11 +1,15 @@
 from typing import Any
 
+from allauth.account.adapter import get_adapter
+from allauth.account.forms import ResetPasswordKeyForm
+from allauth.core import context
 from django import forms
 from django.conf import settings
 from django.contrib.auth.password_validation import password_validators_help_texts, validate_password
 from django.utils.translation import gettext_lazy as _
 
 from campaign.models import User
+from campaign.services import accounts
 
 
 class ProfileForm(forms.ModelForm[User]):
@@ -36,6 +40,31 @@ class AdministratorForm(ProfileForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["password"].help_text = " ".join(password_validators_help_texts())
+
+
+class ResetForm(ResetPasswordKeyForm):  # type: ignore[misc]
+    def save(self) -> None:
+        super().save()
+        # Whoever signed up under this address, or had the account for a while, must not keep a way in.
+        accounts.unlink_all(self.user)
+
+
+class DeletionForm(forms.Form):
+    password = forms.CharField(
+        label=_("Your password"), strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+    )
+
+    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.user = user
+        if not user.has_usable_password():
+            del self.fields["password"]
+
+    def clean_password(self) -> None:
+        """Through allauth, which counts wrong passwords."""
+        credentials = {"email": self.user.email, "password": self.cleaned_data["password"]}
+        if get_adapter().authenticate(context.request, **credentials) != self.user:
+            raise forms.ValidationError(_("This is not your password."))
 
 
 class SearchForm(forms.Form):

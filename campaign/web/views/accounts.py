@@ -1,7 +1,10 @@
+import time
+
 from allauth.account import views as allauth_views
+from allauth.account.authentication import get_authentication_records
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login
+from django.contrib.auth import login, logout
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import Q
@@ -13,12 +16,14 @@ from django.views.decorators.http import require_POST
 from django.views.i18n import set_language
 
 from campaign.models import User
-from campaign.services import accounts
+from campaign.queries.departures import departure_of
+from campaign.services import accounts, departures
 from campaign.web.access import require, user_of
-from campaign.web.forms.accounts import AdministratorForm, ProfileForm, SearchForm
+from campaign.web.forms.accounts import AdministratorForm, DeletionForm, ProfileForm, SearchForm
 from campaign.web.pages import bind, refusals_on
 
 _PEOPLE_PER_PAGE = 50
+_RECENT_SECONDS = 10 * 60
 
 
 def setup(request: HttpRequest, token: str) -> HttpResponse:
@@ -52,11 +57,27 @@ def change_email(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
+def delete(request: HttpRequest) -> HttpResponse:
+    user = user_of(request)
+    is_recent = any(time.time() - each["at"] < _RECENT_SECONDS for each in get_authentication_records(request, user))
+    may_confirm = user.has_usable_password() or is_recent
+    form = bind(request, DeletionForm, user=user)
+    if may_confirm and form.is_valid():
+        with refusals_on(form):
+            departures.delete_account(user)
+            logout(request)
+            messages.success(request, _("Your account is deleted."))
+            return redirect("home")
+    context = {"form": form, "departure": departure_of(user), "may_confirm": may_confirm}
+    return render(request, "people/delete.html", context)
+
+
+@login_required
 def people(request: HttpRequest) -> HttpResponse:
     require(user_of(request).is_administrator)
     search = SearchForm(request.GET)
     words = search.cleaned_data["q"] if search.is_valid() else ""
-    found = User.objects.filter(Q(name__icontains=words) | Q(email__icontains=words), is_stand_in=False)
+    found = User.objects.filter(Q(name__icontains=words) | Q(email__icontains=words), is_active=True)
     shown = Paginator(found, _PEOPLE_PER_PAGE).get_page(request.GET.get("page"))
     return render(request, "people/list.html", {"page": shown, "words": words})
 
@@ -67,7 +88,7 @@ def people(request: HttpRequest) -> HttpResponse:
 def reset_link(request: HttpRequest, user_id: int) -> HttpResponse:
     # Not for organisers: anyone can become one, and this link opens the account in every campaign.
     require(user_of(request).is_administrator)
-    person = get_object_or_404(User, pk=user_id, is_stand_in=False)
+    person = get_object_or_404(User, pk=user_id, is_active=True)
     return render(request, "people/reset_link.html", {"person": person, "path": accounts.reset_path(person)})
 
 

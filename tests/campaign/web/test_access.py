@@ -32,6 +32,10 @@ SITE_ROUTES = {
     "invitation": EVERYONE,
     "setup": set(),  # there is an administrator already
     "profile": LOGGED_IN,
+    "delete_account": LOGGED_IN,
+    # The site has no provider. test_providers.py gives it one.
+    **{name: set() for name in ("openid_connect_login", "openid_connect_callback", "unlink_provider")},
+    **{name: set() for name in ("socialaccount_signup", "socialaccount_connections")},
     "tokens": LOGGED_IN,
     "revoke_token": {"teammate"},
     "new_campaign": LOGGED_IN,
@@ -140,6 +144,7 @@ def urls(cast, people):
         "position": 1,
         "name": "missing",
         "role_name": "conf",
+        "provider_id": "orcid",
         "uidb36": "1",
         "key": "not-a-key",
     }

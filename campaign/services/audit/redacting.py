@@ -1,0 +1,46 @@
+"""Taking a deleted account's names and addresses out of the log. Every entry stays."""
+
+from collections.abc import Collection
+
+from django.db.models import Q
+
+from campaign.models import AuditEntry, Campaign, User
+from campaign.models.accounts import DELETED
+from campaign.services.audit.log import Subject
+
+_PEOPLE = (Subject.ORGANISER, Subject.MEMBER, Subject.ANNOTATOR)
+
+
+def logged_addresses(user: User) -> set[str]:
+    names = AuditEntry.objects.filter(person=user).values_list("name", flat=True)
+    return {name.rpartition(" <")[2].removesuffix(">") for name in names}
+
+
+def imported_names(address: str) -> set[tuple[Campaign, str]]:
+    """The names that go with this address in logs that came from an archive."""
+    entries = AuditEntry.objects.filter(_is_imported_entry_about(address)).select_related("campaign")
+    return {(entry.campaign, entry.name.rpartition(" <")[0]) for entry in entries}
+
+
+def redact(people: Collection[User], addresses: Collection[str]) -> None:
+    entries = AuditEntry.objects
+    entries.filter(author__in=people).redact(author_name=DELETED)
+    entries.filter(person__in=people).redact(name=DELETED)
+    for address in addresses:
+        is_invitation = Q(subject=Subject.INVITATION, name__iexact=address)
+        entries.filter(is_invitation | _is_imported_entry_about(address)).redact(name=DELETED)
+        # As a campaign's contact.
+        for entry in entries.filter(subject=Subject.CAMPAIGN, stored_differences__icontains=address):
+            differences = [
+                each._replace(old=_without(address, each.old), new=_without(address, each.new))._asdict()
+                for each in entry.differences
+            ]
+            entries.filter(pk=entry.pk).redact(stored_differences=differences)
+
+
+def _is_imported_entry_about(address: str) -> Q:
+    return Q(subject__in=_PEOPLE, person=None, name__iendswith=f" <{address}>")
+
+
+def _without(address: str, value: str) -> str:
+    return DELETED if value.lower() == address else value
