@@ -22,7 +22,9 @@ def test_deployment_check_is_clean_with_an_https_address(tmp_path):
     assert "no issues (2 silenced)" in done.stdout
 
 
-def test_plain_http_is_redirected_when_the_proxy_tells_of_it_but_never_the_health_check(transactional_db, settings):
+def test_plain_http_is_redirected_when_the_proxy_tells_of_it_but_never_the_health_check(settings, monkeypatch):
+    # The server's threads would keep their connections to the test database.
+    monkeypatch.setattr("campaign.web.views.home.database_answers", lambda: True)
     settings.USES_HTTPS = settings.SECURE_SSL_REDIRECT = True
     settings.PROXY_COUNT, settings.SECURE_SSL_HOST, port = 1, "joute.example.org", free_port()
     server = http_server(get_wsgi_application(), "127.0.0.1", port)
