@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from threading import Event, Thread
 
 from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import close_old_connections
 from django.utils import timezone
 
@@ -18,6 +19,7 @@ _POLL_SECONDS = 0.25
 _BEATS_PER_LEASE = 4
 _REMINDER_SECONDS = 60
 _GATHERING_SECONDS = 5
+_TIDYING_SECONDS = 3600
 _PAUSE_AFTER_ERROR_SECONDS = 2
 
 Chore = tuple[Callable[[], bool | None], float]
@@ -32,6 +34,7 @@ def sweeping() -> Iterator[None]:
     chores: list[Chore] = [
         (worker.sweep, _beat_seconds()),
         (lambda: reminders.remind(timezone.now()), _REMINDER_SECONDS),
+        (SessionStore.clear_expired, _TIDYING_SECONDS),
     ]
     with _on_duty(Heartbeat.Duty.SWEEPER, chores, Event()):
         yield

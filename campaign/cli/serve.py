@@ -1,6 +1,7 @@
 import argparse
 import ipaddress
 import os
+import re
 import signal
 import sys
 from contextlib import nullcontext
@@ -13,21 +14,14 @@ from django.db import OperationalError
 from campaign.cli.startup import add_data_dir_option, load_site
 from campaign.config.http_server import http_server
 
-_REAL_SITE_VARIABLES = (
-    "DATABASE_URL",
-    "REDIS_URL",
-    "EMAIL_URL",
-    "JOUTE_URL",
-    "JOUTE_SECRET_KEY",
-    "JOUTE_ALLOWED_HOSTS",
-)
+_REAL_SITE_VARIABLES = re.compile(r"(DATABASE|REDIS|EMAIL)_URL$|JOUTE_(?!DEBUG$)")
 
 
 def main(words: list[str]) -> int:
     arguments = _parse(words)
     if arguments.demo:
-        for variable in _REAL_SITE_VARIABLES:
-            os.environ.pop(variable, None)
+        for variable in list(filter(_REAL_SITE_VARIABLES.match, os.environ)):
+            del os.environ[variable]
     elif not os.environ.get("JOUTE_URL") and arguments.host not in ("localhost", "127.0.0.1", "::1"):
         # The names by which others reach this machine are unknown. No mail is sent, so a forged one gains nothing.
         os.environ.setdefault("JOUTE_ALLOWED_HOSTS", "*")
