@@ -1,4 +1,6 @@
+import os
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 from django.db.models import F
@@ -78,3 +80,16 @@ def work(transactional_db, settings, tmp_path):
             wait_until(is_finished, "the Celery worker")
 
     return let_a_worker_finish
+
+
+@pytest.fixture(scope="session")
+def minio(tmp_path_factory):
+    from tests.support import s3  # boto3 is slow to import
+
+    server = s3.Minio(tmp_path_factory.mktemp("minio"))
+    with patch.dict(os.environ, s3.OFFLINE):
+        try:
+            server.start()
+            yield server
+        finally:
+            server.stop()

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 os.environ["JOUTE_DATA_DIR"] = tempfile.mkdtemp(prefix="joute-tests-")
 atexit.register(shutil.rmtree, os.environ["JOUTE_DATA_DIR"], ignore_errors=True)
-for variable in ("EMAIL_URL", "JOUTE_URL"):
+for variable in ("EMAIL_URL", "JOUTE_URL", "JOUTE_S3_URL"):
     os.environ.pop(variable, None)
 if os.environ.get("REDIS_URL") and "PYTEST_XDIST_WORKER" in os.environ:
     # Each test process has its own database, so it needs its own queue.

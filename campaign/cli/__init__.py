@@ -9,6 +9,8 @@ COMMANDS = {
     "worker": ("campaign.cli.worker:main", "score uploads as a Celery worker, where REDIS_URL is set"),
     "sweeper": ("campaign.cli.sweeper:main", "watch over the queue, even while `joute serve` is down"),
     "health": ("campaign.cli.health:main", "check that a worker or a sweeper of this machine is alive"),
+    "backup": ("campaign.cli.backups:backup", "write the database and the uploads to one file, while the site runs"),
+    "restore": ("campaign.cli.backups:restore", "fill an empty site from a backup"),
     "manage": ("campaign.cli.manage:main", "run one of Django's management commands"),
     "submit": ("campaign.cli.submit:main", "upload a run to a site, and print its scores"),
     "score": ("scoring.cli:score", "score runs against a reference, with no server"),

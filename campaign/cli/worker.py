@@ -15,13 +15,13 @@ def main(words: list[str]) -> int:
         parser.error("REDIS_URL is not set. Without it, `joute serve` scores uploads itself and needs no worker.")
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # they would load every page of the site, and a worker serves none
     load_site(arguments.data_dir)
-    if not settings.MEDIA_ROOT.is_dir():
+    if not (settings.S3_URL or settings.MEDIA_ROOT.is_dir()):
         print(f"joute: {settings.DATA_DIR} holds no site yet. Is it the --data-dir of `joute serve`?", file=sys.stderr)
 
     from campaign.cli.background import working
     from campaign.config.celery import app
 
-    print(f"Scoring the uploads in {settings.MEDIA_ROOT}", flush=True)
+    print(f"Scoring the uploads in {settings.S3_URL or settings.MEDIA_ROOT}", flush=True)
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     name = f"--hostname=joute-{os.getpid()}@%h"
     with working():

@@ -13,6 +13,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from campaign.config.data_dir import data_dir, is_strong_key, stored_secret_key
 from campaign.config.providers import login_providers
+from campaign.config.storage import bucket_settings
 from scoring.sources import LARGEST_FILE, MEBIBYTE
 
 django_stubs_ext.monkeypatch()  # lets annotations such as ModelForm[Team] run
@@ -77,6 +78,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "campaign.api.errors.errors_in_one_shape",
+    "campaign.web.outages.OutageMiddleware",
 ]
 ROOT_URLCONF = "campaign.config.urls"
 WSGI_APPLICATION = "campaign.config.wsgi.application"
@@ -185,10 +187,15 @@ CACHES = {
     }
 }
 MEDIA_ROOT = DATA_DIR / "uploads"
-STORAGES = {
+STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "campaign.config.storage.DurableStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+S3_URL: str = env.str("JOUTE_S3_URL", default="")
+if S3_URL:
+    # Not through env, which would take a key that starts with a dollar sign for another variable's name.
+    _keys = os.environ.get("JOUTE_S3_ACCESS_KEY", ""), os.environ.get("JOUTE_S3_SECRET_KEY", "")
+    STORAGES["default"] = bucket_settings(S3_URL, *_keys, region=env.str("JOUTE_S3_REGION", default=""))
 DATA_UPLOAD_MAX_MEMORY_SIZE = LARGEST_FILE  # pasted text is a form field
 LARGEST_REQUEST = 512 * MEBIBYTE
 

@@ -1,5 +1,7 @@
 import uuid
 
+from django.core.files import File
+from django.core.files.storage import default_storage
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -10,6 +12,10 @@ def random_path(instance: models.Model | None, filename: str) -> str:
     """What people call their files never reaches the disk."""
     name = uuid.uuid4().hex
     return f"{name[:2]}/{name}"
+
+
+class UnreadableUploadError(OSError):
+    """The store is away, or has lost the file."""
 
 
 class StoredFile(models.Model):
@@ -25,6 +31,12 @@ class StoredFile(models.Model):
     def __str__(self) -> str:
         return self.file_name
 
+    def open(self) -> "File[bytes]":
+        try:
+            return default_storage.open(str(self.file))
+        except OSError as error:
+            raise UnreadableUploadError(f"The upload {self.file} cannot be read: {error}") from error
+
     def as_source(self) -> Source:
-        with self.file.open("rb") as file:
+        with self.open() as file:
             return Source(self.file_name, file.read())

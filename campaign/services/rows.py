@@ -75,13 +75,26 @@ def storing(uploads: Iterable[tuple[StoredFile, "File[Any]"]]) -> Iterator[None]
 
 def _write(row: StoredFile, content: "File[Any]") -> None:
     row.file_name, row.size = content.name or "", content.size
-    try:
+    with needing_the_store():
         row.file.save(row.file_name, content, save=False)
+
+
+@contextmanager
+def needing_the_store() -> Iterator[None]:
+    """Refuse an upload if the store is full or away."""
+    try:
+        yield
     except OSError as error:
         logger.error("An upload could not be stored: %s", error)
         raise NotStoredError from error
 
 
 def remove_files(names: Iterable[str | None]) -> None:
-    for name in filter(None, names):
-        default_storage.delete(name)
+    """No row names them, so it harms nobody if they stay. A store that hangs is waited for only once."""
+    left = list(filter(None, names))
+    try:
+        while left:
+            default_storage.delete(left[-1])
+            left.pop()
+    except OSError as error:
+        logger.error("These uploads are unused, but could not be removed: %s (%s)", " ".join(left), error)

@@ -78,7 +78,8 @@ def submit(upload: Upload) -> Submission:
         received_at=upload.received_at or timezone.now(),
     )
     _admit(submission, submission.team, upload.track, upload.intended_phase)
-    submission.keep_notes(check(upload))
+    with rows.needing_the_store():  # for the reference
+        submission.keep_notes(check(upload))
 
     with rows.storing([(submission, ContentFile(upload.source.data, upload.source.name))]):
         # The team's lock guards its quota and its numbering, and the track's guards its list of boards.

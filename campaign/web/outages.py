@@ -1,21 +1,36 @@
-"""A database that is away or a disk that is full is no bug, and the visitor is told to try again."""
+"""A database or a store that is away or full is no bug. The visitor is told to try again, and the log gets one line."""
 
 import errno
+import logging
 import sys
 
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
 from django.views.defaults import server_error
 
+from campaign.models.files import UnreadableUploadError
 from campaign.queries.health import DATABASE_OUTAGES
 
 _RETRY_SECONDS = 10
 
+logger = logging.getLogger(__name__)
+
+
+class OutageMiddleware(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return _unavailable(error)
+
 
 def unavailable_or_broken(request: HttpRequest) -> HttpResponse:
-    """As Django's `handler500`, it also sees what middleware raises."""
-    error = sys.exception()
-    if isinstance(error, DATABASE_OUTAGES) or (isinstance(error, OSError) and error.errno == errno.ENOSPC):
-        # Without the request, whose session and user are in the database.
-        return HttpResponse(render_to_string("503.html"), status=503, headers={"Retry-After": str(_RETRY_SECONDS)})
-    return server_error(request)
+    """Django's `handler500`, for what other middleware raises as it reads an upload or saves a session."""
+    return _unavailable(sys.exception()) or server_error(request)
+
+
+def _unavailable(error: BaseException | None) -> HttpResponse | None:
+    is_full = isinstance(error, OSError) and error.errno == errno.ENOSPC
+    if not (is_full or isinstance(error, (*DATABASE_OUTAGES, UnreadableUploadError))):
+        return None
+    logger.error("%s", error)
+    # Without the request, whose session and user are in the database.
+    return HttpResponse(render_to_string("503.html"), status=503, headers={"Retry-After": str(_RETRY_SECONDS)})

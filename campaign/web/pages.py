@@ -73,7 +73,7 @@ def outcome_as_message(request: HttpRequest, success: str) -> Iterator[None]:
 def download(stored: StoredFile) -> FileResponse:
     """Always an attachment of no known type, so that an uploaded page cannot run on this site."""
     name, content_type = _file_name(stored.file_name), "application/octet-stream"
-    return FileResponse(stored.file.open("rb"), as_attachment=True, filename=name, content_type=content_type)
+    return FileResponse(stored.open(), as_attachment=True, filename=name, content_type=content_type)
 
 
 def made_download(content: bytes, name: str, content_type: str) -> HttpResponse:

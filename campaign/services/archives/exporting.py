@@ -3,7 +3,6 @@
 import json
 import logging
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from importlib import metadata
 from pathlib import PurePosixPath
 from typing import IO, Any
@@ -11,7 +10,6 @@ from zipfile import ZipFile
 
 from django.core.exceptions import ValidationError
 from django.core.files.storage import default_storage
-from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
@@ -23,6 +21,7 @@ from campaign.services.archives import privacy
 from campaign.services.archives.table import Table
 from campaign.services.archives.tables import FORMAT, TABLE_OF, VERSION, tables_for
 from campaign.services.archives.zips import MANIFEST, Writer
+from campaign.services.snapshots import snapshot
 
 TextFiles = Callable[[Campaign], Iterable[tuple[str, str]]]
 
@@ -31,7 +30,7 @@ logger = logging.getLogger(__name__)
 
 def export(campaign: Campaign, file: IO[bytes], for_people: TextFiles, *, with_drafts: bool) -> None:
     """`for_people` gives the path and the text of files that no import reads."""
-    with _snapshot(), ZipFile(file, "w") as archive:
+    with snapshot(), ZipFile(file, "w") as archive:
         campaign, writer = Campaign.objects.get(pk=campaign.pk), Writer(archive)
         manifest = {
             "format": FORMAT,
@@ -51,26 +50,6 @@ def export(campaign: Campaign, file: IO[bytes], for_people: TextFiles, *, with_d
 
 def safe_name(text: str) -> str:
     return slugify(text)[:60] or "untitled"
-
-
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    """Every query sees the database as it was at the first, and nobody's write has to wait."""
-    is_outermost = not connection.in_atomic_block
-    if connection.vendor == "postgresql":
-        with transaction.atomic(), connection.cursor() as cursor:
-            if is_outermost:
-                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            yield
-        return
-    sqlite: Any = connection
-    sqlite.ensure_connection()  # connecting sets the mode
-    usual_mode, sqlite.transaction_mode = sqlite.transaction_mode, "DEFERRED"
-    try:
-        with transaction.atomic():
-            yield
-    finally:
-        sqlite.transaction_mode = usual_mode
 
 
 class _Records:

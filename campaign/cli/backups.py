@@ -1,0 +1,118 @@
+"""`joute backup` and `joute restore`."""
+
+import argparse
+import os
+import shutil
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO
+
+from django.db import Error as DatabaseError
+
+from campaign.cli.startup import add_data_dir_option, load_site
+from campaign.config.storage import sync_folder
+from campaign.services.backups.container import BackupError, scratch_file
+
+_PIPE = "-"
+_UPLOADS_ARE_LOST = 3
+_NAMES_SHOWN = 20
+
+
+def backup(words: list[str]) -> int:
+    name = _start("backup", "Write the database and the uploads to one file. The site may go on running.", words)
+
+    from campaign.services.backups.saving import back_up
+
+    with _explaining("No backup was made."), _output(name) as output:
+        lost = back_up(output)
+    print(f"The site is backed up in {'standard output' if name == _PIPE else name}.", file=sys.stderr)
+    return _report_lost(lost)
+
+
+def restore(words: list[str]) -> int:
+    name = _start("restore", "Fill a site that has no accounts yet from a file written by `joute backup`.", words)
+
+    from campaign.services.backups import restoring
+
+    with _explaining("Nothing was restored."), _input(name) as file:
+        manifest, lost = restoring.restore(file)
+    print(f"The site is restored from the backup of {manifest.started_at}. Start it, or restart it.", file=sys.stderr)
+    return _report_lost(lost)
+
+
+def _start(command: str, description: str, words: list[str]) -> str:
+    stream, direction = (sys.stdout, "output") if command == "backup" else (sys.stdin, "input")
+    parser = argparse.ArgumentParser(prog=f"joute {command}", description=description)
+    parser.add_argument("file", metavar="FILE", help=f"such as site.tar.gz, or {_PIPE} for standard {direction}")
+    add_data_dir_option(parser)
+    arguments = parser.parse_args(words)
+    if arguments.file == _PIPE and stream.isatty():
+        parser.error(f"standard {direction} is a terminal. Redirect it, and give -T to `docker compose`")
+    load_site(arguments.data_dir)
+    return str(arguments.file)
+
+
+@contextmanager
+def _explaining(outcome: str) -> Iterator[None]:
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)  # it too must leave nothing behind
+    try:
+        yield
+    except BackupError as error:
+        sys.exit(f"joute: {outcome} {error}")
+    except DatabaseError as error:
+        sys.exit(f"joute: {outcome} The database cannot be used. Check DATABASE_URL and the data directory.\n{error}")
+    except OSError as error:
+        sys.exit(f"joute: {outcome} {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.")
+    except KeyboardInterrupt:
+        sys.exit(f"joute: {outcome} The command was interrupted.")
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+
+
+@contextmanager
+def _output(name: str) -> Iterator[IO[bytes]]:
+    if name == _PIPE:
+        with open(sys.stdout.fileno(), "wb", closefd=False) as pipe:
+            yield pipe
+        return
+    path = Path(name)
+    if path.exists():
+        raise BackupError(f"{path} exists already. Choose another name.")
+    if not path.parent.is_dir():
+        raise BackupError(f"There is no folder {path.parent}.")
+    with TemporaryDirectory(prefix=".unfinished-backup-", dir=path.parent) as folder:
+        unfinished = Path(folder, path.name)
+        unfinished.touch(mode=0o600)
+        with unfinished.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        path.touch(mode=0o600, exist_ok=False)  # the name may have been taken meanwhile
+        unfinished.replace(path)
+    sync_folder(path.parent)
+
+
+@contextmanager
+def _input(name: str) -> Iterator[IO[bytes]]:
+    with ExitStack() as stack:
+        file: IO[bytes] = sys.stdin.buffer if name == _PIPE else stack.enter_context(Path(name).open("rb"))
+        if not file.seekable():  # it is read once to check it, and again to load it
+            pipe, file = file, stack.enter_context(scratch_file())
+            shutil.copyfileobj(pipe, file)
+        yield file
+
+
+def _report_lost(names: list[str]) -> int:
+    if not names:
+        return 0
+    lines = [
+        f"joute: The backup lacks {len(names)} of the uploads, which were not in the store when it was made.",
+        "If that is a surprise, check the --data-dir and JOUTE_S3_URL of `joute backup`. They include:",
+        *(f"  {name}" for name in names[:_NAMES_SHOWN]),
+    ]
+    print("\n".join(lines), file=sys.stderr)
+    return _UPLOADS_ARE_LOST
