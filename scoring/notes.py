@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 MOST_NOTES_PER_CODE = 1000
+MOST_NOTES = 10_000
 EXCERPT_LENGTH = 60
 
 
@@ -101,6 +102,23 @@ def refusal(code: str, template: str, file: str = "", line: int | None = None, *
     return UnusableInputError([Note(code, template, values, file, line)])
 
 
+class Allowance:
+    """How much of something a file may hold. It is spent before the memory is, and the template names the limit."""
+
+    def __init__(self, limit: int, template: str, file: str = "", code: str = "limit") -> None:
+        self._left = self._limit = limit
+        self._template, self._file, self._code = template, file, code
+
+    def spend(self, amount: int, line: int | None = None, file: str = "") -> None:
+        """The file is named here where several share the allowance."""
+        self.check(amount, line, file)
+        self._left -= amount
+
+    def check(self, amount: int, line: int | None = None, file: str = "") -> None:
+        if amount > self._left:
+            raise refusal(self._code, self._template, file or self._file, line, limit=self._limit)
+
+
 def raise_any(problems: list[Note]) -> None:
     if problems:
         raise UnusableInputError(problems)
@@ -118,18 +136,19 @@ def collecting(problems: list[Note]) -> Iterator[None]:
 class _CappedList:
     def __init__(self) -> None:
         self._kept: list[Note] = []
-        self._counts: Counter[tuple[str, str]] = Counter()
+        self._listed: Counter[tuple[str, str]] = Counter()
+        self._left_out: Counter[tuple[str, str]] = Counter()
 
     def add(self, note: Note) -> None:
-        self._counts[note.file, note.code] += 1
-        if self._counts[note.file, note.code] <= MOST_NOTES_PER_CODE:
+        sort = note.file, note.code
+        # Many files could each fill their share. Even then, the first note of each sort is kept.
+        if self._listed[sort] < (MOST_NOTES_PER_CODE if len(self._kept) < MOST_NOTES else 1):
+            self._listed[sort] += 1
             self._kept.append(note)
+        else:
+            self._left_out[sort] += 1
 
     def notes(self) -> list[Note]:
         template = translatable("Further lines like these, not listed: %(count)s.")
-        left_out = [
-            Note(code, template, {"count": count - MOST_NOTES_PER_CODE}, file)
-            for (file, code), count in self._counts.items()
-            if count > MOST_NOTES_PER_CODE
-        ]
+        left_out = [Note(code, template, {"count": count}, file) for (file, code), count in self._left_out.items()]
         return sorted(self._kept, key=lambda note: (note.file, note.line or 0)) + left_out

@@ -1,12 +1,27 @@
-"""From bytes to lines of text, in whatever encoding people saved them, or a problem that names the cause."""
+"""From bytes to lines or to XML, in whatever encoding people saved them, or a problem that names the cause."""
 
 import codecs
 import re
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-from scoring.notes import Notes, excerpt, refusal, translatable
-from scoring.sources import Source, unpack
+from scoring.notes import Allowance, Notes, excerpt, refusal, translatable
+from scoring.sources import MEBIBYTE, Source, unpack
+
+if TYPE_CHECKING:
+    from pyexpat import XMLParserType
 
 MOST_LINES = 2_000_000
+LONGEST_LINE = 100_000
+LONGEST_WIDE_TEXT = 16_000_000
+"""One character past U+FFFF makes Python keep every character of a text in four bytes."""
+MOST_XML_DEPTH = 100
+MOST_XML_TAGS = 4_000_000
+LONGEST_XML_TAG = MEBIBYTE
+MOST_DECLARED_ATTRIBUTES = 200
+TOO_LONG = translatable("This line has more than the limit of %(limit)s characters. Check the file’s format.")
+TOO_DEEP = translatable("Elements are nested deeper than the limit of %(limit)s. Check that each is closed.")
 DETECT = "auto"
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -44,15 +59,43 @@ _CONTROLS = [chr(code) for code in (*range(0x09), *range(0x0E, 0x20), *range(0x7
 # They are apart because a pattern that starts with a fixed character is found many times faster.
 _DOUBLY_ENCODED = ("Ã(?<![A-Z]{2}Ã)[\xa1-\xbf‰€]", "â€[™œ“”˜]", "Å“", "\ufffd")
 _UTF8_LETTER = re.compile(rb"[\xc3\xc5][\x80-\xbf]|\xe2\x80[\x90-\xa6]")
-_WESTERN_LETTER = re.compile(rb"[\xc0-\xff]")
+_WESTERN_LETTERS = bytes(range(0xC0, 0x100))
 # Where Mac Roman and DOS keep their accented letters, and Windows-1252 only rare signs.
-_OTHER_CODE_PAGE = re.compile(rb"[\x81-\x83\x87-\x8b\x8d-\x90\x98\x9b\x9d\x9f]")
+_OTHER_CODE_PAGE = b"\x81\x82\x83\x87\x88\x89\x8a\x8b\x8d\x8e\x8f\x90\x98\x9b\x9d\x9f"
 _OTHER_ALPHABET = re.compile(rb"[\xc0-\xff]{5}")
 
 
 def read_lines(source: Source, notes: Notes, encoding: str = DETECT) -> list[str]:
     """The file's lines without their ends. The first is line 1 in an editor."""
-    return read_text(unpack(source, notes), notes, encoding)[0].split("\n")
+    lines = read_text(unpack(source, notes), notes, encoding)[0].split("\n")
+    check_line_lengths(lines, source.name)
+    return lines
+
+
+def check_line_lengths(lines: list[str], file: str, longest: int = LONGEST_LINE) -> None:
+    if max(map(len, lines), default=0) > longest:
+        number = next(number for number, line in enumerate(lines, 1) if len(line) > longest)
+        raise refusal("long-line", TOO_LONG, file, number, limit=longest)
+
+
+def parse_xml(parser: "XMLParserType", data: bytes, file: str, check: Callable[[], None] = lambda: None) -> None:
+    """Feeds the parser within the limits that hold for any XML, and calls `check` now and then. Raises ExpatError."""
+    if len(data) > MOST_XML_TAGS and data.count(b"<") > MOST_XML_TAGS:
+        template = translatable("The XML has more than the limit of %(limit)s tags.")
+        raise refusal("limit", template, file, limit=MOST_XML_TAGS)
+    # Each declared attribute costs time at every tag of its element.
+    template = translatable("The XML declares more than the limit of %(limit)s attributes. Remove its DOCTYPE.")
+    declarations = Allowance(MOST_DECLARED_ATTRIBUTES, template, file)
+    parser.AttlistDeclHandler = lambda *declaration: declarations.spend(1)
+    # An unfinished tag stays in the parser, which then builds all its attributes at once.
+    step = LONGEST_XML_TAG // 8
+    for start in range(0, len(data), step):
+        if start - parser.CurrentByteIndex > LONGEST_XML_TAG:
+            template = translatable("A tag or a comment is longer than the limit of %(limit)s MiB. Is it closed?")
+            raise refusal("limit", template, file, parser.CurrentLineNumber, limit=LONGEST_XML_TAG // MEBIBYTE)
+        parser.Parse(data[start : start + step], False)
+        check()
+    parser.Parse(b"", True)
 
 
 def read_text(source: Source, notes: Notes, encoding: str, *, is_western_expected: bool = False) -> tuple[str, str]:
@@ -100,10 +143,13 @@ def _detect(source: Source, is_western_expected: bool) -> str:
 
 
 def _check_western(source: Source, first_offset: int) -> None:
-    western, other = (len(pattern.findall(source.data)) for pattern in (_WESTERN_LETTER, _OTHER_CODE_PAGE))
+    western, other = (
+        len(source.data) - len(source.data.translate(None, letters)) for letters in (_WESTERN_LETTERS, _OTHER_CODE_PAGE)
+    )
     if other * 4 > western or _OTHER_ALPHABET.search(source.data):
         template = translatable("The file is neither UTF-8 nor Windows-1252. Save it again as UTF-8.")
-        raise refusal("unknown-encoding", template, source.name, len(source.data[: first_offset + 1].splitlines()))
+        before = source.data[:first_offset]
+        raise refusal("unknown-encoding", template, source.name, max(map(before.count, b"\r\n")) + 1)
 
 
 def _decode(source: Source, encoding: str, notes: Notes) -> str:
@@ -113,6 +159,10 @@ def _decode(source: Source, encoding: str, notes: Notes) -> str:
     except UnicodeDecodeError as error:
         template = translatable("The file is cut short, or is not %(name)s. Save it again as UTF-8.")
         raise refusal("bad-encoding", template, source.name, name=name) from error
+
+    if len(text) > LONGEST_WIDE_TEXT and sys.getsizeof(text) > 4 * len(text):
+        template = translatable("The file has emoji or other rare signs, so its limit is %(limit)s characters.")
+        raise refusal("too-large", template, source.name, limit=LONGEST_WIDE_TEXT)
 
     # Joined files keep their byte-order marks, and DOS programs end a file with Ctrl-Z.
     text = text.replace("\ufeff", "").removesuffix("\x1a")

@@ -2,10 +2,11 @@
 
 import csv
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
-from scoring.notes import Notes, excerpt, refusal, translatable
+from scoring.notes import Allowance, Notes, excerpt, refusal, translatable
 from scoring.tables import undefuse
 
 _SEPARATORS = {
@@ -14,7 +15,9 @@ _SEPARATORS = {
     ",": translatable("Read as a table with commas between its columns."),
 }
 _MOST_TITLE_LINES = 10
+MOST_ROWS = 200_000
 MOST_COLUMNS = 100
+MOST_CELLS = 2_000_000
 
 ColumnNamer = Callable[[str], str | None]
 """Gives the name of the column that a heading stands for, or None for a heading that it does not know."""
@@ -27,7 +30,8 @@ class Converted:
     shown: str
 
 
-Grid = list[tuple[int, list[str | Converted]]]
+GridRow = tuple[int, list[str | Converted]]
+Grid = list[GridRow]
 
 
 @dataclass(frozen=True)
@@ -43,23 +47,47 @@ class Sheet:
     rows: list[Row]
 
 
+def as_grid(rows: Iterable[GridRow], file: str) -> Grid:
+    """Without empty rows, or empty cells at a row's end. Rows are only taken while the table is within its limits."""
+    room_for_rows = row_allowance(file)
+    room_for_cells = Allowance(MOST_CELLS, translatable("The table has more than the limit of %(limit)s cells."), file)
+    grid: Grid = []
+    for line, cells in rows:
+        if not any(cells):
+            continue
+        width = len(cells) - next(index for index, cell in enumerate(reversed(cells)) if cell)
+        if width > MOST_COLUMNS:
+            template = translatable("This row has more than the limit of %(limit)s columns.")
+            raise refusal("limit", template, file, line, limit=MOST_COLUMNS)
+        room_for_rows.spend(1, line)
+        room_for_cells.spend(width, line)
+        grid.append((line, cells[:width]))
+    return grid
+
+
+def row_allowance(file: str) -> Allowance:
+    return Allowance(MOST_ROWS, translatable("The file has more than the limit of %(limit)s rows or items."), file)
+
+
 def text_grid(lines: list[str], file: str, column_of: ColumnNamer, notes: Notes) -> Grid | None:
     """None if no line near the top has a known heading."""
-    filled = [(index, line) for index, line in enumerate(lines) if line.strip()]
-    if filled and filled[0][1].lstrip().startswith("{"):
+    top = list(islice(((index, line) for index, line in enumerate(lines) if line.strip()), _MOST_TITLE_LINES))
+    if top and top[0][1].lstrip().startswith("{"):
         notes.fact("layout", translatable("Read as JSON Lines."), file)
-        return _json_grid(filled, file)
+        keys: dict[str, None] = {}
+        rows = as_grid(_json_rows(lines, keys, file), file)
+        return [(top[0][0] + 1, [*keys]), *rows]
     candidates = [
-        (sum(bool(column_of(cell.strip(' "'))) for cell in line.split(separator)), -index, separator)
-        for index, line in filled[:_MOST_TITLE_LINES]
+        (sum(bool(column_of(cell.strip(' "'))) for cell in line.split(separator)[:MOST_COLUMNS]), -index, separator)
+        for index, line in top
         for separator in _SEPARATORS
     ]
     known, negated_start, separator = max(candidates, default=(0, 0, ""), key=lambda each: each[:2])
     if not known:
         return None
     notes.fact("layout", _SEPARATORS[separator], file)
-    titles: Grid = [(index + 1, [line]) for index, line in filled[:_MOST_TITLE_LINES] if index < -negated_start]
-    return titles + _separated_grid(lines, -negated_start, separator, file)
+    titles: Grid = [(index + 1, [line]) for index, line in top if index < -negated_start]
+    return titles + as_grid(_separated_rows(lines, -negated_start, separator, file), file)
 
 
 def name_columns(grid: Grid, file: str, column_of: ColumnNamer, notes: Notes) -> Sheet | None:
@@ -108,47 +136,46 @@ def _row(
     return Row(line, named)
 
 
-def _separated_grid(lines: list[str], start: int, separator: str, file: str) -> Grid:
+def _separated_rows(lines: list[str], start: int, separator: str, file: str) -> Iterator[GridRow]:
     reader = csv.reader((f"{line}\n" for line in lines[start:]), delimiter=separator, strict=True)
-    grid: Grid = []
     line = start + 1
     try:
         for cells in reader:
-            grid.append((line, list(map(undefuse, cells))))
+            yield line, [cell and undefuse(cell) for cell in cells]
             line = start + reader.line_num + 1
     except csv.Error as error:
         template = translatable(
             "A cell that starts with a double quote must end with one, and double those inside it. Check this row."
         )
         raise refusal("bad-quotes", template, file, line) from error
-    return grid
 
 
-def _json_grid(filled: list[tuple[int, str]], file: str) -> Grid:
-    objects = list(_json_objects(filled, file))
-    keys = list(dict.fromkeys(key for _, each in objects for key in each))
-    if len(keys) > MOST_COLUMNS:
-        template = translatable(
-            "The objects have over %(limit)s different keys. Give each the same ones, such as “id”."
-        )
-        raise refusal("bad-json", template, file, limit=MOST_COLUMNS)
-    rows: Grid = [(line, [_json_cell(key, each.get(key)) for key in keys]) for line, each in objects]
-    return [(objects[0][0], [*keys]), *rows]
-
-
-def _json_objects(filled: list[tuple[int, str]], file: str) -> Iterator[tuple[int, dict[str, object]]]:
+def _json_rows(lines: list[str], keys: dict[str, None], file: str) -> Iterator[GridRow]:
+    """Adds each key that it meets to the `keys`, whose order is that of the cells."""
     notes = Notes()
-    for index, line in filled:
-        try:
-            parsed = json.loads(line)
-        except (ValueError, RecursionError):
-            parsed = None
-        if isinstance(parsed, dict):
-            yield index + 1, parsed
-        else:
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        if (cells := _json_cells(line)) is None:
             template = translatable("“%(text)s” is not a JSON object. JSON Lines has one whole object on each line.")
-            notes.problem("bad-json", template, file, index + 1, text=excerpt(line))
+            notes.problem("bad-json", template, file, number, text=excerpt(line))
+            continue
+        keys.update(dict.fromkeys(cells))
+        if len(keys) > MOST_COLUMNS:
+            template = translatable(
+                "The objects have over %(limit)s different keys. Give each the same ones, such as “id”."
+            )
+            raise refusal("bad-json", template, file, limit=MOST_COLUMNS)
+        yield number, [cells.get(key, "") for key in keys]
     notes.stop_at_problems()
+
+
+def _json_cells(line: str) -> dict[str, str] | None:
+    try:
+        parsed = json.loads(line)
+        return {key: _json_cell(key, value) for key, value in parsed.items()} if isinstance(parsed, dict) else None
+    except (ValueError, RecursionError):
+        return None
 
 
 def _json_cell(key: str, value: object) -> str:

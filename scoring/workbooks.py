@@ -3,21 +3,23 @@
 import io
 import re
 import warnings
-import zipfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from scoring.notes import Notes, excerpt, refusal, translatable
-from scoring.sheets import MOST_COLUMNS, Converted, Grid
-from scoring.sources import LARGEST_FILE, MEBIBYTE, Source
+from scoring.notes import Allowance, Notes, UnusableInputError, excerpt, refusal, translatable
+from scoring.reading import LONGEST_LINE, TOO_LONG
+from scoring.sheets import Converted, Grid, GridRow, as_grid
+from scoring.sources import LARGEST_FILE, Source
 from scoring.tables import Table
 
 CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-MOST_ROWS = 200_000
+MOST_PLACES = 20_000_000
+"""Empty cells too: a sheet can reach far with a few bytes, and openpyxl walks all the way."""
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _NOT_IN_TITLES = re.compile(r"[\\/*?:\[\]']")
 _WIDEST_COLUMN = 60
+_LEAST_PLACES_IN_A_ROW = 15
 
 
 def is_workbook(source: Source) -> bool:
@@ -27,21 +29,17 @@ def is_workbook(source: Source) -> bool:
 def workbook_grid(source: Source, notes: Notes) -> Grid:
     """The first visible sheet that is not empty."""
     try:
-        with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
-            is_too_large = sum(member.file_size for member in archive.infolist()) > LARGEST_FILE
-        grids = {} if is_too_large else _grids(source.data)
+        with warnings.catch_warnings(action="ignore"):  # about styles and extensions that it does not know
+            grid, other_titles = _first_grid(source)
+    except (UnusableInputError, MemoryError):
+        raise
     except Exception as error:  # openpyxl passes on whatever its XML and zip libraries raise
-        template = translatable("The workbook is damaged. Open it in a spreadsheet and save it again, as xlsx or CSV.")
-        raise refusal("bad-workbook", template, source.name) from error
-    if is_too_large or any(len(grid) > MOST_ROWS for grid in grids.values()):
-        template = translatable("The workbook is over the limit of %(rows)s rows, or of %(size)s MiB unpacked.")
-        raise refusal("too-large", template, source.name, rows=MOST_ROWS, size=LARGEST_FILE // MEBIBYTE)
-    filled = [(title, grid) for title, grid in grids.items() if grid]
-    for title, _ in filled[1:]:
+        raise _damaged(source) from error
+    for title in other_titles:
         template = translatable("Only the first sheet is read, so “%(title)s” was left out.")
         notes.warn("other-sheet", template, source.name, title=excerpt(title))
     notes.fact("layout", translatable("Read as a workbook. A line is a row of its sheet."), source.name)
-    return filled[0][1] if filled else []
+    return grid
 
 
 def as_workbook(tables: Iterable[Table], choices: Mapping[str, Sequence[str]] | None = None) -> bytes:
@@ -87,29 +85,62 @@ def _cell(sheet: Any, value: str | float | None, is_rate: bool) -> Any:
     return cell
 
 
-def _grids(data: bytes) -> dict[str, Grid]:
+def _damaged(source: Source) -> Exception:
+    template = translatable("The workbook is damaged. Open it in a spreadsheet and save it again, as xlsx or CSV.")
+    return refusal("bad-workbook", template, source.name)
+
+
+def _first_grid(source: Source) -> tuple[Grid, list[str]]:
+    """With the titles of the later sheets that hold something."""
     from openpyxl import load_workbook
 
-    with warnings.catch_warnings(action="ignore"):  # about styles and extensions that it does not know
-        workbook = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        return {sheet.title: _grid(sheet) for sheet in workbook.worksheets if sheet.sheet_state == "visible"}
+    from scoring.workbook_parts import measured_copy
+
+    try:
+        copy = measured_copy(source)
+    except UnusableInputError as error:
+        if error.problems[0].code == "bad-archive":  # whoever saved it does not know that it is a zip
+            raise _damaged(source) from error
+        raise
+    workbook = load_workbook(copy, read_only=True, data_only=True, keep_links=False)
+    sheets = (sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible")
+    rows = _Rows(source.name)
+    grid = next(filter(None, (as_grid(rows.of(sheet), source.name) for sheet in sheets)), [])
+    return grid, [sheet.title for sheet in sheets if any(rows.of(sheet))]
 
 
-def _grid(sheet: Any) -> Grid:
-    sheet.reset_dimensions()  # some programs state them wrongly, and rows would be lost
-    grid: Grid = []
-    for line, cells in enumerate(sheet.iter_rows(), 1):
-        if any(cell.value is not None for cell in cells):
-            grid.append((line, [_value(cell) for cell in cells[:MOST_COLUMNS]]))
-        if len(grid) > MOST_ROWS:
-            break
-    return grid
+class _Rows:
+    def __init__(self, file: str) -> None:
+        self._file = file
+        template = translatable(
+            "The sheets span more than the limit of %(limit)s cells, with the empty ones. Save the table as CSV."
+        )
+        self._places = Allowance(MOST_PLACES, template, file)
+        # Any number of cells can share one text.
+        template = translatable("The cells hold more than the limit of %(limit)s characters.")
+        self._characters = Allowance(LARGEST_FILE, template, file)
+
+    def of(self, sheet: Any) -> Iterator[GridRow]:
+        """Those that hold something."""
+        sheet.reset_dimensions()  # some programs state them wrongly, and rows would be lost
+        for line, cells in enumerate(sheet.iter_rows(), 1):
+            self._places.spend(max(len(cells), _LEAST_PLACES_IN_A_ROW))
+            values = ["" if cell.value is None else _value(cell) for cell in cells]
+            if any(values):
+                yield line, self._measured(values, line)
+
+    def _measured(self, values: list[str | Converted], line: int) -> list[str | Converted]:
+        length = sum(len(value if isinstance(value, str) else value.shown) for value in filter(None, values))
+        if length > LONGEST_LINE:
+            raise refusal("long-line", TOO_LONG, self._file, line, limit=LONGEST_LINE)
+        self._characters.spend(length, line)
+        return values
 
 
 def _value(cell: Any) -> str | Converted:
     value = cell.value
-    if cell.data_type == "e" or not isinstance(value, str | int | float | None):
+    if cell.data_type == "e" or not isinstance(value, str | int | float):
         return Converted(str(value))
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return "" if value is None else str(value).replace("_x000D_\n", "\n")  # Excel's escape for CR
+    return str(value).replace("_x000D_\n", "\n")  # Excel's escape for CR

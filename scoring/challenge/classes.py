@@ -8,6 +8,7 @@ from scoring.challenge.labels import join_labels, label_key, usual_spellings
 from scoring.challenge.wording import folded, labels_fault
 from scoring.notes import Notes, excerpt, refusal, translatable
 from scoring.reading import read_lines
+from scoring.sheets import row_allowance
 from scoring.sources import Source
 from scoring.tables import undefuse
 
@@ -38,10 +39,12 @@ class Grouping:
 def read_classes(source: Source, notes: Notes) -> dict[str, str]:
     """Each label key's class, from one `LABEL<TAB>CLASS` a line. Raises UnusableInputError."""
     classes: dict[str, str] = {}
+    room = row_allowance(source.name)
     for number, line in enumerate(read_lines(source, notes), 1):
         cells = [_unquoted(" ".join(cell.split())) for cell in line.rstrip().split("\t")]
         if not any(cells):
             continue
+        room.spend(1, number)
         if len(cells) != 2 or not all(cells):
             template = translatable("“%(text)s” is not a label, one tab and a class.")
             notes.problem("bad-class", template, source.name, number, text=excerpt(line))

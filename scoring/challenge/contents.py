@@ -7,6 +7,7 @@ from enum import StrEnum
 from scoring.challenge.items import FileKind, ItemFile, UtteranceId
 from scoring.challenge.records import Decision, DerivedWording, InitialWording, Judgement, Record
 from scoring.notes import Notes, translatable
+from scoring.sheets import MOST_ROWS
 
 
 class Purpose(StrEnum):
@@ -25,7 +26,7 @@ class Expected:
     system: str | None = None
     team: str | None = None
     initials: Collection[int] | None = None
-    most_items: int | None = None
+    most_items: int = MOST_ROWS
 
 
 @dataclass
@@ -43,6 +44,9 @@ class Contents:
     def rows(self) -> list[Record]:
         """All that came from tables or plain lines."""
         return [*self.initial_rows, *self.derived_rows, *self.decisions, *self.judgement_rows]
+
+    def item_count(self) -> int:
+        return sum(len(file.items) for file in self.files) + len(self.rows())
 
     def initials(self) -> list[InitialWording]:
         return [each for file in self.files_of(FileKind.INITIAL) for each in initials_in(file)] + self.initial_rows
@@ -80,7 +84,6 @@ def judgements_in(file: ItemFile) -> list[Judgement]:
 
 
 def check_together(contents: Contents, expected: Expected) -> None:
-    _check_size(contents, expected)
     _check_initials_are_known(contents, expected)
     # Outside the site, several files may be as many versions of one test set.
     is_one_step = expected.purpose not in (None, Purpose.PAST)
@@ -101,13 +104,6 @@ def check_initials(wordings: Iterable[DerivedWording], known: Collection[int], n
     for each in wordings:
         if each.initial not in known:
             notes.problem("unknown-initial", template, each.file, each.line, number=each.initial)
-
-
-def _check_size(contents: Contents, expected: Expected) -> None:
-    count = sum(len(file.items) for file in contents.files) + len(contents.rows())
-    if expected.most_items and count > expected.most_items:
-        template = translatable("There are %(count)s items, and one upload takes %(limit)s. Give them in several.")
-        contents.notes.problem("too-many-items", template, "", count=count, limit=expected.most_items)
 
 
 def _check_initials_are_known(contents: Contents, expected: Expected) -> None:

@@ -11,6 +11,7 @@ from scoring.notes import Notes, excerpt, refusal, translatable
 RULE = re.compile(r"\s*={3,}\s*")
 FILLER = re.compile(r"[.…\s]*")
 LONGEST_VERSION_LABEL = 40
+MOST_HEADER_LINES = 200
 
 _FILE_KEYS = {
     FileKind.RESULT: "FICHIER RESULTAT",
@@ -33,6 +34,9 @@ def code_from(name: str) -> str:
 def read_header(lines: list[str], file: str, notes: Notes) -> tuple[Header, FileKind | None, range]:
     """The header, the kind of file that it announces, and the indexes of its lines. A file may have none."""
     span = _find(lines, file)
+    if len(span) > MOST_HEADER_LINES:
+        template = translatable("The header that starts here has more than the limit of %(limit)s lines.")
+        raise refusal("limit", template, file, span.start + 1, limit=MOST_HEADER_LINES)
     fields = _Fields(lines, span, file, notes)
     challenger = _person(fields.get("CONCEPTEUR TEST"))
     system, team = fields.codes()

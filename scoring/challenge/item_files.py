@@ -9,9 +9,11 @@ from scoring.challenge.items import PARTIAL_MARK, FileKind, Item, ItemFile, Verd
 from scoring.challenge.labels import join_labels, split_labels
 from scoring.challenge.wording import ITEM_TAG, VERDICT_START, note_fault, one_line, utterance_fault
 from scoring.notes import Notes, excerpt, translatable
+from scoring.reading import LONGEST_LINE
+from scoring.sheets import row_allowance
 
 _LABELS = re.compile(r"\[([^\[\]]*)\]\Z")
-_VERDICT = re.compile(r"<\s*RES\s*=\s*([^\s>]*+)(?:\s*+ERR\s*=(.*))?\s*>", re.IGNORECASE)
+_VERDICT = re.compile(r"<\s*RES\s*=\s*+([^\s>]*+)\s*+(?:ERR\s*=(.*))?>", re.IGNORECASE)
 
 
 def looks_like_item_file(lines: list[str]) -> bool:
@@ -66,6 +68,7 @@ class _ItemReader:
     def __init__(self, file: str, notes: Notes) -> None:
         self._file, self._notes = file, notes
         self._open: _Span | None = None
+        self._room = row_allowance(file)
 
     def spans(self, lines: list[str], header_span: range) -> Iterator[_Span]:
         for index, line in enumerate(lines):
@@ -113,6 +116,7 @@ class _ItemReader:
     def _meet(self, tag: re.Match[str], line: int) -> Iterator[_Span]:
         met = _Span(int(tag[2]), int(tag[3]) if tag[3] else None, line)
         if not tag[1]:
+            self._room.spend(1, line)
             self._report_unclosed()
             self._open = met
             return
@@ -131,7 +135,7 @@ class _ItemReader:
 
     def _item(self, span: _Span) -> Item | None:
         item = Item(span.initial, span.number, one_line("".join(span.parts)), line=span.line)
-        if span.number is not None:
+        if span.number is not None and len(item.text) <= LONGEST_LINE:  # a longer one is refused whatever it holds
             judged = self._with_verdict(item, span)
             if judged is None:
                 return None

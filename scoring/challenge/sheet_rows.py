@@ -18,7 +18,7 @@ from scoring.challenge.wording import (
     utterance_fault,
 )
 from scoring.notes import Note, Notes, excerpt, refusal, translatable
-from scoring.sheets import Grid, Sheet
+from scoring.sheets import Grid, Sheet, as_grid
 
 Value = TypeVar("Value")
 RecordT = TypeVar("RecordT", bound=Record)
@@ -99,15 +99,18 @@ def column_of(heading: str) -> str | None:
     return _COLUMNS.get(_keyword(heading))
 
 
-def bare_outputs(lines: list[str]) -> Grid | None:
+def bare_outputs(lines: list[str], file: str) -> Grid | None:
     """Lines of an id, a tab and an output, as a script makes from the approved set's plain lines."""
-    rows = [(number, *line.partition("\t")[::2]) for number, line in enumerate(lines, 1) if line.strip()]
-    if not rows or not all(_ID.fullmatch(written_id) for _, written_id, _ in rows):
+
+    def rows() -> Iterator[tuple[int, str, str]]:
+        return ((number, *line.partition("\t")[::2]) for number, line in enumerate(lines, 1) if line.strip())
+
+    if not all(_ID.fullmatch(written_id) for _, written_id, _ in rows()):
         return None
-    if all(_keyword(rest.partition("\t")[0]) in _VERDICTS for _, _, rest in rows if rest):
+    if all(_keyword(rest.partition("\t")[0]) in _VERDICTS for _, _, rest in rows() if rest):
         return None  # only a heading can tell verdicts from a classifier's outputs
     headings: Grid = [(0, ["id", "output"])]
-    return headings + [(number, [written_id, output]) for number, written_id, output in rows]
+    return headings + as_grid(((number, [written_id, output]) for number, written_id, output in rows()), file)
 
 
 def initial_wordings(sheet: Sheet, notes: Notes) -> Iterator[InitialWording]:

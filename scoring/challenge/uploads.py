@@ -1,7 +1,8 @@
 """From the files that someone gives for one step of a campaign to what they ask for, or to all their problems."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from scoring.challenge import sheet_rows
 from scoring.challenge.contents import Contents, Expected, Purpose, check_together
@@ -10,10 +11,10 @@ from scoring.challenge.item_files import looks_like_item_file, parse_item_file
 from scoring.challenge.items import FileKind, ItemFile
 from scoring.challenge.records import InitialWording
 from scoring.challenge.wording import one_line, text_fault, unnumbered
-from scoring.notes import Note, Notes, UnusableInputError, collecting, refusal, translatable
+from scoring.notes import MOST_NOTES, Allowance, Note, Notes, UnusableInputError, collecting, refusal, translatable
 from scoring.reading import DETECT, read_lines
-from scoring.sheets import Grid, Sheet, name_columns, text_grid
-from scoring.sources import Source, unpack_all
+from scoring.sheets import Grid, Sheet, name_columns, row_allowance, text_grid
+from scoring.sources import LARGEST_FILE, MEBIBYTE, MOST_FILES, Source, unpack_all, unpacked_size
 from scoring.workbooks import is_workbook, workbook_grid
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl")
@@ -41,17 +42,38 @@ _COUNTED = {
 def read_upload(sources: Iterable[Source], expected: Expected, encoding: str = DETECT) -> Contents:
     """Raises UnusableInputError, with the problems of all the files."""
     contents, problems = Contents(), list[Note]()
-    for source in sources:
+    for source in _files(sources, problems):
         with collecting(problems):
-            for member in unpack_all(source):
-                with collecting(problems):
-                    _read(member, expected, encoding, contents)
+            _read(source, expected, encoding, contents)
+        if contents.item_count() > expected.most_items:
+            template = translatable("With this file, the upload has more than the limit of %(limit)s items. Divide it.")
+            raise refusal("too-many-items", template, source.name, limit=expected.most_items)
+        if len(problems) > MOST_NOTES:
+            break
     check_together(contents, expected)
     with collecting(problems):
         contents.notes.stop_at_problems()
     if problems:
         raise UnusableInputError(sorted(problems, key=lambda problem: (problem.file, problem.line or 0)))
     return contents
+
+
+def _files(sources: Iterable[Source], problems: list[Note]) -> Iterator[Source]:
+    """The limits are the whole upload's, since each of its files can be a zip of workbooks."""
+    files = Allowance(MOST_FILES, translatable("The upload has more than the limit of %(limit)s files."))
+    size = 0
+    for source in sources:
+        members: list[Source] = []
+        with collecting(problems):
+            members = unpack_all(source)
+        files.spend(len(members), file=source.name)
+        for member in members:
+            with suppress(UnusableInputError):  # reading it will tell the cause
+                size += unpacked_size(member)
+            if size > LARGEST_FILE:
+                template = translatable("With this file, the upload unpacks to more than the limit of %(limit)s MiB.")
+                raise refusal("too-large", template, member.name, limit=LARGEST_FILE // MEBIBYTE)
+            yield member
 
 
 def _read(source: Source, expected: Expected, encoding: str, contents: Contents) -> None:
@@ -72,12 +94,14 @@ def _read(source: Source, expected: Expected, encoding: str, contents: Contents)
         if expected.purpose == Purpose.INITIALS and not is_table:
             _take_plain_lines(lines, name, contents)
             return
-        if grid := sheet_rows.bare_outputs(lines):
+        if grid := sheet_rows.bare_outputs(lines, name):
             notes.fact("layout", translatable("Read as an id, a tab and the system’s output on each line."), name)
         grid = grid or text_grid(lines, name, sheet_rows.column_of, notes)
     sheet = name_columns(grid, name, sheet_rows.column_of, notes) if grid else None
     if sheet is None or expected.purpose == Purpose.PAST:
-        raise refusal("unknown-layout", _WANTED[expected.purpose], name)
+        # The table may be on a sheet that was left out.
+        left_out = [each for each in notes.warnings if (each.code, each.file) == ("other-sheet", name)]
+        raise UnusableInputError([Note("unknown-layout", _WANTED[expected.purpose], file=name), *left_out])
     _take_sheet(sheet, expected, contents)
 
 
@@ -143,6 +167,7 @@ def _likely_purpose(sheet: Sheet) -> Purpose:
 
 
 def _take_plain_lines(lines: list[str], name: str, contents: Contents) -> None:
+    row_allowance(name).spend(sum(not FILLER.fullmatch(line) for line in lines))
     filled = [(number, one_line(line)) for number, line in enumerate(lines, 1) if not FILLER.fullmatch(line)]
     contents.notes.fact("layout", translatable("Read as one utterance a line."), name)
     for (number, _), text in zip(filled, unnumbered([text for _, text in filled]), strict=True):

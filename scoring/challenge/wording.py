@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from typing import Literal
 
 from scoring.challenge.items import PARTIAL_MARK, split_partial_mark
 from scoring.notes import Note, excerpt, translatable
@@ -24,6 +25,9 @@ SYSTEM_ENCODINGS = {
 _LINE_BREAK = re.compile("[\n\r\x0b\x0c\x85\u2028\u2029]")
 _UNWRITABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _LIST_NUMBER = re.compile(r"[0-9]{1,4}[.)]\s+")
+_PIECE = 100
+# A piece ends before an ASCII character, with which nothing combines, if one comes soon enough.
+_PIECES = re.compile(rf"(?s).{{1,{_PIECE}}}[^\x00-\x7f]{{0,{_PIECE}}}")
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ′´`", "'"))
 
 
@@ -40,12 +44,12 @@ def unnumbered(lines: list[str]) -> list[str]:
 
 def comparable(text: str) -> str:
     """Equal for two texts that differ only by spacing, the kind of apostrophe, or how an accent is encoded."""
-    return "".join(unicodedata.normalize("NFC", text).translate(_APOSTROPHES).split())
+    return "".join(_normalised("NFC", text).translate(_APOSTROPHES).split())
 
 
 def folded(text: str) -> str:
     """Without case or accents, and with single spaces: for searching, and for reading keywords."""
-    decomposed = unicodedata.normalize("NFKD", text.translate(_APOSTROPHES).casefold())
+    decomposed = _normalised("NFKD", text.translate(_APOSTROPHES).casefold())
     return " ".join("".join(each for each in decomposed if not unicodedata.combining(each)).split())
 
 
@@ -91,6 +95,13 @@ def character_fault(text: str) -> Note | None:
         template = translatable("“%(text)s” holds the control character U+%(point)s. Remove it.")
         return Note("control-character", template, {"text": excerpt(text), "point": f"{ord(found[0]):04X}"})
     return None
+
+
+def _normalised(form: Literal["NFC", "NFKD"], text: str) -> str:
+    """A long text is taken in pieces, since normalize() is quadratic in a pile of accents."""
+    if len(text) <= _PIECE or text.isascii():
+        return unicodedata.normalize(form, text)
+    return "".join(unicodedata.normalize(form, piece) for piece in _PIECES.findall(text))
 
 
 def _length_fault(text: str, longest: int) -> Note | None:

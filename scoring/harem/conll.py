@@ -1,13 +1,14 @@
 """Reading CoNLL: a token a line with its tag last, in BIO or BIOES, after a line `-DOCSTART- DOCID`."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache
 
-from scoring.harem.documents import PARAGRAPH, Collection, Document, Mark, attributes_of, build_document
+from scoring.harem.documents import PARAGRAPH, Collection, Mark, attributes_of, build_document
 from scoring.harem.labels import read_labels
 from scoring.harem.words import CUT
 from scoring.notes import Notes, excerpt, refusal, translatable
+from scoring.reading import check_line_lengths
 
 DOCUMENT_START = "-DOCSTART-"
 
@@ -15,16 +16,21 @@ _TAG = re.compile(r"O|([BIESLU])(?:[-_](.+))?")
 _FILLERS = ("-X-", "O", "_")
 _COMMENT = re.compile(r"# ?\w[\w. ]*=")
 
-Line = tuple[int, list[str]]
-"""Its number and its columns."""
+Line = tuple[int, str]
+Tag = tuple[str, dict[str, str]]
+"""Its letter, and its entity's attributes."""
 
 
 def read_conll(text: str, collection: Collection, notes: Notes) -> None:
     strays: list[int] = []
-    for (number, heading), lines in _documents(text, collection.name):
+    tag_of = cache(_tag)
+    for (number, written), lines in _documents(text, collection.name):
+        heading = written.split()
         while heading and heading[-1] in _FILLERS:
             heading.pop()
-        collection.add(_document(" ".join(heading), number, _unnumbered(lines), collection.name, notes, strays), notes)
+        collection.room.check_length(sum(len(line) + 1 for _, line in lines), number)
+        segments, marks = _marked(lines, tag_of, collection, notes, strays)
+        collection.add(build_document(collection.room, " ".join(heading), number, segments, marks), notes)
     if strays:
         template = translatable("I- or E- tags that continue no entity of their label, and so start one: %(count)s.")
         notes.warn("stray-tag", template, collection.name, strays[0], count=len(strays))
@@ -33,15 +39,16 @@ def read_conll(text: str, collection: Collection, notes: Notes) -> None:
 def _documents(text: str, file: str) -> Iterator[tuple[Line, list[Line]]]:
     heading: Line | None = None
     lines: list[Line] = []
-    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+    written = text.split("\n")
+    check_line_lengths(written, file)
+    for number, line in enumerate(map(str.strip, written), 1):
         if line.startswith(DOCUMENT_START):
             if heading:
                 yield heading, lines
-            heading, lines = (number, line.removeprefix(DOCUMENT_START).split()), []
+            heading, lines = (number, line.removeprefix(DOCUMENT_START)), []
         elif heading:
             if not _COMMENT.match(line):
-                # Between tabs, a token may hold a space.
-                lines.append((number, [each.strip() for each in line.split("\t" if "\t" in line else " ") if each]))
+                lines.append((number, line))
         elif line and not line.startswith("#"):
             template = translatable("“%(text)s” comes before the first line “-DOCSTART- DOCID”.")
             raise refusal("bad-conll", template, file, number, text=excerpt(line))
@@ -49,20 +56,28 @@ def _documents(text: str, file: str) -> Iterator[tuple[Line, list[Line]]]:
         yield heading, lines
 
 
-def _unnumbered(lines: list[Line]) -> list[Line]:
+def _columns(line: str) -> list[str]:
+    """Between tabs, a token may hold a space."""
+    return [each.strip() for each in line.split("\t" if "\t" in line else " ") if each]
+
+
+def _is_numbered(lines: list[Line]) -> bool:
     """Some taggers put each token's number before it."""
-    if all(len(columns) > 2 and columns[0].isdecimal() for _, columns in lines if columns):
-        return [(number, columns[1:]) for number, columns in lines]
-    return lines
+    return all(len(columns) > 2 and columns[0].isdecimal() for _, line in lines if (columns := _columns(line)))
 
 
-def _document(name: str, start: int, lines: list[Line], file: str, notes: Notes, strays: list[int]) -> Document:
+def _marked(
+    lines: list[Line], tag_of: Callable[[str], Tag | None], collection: Collection, notes: Notes, strays: list[int]
+) -> tuple[str, list[Mark]]:
+    """The tokens with cuts between them, and the entities."""
+    file, first_column = collection.name, int(_is_numbered(lines))
     segments: list[str] = []
     marks: list[Mark] = []
     unfinished = None  # the attributes of an entity that the next token may continue
-    for number, columns in lines:
+    for number, line in lines:
+        columns = _columns(line)[first_column:]
         token, *others = columns or [PARAGRAPH, "O"]  # an empty line
-        tag = _tag(others[-1]) if others else None
+        tag = tag_of(others[-1]) if others else None
         if tag is None:
             template = translatable("“%(text)s” is not a token and then a tag, such as O or B-LOCAL/HUMANO/PAIS.")
             notes.problem("bad-conll", template, file, number, text=excerpt(" ".join(columns)))
@@ -72,16 +87,16 @@ def _document(name: str, start: int, lines: list[Line], file: str, notes: Notes,
         if continues and attributes == unfinished:
             marks[-1] = (marks[-1][0], len(segments) + 1, *marks[-1][2:])
         elif position != "O":
+            collection.room.entities.check(len(marks) + 1, number)
             marks.append((len(segments), len(segments) + 1, attributes, number, None, 0))
             if continues:
                 strays.append(number)
         unfinished = attributes if position in "BI" else None
         segments.append(f"{token} ")
-    return build_document(name, start, CUT.join(segments), marks)
+    return CUT.join(segments), marks
 
 
-@lru_cache(maxsize=4096)
-def _tag(written: str) -> tuple[str, dict[str, str]] | None:
+def _tag(written: str) -> Tag | None:
     found = _TAG.fullmatch(written)
     if not found or (labels := read_labels(found[2] or "")) is None:
         return None

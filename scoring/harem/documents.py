@@ -1,17 +1,23 @@
 """Documents as the aligner needs them. Systems alter spacing and punctuation, so places are words, not offsets."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
-from itertools import chain, zip_longest
+from itertools import chain, compress, zip_longest
 from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
 from scoring.harem.taxonomy import Label
 from scoring.harem.words import CUT, FUNCTION_WORDS, words_between_cuts
-from scoring.notes import Notes, excerpt, translatable
+from scoring.notes import Allowance, Notes, excerpt, refusal, translatable
 
 PARAGRAPH = "\x1e"  # white space to Python, and in no text
 LEVELS = ("CATEG", "TIPO", "SUBTIPO")
+MOST_DOCUMENTS = 50_000
+LONGEST_DOCUMENT = 10_000_000
+MOST_CUTS = 1_000_000
+"""In one document."""
+MOST_ENTITIES = 300_000
+MOST_MARKED_CHARACTERS = 3_000_000
+MOST_DIFFERENT_LABELS = 50_000
 
 Item = TypeVar("Item")
 Key = tuple[str, int]
@@ -56,9 +62,42 @@ class Document(NamedTuple):
     omitted_stretches: Sequence[Stretch]
 
 
+class Room:
+    """What one file may still take. Its size alone would not bound the memory that its entities need."""
+
+    def __init__(self, file: str) -> None:
+        self.file = file
+        template = translatable("The file has more than the limit of %(limit)s documents.")
+        self.documents = Allowance(MOST_DOCUMENTS, template, file)
+        template = translatable("The file has more than the limit of %(limit)s entities and alternatives.")
+        self.entities = Allowance(MOST_ENTITIES, template, file)
+        template = translatable("The file’s entities hold more than the limit of %(limit)s characters.")
+        self.characters = Allowance(MOST_MARKED_CHARACTERS, template, file)
+        self.labels = _Labels(file)
+
+    def check_length(self, length: int, line: int) -> None:
+        if length > LONGEST_DOCUMENT:
+            template = translatable("This document has more than the limit of %(limit)s characters. Divide it.")
+            raise refusal("limit", template, self.file, line, limit=LONGEST_DOCUMENT)
+
+
+class _Labels(dict[tuple[str, str, str], tuple[Label, ...]]):
+    """By the three levels as they are written. Each way of writing them is read once."""
+
+    def __init__(self, file: str) -> None:
+        template = translatable("The file has more than the limit of %(limit)s different labels.")
+        self._allowance = Allowance(MOST_DIFFERENT_LABELS, template, file)
+
+    def __missing__(self, levels: tuple[str, str, str]) -> tuple[Label, ...]:
+        self._allowance.spend(1 + max(level.count("|") for level in levels))
+        self[levels] = labels = _labels(levels)
+        return labels
+
+
 class Collection(NamedTuple):
     name: str
     documents: dict[str, Document]
+    room: Room
 
     def add(self, document: Document, notes: Notes) -> None:
         if not document.id:
@@ -70,20 +109,29 @@ class Collection(NamedTuple):
 
 
 def build_document(
+    room: Room,
     name: str,
     line: int,
     text: str,
     marks: Sequence[Mark],
     replaced: Sequence[Stretch] = (),
     omitted: Sequence[Stretch] = (),
-    omitted_marks: Iterable[Mark] = (),
+    omitted_marks: Sequence[Mark] = (),
 ) -> Document:
     """`replaced` are the alternatives that another one follows."""
-    segments, words = text.split(CUT), words_between_cuts(text)
+    room.documents.spend(1, line)
+    room.check_length(len(text), line)
+    if len(text) > MOST_CUTS and text.count(CUT) > MOST_CUTS:
+        template = translatable("This document has more than the limit of %(limit)s tags or tokens. Divide it.")
+        raise refusal("limit", template, room.file, line, limit=MOST_CUTS)
+    room.entities.spend(len(marks) + len(omitted_marks) + len(replaced), line)
+    segments, labels_of = text.split(CUT), room.labels
     marked = [False] * len(segments)
     for first, end in chain(map(itemgetter(0, 1), marks), omitted):
         for place in range(first, end):
             marked[place] = True
+    room.characters.spend(len("".join(compress(segments, marked))), line)
+    words = words_between_cuts(text)
     keys = _keys(words, marked, replaced)
 
     def entities(marks: Iterable[Mark]) -> Iterator[Entity]:
@@ -93,7 +141,7 @@ def build_document(
             else:
                 text, own, own_keys = "".join(segments[first:end]), _flat(words[first:end]), _flat(keys[first:end])
             anchors = own_keys if FUNCTION_WORDS.isdisjoint(own) else _meaningful(own_keys) or own_keys
-            labels = _labels(attributes.get("CATEG", ""), attributes.get("TIPO", ""), attributes.get("SUBTIPO", ""))
+            labels = labels_of[attributes.get("CATEG", ""), attributes.get("TIPO", ""), attributes.get("SUBTIPO", "")]
             yield Entity(text, own, own_keys, anchors, labels, attributes, line, alt, alternative)
 
     scored = list(entities(marks))
@@ -142,8 +190,7 @@ def _meaningful(keys: Iterable[Key]) -> list[Key]:
     return [key for key in keys if key[0] not in FUNCTION_WORDS]
 
 
-@lru_cache(maxsize=4096)
-def _labels(*levels: str) -> tuple[Label, ...]:
+def _labels(levels: Iterable[str]) -> tuple[Label, ...]:
     """A vague entity's labels go by position. A level that is left empty ends its label."""
     positions = list(zip_longest(*(map(str.strip, level.upper().split("|")) for level in levels), fillvalue=""))
     labels = [names[: names.index("")] if "" in names else names for names in positions if names[0]]

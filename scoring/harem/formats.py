@@ -2,7 +2,7 @@
 
 import re
 
-from scoring.harem.documents import Collection
+from scoring.harem.documents import Collection, Room
 from scoring.harem.limits import check_entities
 from scoring.harem.markup import read_markup
 from scoring.harem.words import composed
@@ -17,7 +17,7 @@ _WESTERN = (b"iso-8859-1", b"iso8859-1", b"latin1", b"latin-1", b"windows-1252",
 def read_collection(source: Source, notes: Notes, *, is_gold: bool, encoding: str = DETECT) -> Collection:
     """Raises UnusableInputError."""
     source = unpack(source, notes)
-    collection = Collection(source.name, {})
+    collection = Collection(source.name, {}, Room(source.name))
     form = _read_into(collection, _decoded(source, notes, encoding), notes, is_gold)
     for document in collection.documents.values():
         check_entities(document.entities, source.name, notes)

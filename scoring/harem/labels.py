@@ -5,11 +5,14 @@ from collections.abc import Iterable
 from scoring.harem.documents import LEVELS
 from scoring.harem.taxonomy import Label
 
+LONGEST_LABELS = 10_000
 _DIVIDERS = "/.:- "
 
 
 def read_labels(written: str) -> list[Label] | None:
-    """None if a label has too many levels, or an empty one above another."""
+    """None if they are too long, or if a label has too many levels, or an empty one above another."""
+    if len(written) > LONGEST_LABELS:
+        return None
     labels = []
     for each in filter(None, map(str.strip, written.upper().split("|"))):
         divider = next((sign for sign in _DIVIDERS if sign in each), "/")

@@ -5,7 +5,6 @@ from collections import Counter
 from scoring.harem.documents import Entity
 from scoring.notes import Notes, excerpt, translatable
 
-MOST_DEPTH = 100
 MOST_ALTERNATIVES = 50
 MOST_ENTITIES_ON_A_WORD = 50
 MOST_WORDS_IN_AN_ENTITY = 1000

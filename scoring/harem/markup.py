@@ -4,9 +4,10 @@ from pyexpat import ErrorString, ExpatError, ParserCreate
 from typing import NoReturn
 
 from scoring.harem.documents import LEVELS, PARAGRAPH, Collection, Mark, Stretch, build_document
-from scoring.harem.limits import MOST_ALTERNATIVES, MOST_DEPTH
+from scoring.harem.limits import MOST_ALTERNATIVES
 from scoring.harem.words import CUT
 from scoring.notes import Notes, excerpt, refusal, translatable
+from scoring.reading import MOST_XML_DEPTH, TOO_DEEP, parse_xml
 
 _OWN_TAGS = ("DOC", "EM", "ALT", "OMITIDO")
 _CAPITALS = translatable("Write “%(name)s” in capitals.")
@@ -25,7 +26,7 @@ class _Reader:
         self._attribute_names = set(LEVELS)
         self._depth = 0  # of the elements that can nest, which leaves out DOC, ALT and EM
         self._start_afresh(None)
-        self._parser = parser = ParserCreate()
+        self._parser = parser = ParserCreate("utf-8")
         parser.buffer_text = parser.specified_attributes = True
         parser.CharacterDataHandler = self._texts.append
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
@@ -33,7 +34,7 @@ class _Reader:
 
     def read(self, text: str) -> None:
         try:
-            self._parser.Parse(text, True)
+            parse_xml(self._parser, text.encode(), self._collection.name, self._check_growth)
         except ExpatError as error:
             template = translatable("The XML is broken at column %(column)s (%(cause)s): “%(text)s”.")
             around = text.split("\n", error.lineno)[error.lineno - 1][max(error.offset - 30, 0) :]
@@ -88,11 +89,14 @@ class _Reader:
 
     def _descend(self) -> None:
         self._depth += 1
-        if self._depth > MOST_DEPTH:
-            template = translatable(
-                "Elements are nested deeper than the limit of %(limit)s. Check that each is closed."
-            )
-            self._refuse("limit", template, limit=MOST_DEPTH)
+        if self._depth > MOST_XML_DEPTH:
+            self._refuse("limit", TOO_DEEP, limit=MOST_XML_DEPTH)
+
+    def _check_growth(self) -> None:
+        """A document is measured when it ends, which could be too late."""
+        if self._document:
+            pending = len(self._marks) + len(self._omitted_marks) + len(self._replaced)
+            self._collection.room.entities.check(pending, self._document[1])
 
     def _text_in_alt(self, text: str) -> None:
         if not self._entity:
@@ -122,7 +126,13 @@ class _Reader:
         elif tag == "DOC" and self._document:
             text = "".join(self._texts)
             document = build_document(
-                *self._document, text, self._marks, self._replaced, self._omitted, self._omitted_marks
+                self._collection.room,
+                *self._document,
+                text,
+                self._marks,
+                self._replaced,
+                self._omitted,
+                self._omitted_marks,
             )
             self._collection.add(document, self._notes)
             self._start_afresh(None)

@@ -5,11 +5,20 @@ from collections import Counter
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
-from scoring.harem.documents import PARAGRAPH, Collection, Document, attributes_of, build_document
+from scoring.harem.documents import (
+    LONGEST_DOCUMENT,
+    PARAGRAPH,
+    Collection,
+    Document,
+    Room,
+    attributes_of,
+    build_document,
+)
 from scoring.harem.labels import read_labels
 from scoring.harem.limits import MOST_ENTITIES_ON_A_WORD
 from scoring.harem.words import CUT, composed
 from scoring.notes import Notes, excerpt, translatable
+from scoring.reading import check_line_lengths
 
 _ID_KEYS = ("id", "docid", "doc_id", "document_id")
 _SPANS_KEYS = ("spans", "entities", "ents", "labels", "label")
@@ -30,7 +39,11 @@ class _BadLineError(Exception):
 
 def read_spans(text: str, collection: Collection, notes: Notes) -> None:
     cutting: list[tuple[int, str]] = []
-    for number, line in enumerate(text.split("\n"), 1):
+    lines = text.split("\n")
+    check_line_lengths(lines, collection.name, LONGEST_DOCUMENT)
+    # Spans may overlap, and each gets its own copy of the text.
+    copies = Room(collection.name).characters
+    for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
         try:
@@ -38,8 +51,9 @@ def read_spans(text: str, collection: Collection, notes: Notes) -> None:
         except _BadLineError as error:
             notes.problem("bad-json", error.template, collection.name, number, **error.values)
         else:
+            copies.spend(sum(span.end - span.start for span in spans), number)
             cutting += [(number, own_text[span.start : span.end]) for span in spans if _cuts_a_word(span, own_text)]
-            collection.add(_document(name, number, own_text, spans), notes)
+            collection.add(_document(collection.room, name, number, own_text, spans), notes)
     if cutting:
         template = translatable(
             "Spans that start or end inside a word: %(count)s. First: “%(text)s”. "
@@ -126,9 +140,9 @@ def _cuts_a_word(span: _Span, text: str) -> bool:
     return any(0 < offset < len(text) and text[offset - 1 : offset + 1].isalpha() for offset in (span.start, span.end))
 
 
-def _document(name: str, line: int, text: str, spans: list[_Span]) -> Document:
+def _document(room: Room, name: str, line: int, text: str, spans: list[_Span]) -> Document:
     cuts = sorted({0, len(text), *(offset for span in spans for offset in (span.start, span.end))})
     places = {offset: place for place, offset in enumerate(cuts)}
     segments = (composed(text[start:end]).replace(CUT, " ").replace("\n", PARAGRAPH) for start, end in pairwise(cuts))
     marks = [(places[span.start], places[span.end], span.attributes, line, None, 0) for span in spans]
-    return build_document(name, line, CUT.join(segments), marks)
+    return build_document(room, name, line, CUT.join(segments), marks)

@@ -1,6 +1,6 @@
 """harem.conf: the categories, their types, and the types' subtypes."""
 
-from scoring.notes import Notes, excerpt, refusal, translatable
+from scoring.notes import Allowance, Notes, excerpt, refusal, translatable
 from scoring.reading import read_lines
 from scoring.sources import Source
 
@@ -9,6 +9,7 @@ Label = tuple[str, ...]
 """A category, then as much of a type and a subtype as is given."""
 
 OTHER = "OUTRO"
+MOST_NAMES = 10_000
 _DEPTHS = {"C": 0, "T": 1, "S": 2}
 _OF_OTHER_TRACKS = ("X", "Y", "R")
 _NOT_IN_NAMES = frozenset(':;,(){}*|"# ')
@@ -40,6 +41,7 @@ def second_harem() -> Tree:
 def read_taxonomy(source: Source, notes: Notes) -> Tree:
     tree: Tree = {}
     path = [tree]  # the tree, then its last category, then that category's last type
+    names = Allowance(MOST_NAMES, translatable("The file has more than the limit of %(limit)s names."), source.name)
     for number, line in enumerate(read_lines(source, notes), 1):
         key, _, name = (part.strip().upper() for part in line.partition(":"))
         if not line.strip() or key.startswith("#") or key in _OF_OTHER_TRACKS:
@@ -51,6 +53,7 @@ def read_taxonomy(source: Source, notes: Notes) -> Tree:
             template = translatable("“%(text)s” belongs to nothing. A type follows a category, and a subtype a type.")
             notes.problem("bad-conf", template, source.name, number, text=excerpt(line))
         else:
+            names.spend(1, number)
             path[_DEPTHS[key] + 1 :] = [path[_DEPTHS[key]].setdefault(name, {})]
     notes.stop_at_problems()
     if not tree:

@@ -16,7 +16,8 @@ EXACT, LOWERCASE, LOOSE = RULES = ("exact", "lowercase", "loose")
 _SPACES = "\x0c\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _EXACT_EQUIVALENTS = {**dict.fromkeys(_SPACES, " "), **dict.fromkeys("’‘ʼ", "'")}
 _LOOSE_EQUIVALENTS = {"œ": "oe", "æ": "ae", **dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015", " ")}
-_NOT_ASCII = re.compile("([^\x00-\x7f]+)")
+_NOT_ASCII = re.compile("([^\x00-\x7f]{1,30})")
+_BLOCK = 100_000
 
 
 def exact(text: str) -> str:
@@ -33,9 +34,9 @@ def relaxed(exact_text: str, rule: str) -> str:
     lowercase = exact_text.lower()
     if rule == LOWERCASE:
         return lowercase
-    pieces = _NOT_ASCII.split(lowercase.replace("-", " "))
-    pieces[1::2] = map(_loosened, pieces[1::2])
-    return _respaced("".join(pieces))
+    # Block by block, since a piece takes many times the memory of its characters.
+    blocks = (lowercase[start : start + _BLOCK] for start in range(0, len(lowercase), _BLOCK))
+    return _respaced("".join(map(_loosened_block, blocks)))
 
 
 def normalised(terms: Sequence[str], rule: str) -> list[str]:
@@ -54,6 +55,12 @@ def alphabetical(terms: Iterable[str]) -> list[str]:
     """As in a dictionary: capitals, accents and hyphens only settle ties."""
     listed = list(terms)
     return [term for _, term in sorted(zip(normalised(listed, LOOSE), listed, strict=True))]
+
+
+def _loosened_block(text: str) -> str:
+    pieces = _NOT_ASCII.split(text.replace("-", " "))
+    pieces[1::2] = map(_loosened, pieces[1::2])
+    return "".join(pieces)
 
 
 @lru_cache(maxsize=4096)

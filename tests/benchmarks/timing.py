@@ -49,6 +49,23 @@ class Figure:
         return _line(self, f"{self.value:.3g}")
 
 
+@dataclass(frozen=True)
+class Growth:
+    """The ratios of time and of peak memory, at ten times a size."""
+
+    name: str
+    time: float
+    memory: float
+    target: float
+
+    @property
+    def is_missed(self):
+        return max(self.time, self.memory) > self.target
+
+    def __str__(self):
+        return _line(self, f"time × {self.time:.1f}, memory × {self.memory:.1f}")
+
+
 def _line(result, figures):
     if result.target is None:
         return f"{'':<7}{result.name}: {figures}"

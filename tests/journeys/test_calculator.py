@@ -70,6 +70,7 @@ UNTIDY = [
     "Candidat de regroupement\tSpécificité\nruche\t3",
     termostat(),
     OF_2019,
+    f"Our terms\n{OF_2019}",
     with_doctype('SYSTEM "terms.dtd"', "ruche"),
     AGENT_REPLY,
     "Terms\nruche\nTools:\nmi\u200bel\n1.5-T scanner\n_cire_\n(2) __reine__",

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from scoring import sources
-from scoring.notes import MOST_NOTES_PER_CODE, Notes, UnusableInputError
+from scoring.notes import MOST_NOTES, MOST_NOTES_PER_CODE, Notes, UnusableInputError
 from scoring.reading import read_lines
 from scoring.sources import Source
 
@@ -106,6 +106,15 @@ def test_flood_of_problems_is_cut_short_and_counted():
         read(b"a\x07\n" * (MOST_NOTES_PER_CODE + 25))
     assert len(refusal.value.problems) == MOST_NOTES_PER_CODE + 1
     assert "25" in refusal.value.problems[-1].message()
+
+
+def test_notes_of_many_files_are_cut_short_together():
+    notes = Notes()
+    for number in range(20 * MOST_NOTES_PER_CODE):
+        notes.warn("any", "", f"file {number // MOST_NOTES_PER_CODE}", number + 1)
+    listed = [note for note in notes.warnings if note.line]
+    assert (len(listed), len({note.file for note in listed})) == (MOST_NOTES + 10, 20)
+    assert sum(note.values.get("count", 1) for note in notes.warnings) == 20 * MOST_NOTES_PER_CODE
 
 
 def test_line_limit(monkeypatch):

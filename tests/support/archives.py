@@ -4,7 +4,6 @@ import hashlib
 import io
 import json
 from datetime import timedelta
-from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.core.files.base import ContentFile
 from django.utils import timezone
@@ -23,21 +22,9 @@ from scoring.sources import Source
 from tests.support import challenges, make
 from tests.support.harem import collection
 from tests.support.needs import ROOT
+from tests.support.readers import unzipped, zipped
 
 VERSION_1 = ROOT / "tests/campaign/archives/version-1"
-
-
-def unzipped(data):
-    with ZipFile(io.BytesIO(data)) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
-
-
-def zipped(files):
-    output = io.BytesIO()
-    with ZipFile(output, "w", ZIP_DEFLATED) as archive:
-        for path, content in files.items():
-            archive.writestr(path, content)
-    return output.getvalue()
 
 
 def sealed(files):

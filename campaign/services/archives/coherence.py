@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, F, OuterRef, Q, Subquery
+from django.db.models import Count, Exists, F, OuterRef, Q, Subquery, Sum
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
@@ -15,6 +15,9 @@ from scoring.notes import Notes, UnusableInputError, excerpt
 from scoring.options import Option, Options, Value
 from scoring.registry import AnyKind, get_kind
 from scoring.sources import LARGEST_FILE, MEBIBYTE
+
+LARGEST_REFERENCE = 3 * LARGEST_FILE
+"""All the files of one board, which are held in memory together."""
 
 Rule = tuple[type[Any], Any, str]
 """A model, the condition that none of its rows may meet, and the words for one that does."""
@@ -65,6 +68,8 @@ def _shared_task_rules() -> list[Rule]:
     )
     up_to_it = Board.objects.filter(track=OuterRef("track"), pk__lte=OuterRef("pk")).values("track")
     place = Subquery(up_to_it.annotate(place=Count("pk")).values("place"))
+    heavy = Board.objects.filter(pk=OuterRef("pk")).annotate(size=Sum("files__size")).filter(size__gt=LARGEST_REFERENCE)
+    too_heavy = _("Together, its files are larger than the limit of %(limit)s MiB.")
     two_tracks = _("The record joins records of two tracks.")
     return [
         (models.Phase, Exists(overlapping), _("The phase overlaps another.")),
@@ -73,6 +78,7 @@ def _shared_task_rules() -> list[Rule]:
         (Board, ~Q(number=place), _("A track’s boards must be numbered in order, from 1.")),
         (Board.files.through, _differs("board__track", "referencefile__track"), two_tracks),
         _too_large(models.ReferenceFile),
+        (Board, Exists(heavy), too_heavy % {"limit": LARGEST_REFERENCE // MEBIBYTE}),
         _too_large(models.Submission),
         (models.Submission, _differs("version__system__team", "team"), _("The run’s system is another team’s.")),
         (models.Submission, _differs("track__only_phase", "phase"), _("The run’s track is tied to another phase.")),

@@ -1,10 +1,9 @@
 """From a zip to a new campaign: all of it, or nothing."""
 
-import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import IO, Any
 
 from django.core.exceptions import ValidationError
@@ -26,11 +25,8 @@ from campaign.services.audit import log
 from campaign.services.slugs import free_slug
 from scoring.notes import refusal, translatable
 
-_BATCH = 1000
 _CAUSE = "%(cause)s"
 _BAD_FIELD = translatable("The field “%(field)s” cannot be used. %(cause)s")
-
-logger = logging.getLogger(__name__)
 
 
 def import_campaign(file: IO[bytes], name: str, organiser: User, slug: str, limits: Limits | None) -> Campaign:
@@ -63,7 +59,7 @@ class _Loader:
         self._keys: dict[Any, dict[int, int]] = {model: {} for model in TABLE_OF}
 
     def read_campaign(self, slug: str) -> Campaign:
-        records = list(islice(self._archive.records(CAMPAIGN.path), 2))
+        records = list(islice(chain.from_iterable(self._archive.batches(CAMPAIGN.path)), 2))
         if len(records) != 1:
             raise refusal("bad-record", translatable("An archive holds exactly one campaign."), CAMPAIGN.path)
         campaign: Campaign = self._row(CAMPAIGN, CAMPAIGN.columns, *records[0])
@@ -78,13 +74,8 @@ class _Loader:
     def store_files(self) -> None:
         """Before the transaction, which on SQLite makes everyone else wait."""
         for path in sorted(self._unused_files):
-            with self._archive.opened(path) as content:
-                try:
-                    self.stored_names[path] = default_storage.save(random_path(None, path), File(content))
-                except OSError as error:
-                    logger.exception("A file of an archive could not be stored")
-                    message = _("The site could not store the file. Try again, or tell its administrator.")
-                    raise ValidationError(message) from error
+            with self._archive.opened(path) as content, rows.needing_the_store():
+                self.stored_names[path] = default_storage.save(random_path(None, path), File(content))
 
     def load(self, campaign: Campaign) -> None:
         with _keeping_timestamps(CAMPAIGN, [campaign]):
@@ -135,9 +126,8 @@ class _Loader:
     def _batches(
         self, table: Table, columns: list[Column], campaign: Campaign
     ) -> Iterator[tuple[list[Any], list[Any]]]:
-        unread = self._archive.records(table.path)
         owner = {link.attname: campaign.pk for link in table.links_to_campaign}
-        while records := list(islice(unread, _BATCH)):
+        for records in self._archive.batches(table.path):
             yield records, [self._row(table, columns, line, record, **owner) for line, record in records]
 
     def _row(self, table: Table, columns: list[Column], line: int, record: Any, **values: Any) -> Any:

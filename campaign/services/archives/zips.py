@@ -21,10 +21,13 @@ from scoring.sources import MEBIBYTE, is_clutter
 MANIFEST = "manifest.json"
 CHECKSUMS = "checksums.sha256"
 LONGEST_LINE = 32 * MEBIBYTE
+MOST_VALUES_IN_A_LINE = 2_000_000
 
+_BATCH_RECORDS, _BATCH_BYTES = 1000, 2 * MEBIBYTE
+_MOST_EMPTY_LINES = 100
 _CHECKSUM_LINE = re.compile(r"([0-9a-f]{64}) [ *](?:\./)?(.+)")
 _SETTINGS = {TABLE_OF[model].path for model in (Track, Phase, Board)}
-_DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+_DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError)
 _NO_ARCHIVE = translatable("This is not a campaign’s archive. Give the zip that “Download the archive” made.")
 
 
@@ -77,10 +80,17 @@ class Reader:
             template = translatable("This file is damaged, or has a password. Download the archive again.")
             raise refusal("damaged", template, path) from error
 
-    def records(self, path: str) -> Iterator[tuple[int, Any]]:
-        """With their lines' numbers. A table that has no record has no file."""
-        if path in self._members:
-            yield from ((number, _parsed(line, path, number)) for number, line in self._lines(path))
+    def batches(self, path: str) -> Iterator[list[tuple[int, Any]]]:
+        """A few records at a time, with their lines' numbers. A table that has no record has no file."""
+        batch, size = [], 0
+        for number, line in self._lines(path) if path in self._members else ():
+            batch.append((number, _parsed(line, path, number)))
+            size += len(line)
+            if len(batch) == _BATCH_RECORDS or size > _BATCH_BYTES:
+                yield batch
+                batch, size = [], 0
+        if batch:
+            yield batch
 
     def _open(self, file: IO[bytes]) -> ZipFile:
         is_zip = file.read(2) == b"PK"
@@ -171,12 +181,19 @@ class Reader:
             raise refusal("too-large", template, self._name, limit=self._limits.records)
 
     def _lines(self, path: str) -> Iterator[tuple[int, bytes]]:
+        """Without the empty ones that an editor leaves at the end. Elsewhere a record's line is its rank."""
+        first_empty = None
         with self.opened(path) as file:
             for number, line in enumerate(iter(partial(file.readline, LONGEST_LINE + 1), b""), 1):
                 if len(line) > LONGEST_LINE:
                     template = translatable("The line is longer than the limit of %(limit)s MiB.")
                     raise refusal("too-large", template, path, number, limit=LONGEST_LINE // MEBIBYTE)
-                yield number, line
+                if line.isspace():
+                    first_empty = first_empty or number
+                if first_empty and (not line.isspace() or number - first_empty >= _MOST_EMPTY_LINES):
+                    raise refusal("bad-record", translatable("This line is empty. Remove it."), path, first_empty)
+                if not first_empty:
+                    yield number, line
 
 
 class _ShortReads:
@@ -198,8 +215,11 @@ class _ShortReads:
 
 
 def _parsed(data: bytes, path: str, line: int | None = None) -> Any:
+    if len(data) > MOST_VALUES_IN_A_LINE and sum(map(data.count, b"[{,")) > MOST_VALUES_IN_A_LINE:
+        template = translatable("The line has more than the limit of %(limit)s commas and brackets.")
+        raise refusal("too-large", template, path, line, limit=MOST_VALUES_IN_A_LINE)
     try:
-        return _DECODER.decode(data.decode())
+        return _DECODER.decode(data.decode("utf-8-sig"))
     except (ValueError, RecursionError) as error:
         template = translatable("This is not valid JSON in UTF-8, or it gives a field twice.")
         raise refusal("bad-record", template, path, line or getattr(error, "lineno", None)) from error

@@ -43,6 +43,7 @@ TEXTS = {
     "labels": _("Terms come from the first column. The second is a label, such as “%(label)s”."),
     "empty-list": _("There is no term here. Give one term a line."),
     "long-line": _("This line has over %(limit)s characters. Give one term a line."),
+    "late-xml": _("XML starts on this line, under other text. Remove what stands above it."),
     "markup": _("This starts with a tag, as XML does. Give a plain list, with one term a line."),
     "json": _("This is JSON or a program’s output. Give a plain list, with one term a line."),
     "wide-line": _("“%(text)s” has three or more columns. Keep the term, and at most a label after it."),

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from scoring.notes import Note, Notes, collecting, excerpt, raise_any, refusal, translatable
+from scoring.notes import Allowance, Note, Notes, collecting, excerpt, raise_any, refusal, translatable
 from scoring.options import Options
+from scoring.reading import check_line_lengths
 from scoring.sources import Source
 from scoring.terms.declaration import LABELS, MIN_VOTES, TERMOSTAT, TERMSUITE
 from scoring.terms.reading.content import read_content
@@ -15,6 +16,8 @@ from scoring.terms.reading.lists import TermList, read_list
 from scoring.terms.references import Annotator, Reference
 from scoring.terms.rules import LOWERCASE
 
+MOST_TERMS = 200_000
+MOST_CHARACTERS = 10_000_000
 _MOST_LABELS_SHOWN = 20
 
 
@@ -37,9 +40,21 @@ def read_annotations(sources: Sequence[Source], options: Options, notes: Notes) 
 def _read_lists(sources: Sequence[Source], notes: Notes) -> list[TermList]:
     lists: list[TermList] = []
     problems: list[Note] = []
+    terms = Allowance(MOST_TERMS, translatable("Together, the lists have more than the limit of %(limit)s terms."))
+    characters = Allowance(
+        MOST_CHARACTERS, translatable("Together, the lists have more than the limit of %(limit)s characters.")
+    )
     for source in sources:
+        content = None
         with collecting(problems):
             content = read_content(source, notes)
+        if content is None:
+            continue
+        count, length = content.size()
+        terms.spend(count, file=source.name)
+        characters.spend(length, file=source.name)
+        with collecting(problems):
+            check_line_lengths(content.lines, source.name)
             if (headings := find_headings(content)) and headings.layout in (TERMOSTAT, TERMSUITE):
                 template = translatable("This is an extractor’s table. A reference is a list with one term a line.")
                 raise refusal("not-a-list", template, source.name, headings.line)

@@ -19,6 +19,12 @@ class Content(NamedTuple):
     lines: list[str]
     grid: Grid | None = None
 
+    def size(self) -> tuple[int, int]:
+        """How many lines or rows are not empty, and their characters."""
+        if self.grid is None:
+            return len(self.lines) - self.lines.count(""), sum(map(len, self.lines))
+        return len(self.grid), sum(len(str(cell)) for _, cells in self.grid for cell in cells)
+
     def as_list(self, notes: Notes) -> Iterable[Line]:
         """A workbook's row is a line, with tabs between its cells."""
         if self.grid is None:

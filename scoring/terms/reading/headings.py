@@ -14,6 +14,7 @@ SEPARATORS = "\t;,"
 
 _MOST_TITLE_LINES = 10
 _LONGEST_HEADINGS = 10_000
+_LONGEST_HEADING = 200
 _ROLES = {
     "variants": re.compile(r"(?:orthographic(?:al)? |spelling )?variante?s?(?: orthographiques?)?"),
     "lemma": re.compile(r"candidate?s?(?: .*(?:regroupement|grouping).*)?|lemm[ae]s?"),
@@ -80,7 +81,7 @@ def top_rows(content: Content, separators: str) -> Iterator[Headings]:
 
 def keys(headings: Sequence[str]) -> list[str]:
     """Headings are the same whatever their case, accents, hyphens and underscores."""
-    return normalised([" ".join(heading.replace("_", " ").split()) for heading in headings], LOOSE)
+    return normalised([" ".join(heading[:_LONGEST_HEADING].replace("_", " ").split()) for heading in headings], LOOSE)
 
 
 def _trimmed(cells: list[str]) -> list[str]:

@@ -36,7 +36,9 @@ def unquoted(text: str) -> str:
 
 
 def _cells(text: str) -> list[str]:
-    return [cell.strip() for cell in text.split("\t") if cell.strip()]
+    """A third cell is only ever quoted in a message, so it holds all the rest."""
+    cells = [cell.strip() for cell in text.split("\t") if cell.strip()]
+    return cells if len(cells) <= 3 else [*cells[:2], " | ".join(cells[2:])]
 
 
 def _check_columns(rows: dict[int, list[str]], line_count: int, file: str, notes: Notes) -> None:

@@ -2,16 +2,18 @@
 
 from scoring.notes import Notes, refusal, translatable
 from scoring.options import ENCODING, Options
-from scoring.reading import DETECT
+from scoring.reading import DETECT, check_line_lengths
 from scoring.sources import Source
 from scoring.terms.declaration import CLEAN, DECORATION, LAYOUT, LIST, TABLE_OPTIONS, TBX, THRESHOLD
-from scoring.terms.reading.columns import choose_columns
+from scoring.terms.reading.columns import Columns, choose_columns
 from scoring.terms.reading.content import Content, read_content
 from scoring.terms.reading.lists import read_list
 from scoring.terms.reading.shapes import MARKUP
 from scoring.terms.reading.tables import read_table
 from scoring.terms.reading.tbx import read_tbx
 from scoring.terms.runs import Run
+
+MOST_CANDIDATES = 1_100_000
 
 
 def read_candidates(source: Source, options: Options, notes: Notes) -> Run:
@@ -21,7 +23,7 @@ def read_candidates(source: Source, options: Options, notes: Notes) -> Run:
         run = read_tbx(content, notes)
         _warn_of_unused_options(options, source.name, notes)
         no_scores = translatable("TBX has no specificity, so a threshold cannot apply. Export the TSV file instead.")
-    elif layout != LIST and (columns := choose_columns(content, options, notes)):
+    elif columns := _columns_within_limits(content, options, notes):
         run = read_table(content, columns, options, notes)
         no_scores = translatable("This table has no column of scores, so a threshold cannot apply. Name that column.")
     else:
@@ -37,6 +39,15 @@ def read_candidates(source: Source, options: Options, notes: Notes) -> Run:
     if run.scores is None:
         raise refusal("no-scores", no_scores, source.name)
     return _with_threshold(run.at(float(str(threshold).replace(",", "."))), run.scores[0], source.name, notes)
+
+
+def _columns_within_limits(content: Content, options: Options, notes: Notes) -> Columns | None:
+    """None for a plain list."""
+    check_line_lengths(content.lines, content.file)
+    if len(content.lines) > MOST_CANDIDATES and content.size()[0] > MOST_CANDIDATES:
+        template = translatable("The file has more than the limit of %(limit)s candidates. Keep the best.")
+        raise refusal("limit", template, content.file, limit=MOST_CANDIDATES)
+    return None if options[LAYOUT.name] == LIST else choose_columns(content, options, notes)
 
 
 def _starts_with_a_tag(content: Content) -> bool:

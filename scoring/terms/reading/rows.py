@@ -2,7 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from scoring.notes import Notes, excerpt, refusal, translatable
 from scoring.terms.reading.columns import Columns
@@ -69,33 +69,35 @@ def _rows(content: Content, columns: Columns, notes: Notes) -> Iterable[_Row]:
     if content.grid is not None:
         return _workbook_rows(content, first, columns, notes)
     lines = content.lines[first - 1 :]
-    if any('"' in line for line in lines):
-        rows, broken_at = _quoted_rows(lines, first, separator)
-        if broken_at is None:
-            return rows
-        # Extractors write their tabs without quoting, so there a stray quote is part of a term.
-        if separator != "\t":
-            template = translatable(
-                "A cell that starts with a double quote must end with one, and double those inside it. Check this row."
-            )
-            raise refusal("bad-quotes", template, content.file, broken_at)
+    # Extractors write their tabs without quoting, so there a stray quote is part of a term.
+    if any('"' in line for line in lines) and (separator != "\t" or _is_quoted_between_tabs(lines)):
+        return _quoted_rows(lines, first, separator, content.file)
     return enumerate((line.split(separator) for line in lines), first)
 
 
-def _quoted_rows(lines: list[str], first: int, separator: str) -> tuple[list[_Row], int | None]:
-    """The rows, and the line at which quoting stopped making sense, if it did."""
-    reader = csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True)
-    rows: list[_Row] = []
-    line = first
+def _is_quoted_between_tabs(lines: list[str]) -> bool:
+    """A tab inside a cell means that two stray quotes have swallowed what lies between them."""
+    try:
+        return not any("\t" in "".join(row) for row in _csv_reader(lines, "\t"))
+    except csv.Error:
+        return False
+
+
+def _quoted_rows(lines: list[str], first: int, separator: str, file: str) -> Iterator[_Row]:
+    reader, line = _csv_reader(lines, separator), first
     try:
         for row in reader:
-            if separator == "\t" and "\t" in "".join(row):  # two stray quotes have swallowed what lies between them
-                return rows, line
-            rows.append((line, [cell.replace("\n", " ").replace("\t", " ") for cell in row]))
+            yield line, [cell.replace("\n", " ").replace("\t", " ") for cell in row]
             line = first + reader.line_num
-    except csv.Error:
-        return rows, line
-    return rows, None
+    except csv.Error as error:
+        template = translatable(
+            "A cell that starts with a double quote must end with one, and double those inside it. Check this row."
+        )
+        raise refusal("bad-quotes", template, file, line) from error
+
+
+def _csv_reader(lines: list[str], separator: str) -> Any:
+    return csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True)
 
 
 def _workbook_rows(content: Content, first: int, columns: Columns, notes: Notes) -> Iterator[_Row]:

@@ -7,6 +7,7 @@ from scoring.terms.reading.lines import Line, Lines
 
 _SAMPLE_SIZE = 200
 MARKUP = re.compile(r"<[?!]|<[A-Za-z][\w:-]*(?:\s[^<>]*)?>")
+_XML_START = re.compile(r"<\?xml |<(?:martif|tbx)[ >]")
 _JSON = re.compile(r"""[\[{]\s*(?:$|["'{\[]|[\]}]$)""")
 _FENCE = re.compile(r"```|~~~")
 _QUOTED = re.compile(r'"[^"]*"')
@@ -23,6 +24,9 @@ def refuse_other_shapes(lines: Lines, file: str) -> None:
     if MARKUP.match(first):
         template = translatable("This starts with a tag, as XML does. Give a plain list, with one term a line.")
         raise refusal("not-a-list", template, file, number)
+    if start := next((number for number, text in sample if _XML_START.match(text)), None):
+        template = translatable("XML starts on this line, under other text. Remove what stands above it.")
+        raise refusal("not-a-list", template, file, start)
     if _JSON.match(first):
         template = translatable("This is JSON or a program’s output. Give a plain list, with one term a line.")
         raise refusal("not-a-list", template, file, number)

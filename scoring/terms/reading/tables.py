@@ -1,5 +1,7 @@
 """Reads a table of candidates: TermoStat's, TermSuite's, or any other whose columns are named."""
 
+import re
+
 from scoring.notes import Notes, excerpt, refusal, translatable
 from scoring.options import Options
 from scoring.terms.declaration import CLEAN, DECORATION, SEPARATORS, TABLE, TERMOSTAT, TERMSUITE, VARIANT_SEPARATOR
@@ -12,6 +14,9 @@ from scoring.terms.reading.numbers import read_scores
 from scoring.terms.reading.rows import read_cells
 from scoring.terms.runs import FORM_BREAK, Run
 
+MOST_FORMS = 2_000_000
+
+_TOTAL = re.compile(r"(?:grand )?tota(?:ls?|ux|is)(?: général| geral)? ?:?", re.IGNORECASE)
 _LAYOUTS = {
     TERMOSTAT: translatable("TermoStat table. Lines with a candidate: %(count)s. The lemma is not compared."),
     TERMSUITE: translatable("TermSuite table. Lines with a candidate: %(count)s. Each variant is a candidate too."),
@@ -34,6 +39,7 @@ def read_table(content: Content, columns: Columns, options: Options, notes: Note
         remove_decoration(written, file, notes, clean=clean)
         raise_doubts(written, file, notes, clean=clean)
         cells = written.texts
+        _doubt_a_total(cells, file, notes)
     separator = _variant_separator(cells, columns.layout, options, file, notes)
     lines = _divided(cells, separator, file, notes)
     scores = None
@@ -42,8 +48,19 @@ def read_table(content: Content, columns: Columns, options: Options, notes: Note
     notes.stop_at_problems()
     if not lines:
         raise refusal("empty", translatable("This table has no candidate. Check that it is the right file."), file)
+    if len(lines) + "".join(lines.values()).count(FORM_BREAK) > MOST_FORMS:
+        raise refusal(
+            "limit", translatable("The table has more than the limit of %(limit)s forms."), file, limit=MOST_FORMS
+        )
     _tell(columns, len(lines), separator, file, notes)
     return Run.ordered(list(lines.values()), scores)
+
+
+def _doubt_a_total(cells: dict[int, str], file: str, notes: Notes) -> None:
+    last = next(reversed(cells), None)
+    if last and _TOTAL.fullmatch(cells[last]):
+        template = translatable("“%(text)s” does not look like a term, but counts as one. If it is not, mend the line.")
+        notes.warn("doubtful-term", template, file, last, text=cells[last])
 
 
 def _variant_separator(cells: dict[int, str], layout: str, options: Options, file: str, notes: Notes) -> str:

@@ -4,6 +4,7 @@ from pyexpat import ErrorString, ExpatError, ParserCreate
 from typing import NoReturn
 
 from scoring.notes import Notes, excerpt, refusal, translatable
+from scoring.reading import MOST_XML_DEPTH, TOO_DEEP, parse_xml
 from scoring.terms.reading.content import Content
 from scoring.terms.reading.lines import LONGEST_TERM
 from scoring.terms.runs import FORM_BREAK, Run
@@ -33,11 +34,11 @@ class _Reader:
         self.entries: list[str] = []
         self.languages: set[str] = set()
         self._file, self._notes = file, notes
-        self._lines_skipped = 0
+        self._lines_skipped = self._depth = 0
         self._entry: list[str] | None = None
         self._term: list[str] | None = None
-        self._parser = parser = ParserCreate()
-        parser.buffer_text = True
+        self._parser = parser = ParserCreate("utf-8")
+        parser.buffer_text = parser.specified_attributes = True
         parser.StartElementHandler, parser.EndElementHandler = self._start_root, self._end
         parser.CharacterDataHandler = self._text
         parser.EntityDeclHandler = parser.SkippedEntityHandler = self._refuse_entity
@@ -47,7 +48,7 @@ class _Reader:
         markup = text.lstrip()  # XML allows nothing before its declaration, but people leave a blank line there
         self._lines_skipped = text.count("\n", 0, len(text) - len(markup))
         try:
-            self._parser.Parse(markup, True)
+            parse_xml(self._parser, markup.encode(), self._file)
         except ExpatError as error:
             template = translatable("The XML is broken at column %(column)s (%(cause)s): “%(text)s”.")
             line = error.lineno + self._lines_skipped
@@ -65,9 +66,12 @@ class _Reader:
                 "This starts with the tag <%(tag)s>, so it is not TBX. Give TBX, a table, or one term a line."
             )
             raise refusal("not-tbx", template, self._file, self._line, tag=excerpt(tag))
-        self._parser.StartElementHandler = self._start
+        self._parser.StartElementHandler, self._depth = self._start, 1
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        self._depth += 1
+        if self._depth > MOST_XML_DEPTH:
+            raise refusal("limit", TOO_DEEP, self._file, self._line, limit=MOST_XML_DEPTH)
         name = _name(tag)
         if name in _LANGUAGES and "xml:lang" in attributes:
             self.languages.add(attributes["xml:lang"].lower())
@@ -84,9 +88,10 @@ class _Reader:
             self._term.append(text)
 
     def _end(self, tag: str) -> None:
+        self._depth -= 1
         name = _name(tag)
         if name == "term" and self._entry is not None:
-            self._entry.append(" ".join("".join(self._term or ()).split()))
+            self._entry.append(" ".join("".join(self._term or ()).split(maxsplit=LONGEST_TERM)))
             self._term = None
             if len(self._entry[-1]) > LONGEST_TERM:
                 template = translatable("This term has over %(limit)s characters. Check that its tag is closed.")

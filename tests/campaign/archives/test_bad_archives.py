@@ -6,10 +6,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from campaign.models import Campaign, Job, User
-from campaign.services.archives import zips
+from campaign.services.archives import coherence, zips
 from scoring.notes import UnusableInputError
 from tests.support.archives import edited, kept, load, records, sealed, with_records, zipped
 from tests.support.forms import soup
+from tests.support.fuzzing import fuzz_archive
 
 TASK, DUEL = kept("shared-task"), kept("challenge")
 TEAMS = "records/teams.jsonl"
@@ -62,6 +63,8 @@ BAD_FILES = {
     f"{TEAMS}:4: This is not valid JSON": [
         sealed(TASK | {TEAMS: TASK[TEAMS] + line}) for line in (b"{", b"\xe9", b'{"id": 4, "id": 5}', b"[" * 100_000)
     ],
+    f"{TEAMS}:2: This line is empty": [sealed(TASK | {TEAMS: TASK[TEAMS].replace(b"\n", b"\n \n")})],
+    f"{TEAMS}:4: This line is empty": [sealed(TASK | {TEAMS: TASK[TEAMS] + b"\n" * 101})],
     f"{TEAMS}:1: The field “name” is missing": [with_records(TASK, "teams", [{"id": 1}])],
     f"{TEAMS}:1: A JSON object is expected": [with_records(TASK, "teams", [[1]])],
     "records/jobs.jsonl:8: No record names this job": [
@@ -152,6 +155,8 @@ def test_limits_are_held(refusal, monkeypatch):
     assert "records/boards.jsonl: This file has more than 2 records" in refusal(TASK, settings=2)
     assert "unpacks to over 1 MiB" in refusal(sealed(TASK | {"files/zeros": bytes(2**20)}), mebibytes=1)
     assert "too many files" in refusal({f"{number}{'a' * 60_000}": b"" for number in range(150)})
+    monkeypatch.setattr(coherence, "LARGEST_REFERENCE", 50)
+    assert refusal(TASK).startswith("records/boards.jsonl:3: Together, its files are larger")
     monkeypatch.setattr(zips, "LONGEST_LINE", 300)
     assert "records/phases.jsonl:1: The line is longer" in refusal(TASK)
 
@@ -162,6 +167,21 @@ def test_archive_that_was_unpacked_and_zipped_again_imports(importer):
         "bees/.DS_Store": b"",
     }
     assert load(files, importer).teams.count() == 3
+
+
+def test_records_that_an_editor_saved_again_import(importer):
+    saved = {
+        path: b"\xef\xbb\xbf" + content.replace(b"\n", b"\r\n") + b"\r\n"
+        for path, content in DUEL.items()
+        if path.endswith((".json", ".jsonl"))
+    }
+    assert sorted(load(sealed(DUEL | saved), importer).teams.values_list("name", flat=True)) == sorted(
+        team["name"] for team in records(DUEL, "teams")
+    )
+
+
+def test_mutated_archive_is_imported_or_refused(importer):
+    assert 0 < fuzz_archive("challenge", importer, range(15)) < 15
 
 
 def test_page_gives_the_place_and_the_cause(importer, client_of):

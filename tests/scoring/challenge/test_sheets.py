@@ -113,7 +113,7 @@ def test_review_sheet_takes_a_known_reason_or_free_words():
         (Purpose.DERIVED, "initial,text\n3,a", 2, "no initial utterance 3"),
         (Purpose.DERIVED, "id,text\nRIV/1.1,a\nRIV/1.1,b", 3, "second time"),
         (Purpose.DERIVED, item_file("DERIVE", "<1.1> a </1.1>", system="BUS").data, None, "belongs to BUS"),
-        (Purpose.DERIVED, "initial,text\n" + "1,a\n" * 11, None, "one upload takes 10"),
+        (Purpose.DERIVED, "initial,text\n" + "1,a\n" * 11, None, "limit of 10 items"),
     ],
 )
 def test_bad_table_gets_its_line_and_its_cause(purpose, content, line, cause):

@@ -6,6 +6,7 @@ import { excerpt } from "./notes.js";
 export const LONGEST_TERM = 1000;
 export const MARKUP = /^(?:<[?!]|<[A-Za-z][\p{L}\p{N}_:-]*(?:\s[^<>]*)?>)/u;
 
+const XML_START = /^(?:<\?xml |<(?:martif|tbx)[ >])/;
 const JSON_START = /^[[{]\s*(?:$|["'{[]|[\]}]$)/;
 const DECIMAL_COMMA = /(?<=\p{Nd}),(?=\p{Nd}+[- ][\p{L}\p{N}_])/gu;
 // A word processor puts a tab after a bullet, which makes no column.
@@ -93,6 +94,8 @@ function refuseOtherShapes(lines, notes) {
   if (sample[0]?.text.endsWith(":")) sample.shift();
   if (!sample.length) return;
   if (MARKUP.test(sample[0].text)) notes.refuse("markup", sample[0].number);
+  const xml = sample.find(({ text }) => XML_START.test(text));
+  if (xml) notes.refuse("late-xml", xml.number);
   if (JSON_START.test(sample[0].text)) notes.refuse("json", sample[0].number);
   // Terms may hold commas, but not on nearly every line, nor many on an only line.
   for (const separator of ";|,") {

@@ -1,0 +1,85 @@
+"""openpyxl has no limits of its own, so it is only given a copy of a workbook whose parts have been measured."""
+
+import io
+from pyexpat import ExpatError, ParserCreate
+from typing import NoReturn
+from zipfile import ZipFile
+
+from scoring.notes import Allowance, refusal, translatable
+from scoring.reading import MOST_XML_DEPTH, TOO_DEEP, parse_xml
+from scoring.sources import MEBIBYTE, Source, parts_of
+
+MOST_CELL_ELEMENTS = 1_500_000
+MOST_OTHER_ELEMENTS = 200_000
+"""Styles and the like, each of which costs openpyxl many times more than a cell."""
+
+_OF_CELLS = {"row", "c", "v", "f", "is", "si", "t"}
+_LONGEST_NAMESPACE = 1000
+_MOST_READINGS = 4
+
+
+def measured_copy(workbook: Source) -> io.BytesIO:
+    """Raises UnusableInputError. A part that is not plain XML, such as a picture, is left empty."""
+    copy, gauge = io.BytesIO(), _Gauge(workbook.name)
+    with ZipFile(copy, "w") as archive:
+        for name, data in dict(parts_of(workbook)).items():
+            archive.writestr(name, data if gauge.admits(data) else b"")
+    return _Metered(copy.getvalue())
+
+
+class _Gauge:
+    def __init__(self, file: str) -> None:
+        self._file, self._depth = file, 0
+        template = translatable(
+            "The workbook’s cells take more than the limit of %(limit)s XML elements. Save it as CSV."
+        )
+        self._cells = Allowance(MOST_CELL_ELEMENTS, template, file)
+        template = translatable(
+            "The workbook’s formatting takes more than the limit of %(limit)s XML elements. Save it as CSV."
+        )
+        self._others = Allowance(MOST_OTHER_ELEMENTS, template, file)
+
+    def admits(self, part: bytes) -> bool:
+        self._depth = 0
+        parser = ParserCreate(namespace_separator=" ")
+        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+        parser.StartDoctypeDeclHandler, parser.StartNamespaceDeclHandler = _reject, _check_namespace
+        try:
+            parse_xml(parser, part, self._file)
+        except (ExpatError, LookupError, ValueError):  # the last two are for an encoding that expat lacks
+            return False
+        return True
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        (self._cells if tag.rpartition(" ")[2] in _OF_CELLS else self._others).spend(1)
+        self._depth += 1
+        if self._depth > MOST_XML_DEPTH:
+            raise refusal("limit", TOO_DEEP, self._file, limit=MOST_XML_DEPTH)
+
+    def _end(self, tag: str) -> None:
+        self._depth -= 1
+
+
+def _reject(*details: object) -> NoReturn:
+    raise ValueError("No spreadsheet writes this")
+
+
+def _check_namespace(prefix: str | None, uri: str | None) -> None:
+    """It is copied into the name of each element."""
+    if len(uri or "") > _LONGEST_NAMESPACE:
+        _reject()
+
+
+class _Metered(io.BytesIO):
+    """Any number of sheets could name one part, which would be parsed again for each."""
+
+    def __init__(self, data: bytes) -> None:
+        super().__init__(data)
+        self._left = _MOST_READINGS * len(data) + MEBIBYTE
+
+    def read(self, size: int | None = -1) -> bytes:
+        data = super().read(size)
+        self._left -= len(data)
+        if self._left < 0:
+            _reject()
+        return data

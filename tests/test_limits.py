@@ -1,0 +1,103 @@
+import json
+import re
+import subprocess
+import sys
+from importlib import import_module
+
+import pytest
+from django.conf import settings
+
+from campaign.services.archives.zips import Limits
+from scoring.sources import MEBIBYTE
+from tests.support.bombs import GROUPS
+from tests.support.needs import ROOT
+from tests.support.processes import clean_environment
+
+# How each row of docs/limits.md starts, and the constants that its figures stand for.
+ROWS = {
+    "a file, or all that": ["scoring.sources.LARGEST_FILE"],
+    "files in a zip": ["scoring.sources.MOST_FILES", "scoring.sources.MOST_ZIP_ENTRIES"],
+    "lines": ["scoring.reading.MOST_LINES"],
+    "a file with emoji": ["scoring.reading.LONGEST_WIDE_TEXT"],
+    "a line, or": ["scoring.reading.LONGEST_LINE"],
+    "nested elements": ["scoring.reading.MOST_XML_DEPTH"],
+    "tags": ["scoring.reading.MOST_XML_TAGS"],
+    "one tag": ["scoring.reading.LONGEST_XML_TAG"],
+    "attributes that": ["scoring.reading.MOST_DECLARED_ATTRIBUTES"],
+    "problems or warnings": ["scoring.notes.MOST_NOTES_PER_CODE", "scoring.notes.MOST_NOTES"],
+    "rows, columns": [f"scoring.sheets.MOST_{name}" for name in ("ROWS", "COLUMNS", "CELLS")],
+    "cells that": ["scoring.workbooks.MOST_PLACES"],
+    "a workbook's XML": [f"scoring.workbook_parts.MOST_{name}_ELEMENTS" for name in ("CELL", "OTHER")],
+    "a workbook's text": ["scoring.sources.LARGEST_FILE"],
+    "a term": ["scoring.terms.reading.lines.LONGEST_TERM"],
+    "candidates": ["scoring.terms.reading.layouts.MOST_CANDIDATES", "scoring.terms.reading.tables.MOST_FORMS"],
+    "all the lists": [f"scoring.terms.reading.annotations.MOST_{name}" for name in ("TERMS", "CHARACTERS")],
+    "documents": ["scoring.harem.documents.MOST_DOCUMENTS"],
+    "a document": ["scoring.harem.documents.LONGEST_DOCUMENT", "scoring.harem.documents.MOST_CUTS"],
+    "entities and": ["scoring.harem.documents.MOST_ENTITIES"],
+    "text inside": ["scoring.harem.documents.MOST_MARKED_CHARACTERS"],
+    "different labels": ["scoring.harem.documents.MOST_DIFFERENT_LABELS"],
+    "an entity's labels": ["scoring.harem.labels.LONGEST_LABELS"],
+    "alternatives": ["scoring.harem.limits.MOST_ALTERNATIVES"],
+    "entities on": ["scoring.harem.limits.MOST_ENTITIES_ON_A_WORD"],
+    "words in": ["scoring.harem.limits.MOST_WORDS_IN_AN_ENTITY"],
+    "names in": ["scoring.harem.taxonomy.MOST_NAMES"],
+    "scenarios": ["scoring.harem.scenarios.MOST_SCENARIOS", "campaign.services.boards.MOST_VIEWS"],
+    "an utterance": ["scoring.challenge.wording.LONGEST_TEXT"],
+    "labels": ["scoring.challenge.wording.MOST_LABELS", "scoring.challenge.wording.LONGEST_LABEL"],
+    "an output": ["scoring.challenge.sheet_rows.LONGEST_OUTPUT"],
+    "a header": ["scoring.challenge.headers.MOST_HEADER_LINES"],
+    "items in": ["campaign.services.challenge.imports.MOST_ITEMS", "scoring.sheets.MOST_ROWS"],
+    "all the files of an upload": ["scoring.sources.MOST_FILES", "scoring.sources.LARGEST_FILE"],
+    "a line of records": [f"campaign.services.archives.zips.{n}" for n in ("LONGEST_LINE", "MOST_VALUES_IN_A_LINE")],
+    "a text in": ["campaign.services.archives.columns.LONGEST_TEXT"],
+    "all the files of a board": ["campaign.services.archives.coherence.LARGEST_REFERENCE"],
+    "attempts": ["campaign.services.jobs.MOST_ATTEMPTS"],
+}
+
+
+def constant(path):
+    module, _, name = path.rpartition(".")
+    return getattr(import_module(module), name)
+
+
+def rates(name):
+    return [int(each) for each in re.findall(r"(\d+)/", settings.ACCOUNT_RATE_LIMITS[name])]
+
+
+def figures(text):
+    found = re.findall(r"(\d[\d,]*)( MiB)?", text)
+    return [int(digits.replace(",", "")) * (MEBIBYTE if unit else 1) for digits, unit in found]
+
+
+def test_the_manual_gives_each_limit_as_it_is():
+    archive = Limits()
+    expected = {start: list(map(constant, paths)) for start, paths in ROWS.items()} | {
+        "unpacked": [archive.mebibytes * MEBIBYTE, archive.files, archive.records],
+        "tracks": [archive.settings],
+        "a request": [settings.LARGEST_REQUEST, settings.DATA_UPLOAD_MAX_NUMBER_FILES],
+        "requests to": [settings.TOKEN_RATE, settings.ADDRESS_RATE],
+        "log-ins": rates("login"),
+        "wrong passwords": rates("login_failed"),
+        "sign-ups": rates("signup"),
+        "invitation mails": rates("invitation_mail"),
+    }
+    page = (ROOT / "docs/limits.md").read_text().partition("## Cost")[0]
+    rows = [(what, figures(limit)) for what, limit in re.findall(r"^\| (.+?) \| (.*\d.*) \|$", page, re.MULTILINE)]
+    assert {max(filter(what.startswith, expected), key=len, default=what): own for what, own in rows} == expected
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+@pytest.mark.parametrize("group", ["quick", pytest.param("slow", marks=pytest.mark.slow)])
+def test_file_past_a_limit_is_refused_soon_and_under_a_cap_on_memory(group):
+    environment = clean_environment(DJANGO_SETTINGS_MODULE="tests.settings", OPENBLAS_NUM_THREADS=1)
+    command = [sys.executable, "-m", "tests.support.bombs", group]
+    child = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True, timeout=600)
+    assert child.returncode == 0, child.stdout + child.stderr
+    outcomes = zip(GROUPS[group], map(json.loads, child.stdout.splitlines()), strict=True)
+    wrong = [
+        (reader, words, file, message, seconds)
+        for (reader, words, _), (file, message, seconds) in outcomes
+        if not file or words not in message or seconds > 20
+    ]
+    assert wrong == []
