@@ -3,7 +3,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt $(PIP_OPTIONS)
 SERVERS := $(BIN)/python -m tests.support.servers
-DATABASE_TESTS := $(addprefix tests/campaign/, services archives/test_round_trips.py api/test_conventions.py \
+DATABASE_TESTS := $(addprefix tests/campaign/, services queries archives/test_round_trips.py api/test_conventions.py \
 	challenge/test_validation.py web/test_phases.py)
 
 .PHONY: run test test-servers test-all soak benchmark lint pins translations assets

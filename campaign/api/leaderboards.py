@@ -10,10 +10,11 @@ from campaign.api.access import TRACK, TrackPath
 from campaign.api.shapes import Figures, Input, Number, Output, Page, Paging
 from campaign.permissions import may_see_results
 from campaign.queries import leaderboards, selections
+from campaign.queries.rankings import Ranking
 from campaign.queries.runs import visible_views
 from campaign.queries.selections import Selection
+from campaign.services.comparisons import asked_pair, outcome_of, ranked_places
 from campaign.web.access import require
-from campaign.web.views.significance import asked_pair, outcome_of
 
 router = Router(tags=["Leaderboards"])
 
@@ -135,7 +136,7 @@ def get_leaderboard(request: HttpRequest, at: Path[TrackPath], asked: Query[Lead
     role, track = at.fetch(request, may_see_results)
     selection = selections.select(role, track, dict(asked), timezone.now())
     page = asked.of_batch(
-        leaderboards.places(selection),
+        Ranking(selection),
         lambda shown: [RankedRun.of(row, selection) for row in leaderboards.rows(role, selection, shown)],
     )
     return Leaderboard(
@@ -158,19 +159,19 @@ def get_comparison(request: HttpRequest, at: Path[TrackPath], asked: Query[Compa
     """A paired randomisation test between two runs of a leaderboard."""
     role, track = at.fetch(request, may_see_results)
     selection = selections.select(role, track, dict(asked), timezone.now())
-    pair = asked_pair(request, role, selection, [place for place in leaderboards.places(selection) if place.rank])
+    pair = asked_pair(role, selection, ranked_places(selection), [asked.first, asked.second])
     require(bool(track.kind.resampling_help) and len(set(pair)) == 2)
     outcome = outcome_of(role, selection, pair)
-    first, second = (RankedRun.of(row, selection) for row in outcome["pair"])
-    state, interval, p = outcome["estimate"]
+    first, second = (RankedRun.of(row, selection) for row in outcome.pair)
+    state, interval, p = outcome.estimate
     low, high = interval or (None, None)
     return Comparison(
         first=first,
         second=second,
         state=state,
-        difference=outcome["difference"],
+        difference=outcome.difference,
         low=low,
         high=high,
         p=p,
-        corrected_p=outcome["corrected_p"],
+        corrected_p=outcome.corrected_p,
     )

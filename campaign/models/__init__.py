@@ -13,7 +13,7 @@ from campaign.models.mail import Mail
 from campaign.models.notifications import Notification
 from campaign.models.phases import Extension, Phase, When
 from campaign.models.results import Result
-from campaign.models.significance import ItemCounts, PairComparison, RankingComparison
+from campaign.models.significance import ItemCounts, PairComparison, RankingComparison, Recheck
 from campaign.models.submissions import Evaluation, Score, Submission
 from campaign.models.syntheses import LabelClass, SynthesisSection
 from campaign.models.teams import Membership, System, SystemVersion, Team
@@ -47,6 +47,7 @@ __all__ = [
     "PairComparison",
     "Phase",
     "RankingComparison",
+    "Recheck",
     "ReferenceFile",
     "RequestCount",
     "Result",

@@ -1,7 +1,9 @@
 """What workers derive from scored runs in their spare time. All of it can be deleted, and is then computed again."""
 
 from django.db import models
+from django.db.models.functions import Now
 
+from campaign.models.campaigns import Campaign
 from campaign.models.jobs import Job
 from campaign.models.phases import Phase
 from campaign.models.submissions import Evaluation
@@ -57,3 +59,13 @@ class PairComparison(models.Model):
 
     def __str__(self) -> str:
         return f"{self.first} against {self.second}"
+
+
+class Recheck(models.Model):
+    """Tells the sweeper to look for missing statistics. Each change adds its own, so none waits for a lock."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+    due_at = models.DateTimeField(db_default=Now(), db_index=True)
+
+    def __str__(self) -> str:
+        return f"recheck of {self.campaign}"

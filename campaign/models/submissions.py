@@ -1,8 +1,7 @@
 from functools import cached_property
 
 from django.db import models
-from django.db.models import Exists, OuterRef, Q, Window
-from django.db.models.functions import RowNumber
+from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -21,16 +20,6 @@ class SubmissionQuerySet(models.QuerySet["Submission"]):
         """The runs that use quota: all but those that can no longer get a score."""
         hopeful = Evaluation.objects.filter(submission=OuterRef("pk")).exclude(job__state=Job.State.FAILED)
         return self.filter(Exists(hopeful))
-
-    def official(self, phase: Phase) -> "SubmissionQuerySet":
-        """Of a phase that limits them: those that a team chose or, until it chooses, its latest. And all baselines."""
-        counted = Submission.objects.filter(phase=phase).counted()
-        has_chosen = Exists(counted.filter(team=OuterRef("team"), track=OuterRef("track"), is_chosen=True))
-        recency = Window(RowNumber(), partition_by=["team", "track"], order_by=["-received_at", "-pk"])
-        # An exclusion lets a team choose again, but promotes no other run by itself.
-        latest = counted.filter(Q(is_chosen=True, exclusion="") | ~has_chosen).annotate(recency=recency)
-        within_limit = latest.filter(recency__lte=phase.official_runs).values("pk")
-        return self.filter(Q(pk__in=within_limit) | Q(team__is_baseline=True), phase=phase, exclusion="")
 
 
 class Submission(StoredFile, ReadingNotes):
@@ -56,6 +45,11 @@ class Submission(StoredFile, ReadingNotes):
     class Meta:
         ordering = ["-received_at", "-pk"]
         constraints = [models.UniqueConstraint(fields=["team", "number"], name="submission_number_unique")]
+        # Every leaderboard asks for these few.
+        indexes = [
+            models.Index(fields=["track", "phase"], condition=~Q(exclusion=""), name="submission_excluded"),
+            models.Index(fields=["track", "phase"], condition=Q(is_chosen=True), name="submission_chosen"),
+        ]
 
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.track.campaign.slug, self.team_id, self.number])

@@ -1,11 +1,12 @@
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from django.db.models import F, Prefetch, QuerySet
 
-from campaign.models import Board, Campaign, Evaluation, Job, Phase, Score, Submission, Track
+from campaign.models import Board, Campaign, Evaluation, Job, Score, Submission, Track
 from campaign.permissions import Role, may_see_scores, may_see_view
+from campaign.queries.standings import Standings
 from scoring.contract import Metrics, View
 
 
@@ -26,14 +27,11 @@ def failed_runs(campaign: Campaign) -> QuerySet[Submission]:
     return Submission.objects.filter(track__campaign=campaign, **on_live_board)
 
 
-def official_ids(runs: Iterable[Submission]) -> set[int]:
+def official_ids(runs: Sequence[Submission]) -> set[int]:
     """Of those whose phase has official runs."""
-    by_phase: dict[Phase, list[int]] = defaultdict(list)
-    for run in runs:
-        if run.phase.official_runs:
-            by_phase[run.phase].append(run.pk)
-    official = (Submission.objects.filter(pk__in=ids).official(phase) for phase, ids in by_phase.items())
-    return {pk for own in official for pk in own.values_list("pk", flat=True)}
+    contests = {(run.track, run.phase) for run in runs if run.phase.official_runs}
+    official = {pk for track, phase in contests for pk in Standings(track, phase).official.tolist()}
+    return official & {run.pk for run in runs}
 
 
 def visible_views(role: Role, track: Track, board: Board) -> list[View]:

@@ -1,6 +1,6 @@
 """Asking workers for per-item counts and comparisons, and storing their answers.
 
-Nothing that changes a ranking needs to call this: the sweeper finds what is missing or out of date.
+Nothing that changes a ranking needs to call this: `rechecks` tells the sweeper where to look.
 """
 
 import hashlib
@@ -13,10 +13,10 @@ from django.db import IntegrityError, transaction
 from django.db.models import Q
 
 from campaign.models import Board, Evaluation, ItemCounts, Job, PairComparison, Phase, RankingComparison, Track
-from campaign.queries import leaderboards
+from campaign.queries.rankings import Ranking
 from campaign.queries.selections import Selection, runs_that_count
 from campaign.queries.significance import MOST_RUNS, are_counted, pair_fields
-from campaign.services import jobs
+from campaign.services import jobs, rechecks
 from scoring.registry import all_kinds
 from scoring.significance import Interval, tasks
 
@@ -27,13 +27,8 @@ _MOST_WAITING_PAIRS = 20
 
 
 def request_missing() -> None:
-    kinds = [kind for kind in all_kinds() if kind.resampling_help]
-    for kind in kinds:
-        _request_counts(Q(board__track__kind_name=kind.name, board__scorer_version=kind.version))
-    tracks = Track.objects.filter(kind_name__in=[kind.name for kind in kinds]).select_related("live_board", "campaign")
-    for track in tracks.prefetch_related("campaign__phases"):
-        for phase in track.phases():
-            _request_rankings(track, phase)
+    """One query, unless something has happened."""
+    rechecks.carry_out(_request_for_campaign)
 
 
 def request_pair(selection: Selection, one: int, other: int) -> None:
@@ -69,7 +64,7 @@ def ranking_work(comparison: RankingComparison) -> Work:
     view, runs = next(each for each in board.views if each.name == comparison.view), runs_that_count(phase)
     rankings = {}
     for measure in board.track.kind.measures:
-        ranked = sorted(leaderboards.ranks(Selection(board, phase, view, measure, measure.ranked_by, runs)))
+        ranked = sorted(Ranking(Selection(board, phase, view, measure, measure.ranked_by, runs)).ranks)
         is_known = comparison.results.get(measure.ranking_key, {}).get("runs") == ranked
         if not is_known and 2 <= len(ranked) <= MOST_RUNS and are_counted(ranked):
             rankings[measure.ranking_key] = ranked
@@ -95,8 +90,30 @@ def pair_work(pair: PairComparison) -> Work:
     return partial(tasks.compare_pair, packed[pair.first_id], packed[pair.second_id], pair.view, pair.metric), store
 
 
-def _request_counts(of_a_kind: Q) -> None:
-    lacking = Evaluation.objects.filter(of_a_kind, job__state=Job.State.DONE, item_counts=None)
+def _request_for_campaign(campaign_id: int) -> bool:
+    """Whether it is settled: no job of its own is left whose end could call for more."""
+    kinds = [kind.name for kind in all_kinds() if kind.resampling_help]
+    tracks = Track.objects.filter(campaign=campaign_id, kind_name__in=kinds).select_related("live_board", "campaign")
+    # Asked first, or a job that ended meanwhile would go unnoticed.
+    is_settled = not _has_unfinished_jobs(campaign_id)
+    for track in tracks.prefetch_related("campaign__phases"):
+        if _request_counts(track):
+            is_settled = False
+        for phase in track.phases():
+            _request_rankings(track, phase)
+    return is_settled
+
+
+def _has_unfinished_jobs(campaign_id: int) -> bool:
+    unfinished = Job.objects.filter(state__in=Job.UNFINISHED)
+    owners = ("evaluation", "item_counts__evaluation", "ranking_comparison")
+    return any(unfinished.filter(**{f"{owner}__board__track__campaign": campaign_id}).exists() for owner in owners)
+
+
+def _request_counts(track: Track) -> bool:
+    """Whether any were lacking."""
+    countable = track.boards.filter(scorer_version=track.kind.version)
+    lacking = Evaluation.objects.filter(board__in=countable, job__state=Job.State.DONE, item_counts=None)
     # The latest boards first. One that is not yet live may never be.
     wanted = lacking.exclude(board__live_since=None).order_by("-board", "pk").values_list("pk", "submission__team")
     if teams := dict(wanted[:_COUNTS_PER_SWEEP]):
@@ -105,6 +122,7 @@ def _request_counts(of_a_kind: Q) -> None:
             ItemCounts.objects.bulk_create(
                 ItemCounts(evaluation_id=pk, job=job) for pk, job in zip(teams, queued, strict=True)
             )
+    return bool(teams)
 
 
 def _request_rankings(track: Track, phase: Phase) -> None:
@@ -135,9 +153,12 @@ def _request_ranking(board: Board, phase: Phase, view: str, digest: str) -> None
 
 def _contenders(board: Board, phase: Phase) -> list[tuple[int, str | None]]:
     """The scored evaluations that the ranking that counts is drawn from, each with the state of its counting."""
-    runs = leaderboards.eligible_runs(phase, runs_that_count(phase))
-    scored = board.evaluations.filter(submission__in=runs, job__state=Job.State.DONE)
-    return list(scored.order_by("pk").values_list("pk", "item_counts__job__state"))
+    measure = board.track.kind.headline
+    scored = Ranking(Selection(board, phase, board.views[0], measure, measure.ranked_by, runs_that_count(phase))).scored
+    states = (
+        board.evaluations.filter(submission__phase=phase).order_by("pk").values_list("pk", "item_counts__job__state")
+    )
+    return [(pk, state) for pk, state in states if pk in scored]
 
 
 def _digest(track: Track, phase: Phase, contenders: list[tuple[int, str | None]]) -> str:

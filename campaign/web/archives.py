@@ -7,6 +7,8 @@ from typing import IO
 from campaign.models import Campaign
 from campaign.permissions import Role
 from campaign.queries import leaderboards
+from campaign.queries.memory import Memory
+from campaign.queries.rankings import Ranking
 from campaign.queries.selections import Selection, runs_that_count
 from campaign.services.archives import exporting
 from campaign.services.archives.exporting import safe_name
@@ -20,13 +22,14 @@ def write_archive(campaign: Campaign, file: IO[bytes], *, with_drafts: bool) -> 
 def _leaderboards(campaign: Campaign) -> Iterator[tuple[str, str]]:
     """As organisers see them. Phases and views are numbered, since two names may have one safe form."""
     role = Role(campaign, is_organiser=True)
+    memory = Memory()  # its own, since an export reads a snapshot
     for track in campaign.tracks.select_related("live_board"):
         if (board := track.live_board) is None:
             continue
         choices = product(enumerate(track.phases(), 1), enumerate(board.views, 1), track.kind.measures)
         for (phase_number, phase), (view_number, view), measure in choices:
             selection = Selection(board, phase, view, measure, measure.ranked_by, runs_that_count(phase))
-            if places := leaderboards.places(selection):
+            if places := Ranking(selection, memory):
                 folder = f"leaderboards/{track.slug}/{phase_number}-{safe_name(phase.name)}"
                 text = exports.as_csv(selection, leaderboards.rows(role, selection, places))
                 yield f"{folder}/{view_number}-{safe_name(view.name)}-{measure.name}.csv", f"\ufeff{text}"

@@ -21,6 +21,7 @@ LEFT_OUT = {
     models.RequestCount: "It belongs to one site's rate limits.",
     models.Heartbeat: "It belongs to one site's queue.",
     **dict.fromkeys([models.ItemCounts, models.RankingComparison, models.PairComparison], "Workers compute it again."),
+    models.Recheck: "It belongs to one site's sweeper.",
 }
 
 _ACT = fields("author", "basis", at="created_at")

@@ -16,16 +16,14 @@ def overview(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
     track = term_track(role, track_slug)
     reference, measure = readable_reference(role, track), asked_measure(request.GET.get("measure"), track)
     disputed = disputed_table(reference, measure.name)
+    agreements = [(each, agreement(reference, each.name)) for each in track.kind.measures]
     context = {
         "track": track,
         "tracks": [each for each in term_tracks(role) if each.live_board and may_see_reference(role, each)],
         "measure": measure,
         "reference": reference,
         "majority_size": len(reference.majority[measure.name]),
-        "matrices": [
-            (each, agreement_table(reference, each), agreement(reference, each.name).mean)
-            for each in track.kind.measures
-        ],
+        "matrices": [(each, agreement_table(found, each), found.mean) for each, found in agreements],
         "disputed": disputed,
         "page": Paginator(disputed.rows, ROWS_PER_PAGE).get_page(request.GET.get("page")),
     }
@@ -37,7 +35,7 @@ def download(request: HttpRequest, role: Role, track_slug: str, name: str) -> Ht
     track = term_track(role, track_slug)
     reference, measure = readable_reference(role, track), asked_measure(request.GET.get("measure"), track)
     if name == "matrix":
-        table = agreement_table(reference, measure)
+        table = agreement_table(agreement(reference, measure.name), measure)
     elif name == "disputed":
         table = disputed_table(reference, measure.name)
     elif name == "majority":

@@ -11,7 +11,7 @@ from scoring.contract import Measure, Metric, View
 from scoring.tables import Cell, Column, Table
 from scoring.terms import declaration as metrics
 from scoring.terms.analysis import errors
-from scoring.terms.analysis.agreement import agreement, disputed_terms
+from scoring.terms.analysis.agreement import Agreement, disputed_terms
 from scoring.terms.analysis.curve import Point, threshold_curve
 from scoring.terms.analysis.labels import recall_by_label
 from scoring.terms.analysis.lengths import LengthScores, scores_by_length
@@ -56,7 +56,7 @@ class RunExhibits:
         return Table("", [Column(_("Term"))], [[term] for term in self._errors.missed])
 
     def near(self) -> Table:
-        misses = near_misses(*self._subject)
+        misses = near_misses(*self._subject, self._errors)
         rows: list[list[Cell]] = [[each.form, each.term, _(REASONS[each.reason]), each.score] for each in misses]
         return self._scored([_("Candidate"), _("In the reference"), _("Difference")], rows)
 
@@ -130,8 +130,8 @@ class RunExhibits:
         return Table("", [*map(Column, labels), Column(_("Score"), is_number=True)], rows)
 
 
-def agreement_table(reference: Reference, measure: Measure) -> Table:
-    names, sizes, f1, _mean = agreement(reference, measure.name)
+def agreement_table(agreement: Agreement, measure: Measure) -> Table:
+    names, sizes, f1, _mean = agreement
     columns = [Column(_("Annotator")), *(Column(name, is_number=True, is_rate=True) for name in names)]
     rows: list[list[Cell]] = [
         [name, *(None if other == name else value for other, value in zip(names, own, strict=True)), size]

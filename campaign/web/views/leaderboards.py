@@ -8,7 +8,8 @@ from django.utils.translation import gettext
 from campaign.models import Track, When
 from campaign.permissions import Role, may_download_files, may_see_ranking, may_see_results
 from campaign.queries import leaderboards, selections, significance
-from campaign.queries.leaderboards import Place, Row
+from campaign.queries.leaderboards import Row
+from campaign.queries.rankings import Ranking
 from campaign.queries.runs import visible_views
 from campaign.queries.selections import Selection
 from campaign.web import exports
@@ -42,7 +43,7 @@ def export(request: HttpRequest, role: Role, track_slug: str, extension: str) ->
     require(extension in _FORMATS)
     track = track_of(role, track_slug)
     selection = selections.select(role, track, request.GET, timezone.now())
-    rows = leaderboards.rows(role, selection, leaderboards.places(selection))
+    rows = leaderboards.rows(role, selection, Ranking(selection))
     name = f"{role.campaign.slug}-{track.slug}-{selection.view.name}-{selection.measure.name}.{extension}"
     if extension == "json":
         return json_download(exports.as_data(track, selection, rows), name)
@@ -61,12 +62,13 @@ def rescoring(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse
 
 
 def _ranking(request: HttpRequest, role: Role, track: Track, selection: Selection) -> dict[str, Any]:
-    places = leaderboards.places(selection)
-    shown = Paginator(places, _ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    ranking = Ranking(selection)
+    shown = Paginator(ranking, _ROWS_PER_PAGE).get_page(request.GET.get("page"))
     rows = leaderboards.rows(role, selection, list(shown))
     boards = selections.shown_boards(track)
     earlier = [board for board in boards if board.number < selection.board.number]
     has_moves = earlier and selection.view.name in {view.name for view in earlier[-1].views}
+    moves, dropped = ranking.since(earlier[-1]) if earlier else (None, 0)
     return {
         "selection": selection,
         "views": visible_views(role, track, selection.board),
@@ -78,16 +80,15 @@ def _ranking(request: HttpRequest, role: Role, track: Track, selection: Selectio
         "plot": _plot(selection, rows),
         "boards": boards,
         "corrected_at": boards[len(earlier)].live_since if earlier else None,
-        "moves": leaderboards.moves(selection, earlier[-1]) if has_moves else None,
-        "dropped": leaderboards.dropped(selection, earlier[-1]) if earlier else 0,
+        "moves": moves if has_moves else None,
+        "dropped": dropped,
         **_rescoring(track),
-        **_significance(track, selection, places, rows),
+        **_significance(track, selection, ranking, rows),
     }
 
 
-def _significance(track: Track, selection: Selection, places: list[Place], rows: list[Row]) -> dict[str, Any]:
-    ranked = [place.evaluation_id for place in places if place.rank]
-    is_marked = any(place.is_like_best for place in places)
+def _significance(track: Track, selection: Selection, ranking: Ranking, rows: list[Row]) -> dict[str, Any]:
+    ranked, is_marked = ranking.ranks, any(ranking.marks.values())
     return {
         "has_intervals": any(row.interval for row in rows),
         "may_compare": bool(track.kind.resampling_help) and len(ranked) > 1,

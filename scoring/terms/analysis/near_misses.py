@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from scoring.contract import View
 from scoring.notes import translatable
-from scoring.terms.analysis.errors import errors
+from scoring.terms.analysis.errors import Errors, errors
 from scoring.terms.references import Reference
 from scoring.terms.rules import LOOSE, LOWERCASE, RULES, alphabetical, normalised
 from scoring.terms.runs import Run
@@ -32,13 +32,13 @@ class NearMiss(NamedTuple):
     score: float | None
 
 
-def near_misses(reference: Reference, run: Run, view: View, rule: str) -> list[NearMiss]:
+def near_misses(reference: Reference, run: Run, view: View, rule: str, listed: Errors | None = None) -> list[NearMiss]:
     """Each wrong candidate's nearest term, if it has one: in the order of REASONS, then in that of the candidates.
 
     A match under a looser rule is nearest. Then comes the term that needs the fewest words added or removed at the
-    ends. Among equals, a term that the run missed goes first.
+    ends. Among equals, a term that the run missed goes first. `listed` is the run's errors, if they are at hand.
     """
-    listed = errors(reference, run, view, rule)
+    listed = listed or errors(reference, run, view, rule)
     forms = [form for candidate in listed.wrong for form in candidate.forms]
     nearest: dict[str, tuple[int, str, str]] = {}
     found = alphabetical(term for candidate in listed.correct for term in candidate.terms)

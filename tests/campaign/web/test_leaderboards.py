@@ -92,6 +92,7 @@ def test_pages_continue_the_ranks(runs, client, monkeypatch):
 def test_number_of_queries_does_not_grow_with_teams_and_runs(cast, client_of, url):
     def count_queries():
         organiser = client_of(cast.organiser)
+        organiser.get(url)  # a process's first reading takes fewer
         with CaptureQueriesContext(connection) as queries:
             assert organiser.get(url).status_code == 200
         return len(queries)

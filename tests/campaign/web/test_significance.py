@@ -5,13 +5,15 @@ from threading import Event
 
 import pytest
 from django.db import connection
+from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from campaign.models import ItemCounts, Job, PairComparison, Phase, RankingComparison, Track
-from campaign.services import jobs, phases, standings, teams, tracks, worker
+from campaign.models import ItemCounts, Job, PairComparison, Phase, RankingComparison, Recheck, Track
+from campaign.services import jobs, phases, rechecks, significance, standings, teams, tracks, worker
 from scoring import isolation
 from scoring.isolation import run_apart
+from scoring.significance import tasks
 from tests.support import make
 from tests.support.processes import joute
 from tests.support.ranked_lists import GOLD, LISTS, terms
@@ -31,8 +33,11 @@ def runs(cast, monkeypatch):
 
 
 def settle():
-    worker.sweep()
-    make.drain_queue()
+    """Until the sweeper has nothing to look at, so that only a later change can bring it back."""
+    for _ in range(4):
+        worker.sweep()
+        make.drain_queue()
+    assert not Recheck.objects.filter(due_at__lte=timezone.now()).exists()
 
 
 def marks(client, query=""):
@@ -85,7 +90,9 @@ def test_runs_page_waits_for_its_interval(runs, cast, client_of):
 
 
 def rank_by_candidate(cast, runs):
-    Track.objects.update(options={"ranking": "candidates"})
+    track = Track.objects.get()
+    track.options |= {"ranking": "candidates"}
+    tracks.save_track(track, {})
 
 
 def correct_the_reference(cast, runs):
@@ -96,6 +103,7 @@ def correct_the_reference(cast, runs):
 def forget_all(cast, runs):
     RankingComparison.objects.all().delete()
     ItemCounts.objects.all().delete()
+    Recheck.objects.update(due_at=F("due_at") - timedelta(hours=1))
 
 
 @pytest.mark.parametrize(
@@ -123,7 +131,8 @@ def test_marks_follow_the_runs_that_count(runs, cast, client):
     make.scored_run(cast.rivals, terms(5))
     settle()
     assert (marks(client), marks(client, "?runs=all")) == ([True, True, False], [None] * 4)
-    Phase.objects.update(official_runs=2)
+    cast.phase.official_runs = 2
+    phases.save_phase(cast.phase)
     settle()
     assert marks(client) == [True, True, False, False]
     standings.choose(make.fresh(runs["close"]), is_chosen=True)
@@ -140,6 +149,52 @@ def test_page_says_why_there_are_no_marks(runs, client, monkeypatch):
     Job.objects.filter(item_counts__evaluation__submission=runs["best"]).update(state=Job.State.FAILED)
     assert "could not all be compared" in client.get(BOARD).text
     assert "could not be compared" in client.get(COMPARE).text
+
+
+def test_idle_sweep_is_one_query(runs, cast, django_assert_num_queries):
+    make.track(cast.campaign, "Welsh")
+    make.campaign(cast.organiser, "wasps")
+    settle()
+    with django_assert_num_queries(1):
+        significance.request_missing()
+
+
+def test_sweep_waits_for_a_run_that_is_still_queued(runs, cast, client):
+    settle()
+    make.run(cast.third, GOLD)
+    worker.sweep()
+    worker.sweep()
+    settle()
+    assert marks(client) == [True, False, False]
+
+
+def test_change_during_a_sweep_is_found_by_the_next(runs, cast, client):
+    def exclude_unseen(campaign_id):
+        standings.exclude(runs["close"], "Late.")
+        return True
+
+    settle()
+    standings.exclude(runs["weak"], "Late.")
+    standings.exclude(runs["weak"], "")
+    rechecks.carry_out(exclude_unseen)
+    settle()
+    assert marks(client) == [True, False]
+
+
+@pytest.mark.parametrize("task", ["count_run", "compare_rankings", "compare_pair"])
+def test_failed_statistics_are_finished_once_revived(runs, cast, client, monkeypatch, task):
+    def state_of_all():
+        settle()
+        client.get(COMPARE)
+        settle()
+        return client.get(BOARD).context["marking"], client.get(COMPARE).context["estimate"].state
+
+    with monkeypatch.context() as broken:
+        broken.setattr(tasks, task, lambda *arguments: 1 / 0)
+        assert "unavailable" in state_of_all()
+    jobs.revive(Job.objects.all())
+    assert state_of_all() == ("done", "done")
+    assert marks(client) == [True, True, False]
 
 
 def test_statistics_give_way_to_an_upload_at_no_cost(runs, cast, monkeypatch):
