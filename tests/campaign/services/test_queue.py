@@ -204,10 +204,10 @@ def test_lasting_database_error_is_no_outage_and_ends_with_a_reason(transactiona
 def test_storage_outage_postpones_a_job_at_no_cost_but_not_for_ever(cast, settings):
     run = make.run(cast.team, "ruche")
     run.file.storage.delete(run.file.name)
-    settings.RETRY_PAUSE_SECONDS = 60
+    usual_pause, settings.RETRY_PAUSE_SECONDS = settings.RETRY_PAUSE_SECONDS, 60
     make.drain_queue()
     assert (job_of(run).state, job_of(run).attempts) == (Job.State.QUEUED, 0)
-    settings.RETRY_PAUSE_SECONDS, yesterday = 0, timezone.now() - timedelta(days=1)
+    settings.RETRY_PAUSE_SECONDS, yesterday = usual_pause, timezone.now() - timedelta(days=1)
     Job.objects.update(created_at=yesterday, not_before=yesterday)
     make.drain_queue()
     assert job_of(run).failure == [jobs.GAVE_UP]
