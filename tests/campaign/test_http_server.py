@@ -1,34 +1,71 @@
+from contextlib import ExitStack, closing
 from datetime import datetime
 from http.client import HTTPConnection
 from threading import Event, Thread
 
+import pytest
 from django.utils import timezone
 
 from campaign.config import http_server
 from tests.support.processes import free_port, wait_until
 
+MULTIPART = {"Content-Type": "multipart/form-data; boundary=x"}
 
-def test_request_is_stamped_when_it_arrives_not_when_a_thread_is_free(monkeypatch):
-    monkeypatch.setattr(http_server, "_THREADS", 1)
-    release, port = Event(), free_port()
 
-    def application(environment, start_response):
-        release.wait(30)
+class Server:
+    """It has two threads of each sort. A request to /slow lasts until `release` is set."""
+
+    def __init__(self, stack):
+        self.release, self.port, self.stack = Event(), free_port(), stack
+        self.waitress = http_server.http_server(self.answer, "127.0.0.1", self.port)
+
+    def answer(self, environment, start_response):
+        if environment["PATH_INFO"] == "/slow":
+            self.release.wait(60)
         start_response("200 OK", [])
         return [environment[http_server.RECEIVED_AT].isoformat().encode()]
 
-    server = http_server.http_server(application, "127.0.0.1", port)
-    serving = Thread(target=server.run, daemon=True)
-    serving.start()
-    first, second = HTTPConnection("127.0.0.1", port), HTTPConnection("127.0.0.1", port)
-    for connection in (first, second):
-        connection.request("POST", "/", b"a run")
-    wait_until(lambda: sum(bool(channel.requests) for channel in list(server.active_channels.values())) == 2, "both")
-    released_at = timezone.now()
-    release.set()
-    stamps = [datetime.fromisoformat(each.getresponse().read().decode()) for each in (first, second)]
-    first.close()
-    second.close()
-    server.trigger.pull_trigger(server.close)
+    def send(self, path, headers=(), body=b"a run"):
+        connection = self.stack.enter_context(closing(HTTPConnection("127.0.0.1", self.port, timeout=20)))
+        connection.request("POST", path, body, dict(headers))
+        return connection
+
+    def wait_for(self, count):
+        channels = self.waitress.active_channels
+        wait_until(lambda: sum(bool(each.requests) for each in list(channels.values())) == count, "the requests")
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setattr(http_server, "_THREADS", 2)
+    with ExitStack() as stack:
+        server = Server(stack)
+        serving = Thread(target=server.waitress.run, daemon=True)
+        serving.start()
+        yield server
+        server.release.set()
+    server.waitress.trigger.pull_trigger(server.waitress.close)
     serving.join(30)
-    assert max(stamps) < released_at
+
+
+def test_request_is_stamped_when_it_arrives_not_when_a_thread_is_free(server):
+    waiting = [server.send("/slow") for _ in range(3)]
+    server.wait_for(3)
+    released_at = timezone.now()
+    server.release.set()
+    assert max(datetime.fromisoformat(each.getresponse().read().decode()) for each in waiting) < released_at
+
+
+@pytest.mark.parametrize("upload", [(MULTIPART, b"a run"), ({}, b"a" * 200_000)], ids=["file", "long text"])
+def test_slow_uploads_hold_up_no_page_and_one_callers_hold_up_no_other(server, upload):
+    def send(path, caller):
+        return server.send(path, upload[0] | {"Authorization": caller}, upload[1])
+
+    waiting = [send("/slow", "greedy") for _ in range(3)]
+    server.wait_for(3)
+    assert send("/", "modest").getresponse().status == 200
+    waiting.append(send("/slow", "another"))
+    server.wait_for(4)
+    assert server.send("/").getresponse().status == 200
+    server.release.set()
+    assert [each.getresponse().status for each in waiting] == [200] * 4
