@@ -136,18 +136,28 @@ def _row(
     return Row(line, named)
 
 
-def _separated_rows(lines: list[str], start: int, separator: str, file: str) -> Iterator[GridRow]:
-    reader = csv.reader((f"{line}\n" for line in lines[start:]), delimiter=separator, strict=True)
-    line = start + 1
+def quoted_rows(
+    lines: list[str], first_line: int, separator: str, file: str, *, skips_spaces: bool = False
+) -> Iterator[tuple[int, list[str]]]:
+    """Each with the number of the line on which it starts."""
+    reader = csv.reader(
+        (f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=skips_spaces, strict=True
+    )
+    line = first_line
     try:
         for cells in reader:
-            yield line, [cell and undefuse(cell) for cell in cells]
-            line = start + reader.line_num + 1
+            yield line, cells
+            line = first_line + reader.line_num
     except csv.Error as error:
         template = translatable(
             "A cell that starts with a double quote must end with one, and double those inside it. Check this row."
         )
         raise refusal("bad-quotes", template, file, line) from error
+
+
+def _separated_rows(lines: list[str], start: int, separator: str, file: str) -> Iterator[GridRow]:
+    for line, cells in quoted_rows(lines[start:], start + 1, separator, file):
+        yield line, [cell and undefuse(cell) for cell in cells]
 
 
 def _json_rows(lines: list[str], keys: dict[str, None], file: str) -> Iterator[GridRow]:

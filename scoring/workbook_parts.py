@@ -14,12 +14,17 @@ MOST_OTHER_ELEMENTS = 200_000
 """Styles and the like, each of which costs openpyxl many times more than a cell."""
 
 _OF_CELLS = {"row", "c", "v", "f", "is", "si", "t"}
+# Others are not read, and can be large: the copies of the data in pivot tables, comments, the order of formulas.
+_ROOTS_OF_USEFUL_PARTS = {
+    *("Types", "Relationships", "coreProperties", "Properties", "workbook", "sst", "styleSheet"),
+    *("worksheet", "dialogsheet", "macrosheet", "chartsheet", "wsDr", "chartSpace"),
+}
 _LONGEST_NAMESPACE = 1000
 _MOST_READINGS = 4
 
 
 def measured_copy(workbook: Source) -> io.BytesIO:
-    """Raises UnusableInputError. A part that is not plain XML, such as a picture, is left empty."""
+    """Raises UnusableInputError. A part that is of no use or not plain XML, such as a picture, is left empty."""
     copy, gauge = io.BytesIO(), _Gauge(workbook.name)
     with ZipFile(copy, "w") as archive:
         for name, data in dict(parts_of(workbook)).items():
@@ -31,7 +36,8 @@ class _Gauge:
     def __init__(self, file: str) -> None:
         self._file, self._depth = file, 0
         template = translatable(
-            "The workbook’s cells take more than the limit of %(limit)s XML elements. Save it as CSV."
+            "The workbook’s cells, with the empty ones that are formatted, take more than the limit of %(limit)s XML "
+            "elements. Save it as CSV."
         )
         self._cells = Allowance(MOST_CELL_ELEMENTS, template, file)
         template = translatable(
@@ -51,7 +57,10 @@ class _Gauge:
         return True
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        (self._cells if tag.rpartition(" ")[2] in _OF_CELLS else self._others).spend(1)
+        name = tag.rpartition(" ")[2]
+        if not self._depth and name not in _ROOTS_OF_USEFUL_PARTS:
+            _reject()
+        (self._cells if name in _OF_CELLS else self._others).spend(1)
         self._depth += 1
         if self._depth > MOST_XML_DEPTH:
             raise refusal("limit", TOO_DEEP, self._file, limit=MOST_XML_DEPTH)
@@ -61,7 +70,7 @@ class _Gauge:
 
 
 def _reject(*details: object) -> NoReturn:
-    raise ValueError("No spreadsheet writes this")
+    raise ValueError("openpyxl is not to read this")
 
 
 def _check_namespace(prefix: str | None, uri: str | None) -> None:

@@ -128,7 +128,11 @@ SLOW = [
     ("term workbook", "limit of 20000000 cells", lambda: sheet('<row r="99999999999"/>')),
     ("term workbook", "limit of 20000000 cells", lambda: sheet('<row><c r="ZZZ1"/></row>' * 50_000)),
     ("term workbook", "limit of 1500000 XML", lambda: sheet(f"<row>{'<c/>' * 3_900_000}</row>")),
-    ("term workbook", "limit of 200000 XML", lambda: sheet("", **{"xl/styles.xml": f"<a>{'<xf/>' * 3_000_000}</a>"})),
+    (
+        "term workbook",
+        "limit of 200000 XML",
+        lambda: sheet("", **{"xl/texts.xml": f"<sst>{'<r/>' * 3_000_000}</sst>"}),
+    ),
     ("term workbook", "limit of 200000 rows", lambda: sheet(f"<row>{TEXT_CELL}</row>" * 200_001)),
     ("HAREM XML", "limit of 300000 entities", lambda: document("<EM/>" * 3_900_000)),
     ("HAREM XML", "limit of 300000 entities", lambda: document(f"<ALT>{'|' * 49}</ALT>" * 1_000_000)),

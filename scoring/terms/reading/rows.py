@@ -1,10 +1,10 @@
 """Takes the cells of forms and of scores from a table's rows."""
 
-import csv
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from scoring.notes import Notes, excerpt, refusal, translatable
+from scoring.notes import Notes, UnusableInputError, excerpt, translatable
+from scoring.sheets import quoted_rows
 from scoring.terms.reading.columns import Columns
 from scoring.terms.reading.content import Content, cell_text
 from scoring.terms.reading.headings import top_rows
@@ -78,26 +78,14 @@ def _rows(content: Content, columns: Columns, notes: Notes) -> Iterable[_Row]:
 def _is_quoted_between_tabs(lines: list[str]) -> bool:
     """A tab inside a cell means that two stray quotes have swallowed what lies between them."""
     try:
-        return not any("\t" in "".join(row) for row in _csv_reader(lines, "\t"))
-    except csv.Error:
+        return not any("\t" in "".join(row) for _, row in quoted_rows(lines, 1, "\t", "", skips_spaces=True))
+    except UnusableInputError:
         return False
 
 
 def _quoted_rows(lines: list[str], first: int, separator: str, file: str) -> Iterator[_Row]:
-    reader, line = _csv_reader(lines, separator), first
-    try:
-        for row in reader:
-            yield line, [cell.replace("\n", " ").replace("\t", " ") for cell in row]
-            line = first + reader.line_num
-    except csv.Error as error:
-        template = translatable(
-            "A cell that starts with a double quote must end with one, and double those inside it. Check this row."
-        )
-        raise refusal("bad-quotes", template, file, line) from error
-
-
-def _csv_reader(lines: list[str], separator: str) -> Any:
-    return csv.reader((f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True)
+    for line, row in quoted_rows(lines, first, separator, file, skips_spaces=True):
+        yield line, [cell.replace("\n", " ").replace("\t", " ") for cell in row]
 
 
 def _workbook_rows(content: Content, first: int, columns: Columns, notes: Notes) -> Iterator[_Row]:

@@ -9,7 +9,11 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from scoring.notes import Notes, UnusableInputError
+from scoring.sources import Source
+from scoring.workbook_parts import MOST_OTHER_ELEMENTS
+from scoring.workbooks import workbook_grid
 from tests.scoring.terms.samples import HEADINGS, places, reference_of, refusal, run_of, termostat
+from tests.support.readers import workbook_parts, zipped
 
 TABLE = termostat((7.25, "gelée royale"), (1200.5, "ruche", "ruches"), (-3, "cire, brute"))
 ROWS = [line.split("\t") for line in TABLE.split("\n")]
@@ -142,6 +146,14 @@ def test_lines_that_are_no_candidates_are_left_out_with_a_warning():
 
 def test_stray_quotes_between_tabs_swallow_nothing():
     assert read(termostat((3, '"ruche'), (2, "miel"), (1, 'cire"'))) == [(3, '"ruche'), (2, "miel"), (1, 'cire"')]
+
+
+def test_parts_of_a_workbook_that_are_not_read_count_for_no_limit():
+    pivot = {
+        "xl/pivotCache/records.xml": f"<pivotCacheRecords>{'<r/>' * (MOST_OTHER_ELEMENTS + 1)}</pivotCacheRecords>"
+    }
+    book = zipped(workbook_parts('<row><c t="s"><v>0</v></c></row>', ["hive"]) | pivot)
+    assert workbook_grid(Source("terms.xlsx", book), Notes()) == [(1, ["hive"])]
 
 
 def test_workbook_of_one_column_is_a_plain_list_for_runs_and_references():
