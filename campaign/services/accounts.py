@@ -67,8 +67,10 @@ def unlink(user: User, provider_id: str) -> None:
     links.filter(provider=provider_id).delete()
 
 
-def unlink_all(user: User) -> None:
+def close_other_ways_in(user: User) -> None:
+    """Than the password, whose change ends the sessions."""
     SocialAccount.objects.filter(user=user).delete()
+    user.tokens.all().delete()
 
 
 def _has_administrator() -> bool:

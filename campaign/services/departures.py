@@ -9,7 +9,7 @@ from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from campaign.models import Campaign, Invitation, Mail, User
@@ -25,14 +25,15 @@ def delete_account(user: User) -> None:
         user = _lock(user)
         _leave_campaigns(user)
         addresses = _own_addresses(user)
-        people = [user, *_stand_ins(addresses)]
-        _withdraw_messages(user, addresses)
+        # Without mail, anyone can sign up under any address, so it gives no right over other people's campaigns.
+        reach = Campaign.objects.all() if settings.HAS_MAIL else Campaign.objects.filter(former_organisers=user)
+        people = [user, *(_stand_ins(addresses) if settings.HAS_MAIL else ())]
+        _withdraw_messages(user, addresses, reach)
         for address in addresses:
-            Campaign.objects.filter(contact__iexact=address).update(contact="")
-        redacting.redact(people, addresses)  # after all that adds to the log
+            reach.filter(contact__iexact=address).update(contact="")
+        redacting.redact(people, addresses, reach)  # after all that adds to the log
         EmailAddress.objects.filter(user=user).delete()
-        accounts.unlink_all(user)
-        user.tokens.all().delete()
+        accounts.close_other_ways_in(user)
         for person in people:
             _blank(person)
     _delete_sessions(user)  # which open nothing by now, so nobody need wait while they are searched
@@ -80,8 +81,8 @@ def _stand_ins(addresses: Collection[str]) -> set[User]:
     return found
 
 
-def _withdraw_messages(user: User, addresses: Collection[str]) -> None:
-    Invitation.objects.filter(Q(invited_by=user) | Q(email__in=addresses)).delete()
+def _withdraw_messages(user: User, addresses: Collection[str], reach: QuerySet[Campaign]) -> None:
+    Invitation.objects.filter(Q(invited_by=user) | Q(email__in=addresses, campaign__in=reach)).delete()
     user.notifications.all().delete()
     unconfirmed = EmailAddress.objects.filter(user=user).exclude(email__in=User.objects.values("email"))
     is_confirmation = Q(address__in=unconfirmed.values("email"), invitation=None)

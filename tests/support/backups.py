@@ -11,7 +11,7 @@ from django.apps import apps
 from django.core.files.storage import default_storage
 from django.core.management import call_command
 
-from campaign.models import Mail, TestSetVersion, Token
+from campaign.models import Invitation, Mail, TestSetVersion, Token
 from campaign.models.files import StoredFile
 from campaign.services import accounts, tokens, worker
 from campaign.services.backups.saving import back_up
@@ -32,7 +32,9 @@ def fill_site():
     archives.play_shared_task(SimpleNamespace(**vars(duel) | parts))
     administrator = accounts.create_trusted_account("root@example.org", "Root", make.PASSWORD, is_administrator=True)
     tokens.issue(Token(user=administrator, name="Script"))
-    Mail.objects.create(address="new@example.org", subject="Été", body="Two\r\nlines, a \u2028 and a 🐝.")
+    invitation = Invitation.objects.create(campaign=campaign, purpose="organise", invited_by=duel.organiser)
+    body = "Two\r\nlines, a \u2028 and a 🐝."
+    Mail.objects.create(address="new@example.org", subject="Été", body=body, invitation=invitation)
     for _ in ("counts", "comparisons"):
         worker.sweep()
         make.drain_queue()

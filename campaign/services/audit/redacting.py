@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from campaign.models import AuditEntry, Campaign, User
 from campaign.models.accounts import DELETED
@@ -22,10 +22,11 @@ def imported_names(address: str) -> set[tuple[Campaign, str]]:
     return {(entry.campaign, entry.name.rpartition(" <")[0]) for entry in entries}
 
 
-def redact(people: Collection[User], addresses: Collection[str]) -> None:
-    entries = AuditEntry.objects
-    entries.filter(author__in=people).redact(author_name=DELETED)
-    entries.filter(person__in=people).redact(name=DELETED)
+def redact(people: Collection[User], addresses: Collection[str], reach: QuerySet[Campaign]) -> None:
+    """The people everywhere, and the addresses in the campaigns within reach."""
+    AuditEntry.objects.filter(author__in=people).redact(author_name=DELETED)
+    AuditEntry.objects.filter(person__in=people).redact(name=DELETED)
+    entries = AuditEntry.objects.filter(campaign__in=reach)
     for address in addresses:
         is_invitation = Q(subject=Subject.INVITATION, name__iexact=address)
         entries.filter(is_invitation | _is_imported_entry_about(address)).redact(name=DELETED)

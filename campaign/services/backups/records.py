@@ -10,7 +10,7 @@ from uuid import UUID
 
 from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError, connection, connections, transaction
-from django.db.models import Field, JSONField, Model, TextField
+from django.db.models import Field, JSONField, Model, Q, TextField
 from django.db.models.functions import Cast
 from django.utils.duration import duration_iso_string
 
@@ -18,6 +18,8 @@ from campaign.services.backups.container import BackupError, damaged
 
 _ROWS_AT_ONCE = 200
 _BYTES_AT_ONCE = 2**18
+# Mail about an account holds a link that would let whoever reads the backup into the live site.
+_LEFT_OUT = {"campaign_mail": Q(reader=None, invitation=None)}
 
 
 def lines_of(model: type[Model]) -> Iterator[bytes]:
@@ -27,7 +29,8 @@ def lines_of(model: type[Model]) -> Iterator[bytes]:
         Cast(each.name, TextField()) if isinstance(each, JSONField) else each.attname for each in fields.values()
     ]
     yield _line(list(fields))
-    yield from map(_line, model._base_manager.order_by("pk").values_list(*columns).iterator(_ROWS_AT_ONCE))
+    rows = model._base_manager.exclude(_LEFT_OUT.get(model._meta.db_table, Q()))
+    yield from map(_line, rows.order_by("pk").values_list(*columns).iterator(_ROWS_AT_ONCE))
 
 
 def load(model: type[Model], lines: IO[bytes]) -> None:

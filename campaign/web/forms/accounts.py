@@ -46,7 +46,7 @@ class ResetForm(ResetPasswordKeyForm):  # type: ignore[misc]
     def save(self) -> None:
         super().save()
         # Whoever signed up under this address, or had the account for a while, must not keep a way in.
-        accounts.unlink_all(self.user)
+        accounts.close_other_ways_in(self.user)
 
 
 class DeletionForm(forms.Form):

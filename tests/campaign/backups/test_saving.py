@@ -1,6 +1,7 @@
 import errno
 import io
 import os
+import re
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,7 +10,7 @@ from django.core.files.base import ContentFile
 from django.db import connection
 
 from campaign.config.storage import DurableStorage
-from campaign.models import Submission, TrackFile
+from campaign.models import Mail, Submission, TrackFile
 from campaign.services import tracks
 from campaign.services.backups import records
 from campaign.services.backups.container import BackupError, checked_manifest
@@ -68,14 +69,16 @@ def test_lost_upload_is_named_by_both_commands_and_the_rest_is_kept(small, comma
     assert Submission.objects.get() == small.run
 
 
-def test_file_is_private_has_no_session_and_overwrites_nothing(small, command, client, tmp_path, settings):
+def test_file_is_private_has_no_way_in_and_overwrites_nothing(small, command, client, tmp_path, settings, with_mail):
+    client.post("/accounts/password/reset/", {"email": small.run.uploaded_by.email})
+    link = re.search(r"/reset/key/\S+", Mail.objects.get(reader=None).body)[0]
     client.force_login(small.run.uploaded_by)
     file = tmp_path / "site.tar.gz"
     assert command("backup", file) == 0
     data = file.read_bytes()
     assert file.stat().st_mode & 0o777 == 0o600
     content = b"".join(backups.unpacked(data).values()).decode()
-    assert [secret for secret in (client.session.session_key, settings.SECRET_KEY) if secret in content] == []
+    assert [secret for secret in (client.session.session_key, settings.SECRET_KEY, link) if secret in content] == []
     assert "exists already" in command("backup", file)
     assert file.read_bytes() == data
     assert "There is no folder" in command("backup", tmp_path / "nowhere/site.tar.gz")

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from campaign.models import User
-from campaign.services import accounts
+from campaign.models import Token, User
+from campaign.services import accounts, tokens
 from tests.support import make
 from tests.support.mail import send_all_mail
 
@@ -51,12 +51,14 @@ def test_repeated_wrong_passwords_lock_the_account_for_a_while(client):
     assert is_logged_in(client)
 
 
-def test_password_is_reset_by_mail(client, with_mail, mailoutbox):
+def test_password_is_reset_by_mail_and_tokens_go_with_the_old_one(client, with_mail, mailoutbox):
     user = make.user("owner")
+    tokens.issue(Token(user=user, name="An intruder’s"))
     client.post("/accounts/password/reset/", {"email": user.email})
     send_all_mail()
     client.post(client.get(link_in(mailoutbox[0].body)).url, NEW_PASSWORD)
     assert User.objects.get().check_password(NEW_PASSWORD["password1"])
+    assert not Token.objects.exists()
 
 
 def test_without_mail_the_reset_page_points_to_the_administrator(client):

@@ -172,3 +172,19 @@ def test_claiming_an_address_erases_nothing_of_its_owner(cast, client_of, with_m
     assert is_deleted(cast.stranger)
     assert [Invitation.objects.count(), Mail.objects.count()] == [1, 1]
     assert AuditEntry.objects.filter(name="wanted@example.org").exists()
+
+
+def test_without_mail_an_address_gives_no_right_over_other_peoples_campaigns(cast, client_of):
+    own = make.campaign(cast.stranger, "wasps")
+    campaigns.add_organiser(own, cast.rival)
+    for campaign in (cast.campaign, own):
+        campaign.contact = cast.stranger.email
+        rows.save(campaign)
+    stand_in = User.objects.create(
+        name="Imported", email="x@archive.invalid", is_stand_in=True, former_email=cast.stranger.email
+    )
+    delete(client_of(cast.stranger))
+    assert (is_deleted(cast.stranger), is_deleted(stand_in)) == (True, False)
+    assert [make.fresh(each).contact for each in (cast.campaign, own)] == [cast.stranger.email, ""]
+    naming = AuditEntry.objects.filter(stored_differences__icontains=cast.stranger.email)
+    assert [entry.campaign for entry in naming] == [cast.campaign]
