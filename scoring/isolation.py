@@ -3,6 +3,7 @@
 import faulthandler
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import time
@@ -91,6 +92,8 @@ def _wait(process: "subprocess.Popen[bytes]", deadline: float, on_tick: Callable
 
 
 def _answer() -> None:
+    # systemd sends it to all of a service's processes. It is for the worker to end this one, which is then no crash.
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
     task, limits = pickle.load(sys.stdin.buffer)

@@ -25,7 +25,10 @@ _USUAL = {
     422: ("invalid", gettext_lazy("Some parameters cannot be used.")),
     429: ("rate-limited", gettext_lazy("There were too many requests in this minute. Try again in the next.")),
     500: ("server-error", gettext_lazy("The site has failed. Try again, or tell its administrator.")),
-    503: ("unavailable", gettext_lazy("The site’s database or storage is away or full. Try again in a moment.")),
+    503: (
+        "unavailable",
+        gettext_lazy("The site’s database or storage cannot be reached, or is full. Try again in a moment."),
+    ),
 }
 
 

@@ -43,6 +43,11 @@ class Migration(migrations.Migration):
                 to=settings.AUTH_USER_MODEL,
             ),
         ),
+        migrations.RenameField(
+            model_name="job",
+            old_name="created_at",
+            new_name="queued_at",
+        ),
         migrations.AddField(
             model_name="job",
             name="worker",

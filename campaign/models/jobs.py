@@ -42,7 +42,8 @@ class Job(models.Model):
     worker = models.CharField(max_length=300, blank=True)
     # Why it failed or, while it is queued, why it was put back.
     stored_failure = models.JSONField(default=list, blank=True)
-    created_at = models.DateTimeField(auto_now_add=True)
+    # When it was made, or last tried again by an organiser.
+    queued_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         indexes = [models.Index(fields=["state", "gives_way", "is_background", "turn", "id"], name="job_next_in_line")]

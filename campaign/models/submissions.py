@@ -58,6 +58,14 @@ class Submission(StoredFile, ReadingNotes):
     def is_counted(self) -> bool:
         return Submission.objects.counted().filter(pk=self.pk).exists()
 
+    def counted_twin(self, phase: Phase | None) -> "Submission | None":
+        """Another run that is this very one again, and uses quota in that phase."""
+        alike = self.team.submissions.counted().filter(
+            track=self.track, phase=phase, version=self.version_id, digest=self.digest
+        )
+        others = (run for run in alike if run.pk != self.pk)
+        return next((run for run in others if (run.options, run.prompt) == (self.options, self.prompt)), None)
+
     @cached_property
     def evaluation(self) -> "Evaluation":
         """The one on the live board or, for a run that has none there, its last."""

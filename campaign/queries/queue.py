@@ -5,7 +5,7 @@ from datetime import datetime
 
 from django.db.models import Count, Exists, F, Min, OuterRef, Q, QuerySet
 
-from campaign.models import Campaign, Evaluation, Heartbeat, Job
+from campaign.models import Campaign, Evaluation, Heartbeat, Job, Submission
 from campaign.queries.health import processes
 
 _BOARD_OF_STATISTICS = ("item_counts__evaluation__board", "ranking_comparison__board", "pair_comparison__first__board")
@@ -44,7 +44,7 @@ def load(jobs: QuerySet[Job]) -> Load:
     figures = jobs.filter(state__in=Job.UNFINISHED).aggregate(
         queued=Count("pk", filter=is_queued),
         running=Count("pk", filter=~is_queued),
-        waiting_since=Min("created_at", filter=is_queued),
+        waiting_since=Min("queued_at", filter=is_queued),
     )
     return Load(**figures)
 
@@ -55,11 +55,20 @@ def unfinished(campaign: Campaign) -> QuerySet[Job]:
 
 
 def broken_down(campaign: Campaign) -> QuerySet[Job]:
-    """Less a run's if it has had a job since, and the statistics of a board that has been replaced."""
+    """Less a run's if it has had a job since or was uploaded again, and the statistics of a replaced board."""
     jobs = _jobs_of(campaign).filter(state=Job.State.FAILED, stored_failure__0__code__in=Job.Breakdown.values)
     later = Evaluation.objects.filter(submission=OuterRef("evaluation__submission"), pk__gt=OuterRef("evaluation"))
     is_live = (Q(**{board: F(f"{board}__track__live_board")}) for board in _BOARD_OF_STATISTICS)
-    return jobs.filter(~Exists(later), Q(*is_live, gives_way=False, _connector=Q.OR)).order_by("-pk")
+    jobs = jobs.filter(~Exists(later), Q(*is_live, gives_way=False, _connector=Q.OR))
+    return jobs.exclude(pk__in=_of_repeated_runs(jobs)).order_by("-pk")
+
+
+def _of_repeated_runs(jobs: QuerySet[Job]) -> list[int]:
+    alike = Submission.objects.counted().filter(
+        team=OuterRef("team"), digest=OuterRef("evaluation__submission__digest")
+    )
+    runs = {job.pk: job.evaluation.submission for job in jobs.filter(Exists(alike))}
+    return [job_id for job_id, run in runs.items() if run.counted_twin(run.phase)]
 
 
 def _jobs_of(campaign: Campaign) -> QuerySet[Job]:

@@ -1,5 +1,6 @@
 """Reading and scoring in processes of their own, under the site's limits of time and memory."""
 
+import logging
 import os
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -19,6 +20,8 @@ _JOB_NICENESS = 5
 _SMALL_BYTES = 100_000
 _readers = BoundedSemaphore(os.cpu_count() or 1)
 
+logger = logging.getLogger(__name__)
+
 
 def work(task: Callable[[], Answer], on_tick: Callable[[], None]) -> Answer:
     """For a job. Pages and uploads go first, where they share its machine."""
@@ -30,8 +33,13 @@ def read(reader: Callable[[Notes], Answer], notes: Notes, sources: Iterable[Sour
     task = partial(isolation.with_notes, reader, notes)
     if sum(_SMALL_BYTES if source.is_zipped else len(source.data) for source in sources) < _SMALL_BYTES:
         return task()
-    with _readers:
-        return _run(task, lambda: None, niceness=0)
+    try:
+        with _readers:
+            return _run(task, lambda: None, niceness=0)
+    except isolation.CrashError as error:
+        logger.exception("The check of an upload broke down")
+        template = translatable("The check of this file broke down. Try again, or tell the site’s administrator.")
+        raise refusal(Job.Breakdown.GAVE_UP.value, template, "") from error
 
 
 def _run(task: Callable[[], Answer], on_tick: Callable[[], None], niceness: int) -> Answer:

@@ -22,7 +22,7 @@ GAVE_UP = Note(
     translatable("The work broke down %(count)s times. The cause is in the server’s log. Organisers can try again."),
     {"count": MOST_ATTEMPTS},
 )
-_INTERRUPTED = Note("interrupted", translatable("The last attempt broke down, or its worker was lost."))
+_INTERRUPTED = Note("interrupted", translatable("The last attempt broke down, or its worker stopped answering."))
 
 _PICK_UP_TIME = timedelta(milliseconds=300)
 
@@ -93,7 +93,8 @@ def cancel(unwanted: QuerySet[Job], reason: Note) -> None:
 
 
 def revive(failed: QuerySet[Job]) -> None:
-    failed.filter(state=Job.State.FAILED).update(state=Job.State.QUEUED, attempts=0, stored_failure=[])
+    afresh = {"state": Job.State.QUEUED, "attempts": 0, "stored_failure": [], "queued_at": Now()}
+    failed.filter(state=Job.State.FAILED).update(**afresh)
     transaction.on_commit(wake_a_worker)
 
 

@@ -1,5 +1,6 @@
 from collections.abc import Iterable
 
+from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from campaign.models import Campaign, Job
@@ -8,12 +9,19 @@ from campaign.services.audit import log
 from campaign.services.audit.log import Action, Subject
 
 
-def try_again(campaign: Campaign, broken_down: Iterable[Job]) -> None:
-    """Each in a transaction of its own, since a run's takes its track's lock."""
-    for job in broken_down:
-        if hasattr(job, "evaluation"):
+def try_again(campaign: Campaign, broken_down: Iterable[Job]) -> int:
+    """Returns how many are back in the queue. Each has its own transaction, since a run's takes its track's lock."""
+    return sum(_try_again(campaign, job) for job in broken_down)
+
+
+@transaction.atomic
+def _try_again(campaign: Campaign, job: Job) -> bool:
+    if hasattr(job, "evaluation"):
+        try:
             runs.score_again(job.evaluation.submission)
-        else:
-            with transaction.atomic():
-                jobs.revive(Job.objects.filter(pk=job.pk))
-                log.record(campaign, Subject.JOB, Action.TRIED_AGAIN, job.team or "")
+        except ValidationError:  # the same run broke down twice, and the other is back already
+            return False
+    else:
+        jobs.revive(Job.objects.filter(pk=job.pk))
+        log.record(campaign, Subject.JOB, Action.TRIED_AGAIN, job.team or "")
+    return True

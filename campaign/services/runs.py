@@ -98,6 +98,9 @@ def submit(upload: Upload) -> Submission:
 def score_again(submission: Submission) -> None:
     """An organiser's remedy for a run that failed. It is let in whatever the quota, since it was in time once."""
     current = boards.current_boards(rows.locked(submission.track))
+    if twin := submission.counted_twin(submission.phase):
+        message = _("The team has uploaded this run again, and run %(number)s counts in its place.")
+        raise ValidationError(message % {"number": twin.number})
     jobs.revive(Job.objects.filter(evaluation__submission=submission, evaluation__board__in=current))
     tried = set(submission.evaluations.values_list("board", flat=True))
     boards.evaluate([submission], [board for board in current if board.pk not in tried])
@@ -117,12 +120,7 @@ def _frozen_options(upload: Upload) -> Options:
 def _admit(submission: Submission, team: Team, track: Track, intended_phase: Phase | None) -> None:
     # A baseline is the organisers' own, so no deadline or quota holds it back.
     allowed = Admission(phase=intended_phase) if team.is_baseline else admission(team, track, submission.received_at)
-    repeats = team.submissions.counted().filter(
-        track=track, phase=intended_phase or allowed.phase, version=submission.version, digest=submission.digest
-    )
-    if earlier := next(
-        (run for run in repeats if (run.options, run.prompt) == (submission.options, submission.prompt)), None
-    ):
+    if earlier := submission.counted_twin(intended_phase or allowed.phase):
         raise RepeatedUploadError(earlier)
     if allowed.refusal or allowed.phase is None:
         raise ValidationError(allowed.refusal)

@@ -3,11 +3,11 @@
 import logging
 import math
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import partial
-from threading import Event
+from threading import Event, Thread
 from typing import Any, TypeVar
 
 from django.conf import settings
@@ -51,10 +51,14 @@ def run_next_job(stop: Event) -> bool:
     jobs.wake_a_worker()  # if more jobs wait, another worker starts on them now
     try:
         _attempt(job, stop)
-    except (_NotNowError, jobs.LeaseLostError) as error:
-        hitches = error.hitches if isinstance(error, _NotNowError) else ()
+    except _NotNowError as error:
         with suppress(_NotNowError):  # stopped during an outage: the lease will run out
-            _outlasting_outages(lambda: jobs.hand_back(job, hitches), stop)
+            _outlasting_outages(partial(jobs.hand_back, job, error.hitches), stop)
+    except jobs.LeaseLostError:
+        logger.warning("Job %s was taken back from this worker", job.pk)
+        if not _is_overdue(job):
+            with suppress(_NotNowError):
+                _outlasting_outages(partial(jobs.hand_back, job, ()), stop)
     except Exception:
         logger.exception("Job %s broke down", job.pk)
         jobs.retry_or_give_up(job)
@@ -72,17 +76,23 @@ def sweep() -> None:
 
 def _attempt(job: Job, stop: Event) -> None:
     try:
-        task, conclude = _outlasting_outages(lambda: _work_of(job), stop)
+        with _lease_kept_meanwhile(job):
+            task, conclude = _outlasting_outages(lambda: _work_of(job), stop)
         answer = apart.work(task, _lease_keeper(job, stop))
         _outlasting_outages(lambda: conclude(job, answer), stop)
     except (OSError, _OtherScorerError) as error:
-        # The uploads may be unmounted, a disk full, or this worker not yet upgraded. But every job must end.
-        if timezone.now() - job.created_at > _PATIENCE:
+        # The uploads may be unmounted, a disk full, or this worker not yet upgraded.
+        if _is_overdue(job):
             raise
         logger.warning("Job %s must wait: %s", job.pk, error)
         raise _NotNowError(_NO_FILES if isinstance(error, OSError) else _OTHER_SCORER) from error
     except UnusableInputError as error:
         _outlasting_outages(partial(jobs.fail, job, error.problems), stop)
+
+
+def _is_overdue(job: Job) -> bool:
+    """Every job must end, so in time even attempts that were not its fault are counted."""
+    return timezone.now() - job.queued_at > _PATIENCE
 
 
 def _work_of(job: Job) -> tuple[Callable[[], Any], Callable[[Job, Any], None]]:
@@ -121,6 +131,24 @@ def _record(job: Job, metrics_by_view: dict[str, Metrics]) -> None:
 
 def _finite(value: float | None) -> float | None:
     return value if value is not None and math.isfinite(value) else None
+
+
+@contextmanager
+def _lease_kept_meanwhile(job: Job) -> Iterator[None]:
+    """For as long as a job may last. Fetching its files from a slow store can take longer than a lease."""
+    is_over, deadline = Event(), time.monotonic() + settings.JOB_SECONDS
+
+    def keep() -> None:
+        while not is_over.wait(settings.LEASE_SECONDS / _RENEWALS_PER_LEASE) and time.monotonic() < deadline:
+            with suppress(jobs.LeaseLostError, *DATABASE_OUTAGES):
+                jobs.renew(job)
+            _reconnect_next_time()
+
+    Thread(target=keep, daemon=True).start()
+    try:
+        yield
+    finally:
+        is_over.set()
 
 
 def _lease_keeper(job: Job, stop: Event) -> Callable[[], None]:

@@ -18,6 +18,8 @@ class Unruly(Terms):
     def read_run(self, source, options, notes):
         if source.data.startswith(b"gluttonous"):
             bytearray(2**30)
+        if source.data.startswith(b"fatal"):
+            os._exit(3)
         return super().read_run(source, options, notes)
 
     def score(self, reference, run, views, options):
@@ -28,6 +30,8 @@ class Unruly(Terms):
         if "murder" in run.lines:
             os.kill(os.getppid(), signal.SIGKILL)
             time.sleep(600)
+        if "terminate" in run.lines:
+            os.kill(os.getpid(), signal.SIGTERM)
         if "hang" in run.lines:
             time.sleep(600)
         if "dawdle" in run.lines:

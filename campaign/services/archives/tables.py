@@ -105,11 +105,10 @@ COMMON = [
         models.Job,
         _is_archived_job,
         fields(
-            "team",
+            *("team", "queued_at"),
             state=("state", JOB_STATE),
             background="is_background",
             failure=("stored_failure", NOTES),
-            queued_at="created_at",
         ),
         left_out=dict.fromkeys(
             ["turn", "not_before", "attempts", "lease", "lease_ends_at", "worker", "gives_way"],

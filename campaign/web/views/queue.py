@@ -37,8 +37,7 @@ def retry(request: HttpRequest, role: Role) -> HttpResponse:
     """One job or, if none is named, all that broke down."""
     asked = request.POST.get("job")
     chosen = [job for job in queue.broken_down(role.campaign) if asked in (None, str(job.pk))]
-    retries.try_again(role.campaign, chosen)
-    if count := len(chosen):
+    if count := retries.try_again(role.campaign, chosen):
         text = ngettext("%(count)d job is back in the queue.", "%(count)d jobs are back in the queue.", count)
         messages.success(request, text % {"count": count})
     else:

@@ -26,7 +26,7 @@ from campaign.services import runs, standings
 from campaign.web.access import for_role, for_team, require
 from campaign.web.analyses import ANALYSES
 from campaign.web.forms.runs import ExclusionForm
-from campaign.web.pages import download, json_download, outcome_as_message, page
+from campaign.web.pages import download, json_download, outcome_as_message, page, refusal_as_message
 from scoring.contract import Metric, Metrics
 from scoring.registry import AnyKind
 from scoring.report import Report
@@ -91,7 +91,8 @@ def report(request: HttpRequest, role: Role, team: Team, number: int) -> HttpRes
 @require_POST
 def score_again(request: HttpRequest, role: Role, team_id: int, number: int) -> HttpResponse:
     run = get_object_or_404(runs_visible_to(role), team=team_id, number=number)
-    runs.score_again(run)
+    with refusal_as_message(request):
+        runs.score_again(run)
     return redirect(run)
 
 

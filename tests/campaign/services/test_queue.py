@@ -12,10 +12,11 @@ from django.utils import timezone
 import scoring.terms
 from campaign.config import celery
 from campaign.models import Job, Score
-from campaign.services import jobs, worker
+from campaign.services import jobs, runs, worker
 from scoring import isolation
 from scoring.notes import UnusableInputError
 from tests.support import make
+from tests.support.processes import wait_until
 from tests.support.scorers import Unruly
 
 
@@ -33,12 +34,12 @@ def job_of(run):
 
 
 def test_every_queued_run_gets_its_scores_once(work, cast):
-    runs = [make.run(cast.team, "ruche\ncouvain"), make.run(cast.rivals, "ruche\ntable")]
+    both = [make.run(cast.team, "ruche\ncouvain"), make.run(cast.rivals, "ruche\ntable")]
     work()
     jobs.wake_a_worker()
     work()
-    assert [make.fresh(run).evaluation.scores.get(metric="exact.precision").value for run in runs] == [1, 0.5]
-    assert [job_of(run).attempts for run in runs] == [1, 1]
+    assert [make.fresh(run).evaluation.scores.get(metric="exact.precision").value for run in both] == [1, 0.5]
+    assert [job_of(run).attempts for run in both] == [1, 1]
 
 
 def test_one_teams_burst_does_not_hold_up_another(cast):
@@ -93,7 +94,47 @@ def test_lease_is_renewed_while_scoring_lasts(cast, unruly, settings, monkeypatc
     monkeypatch.setattr(jobs, "renew", lambda job: renewals.append(renew(job)))
     job = job_of(make.scored_run(cast.team, "dawdle"))
     assert renewals
-    assert job.lease_ends_at > job.created_at + timedelta(seconds=1.2)
+    assert job.lease_ends_at > job.queued_at + timedelta(seconds=1.2)
+
+
+def test_lease_is_renewed_while_a_slow_store_gives_the_files(transactional_db, cast, settings, monkeypatch):
+    run, work_of, settings.LEASE_SECONDS = make.run(cast.team, "ruche"), worker._work_of, 1
+
+    def slowly(job):
+        first_end = job_of(run).lease_ends_at
+        wait_until(lambda: job_of(run).lease_ends_at > first_end, "a renewal", seconds=10)
+        return work_of(job)
+
+    monkeypatch.setattr(worker, "_work_of", slowly)
+    worker.run_next_job(Event())
+    assert job_of(run).state == Job.State.DONE
+
+
+def test_job_that_is_always_taken_back_ends_at_last(cast, monkeypatch):
+    run = make.run(cast.team, "ruche")
+
+    def overtaken(*arguments):
+        expire_leases()
+        jobs.take_back_expired()
+        raise jobs.LeaseLostError
+
+    monkeypatch.setattr(isolation, "run_apart", overtaken)
+    Job.objects.update(queued_at=timezone.now() - timedelta(days=1))
+    for _ in range(jobs.MOST_ATTEMPTS):
+        worker.run_next_job(Event())
+    assert job_of(run).failure == [jobs.GAVE_UP]
+
+
+def test_signal_that_stops_a_whole_service_is_no_crash_of_the_scorer(cast, unruly):
+    job = job_of(make.scored_run(cast.team, "terminate"))
+    assert (job.state, job.attempts) == (Job.State.DONE, 1)
+
+
+def test_check_that_crashes_is_refused_in_words_and_logged(cast, unruly, caplog):
+    with pytest.raises(UnusableInputError) as raised:
+        make.run(cast.team, "fatal\n" + "\n".join(f"alvéole{number}" for number in range(10_000)))
+    assert [each.code for each in raised.value.problems] == ["gave-up"]
+    assert "exit status 3" in caplog.text
 
 
 def test_job_that_keeps_killing_its_worker_ends_with_a_reason(cast):
@@ -188,8 +229,8 @@ def test_uploads_go_on_while_redis_is_away(transactional_db, cast, settings, cap
         if accepts_connections:
             not_redis.listen()
         settings.REDIS_URL = f"redis://127.0.0.1:{not_redis.getsockname()[1]}/0"
-        runs = [make.run(cast.team, "ruche"), make.run(cast.rivals, "ruche")]
-    assert {job_of(run).state for run in runs} == {Job.State.QUEUED}
+        both = [make.run(cast.team, "ruche"), make.run(cast.rivals, "ruche")]
+    assert {job_of(run).state for run in both} == {Job.State.QUEUED}
     assert caplog.text.count("Redis did not take a message") == 1  # the second did not wait for it
 
 
@@ -208,9 +249,12 @@ def test_storage_outage_postpones_a_job_at_no_cost_but_not_for_ever(cast, settin
     make.drain_queue()
     assert (job_of(run).state, job_of(run).attempts) == (Job.State.QUEUED, 0)
     settings.RETRY_PAUSE_SECONDS, yesterday = usual_pause, timezone.now() - timedelta(days=1)
-    Job.objects.update(created_at=yesterday, not_before=yesterday)
+    Job.objects.update(queued_at=yesterday, not_before=yesterday)
     make.drain_queue()
     assert job_of(run).failure == [jobs.GAVE_UP]
+    runs.score_again(run)
+    worker.run_next_job(Event())
+    assert (job_of(run).state, job_of(run).attempts) == (Job.State.QUEUED, 0)  # the wait starts again
 
 
 def test_worker_of_another_scorer_version_leaves_the_job_to_others(cast, monkeypatch):

@@ -94,6 +94,17 @@ def test_one_or_all_breakdowns_are_tried_again_but_no_faulty_file_and_no_other_c
     assert states(*broken, faulty, foreign) == ["done", "done", "done", "failed", "failed"]
 
 
+def test_run_that_broke_down_and_was_uploaded_again_counts_once(cast, client_of):
+    organiser = client_of(cast.organiser)
+    break_down(first := make.run(cast.team, "ruche"))
+    second = make.run(cast.team, "ruche")
+    assert "Try again" not in organiser.get(QUEUE).text
+    assert "run 2 counts in its place" in organiser.post(f"{first.get_absolute_url()}score-again/", follow=True).text
+    break_down(second)
+    assert "1 job is back in the queue" in organiser.post(f"{QUEUE}retry/", follow=True).text
+    assert states(first, second) == ["failed", "queued"]
+
+
 def test_breakdown_before_a_correction_is_listed_until_the_run_is_tried_on_the_new_board(cast, client_of):
     run = make.run(cast.team, "ruche")
     break_down(run)
