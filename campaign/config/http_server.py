@@ -9,12 +9,12 @@ from waitress.parser import HTTPRequestParser
 from waitress.server import BaseWSGIServer, create_server
 from waitress.task import WSGITask
 
-from campaign.config.lanes import Lanes
+from campaign.config.request_threads import RequestThreads
 
 RECEIVED_AT = "joute.received_at"
 """In `request.META`: when the last byte arrived. On deadline night, a request may then wait long for a thread."""
 
-_THREADS = 8  # for pages, and as many for uploads
+_THREADS = 8
 
 
 class _TimedParser(HTTPRequestParser):
@@ -47,7 +47,7 @@ def http_server(application: Any, host: str, port: int) -> Any:
         sockets,
         host=host,
         port=port,
-        _dispatcher=Lanes(_THREADS),  # type: ignore[arg-type]
+        _dispatcher=RequestThreads(_THREADS),
         connection_limit=500,
         asyncore_use_poll=True,  # select() fails past 1,024 open files
         ident="Joute",

@@ -5,8 +5,9 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime
-from itertools import count
+from itertools import count, cycle
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -16,7 +17,7 @@ import requests
 
 from tests.benchmarks.timing import Figure, median_seconds
 from tests.support.harem import collection
-from tests.support.night import night
+from tests.support.night import Entrant, night
 from tests.support.processes import joute, wait_until
 
 TEAMS, QUOTA, GREEDY_TEAMS, READERS, MINUTE = 50, 4, 10, 20, 60
@@ -143,12 +144,13 @@ def idle_latency(site):
 
 
 def burst(site):
-    """One team sends many runs at once, and another sends one when they have all been acknowledged."""
+    """One team sends many runs at once, with several tokens. Another sends one when they have all been acknowledged."""
     greedy, modest = site.entrants
     runs, own = [new_run() for _ in range(BURST)], new_run()
     settle(site)
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(greedy.upload, runs))
+        senders = cycle(replace(greedy, token=token) for token in greedy.other_tokens)
+        list(pool.map(Entrant.upload, senders, runs))
     uploaded = modest.upload(own)
     before = waiting(greedy)
     modest.outcome(uploaded, pause=0.05)

@@ -24,6 +24,7 @@ UNRULY_JOUTE = (sys.executable, "-c", "from tests.support.scorers import joute; 
 class Entrant:
     url: str
     token: str
+    other_tokens: list
     version_id: int
 
     def ask(self, method, path, **options):

@@ -1,6 +1,6 @@
 """`python -m tests.support.seeding KIND TEAMS QUOTA < REFERENCE` opens a campaign on the environment's site.
 
-It prints, in JSON, each team's token and system version.
+It prints, in JSON, each team's tokens and system version.
 """
 
 import json
@@ -28,7 +28,8 @@ def seed(kind, team_count, quota, reference):
         member = make.user(f"member{number}")
         team = make.team(campaign, member, f"T{number}")
         version = SystemVersion.objects.get(system__team=team)
-        yield {"token": tokens.issue(Token(user=member, name="test")), "version_id": version.pk}
+        token, *others = (tokens.issue(Token(user=member, name=name)) for name in "abcd")
+        yield {"token": token, "other_tokens": others, "version_id": version.pk}
 
 
 if __name__ == "__main__":

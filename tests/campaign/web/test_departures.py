@@ -185,6 +185,6 @@ def test_without_mail_an_address_gives_no_right_over_other_peoples_campaigns(cas
     )
     delete(client_of(cast.stranger))
     assert (is_deleted(cast.stranger), is_deleted(stand_in)) == (True, False)
-    assert [make.fresh(each).contact for each in (cast.campaign, own)] == [cast.stranger.email, ""]
+    assert [each.contact for each in Campaign.objects.order_by("pk")] == [cast.stranger.email, ""]
     naming = AuditEntry.objects.filter(stored_differences__icontains=cast.stranger.email)
     assert [entry.campaign for entry in naming] == [cast.campaign]
