@@ -122,7 +122,7 @@ def test_store_that_hangs_is_explained_and_costs_nothing(
             tracks.add_file(TrackFile(track=cast.track), ContentFile(b"Deux.", "more.txt"))
         for route in ("run_file", "terms_summary"):
             page = client_of(cast.organiser).get(reverse(route, args=place.values()))
-            assert (page.status_code, "its storage is away" in page.text) == (503, True)
+            assert (page.status_code, "storage cannot be reached" in page.text) == (503, True)
         assert Caller(cast.owner, **place).refusal("download_run") == (503, "unavailable")
         with pytest.raises(OSError, match="timeout"):
             default_storage.exists(scored.file.name)
