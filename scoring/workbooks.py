@@ -4,6 +4,7 @@ import io
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from scoring.notes import Allowance, Notes, UnusableInputError, excerpt, refusal, translatable
@@ -40,6 +41,17 @@ def workbook_grid(source: Source, notes: Notes) -> Grid:
         notes.warn("other-sheet", template, source.name, title=excerpt(title))
     notes.fact("layout", translatable("Read as a workbook. A line is a row of its sheet."), source.name)
     return grid
+
+
+@contextmanager
+def naming_unread_sheets(notes: Notes) -> Iterator[None]:
+    """A refusal shows no warnings, but what a refused workbook lacks may be on a sheet that was left out."""
+    try:
+        yield
+    except UnusableInputError as error:
+        refused = {problem.file for problem in error.problems}
+        error.problems += [each for each in notes.warnings if each.code == "other-sheet" and each.file in refused]
+        raise
 
 
 def as_workbook(tables: Iterable[Table], choices: Mapping[str, Sequence[str]] | None = None) -> bytes:

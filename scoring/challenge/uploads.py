@@ -15,7 +15,7 @@ from scoring.notes import MOST_NOTES, Allowance, Note, Notes, UnusableInputError
 from scoring.reading import DETECT, read_lines
 from scoring.sheets import Grid, Sheet, name_columns, row_allowance, text_grid
 from scoring.sources import LARGEST_FILE, MEBIBYTE, MOST_FILES, Source, unpack_all, unpacked_size
-from scoring.workbooks import is_workbook, workbook_grid
+from scoring.workbooks import is_workbook, naming_unread_sheets, workbook_grid
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl")
 _PURPOSES = {FileKind.INITIAL: Purpose.INITIALS, FileKind.DERIVED: Purpose.DERIVED, FileKind.RESULT: Purpose.RESULTS}
@@ -43,7 +43,7 @@ def read_upload(sources: Iterable[Source], expected: Expected, encoding: str = D
     """Raises UnusableInputError, with the problems of all the files."""
     contents, problems = Contents(), list[Note]()
     for source in _files(sources, problems):
-        with collecting(problems):
+        with collecting(problems), naming_unread_sheets(contents.notes):
             _read(source, expected, encoding, contents)
         if contents.item_count() > expected.most_items:
             template = translatable("With this file, the upload has more than the limit of %(limit)s items. Divide it.")
@@ -99,9 +99,7 @@ def _read(source: Source, expected: Expected, encoding: str, contents: Contents)
         grid = grid or text_grid(lines, name, sheet_rows.column_of, notes)
     sheet = name_columns(grid, name, sheet_rows.column_of, notes) if grid else None
     if sheet is None or expected.purpose == Purpose.PAST:
-        # The table may be on a sheet that was left out.
-        left_out = [each for each in notes.warnings if (each.code, each.file) == ("other-sheet", name)]
-        raise UnusableInputError([Note("unknown-layout", _WANTED[expected.purpose], file=name), *left_out])
+        raise refusal("unknown-layout", _WANTED[expected.purpose], name)
     _take_sheet(sheet, expected, contents)
 
 

@@ -27,6 +27,7 @@ from scoring.terms.reading.layouts import read_candidates
 from scoring.terms.references import Reference
 from scoring.terms.rules import LOWERCASE, RULES
 from scoring.terms.runs import Run
+from scoring.workbooks import naming_unread_sheets
 
 if TYPE_CHECKING:
     from scoring.significance.items import ItemsByView
@@ -60,11 +61,13 @@ class Terms(Kind[Reference, Run]):
         return kind
 
     def read_reference(self, files: ReferenceFiles, options: Options, notes: Notes) -> Reference:
-        return read_annotations(files[GOLD.name], self.values(options), notes)
+        with naming_unread_sheets(notes):
+            return read_annotations(files[GOLD.name], self.values(options), notes)
 
     def read_run(self, source: Source, options: Options, notes: Notes) -> Run:
-        # A run that was accepted before an option existed has no value for it.
-        return read_candidates(source, self.values(options), notes)
+        with naming_unread_sheets(notes):
+            # A run that was accepted before an option existed has no value for it.
+            return read_candidates(source, self.values(options), notes)
 
     def views(self, reference: Reference) -> list[View]:
         return reference.views

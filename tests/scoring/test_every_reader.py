@@ -91,10 +91,12 @@ def test_row_of_totals_is_not_counted_in_silence():
     assert [(each.code, each.line) for each in notes.warnings] == [("doubtful-term", 8)]
 
 
-def test_refused_workbook_names_the_sheet_that_was_not_read():
-    notes_first = zipped(workbook_parts('<row><c t="s"><v>0</v></c></row>', ["Read me"], sheets=2))
+@pytest.mark.parametrize("cover", ["Read me", "Comment"])
+@pytest.mark.parametrize("reader", ["review workbook", "term workbook"])
+def test_refused_workbook_names_the_sheet_that_was_not_read(reader, cover):
+    notes_first = zipped(workbook_parts('<row><c t="s"><v>0</v></c></row>', [cover], sheets=2))
     with pytest.raises(UnusableInputError, match="Only the first sheet is read, so “S1”"):
-        READERS["review workbook"].read(notes_first)
+        READERS[reader].read(notes_first)
 
 
 @pytest.mark.parametrize("name", READERS)
