@@ -13,7 +13,7 @@ from typing import IO
 
 from django.db import Error as DatabaseError
 
-from campaign.cli.startup import add_data_dir_option, load_site
+from campaign.cli.startup import UNUSABLE_DATABASE, add_data_dir_option, load_site, require_site, whereabouts
 from campaign.config.storage import sync_folder
 from campaign.services.backups.container import BackupError, scratch_file
 
@@ -52,7 +52,10 @@ def _start(command: str, description: str, words: list[str]) -> str:
     arguments = parser.parse_args(words)
     if arguments.file == _PIPE and stream.isatty():
         parser.error(f"standard {direction} is a terminal. Redirect it, and give -T to `docker compose`")
+    if command == "backup":
+        require_site(arguments.data_dir)
     load_site(arguments.data_dir)
+    print(whereabouts(), file=sys.stderr)
     return str(arguments.file)
 
 
@@ -64,7 +67,7 @@ def _explaining(outcome: str) -> Iterator[None]:
     except BackupError as error:
         sys.exit(f"joute: {outcome} {error}")
     except DatabaseError as error:
-        sys.exit(f"joute: {outcome} The database cannot be used. Check DATABASE_URL and the data directory.\n{error}")
+        sys.exit(f"joute: {outcome} {UNUSABLE_DATABASE}\n{error}")
     except OSError as error:
         sys.exit(f"joute: {outcome} {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.")
     except KeyboardInterrupt:

@@ -1,7 +1,7 @@
 import argparse
 import sys
 
-from campaign.cli.startup import add_data_dir_option, load_site
+from campaign.cli.startup import add_data_dir_option, load_site, require_site
 
 
 def main(words: list[str]) -> int:
@@ -10,6 +10,7 @@ def main(words: list[str]) -> int:
     parser.add_argument("duty", choices=["worker", "sweeper"])
     add_data_dir_option(parser)
     arguments = parser.parse_args(words)
+    require_site(arguments.data_dir)
     load_site(arguments.data_dir)
 
     from django.db import Error

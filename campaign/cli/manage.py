@@ -1,9 +1,26 @@
-from django.core.management import execute_from_command_line
+import argparse
+import sys
 
-from campaign.cli.startup import load_site
+from django.core.management import execute_from_command_line
+from django.db import OperationalError, ProgrammingError
+
+from campaign.cli.startup import UNUSABLE_DATABASE, add_data_dir_option, load_site, require_site
+
+_FOR_A_SITE = {"changepassword", "createsuperuser", "export_campaign", "import_campaign"}
 
 
 def main(words: list[str]) -> int:
-    load_site()
-    execute_from_command_line(["joute manage", *words])
+    parser = argparse.ArgumentParser(prog="joute manage", add_help=False, allow_abbrev=False)
+    add_data_dir_option(parser)
+    arguments, words = parser.parse_known_args(words)
+    needs_a_site = bool(words) and words[0] in _FOR_A_SITE and "--help" not in words
+    if needs_a_site:
+        require_site(arguments.data_dir)
+    load_site(arguments.data_dir)
+    try:
+        execute_from_command_line(["joute manage", *words])
+    except (OperationalError, ProgrammingError) as error:
+        if not needs_a_site:
+            raise
+        sys.exit(f"joute: {UNUSABLE_DATABASE}\n{error}")
     return 0

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import OperationalError
 
-from campaign.cli.startup import add_data_dir_option, load_site
+from campaign.cli.startup import UNUSABLE_DATABASE, add_data_dir_option, load_site, whereabouts
 from campaign.config.http_server import http_server
 
 _REAL_SITE_VARIABLES = re.compile(r"(DATABASE|REDIS|EMAIL)_URL$|JOUTE_(?!DEBUG$)")
@@ -76,7 +76,7 @@ def _prepare_storage() -> None:
     try:
         call_command("migrate", verbosity=0, interactive=False)
     except OperationalError as error:
-        sys.exit(f"joute: The database cannot be used. Check DATABASE_URL and the data directory.\n{error}")
+        sys.exit(f"joute: {UNUSABLE_DATABASE}\n{error}")
     settings.MEDIA_ROOT.mkdir(exist_ok=True)
     follow_scorer_versions()
 
@@ -97,7 +97,6 @@ def _invite_administrator(address: str) -> list[str]:
 
 
 def _welcome(address: str, accounts: list[str]) -> str:
-    database = "SQLite" if "sqlite" in settings.DATABASES["default"]["ENGINE"] else "PostgreSQL"
     scoring = "Celery workers (start them with `joute worker`)" if settings.REDIS_URL else "built-in worker"
-    lines = [f"Data: {settings.DATA_DIR}", f"Database: {database}. Scoring: {scoring}.", "", *accounts]
+    lines = [f"Data: {settings.DATA_DIR}", whereabouts(), f"Scoring: {scoring}", "", *accounts]
     return "\n".join([*lines, "", f"Joute is at {address}/ (Ctrl-C stops it)"])

@@ -3,12 +3,16 @@
 import argparse
 import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import django
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
-from campaign.config.data_dir import data_dir
+from campaign.config.data_dir import SQLITE_FILE, data_dir
+
+UNUSABLE_DATABASE = "The database cannot be used. Check DATABASE_URL and the data directory."
 
 
 def add_data_dir_option(parser: argparse.ArgumentParser) -> None:
@@ -16,10 +20,17 @@ def add_data_dir_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--data-dir", type=Path, default=data_dir(), metavar="DIR", help=help_text)
 
 
-def load_site(folder: Path | None = None) -> None:
+def require_site(folder: Path) -> None:
+    """Before it is loaded, which would leave the beginnings of a site in a mistyped folder."""
+    with suppress(PermissionError):  # loading it will tell the cause
+        if not (os.environ.get("DATABASE_URL") or (folder.expanduser() / SQLITE_FILE).exists()):
+            sys.exit(f"joute: There is no site in {folder}. Give the --data-dir and the variables of `joute serve`.")
+
+
+def load_site(folder: Path) -> None:
     """Until this has run, no module that needs Django's settings can be imported."""
-    if folder:
-        os.environ["JOUTE_DATA_DIR"] = str(folder)
+    os.umask(0o077)  # references are secret, even in a data directory that others can enter
+    os.environ["JOUTE_DATA_DIR"] = str(folder)
     # Not a default: a variable left over from another Django project would load that project.
     os.environ["DJANGO_SETTINGS_MODULE"] = "campaign.config.settings"
     try:
@@ -28,3 +39,13 @@ def load_site(folder: Path | None = None) -> None:
         sys.exit(f"joute: A setting is wrong. {error}")
     except OSError as error:
         sys.exit(f"joute: The data directory {data_dir()} cannot be used: {error.strerror}. Choose another one.")
+
+
+def whereabouts() -> str:
+    """So that a forgotten variable shows."""
+    database = settings.DATABASES["default"]
+    if "sqlite" in database["ENGINE"]:
+        place = f"SQLite, {database['NAME']}"
+    else:
+        place = f"PostgreSQL, “{database['NAME']}” on {database.get('HOST') or 'this machine'}"
+    return f"Database: {place}\nUploads: {settings.S3_URL or settings.MEDIA_ROOT}"

@@ -8,6 +8,8 @@ from pathlib import Path
 from django.core.files import locks
 from platformdirs import user_data_path
 
+SQLITE_FILE = "joute.sqlite3"
+
 
 def data_dir() -> Path:
     return Path(os.environ.get("JOUTE_DATA_DIR") or user_data_path("joute", appauthor=False)).expanduser().resolve()

@@ -11,7 +11,7 @@ from csp.constants import NONE, SELF
 from django.contrib.messages import constants as message_levels
 from django.core.exceptions import ImproperlyConfigured
 
-from campaign.config.data_dir import data_dir, is_strong_key, stored_secret_key
+from campaign.config.data_dir import SQLITE_FILE, data_dir, is_strong_key, stored_secret_key
 from campaign.config.providers import login_providers
 from campaign.config.storage import bucket_settings
 from scoring.sources import LARGEST_FILE, MEBIBYTE
@@ -160,7 +160,7 @@ DATABASES: dict[str, dict[str, Any]] = {
     "default": (
         env.db_url("DATABASE_URL")
         if env.str("DATABASE_URL", default="")
-        else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "joute.sqlite3"}
+        else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / SQLITE_FILE}
     )
 }
 if DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3":
@@ -187,6 +187,7 @@ CACHES = {
     }
 }
 MEDIA_ROOT = DATA_DIR / "uploads"
+FILE_UPLOAD_PERMISSIONS = 0o600
 STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "campaign.config.storage.DurableStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},

@@ -2,6 +2,7 @@
 
 import django.db.models.deletion
 import django.db.models.functions.datetime
+import django.db.models.functions.text
 from django.conf import settings
 from django.db import migrations, models
 
@@ -129,6 +130,16 @@ class Migration(migrations.Migration):
             name="campaign",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.CASCADE, related_name="+", to="campaign.campaign"
+            ),
+        ),
+        migrations.AlterConstraint(
+            model_name="team",
+            name="team_name_unique",
+            constraint=models.UniqueConstraint(
+                models.F("campaign"),
+                django.db.models.functions.text.Lower("name"),
+                name="team_name_unique",
+                violation_error_message="Another team in this campaign has this name. If it is yours, ask a member or an organiser for an invitation.",
             ),
         ),
     ]

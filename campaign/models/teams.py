@@ -45,7 +45,8 @@ class Team(models.Model):
                 Lower("name"),
                 name="team_name_unique",
                 violation_error_message=_(
-                    "Another team in this campaign has this name. If it is yours, ask a member for an invitation."
+                    "Another team in this campaign has this name. "
+                    "If it is yours, ask a member or an organiser for an invitation."
                 ),
             ),
         ]

@@ -6,7 +6,9 @@ from datetime import datetime
 from django.db.models import Count, Exists, F, Min, OuterRef, Q, QuerySet
 
 from campaign.models import Campaign, Evaluation, Heartbeat, Job, Submission
+from campaign.models.notes import restored
 from campaign.queries.health import processes
+from scoring.notes import Note
 
 _BOARD_OF_STATISTICS = ("item_counts__evaluation__board", "ranking_comparison__board", "pair_comparison__first__board")
 
@@ -26,6 +28,7 @@ class Load:
     queued: int
     running: int
     waiting_since: datetime | None
+    hitches: list[Note]
 
 
 def health() -> Health:
@@ -46,7 +49,8 @@ def load(jobs: QuerySet[Job]) -> Load:
         running=Count("pk", filter=~is_queued),
         waiting_since=Min("queued_at", filter=is_queued),
     )
-    return Load(**figures)
+    reasons = jobs.filter(is_queued).order_by().values_list("stored_failure", flat=True).distinct()
+    return Load(**figures, hitches=[note for stored in reasons for note in restored(stored)])
 
 
 def unfinished(campaign: Campaign) -> QuerySet[Job]:
@@ -74,5 +78,6 @@ def _of_repeated_runs(jobs: QuerySet[Job]) -> list[int]:
 def _jobs_of(campaign: Campaign) -> QuerySet[Job]:
     on_tracks = (Q(**{f"{board}__track__campaign": campaign}) for board in ("evaluation__board", *_BOARD_OF_STATISTICS))
     own = Job.objects.filter(Q(*on_tracks, imported__challenge__campaign=campaign, _connector=Q.OR))
-    run = "evaluation__submission"
-    return own.select_related("team", "imported", f"{run}__team", f"{run}__track__campaign")
+    runs = ("evaluation__submission", "item_counts__evaluation__submission")
+    shown = (f"{run}__{part}" for run in runs for part in ("team", "track__campaign"))
+    return own.select_related("team", "imported", *shown).defer("item_counts__packed")

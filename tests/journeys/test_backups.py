@@ -65,7 +65,10 @@ def log_in_and_upload(site):
 def test_site_moves_from_sqlite_to_postgresql(origin, tmp_path):
     with servers.postgresql() as database:
         succeed("backup", tmp_path / "site.tar.gz", **origin)
-        succeed("restore", tmp_path / "site.tar.gz", "--data-dir", tmp_path / "data", DATABASE_URL=database.url)
+        done = joute("restore", tmp_path / "site.tar.gz", "--data-dir", tmp_path / "data", DATABASE_URL=database.url)
+        assert done.returncode == 0
+        assert done.stderr.startswith("Database: PostgreSQL, “")
+        assert f"Uploads: {tmp_path / 'data/uploads'}" in done.stderr
         assert holdings_of(at(tmp_path / "data") | {"DATABASE_URL": database.url}) == backups.holdings()
         with serving(tmp_path, DATABASE_URL=database.url) as site:
             log_in_and_upload(site)
@@ -124,13 +127,15 @@ def test_backup_holds_every_upload_that_was_acknowledged_before_it(site, mode, t
 
 
 @pytest.mark.slow
-def test_absent_site_or_database_is_explained(tmp_path):
+def test_absent_or_empty_database_is_explained(tmp_path):
     (sample := tmp_path / "sample.tar.gz").write_bytes(backups.packed(backups.kept()))
     away = {"DATABASE_URL": f"postgres://joute@127.0.0.1:{free_port()}/joute"}
+    empty = {"DATABASE_URL": f"sqlite:///{tmp_path}/data/empty.sqlite3"}
     for words, variables, message in [
-        (("backup", tmp_path / "site.tar.gz"), {}, "There is no site to back up"),
+        (("backup", tmp_path / "site.tar.gz"), empty, "There is no site to back up"),
         (("backup", tmp_path / "site.tar.gz"), away, "Check DATABASE_URL"),
         (("restore", sample), away, "Check DATABASE_URL"),
+        (("manage", "changepassword", "boss@example.org"), away, "Check DATABASE_URL"),
     ]:
         done = joute(*words, **at(tmp_path / "data"), **variables)
         assert (done.returncode, message in done.stderr, "Traceback" in done.stderr) == (1, True, False)

@@ -30,7 +30,24 @@ def test_first_start_prints_a_link_and_a_restart_keeps_everything(tmp_path):
         assert "/setup/" not in visitor.site.log
         assert "boss@example.org" in visitor.go("/people/").page.get_text()
         assert visitor.get(f"{visitor.site.url}/healthz").status_code == 200
-    assert (tmp_path / "data/secret-key").stat().st_mode & 0o077 == 0
+
+
+def test_files_are_private_in_a_data_directory_that_others_can_enter(tmp_path):
+    (data := tmp_path / "data").mkdir(mode=0o755)
+    with serving(tmp_path, from_nothing=True) as site:
+        with_a_team(site)
+        modes = {path.relative_to(data).as_posix(): path.stat().st_mode & 0o077 for path in data.rglob("*")}
+    assert modes.keys() > {"secret-key", "joute.sqlite3", "joute.sqlite3-wal", "uploads"}
+    assert not any(modes.values())
+    done = joute("manage", "export_campaign", "bees", tmp_path / "bees.zip", "--data-dir", data)
+    assert (done.returncode, (tmp_path / "bees.zip").exists()) == (0, True)
+
+
+@pytest.mark.parametrize("words", ["backup site.tar.gz", "health worker", "manage changepassword boss@example.org"])
+def test_mistyped_data_directory_is_explained_and_not_created(tmp_path, words):
+    done = joute(*words.split(), "--data-dir", tmp_path / "dtaa", cwd=tmp_path)
+    assert (done.returncode, done.stderr.startswith(f"joute: There is no site in {tmp_path / 'dtaa'}.")) == (1, True)
+    assert not any(tmp_path.iterdir())
 
 
 @pytest.mark.slow

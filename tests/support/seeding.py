@@ -7,6 +7,7 @@ import json
 import sys
 
 from campaign.cli.startup import load_site
+from campaign.config.data_dir import data_dir
 
 
 def seed(kind, team_count, quota, reference):
@@ -33,5 +34,5 @@ def seed(kind, team_count, quota, reference):
 
 
 if __name__ == "__main__":
-    load_site()
+    load_site(data_dir())
     print(json.dumps(list(seed(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]), sys.stdin.buffer.read()))))

@@ -4,7 +4,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from campaign.models import Heartbeat, Import, Job
-from campaign.services import heartbeats, jobs, tracks
+from campaign.services import heartbeats, jobs, significance, tracks
 from campaign.services.challenge import imports
 from scoring.notes import Note
 from scoring.sources import Source
@@ -78,6 +78,27 @@ def test_job_that_was_put_back_says_why_but_has_not_failed(cast, client_of, sett
     make.drain_queue()
     assert "could not reach the files" in client_of(cast.organiser).get(QUEUE).text
     assert make.fresh(run).evaluation.job.failure == []
+
+
+def test_administrator_is_told_once_why_jobs_are_put_back_and_what_to_do(cast, client_of, settings):
+    administrator, settings.RETRY_PAUSE_SECONDS = client_of(make.user("root", is_administrator=True)), 60
+    for run in [make.run(cast.team, text) for text in ("ruche", "cire")]:
+        run.file.storage.delete(run.file.name)
+    assert "put back" not in administrator.get("/workers/").text
+    make.drain_queue()
+    page = administrator.get("/workers/").text
+    assert page.count("could not reach the files") == 1
+    assert ("joute worker" in page, "Please tell" in page) == (True, False)
+    page = client_of(cast.organiser).get(QUEUE).text
+    assert ("joute worker" in page, "Please tell" in page) == (False, True)
+    assert page.count("could not reach the files") == 3  # above the list, and for each job
+
+
+def test_statistics_name_their_run(cast, client_of):
+    make.run(cast.team, "ruche")
+    make.drain_queue()
+    significance.request_missing()
+    assert re.search(r"Intervals and significance</strong>\s+· OWN #1", client_of(cast.organiser).get(QUEUE).text)
 
 
 def test_one_or_all_breakdowns_are_tried_again_but_no_faulty_file_and_no_other_campaigns(cast, client_of):
