@@ -82,6 +82,8 @@ def test_every_linked_page_works_fits_a_phone_and_passes_an_accessibility_check(
             continue
         seen.add(shape)
         assert page.goto(path).status == 200, path
+        if path == "/api/v1/docs":  # a script draws it
+            page.get_by_text("List campaigns").wait_for()
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, path
         found += barriers(page)
         to_visit += page.eval_on_selector_all("a[href]", CRAWL)

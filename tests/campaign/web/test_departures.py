@@ -121,6 +121,15 @@ def test_person_goes_from_every_table_and_archive_while_the_record_stays(cast, c
     assert not User.objects.get(email=leaver.email).teams.exists()
 
 
+def test_organiser_invites_a_member_into_a_team_that_nobody_is_left_in(cast, client_of):
+    make.scored_run(cast.rivals, "ruche")
+    delete(client_of(cast.rival))
+    assert all(member.is_deleted for member in cast.rivals.members.all())
+    client_of(cast.organiser).post(cast.rivals.get_absolute_url(), {"email": cast.stranger.email})
+    client_of(cast.stranger).post(Invitation.objects.get().get_absolute_url())
+    assert cast.stranger in cast.rivals.members.all()
+
+
 def test_wrong_passwords_delete_nothing_and_are_counted(client_of):
     client = client_of(user := make.user("owner"))
     assert ["not your password" in delete(client, "a wrong guess").text for _ in range(5)] == [True] * 5
