@@ -23,7 +23,8 @@ def small(transactional_db):
 @pytest.fixture
 def command(monkeypatch):
     """Runs one in this process and on the tests' site. Gives its status, or the message with which it exits."""
-    monkeypatch.setattr(backups, "load_site", lambda folder: None)
+    for step in ("require_site", "load_site"):
+        monkeypatch.setattr(backups, step, lambda folder: None)
 
     def run(name, file):
         try:
