@@ -52,6 +52,7 @@ def earlier_scores(page):
     return board["signature"], [(run["rank"], run["team"], run["metrics"]) for run in board["runs"]]
 
 
+@pytest.mark.slow
 def test_blind_task_is_corrected_released_and_moved_to_another_site(site, new_page, tmp_path):
     visitor = Visitor(site).sign_up("organiser")
     visitor.go("/campaigns/new/").press("Create the campaign", name="task", description="A test.")

@@ -22,7 +22,8 @@ def with_a_team(site):
     return visitor.enter("bees", "OWN")
 
 
-def test_first_start_prints_a_link_and_a_restart_keeps_everything(tmp_path):
+def test_first_start_prints_a_link_and_a_restart_keeps_everything_in_private_files(tmp_path):
+    (data := tmp_path / "data").mkdir(mode=0o755)
     with serving(tmp_path, from_nothing=True) as site:
         visitor = Visitor(site).go(re.search(r"/setup/\S+", site.log)[0])
         visitor.press("Create the account", name="Boss", email="boss@example.org", password=PASSWORD)
@@ -30,12 +31,7 @@ def test_first_start_prints_a_link_and_a_restart_keeps_everything(tmp_path):
         assert "/setup/" not in visitor.site.log
         assert "boss@example.org" in visitor.go("/people/").page.get_text()
         assert visitor.get(f"{visitor.site.url}/healthz").status_code == 200
-
-
-def test_files_are_private_in_a_data_directory_that_others_can_enter(tmp_path):
-    (data := tmp_path / "data").mkdir(mode=0o755)
-    with serving(tmp_path, from_nothing=True) as site:
-        with_a_team(site)
+        with_a_team(visitor.site)
         modes = {path.relative_to(data).as_posix(): path.stat().st_mode & 0o077 for path in data.rglob("*")}
     assert modes.keys() > {"secret-key", "joute.sqlite3", "joute.sqlite3-wal", "uploads"}
     assert not any(modes.values())

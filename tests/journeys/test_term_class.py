@@ -114,6 +114,7 @@ def calculate_privately(page):
     assert requests == []
 
 
+@pytest.mark.slow
 def test_class_annotates_compares_its_systems_and_studies_the_errors(site, new_page):
     Visitor(site).sign_up("teacher")
     teacher = log_in(new_page(site), "teacher")
