@@ -13,7 +13,7 @@ def main(words: list[str]) -> int:
     parser = argparse.ArgumentParser(prog="joute manage", add_help=False, allow_abbrev=False)
     add_data_dir_option(parser)
     arguments, words = parser.parse_known_args(words)
-    needs_a_site = bool(words) and words[0] in _FOR_A_SITE and "--help" not in words
+    needs_a_site = bool(words) and words[0] in _FOR_A_SITE and {"-h", "--help"}.isdisjoint(words)
     if needs_a_site:
         require_site(arguments.data_dir)
     load_site(arguments.data_dir)

@@ -46,6 +46,12 @@ def test_mistyped_data_directory_is_explained_and_not_created(tmp_path, words):
     assert not any(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("flag", ["-h", "--help"])
+def test_help_needs_no_site(tmp_path, flag):
+    done = joute("manage", "changepassword", flag, "--data-dir", tmp_path)
+    assert (done.returncode, done.stdout.startswith("usage: joute manage changepassword")) == (0, True)
+
+
 @pytest.mark.slow
 def test_run_waits_for_a_worker_survives_an_emptied_redis_and_shows_without_a_reload(tmp_path, new_page):
     with servers.both() as variables, serving(tmp_path, with_worker=False, JOUTE_LEASE_SECONDS=4, **variables) as site:
