@@ -1,7 +1,7 @@
 import argparse
 import sys
 
-from campaign.cli.startup import add_data_dir_option, load_site, require_site
+from campaign.cli.startup import UNUSABLE_DATABASE, add_data_dir_option, load_site, require_site
 
 
 def main(words: list[str]) -> int:
@@ -20,7 +20,7 @@ def main(words: list[str]) -> int:
     try:
         alive = list(beating_here(arguments.duty))
     except Error as error:
-        sys.exit(f"joute: The database cannot be used: {error}")
+        sys.exit(f"joute: {UNUSABLE_DATABASE}\n{error}")
     if not alive:
         sys.exit(f"joute: No {arguments.duty} of this machine has given a sign of life lately.")
     if all(each.lacks_redis for each in alive):

@@ -24,7 +24,7 @@ def of_campaign(request: HttpRequest, role: Role) -> HttpResponse:
     context = {
         "health": queue.health(),
         "load": queue.load(unfinished),
-        "elsewhere": queue.load(Job.objects.exclude(pk__in=unfinished.values("pk"))),
+        "queued_elsewhere": Job.objects.filter(state=Job.State.QUEUED).exclude(pk__in=unfinished.values("pk")).count(),
         "page": Paginator(unfinished, _JOBS_PER_LIST).get_page(request.GET.get("page")),
         "broken_down": Paginator(queue.broken_down(role.campaign), _JOBS_PER_LIST).page(1),
     }
