@@ -9,7 +9,7 @@ from django.utils import timezone
 from campaign.models import Annotator, Campaign, Entry, Import, Phase, Submission, Team, Track, User, When
 from campaign.models.campaigns import end_of
 from scoring.challenge.contents import Purpose
-from scoring.contract import View
+from scoring.kinds.contract import View
 
 
 @dataclass(frozen=True)

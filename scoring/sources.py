@@ -1,26 +1,14 @@
-"""The bytes to read: a bare file, or the files inside a zip archive."""
+"""A file's name and its bytes, which every reader starts from."""
 
-import io
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path, PurePosixPath
-from typing import TYPE_CHECKING, NamedTuple
+from pathlib import Path
+from typing import NamedTuple
 
-from scoring.notes import Notes, excerpt, refusal, translatable
-
-if TYPE_CHECKING:
-    from zipfile import ZipFile, ZipInfo
+from scoring.notes import refusal, translatable
 
 MEBIBYTE = 2**20
 LARGEST_FILE = 64 * MEBIBYTE
-MOST_FILES = 500
-MOST_ZIP_ENTRIES = 20_000
-"""With the folders and the hidden files."""
 
 _ZIP_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
-_ENTRY_SIGNATURE = b"PK\x01\x02"
-_CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
-_OFFICE_MEMBERS = {"[Content_Types].xml", "META-INF/manifest.xml", "Index/Document.iwa"}
 
 
 class Source(NamedTuple):
@@ -40,101 +28,3 @@ class Source(NamedTuple):
         except OSError as error:
             template = translatable("The file cannot be opened (%(cause)s). Check its name and its folder.")
             raise refusal("unreadable", template, str(path), cause=str(error.strerror)) from error
-
-
-def unpack(source: Source, notes: Notes) -> Source:
-    """A bare file as it is, or the only file of an archive, whatever folders wrap it."""
-    members = _members(source, most=1)
-    if members is None:
-        return source
-    template = translatable("Found “%(member)s” in the archive.")
-    notes.fact("archive", template, source.name, member=excerpt(members[0].name))
-    return Source(source.name, members[0].data)
-
-
-def unpack_all(source: Source) -> list[Source]:
-    """A bare file as it is, or every file of an archive."""
-    members = _members(source, MOST_FILES)
-    return [Source(f"{source.name}/{member.name}", member.data) for member in members] if members else [source]
-
-
-def parts_of(document: Source) -> list[Source]:
-    """What a workbook is made of. It is a zip, and has a zip's limits."""
-    with _opened(document) as archive:
-        return _extracted(archive, archive.infolist(), document.name, MOST_FILES)
-
-
-def unpacked_size(source: Source) -> int:
-    """No more is ever unpacked than a zip declares."""
-    if not source.data.startswith(_ZIP_SIGNATURES):
-        return len(source.data)
-    with _opened(source) as archive:
-        return sum(member.file_size for member in archive.infolist())
-
-
-def _members(source: Source, most: int) -> list[Source] | None:
-    """None if it is no archive."""
-    _check_size(source.name, len(source.data))
-    if not source.is_zipped:
-        return None
-    with _opened(source) as archive:
-        if _OFFICE_MEMBERS.intersection(archive.namelist()):
-            return None
-        members = [member for member in archive.infolist() if not is_clutter(member.filename)]
-        return _extracted(archive, members, source.name, most)
-
-
-@contextmanager
-def _opened(source: Source) -> Iterator["ZipFile"]:
-    import zipfile
-    import zlib
-
-    # ZipFile makes an object of each entry before they can be counted.
-    if source.data.count(_ENTRY_SIGNATURE) > MOST_ZIP_ENTRIES:
-        template = translatable("The archive has more than the limit of %(limit)s files and folders.")
-        raise refusal("limit", template, source.name, limit=MOST_ZIP_ENTRIES)
-    try:
-        with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
-            yield archive
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError) as error:
-        template = translatable("The archive is damaged or has a password. Give the file itself, not zipped.")
-        raise refusal("bad-archive", template, source.name) from error
-
-
-def _extracted(archive: "ZipFile", members: list["ZipInfo"], name: str, most: int) -> list[Source]:
-    _check_members(members, name, most)
-    if sum(member.file_size for member in members) > LARGEST_FILE:
-        template = translatable("The file unpacks to more than the limit of %(limit)s MiB.")
-        raise refusal("too-large", template, name, limit=LARGEST_FILE // MEBIBYTE)
-    extracted = []
-    for member in members:
-        with archive.open(member) as file:
-            # Asked for no size, it would inflate all that there is, whatever the member declares.
-            extracted.append(Source(member.filename, file.read(member.file_size + 1)))
-    return extracted
-
-
-def _check_members(members: list["ZipInfo"], name: str, most: int) -> None:
-    if not members:
-        raise refusal("empty-archive", translatable("The archive holds no file. Give the file itself."), name)
-    if len(members) > most:
-        template = translatable("The archive holds %(count)s files (%(names)s). Give one file at a time.")
-        if most > 1:
-            template = translatable("The archive holds %(count)s files (%(names)s). The limit is %(most)s.")
-        names = excerpt(", ".join(PurePosixPath(member.filename).name for member in members[:10]))
-        raise refusal("several-files", template, name, count=len(members), names=names, most=most)
-    # Only "stored" and "deflated" can be unpacked up to a limit.
-    if any(member.compress_type not in (0, 8) for member in members):
-        template = translatable("The archive uses an unusual compression. Give the file itself, not zipped.")
-        raise refusal("bad-archive", template, name)
-
-
-def is_clutter(member_name: str) -> bool:
-    *folders, file = member_name.lower().replace("\\", "/").split("/")
-    return not file or file.startswith(".") or bool(_CLUTTER.intersection([*folders, file]))
-
-
-def _check_size(name: str, size: int) -> None:
-    if size > LARGEST_FILE:
-        template = translatable("The file is larger than the limit of %(limit)s MiB. Check that it is the right one.")
-        raise refusal("too-large", template, name, limit=LARGEST_FILE // MEBIBYTE)

@@ -21,8 +21,8 @@ from campaign.services import runs, standings
 from campaign.web.access import require, user_of
 from campaign.web.forms.options import chosen_options, option_field_name, option_fields, source_of
 from campaign.web.pages import download
+from scoring.kinds.options import Options, Scope, Value
 from scoring.notes import Notes
-from scoring.options import Options, Scope, Value
 
 router = Router(tags=["Runs"])
 

@@ -12,7 +12,7 @@ from campaign.permissions import may_see_results
 from campaign.queries.terms import candidates_of, reference_of
 from campaign.web.analyses import analysed_view
 from campaign.web.terms.asking import asked_measure, readable_reference
-from scoring.contract import View
+from scoring.kinds.contract import View
 from scoring.terms import KIND
 from scoring.terms.analysis.agreement import agreement, disputed_terms
 from scoring.terms.analysis.comparison import compare

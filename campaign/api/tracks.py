@@ -14,7 +14,7 @@ from campaign.queries.admission import admission
 from campaign.web.access import require
 from campaign.web.pages import download
 from campaign.web.views.tracks import handout_download
-from scoring import contract, options
+from scoring.kinds import contract, options
 
 router = Router(tags=["Tracks"])
 

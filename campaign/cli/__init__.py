@@ -13,10 +13,10 @@ COMMANDS = {
     "restore": ("campaign.cli.backups:restore", "fill an empty site from a backup"),
     "manage": ("campaign.cli.manage:main", "run one of Django's management commands"),
     "submit": ("campaign.cli.submit:main", "upload a run to a site, and print its scores"),
-    "score": ("scoring.cli:score", "score runs against a reference, with no server"),
-    "compare": ("scoring.cli:compare", "say whether the differences between runs are real"),
-    "check": ("scoring.cli:check", "list every problem in files, without scoring"),
-    "text": ("scoring.cli:text", "give the text to annotate, with no trace of the gold"),
+    "score": ("scoring.cli.main:score", "score runs against a reference, with no server"),
+    "compare": ("scoring.cli.main:compare", "say whether the differences between runs are real"),
+    "check": ("scoring.cli.main:check", "list every problem in files, without scoring"),
+    "text": ("scoring.cli.main:text", "give the text to annotate, with no trace of the gold"),
 }
 
 

@@ -13,10 +13,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from campaign.cli.client import Client, RefusalError, SiteError
+from scoring.cli.terminal import print_warnings
 from scoring.notes import Note, UnusableInputError
+from scoring.reports.tables import Cell, Column, Table
 from scoring.sources import Source
-from scoring.tables import Cell, Column, Table
-from scoring.terminal import print_warnings
 
 _LONGEST_POLL = 5
 _WHY_HIDDEN = {

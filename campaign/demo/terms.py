@@ -8,7 +8,7 @@ from django.core.files.base import ContentFile
 from campaign.demo import shared_task
 from campaign.models import Campaign, System, Team, Track, TrackFile, User
 from campaign.services import campaigns, runs, teams, tracks
-from scoring.registry import get_kind
+from scoring.kinds.registry import get_kind
 from scoring.sources import Source
 
 SLUG = "demo-terms"

@@ -12,7 +12,7 @@ from campaign.models.notes import ReadingNotes
 from campaign.models.phases import Phase
 from campaign.models.teams import SystemVersion, Team
 from campaign.models.tracks import Board, Track
-from scoring.options import Options
+from scoring.kinds.options import Options
 
 
 class SubmissionQuerySet(models.QuerySet["Submission"]):

@@ -9,8 +9,8 @@ from campaign.models.campaigns import Campaign
 from campaign.models.files import StoredFile
 from campaign.models.notes import ReadingNotes
 from campaign.models.phases import Phase
-from scoring.contract import ReferenceRole, View
-from scoring.registry import AnyKind, get_kind
+from scoring.kinds.contract import ReferenceRole, View
+from scoring.kinds.registry import AnyKind, get_kind
 from scoring.sources import Source
 
 

@@ -3,7 +3,7 @@ from typing import TypeVar
 
 from django.http import Http404
 
-from scoring.contract import Measure, Metric, View
+from scoring.kinds.contract import Measure, Metric, View
 
 Choice = TypeVar("Choice")
 Named = TypeVar("Named", Measure, Metric, View)

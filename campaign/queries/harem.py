@@ -3,12 +3,12 @@
 from functools import lru_cache
 
 from campaign.models import Evaluation
-from scoring.contract import View
 from scoring.harem import KIND
 from scoring.harem.aligner import Alignment, align
 from scoring.harem.analysis import Analysis
 from scoring.harem.declaration import CONF, GOLD
 from scoring.harem.kind import Reference
+from scoring.kinds.contract import View
 from scoring.notes import Notes
 
 

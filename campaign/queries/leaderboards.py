@@ -14,7 +14,7 @@ from campaign.queries import significance
 from campaign.queries.campaigns import teams_of_insiders
 from campaign.queries.rankings import Place
 from campaign.queries.selections import Selection
-from scoring.contract import Metric
+from scoring.kinds.contract import Metric
 from scoring.significance import Interval
 
 _LONG_TEXTS = ("stored_facts", "stored_warnings", "prompt", "track__description", "track__campaign__description")

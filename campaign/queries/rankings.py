@@ -13,8 +13,8 @@ from campaign.queries import significance
 from campaign.queries.memory import SHARED, Memory, Table
 from campaign.queries.selections import Runs, Selection
 from campaign.queries.standings import Standings
-from scoring.contract import Metric
-from scoring.ranking import best_first
+from scoring.kinds.contract import Metric
+from scoring.reports.ranking import best_first
 
 Numbers = NDArray[np.int64]
 

@@ -7,7 +7,7 @@ from django.db.models import F, Prefetch, QuerySet
 from campaign.models import Board, Campaign, Evaluation, Job, Score, Submission, Track
 from campaign.permissions import Role, may_see_scores, may_see_view
 from campaign.queries.standings import Standings
-from scoring.contract import Metrics, View
+from scoring.kinds.contract import Metrics, View
 
 
 def runs_visible_to(role: Role) -> QuerySet[Submission]:

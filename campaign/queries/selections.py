@@ -13,7 +13,7 @@ from campaign.models import Board, Evaluation, Phase, Track
 from campaign.permissions import Role, may_see_names, may_see_ranking
 from campaign.queries.choices import chosen, chosen_by_name
 from campaign.queries.runs import visible_views
-from scoring.contract import Measure, Metric, View
+from scoring.kinds.contract import Measure, Metric, View
 
 
 class Runs(StrEnum):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from campaign.models import Board, Evaluation, ItemCounts, Job, PairComparison
 from campaign.queries.selections import Selection, runs_that_count
-from scoring.contract import Measure, View
+from scoring.kinds.contract import Measure, View
 from scoring.significance import LEVEL, Interval
 
 MOST_RUNS = 40

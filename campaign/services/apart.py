@@ -10,7 +10,7 @@ from typing import TypeVar
 from django.conf import settings
 
 from campaign.models import Job
-from scoring import isolation
+from scoring import subprocesses
 from scoring.notes import Notes, refusal, translatable
 from scoring.sources import Source
 
@@ -30,13 +30,13 @@ def work(task: Callable[[], Answer], on_tick: Callable[[], None]) -> Answer:
 
 def read(reader: Callable[[Notes], Answer], notes: Notes, sources: Iterable[Source]) -> tuple[Answer, Notes]:
     """For a request. In the web server's own process, a large file would slow every page and could exhaust it."""
-    task = partial(isolation.with_notes, reader, notes)
+    task = partial(subprocesses.with_notes, reader, notes)
     if sum(_SMALL_BYTES if source.is_zipped else len(source.data) for source in sources) < _SMALL_BYTES:
         return task()
     try:
         with _readers:
             return _run(task, lambda: None, niceness=0)
-    except isolation.CrashError as error:
+    except subprocesses.CrashError as error:
         logger.exception("The check of an upload broke down")
         template = translatable("The check of this file broke down. Try again, or tell the site’s administrator.")
         raise refusal(Job.Breakdown.GAVE_UP.value, template, "") from error
@@ -44,12 +44,12 @@ def read(reader: Callable[[Notes], Answer], notes: Notes, sources: Iterable[Sour
 
 def _run(task: Callable[[], Answer], on_tick: Callable[[], None], niceness: int) -> Answer:
     """Raises UnusableInputError at a limit."""
-    limits = isolation.Limits(settings.JOB_SECONDS, settings.JOB_MEBIBYTES, niceness)
+    limits = subprocesses.Limits(settings.JOB_SECONDS, settings.JOB_MEBIBYTES, niceness)
     try:
-        return isolation.run_apart(task, limits, on_tick)
-    except isolation.TimeLimitError as error:
+        return subprocesses.run_apart(task, limits, on_tick)
+    except subprocesses.TimeLimitError as error:
         template = translatable("The work was stopped at the time limit of %(seconds)s seconds.")
         raise refusal(Job.Breakdown.TIME_LIMIT.value, template, "", seconds=f"{settings.JOB_SECONDS:g}") from error
-    except isolation.MemoryLimitError as error:
+    except subprocesses.MemoryLimitError as error:
         template = translatable("The work was stopped at the memory limit of %(limit)s MiB.")
         raise refusal(Job.Breakdown.MEMORY_LIMIT.value, template, "", limit=settings.JOB_MEBIBYTES) from error

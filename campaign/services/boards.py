@@ -15,9 +15,9 @@ from campaign.services import apart, jobs, notifications, rows
 from campaign.services.audit import differences, log
 from campaign.services.audit.log import Action, Subject
 from campaign.services.authorship import on_behalf_of
-from scoring.contract import ReferenceFiles, View
+from scoring.kinds.contract import ReferenceFiles, View
+from scoring.kinds.options import Options, Scope
 from scoring.notes import Note, Notes, UnusableInputError, translatable
-from scoring.options import Options, Scope
 
 MOST_VIEWS = 60
 

@@ -19,8 +19,8 @@ from campaign.services import apart, boards, jobs, rows
 from campaign.services.audit import differences, log
 from campaign.services.audit.log import Action, Subject
 from campaign.services.audit.watched import run_name
+from scoring.kinds.options import Options, Scope
 from scoring.notes import Notes, translatable
-from scoring.options import Options, Scope
 from scoring.sources import Source
 
 LONGEST_PROMPT = 50_000

@@ -17,7 +17,7 @@ from campaign.queries.rankings import Ranking
 from campaign.queries.selections import Selection, runs_that_count
 from campaign.queries.significance import MOST_RUNS, are_counted, pair_fields
 from campaign.services import jobs, rechecks
-from scoring.registry import all_kinds
+from scoring.kinds.registry import all_kinds
 from scoring.significance import Interval, tasks
 
 Work = tuple[Callable[[], Any], Callable[[Job, Any], None]]

@@ -13,8 +13,8 @@ from campaign.models import Board, Notification, ReferenceFile, Track, TrackFile
 from campaign.models.tracks import initials_of
 from campaign.services import boards, notifications, rows
 from campaign.services.slugs import free_slug
-from scoring.contract import ReferenceFiles
-from scoring.options import Scope
+from scoring.kinds.contract import ReferenceFiles
+from scoring.kinds.options import Scope
 
 _EDITED_FIELDS = ["name", "description", "options", "only_phase", "audience"]
 

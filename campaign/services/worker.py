@@ -18,7 +18,7 @@ from campaign.models import Board, Evaluation, Import, Job, PairComparison, Rank
 from campaign.queries.health import DATABASE_OUTAGES, database_answers, is_shortage
 from campaign.services import apart, boards, jobs, significance
 from campaign.services.challenge import imports
-from scoring.contract import Metrics
+from scoring.kinds.contract import Metrics
 from scoring.notes import Note, UnusableInputError, translatable
 
 Result = TypeVar("Result")

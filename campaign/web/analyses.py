@@ -11,8 +11,8 @@ from campaign.permissions import Role, may_see_errors, teams_see_errors
 from campaign.queries.choices import chosen_by_name
 from campaign.queries.runs import runs_visible_to, visible_views
 from campaign.web.access import require
-from scoring.contract import View
-from scoring.registry import AnyKind
+from scoring.kinds.contract import View
+from scoring.kinds.registry import AnyKind
 
 ANALYSES = {"harem": "harem_summary", "terms": "terms_summary"}
 """The route to the first page of a run's errors, for each kind that has such pages."""

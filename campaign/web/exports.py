@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from campaign.models import Track
 from campaign.queries.leaderboards import Row
 from campaign.queries.selections import Selection
-from scoring.tables import Cell, Column, Table, plain_line, show
+from scoring.reports.tables import Cell, Column, Table, plain_line, show
 
 _IDENTITY_NAMES = ("rank", "team", "team_code", "laboratory", "system", "version", "run", "received_at")
 _SIGNIFICANCE_NAMES = ("low", "high", "like_best")

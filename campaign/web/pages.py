@@ -18,7 +18,7 @@ from django.utils.translation import gettext
 from campaign.models.files import StoredFile
 from campaign.permissions import Role
 from scoring.notes import UnusableInputError
-from scoring.tables import plain_line
+from scoring.reports.tables import plain_line
 
 Form = TypeVar("Form", bound=BaseForm)
 

@@ -21,10 +21,10 @@ from campaign.queries.admission import admission
 from campaign.queries.annotators import annotated_tracks
 from campaign.web.forms.options import reference_field_name
 from campaign.web.markdown import render_markdown
-from scoring.contract import Measure, Metric, Metrics
+from scoring.kinds.contract import Measure, Metric, Metrics
 from scoring.notes import Note
+from scoring.reports.tables import Cell, Column, decimal_mark, show, show_probability
 from scoring.sources import LARGEST_FILE
-from scoring.tables import Cell, Column, decimal_mark, show, show_probability
 
 register = template.Library()
 register.filter("markdown", render_markdown)

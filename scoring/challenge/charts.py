@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
 from scoring.challenge.analysis import Rate
-from scoring.tables import show
+from scoring.reports.tables import show
 
 FEW_IN_A_CELL = 5
 SHADES = ("#f3f6f9", "#fdeadc", "#f8c7a5", "#ee9a66", "#b93d0b")

@@ -6,11 +6,11 @@ from difflib import SequenceMatcher
 
 from scoring.challenge.labels import join_labels, label_key, usual_spellings
 from scoring.challenge.wording import folded, labels_fault
+from scoring.formats.sheets import row_allowance
+from scoring.formats.text import read_lines
 from scoring.notes import Notes, excerpt, refusal, translatable
-from scoring.reading import read_lines
-from scoring.sheets import row_allowance
+from scoring.reports.tables import undefuse
 from scoring.sources import Source
-from scoring.tables import undefuse
 
 Keys = tuple[str, ...]
 NO_LABEL: Keys = ("",)

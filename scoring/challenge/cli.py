@@ -8,10 +8,10 @@ from scoring.challenge.contents import Contents, Expected
 from scoring.challenge.report import FORMATS
 from scoring.challenge.study import study
 from scoring.challenge.uploads import read_upload
+from scoring.cli.terminal import add_options, print_warnings
+from scoring.kinds.options import ENCODING
 from scoring.notes import Note, Notes, collecting, raise_any
-from scoring.options import ENCODING
 from scoring.sources import Source
-from scoring.terminal import add_options, print_warnings
 
 
 def score(words: list[str]) -> None:

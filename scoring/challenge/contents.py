@@ -6,8 +6,8 @@ from enum import StrEnum
 
 from scoring.challenge.items import FileKind, ItemFile, UtteranceId
 from scoring.challenge.records import Decision, DerivedWording, InitialWording, Judgement, Record
+from scoring.formats.sheets import MOST_ROWS
 from scoring.notes import Notes, translatable
-from scoring.sheets import MOST_ROWS
 
 
 class Purpose(StrEnum):

@@ -10,7 +10,7 @@ from scoring.challenge.classes import Grouping
 from scoring.challenge.comparison import Comparison
 from scoring.notes import translatable
 from scoring.rates import rate
-from scoring.tables import Cell, Column, Table, decimal_mark
+from scoring.reports.tables import Cell, Column, Table, decimal_mark
 
 Translate = Callable[[str], str]
 

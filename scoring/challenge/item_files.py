@@ -8,9 +8,9 @@ from scoring.challenge.headers import FILLER, RULE, header_lines, read_header
 from scoring.challenge.items import PARTIAL_MARK, FileKind, Item, ItemFile, Verdict, split_partial_mark
 from scoring.challenge.labels import join_labels, split_labels
 from scoring.challenge.wording import ITEM_TAG, VERDICT_START, note_fault, one_line, utterance_fault
+from scoring.formats.sheets import row_allowance
+from scoring.formats.text import LONGEST_LINE
 from scoring.notes import Notes, excerpt, translatable
-from scoring.reading import LONGEST_LINE
-from scoring.sheets import row_allowance
 
 _LABELS = re.compile(r"\[([^\[\]]*)\]\Z")
 _VERDICT = re.compile(r"<\s*RES\s*=\s*+([^\s>]*+)\s*+(?:ERR\s*=(.*))?>", re.IGNORECASE)

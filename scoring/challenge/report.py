@@ -10,9 +10,9 @@ from scoring.challenge.comparison import compare
 from scoring.challenge.exhibits import RATES_METHOD, VERSIONS_METHOD, Exhibit, Exhibits
 from scoring.challenge.items import UtteranceId
 from scoring.challenge.study import Study
-from scoring.documents import document, listing
 from scoring.notes import notes_as_data
-from scoring.tables import Column, Table, show
+from scoring.reports.html_page import document, listing
+from scoring.reports.tables import Column, Table, show
 
 _MOST_HEAT_LINES = 60
 

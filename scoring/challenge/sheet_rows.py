@@ -17,8 +17,8 @@ from scoring.challenge.wording import (
     text_fault,
     utterance_fault,
 )
+from scoring.formats.sheets import Grid, Sheet, as_grid
 from scoring.notes import Note, Notes, excerpt, refusal, translatable
-from scoring.sheets import Grid, Sheet, as_grid
 
 Value = TypeVar("Value")
 RecordT = TypeVar("RecordT", bound=Record)

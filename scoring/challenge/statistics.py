@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 
-from scoring.holm import corrected
+from scoring.significance.holm import corrected
 
 FEWEST_CHANGED = 6
 """With fewer, no outcome of the sign-flip test reaches 5%."""

@@ -11,11 +11,12 @@ from scoring.challenge.item_files import looks_like_item_file, parse_item_file
 from scoring.challenge.items import FileKind, ItemFile
 from scoring.challenge.records import InitialWording
 from scoring.challenge.wording import one_line, text_fault, unnumbered
+from scoring.formats.sheets import Grid, Sheet, name_columns, row_allowance, text_grid
+from scoring.formats.text import DETECT, read_lines
+from scoring.formats.workbooks import is_workbook, naming_unread_sheets, workbook_grid
+from scoring.formats.zips import MOST_FILES, unpack_all, unpacked_size
 from scoring.notes import MOST_NOTES, Allowance, Note, Notes, UnusableInputError, collecting, refusal, translatable
-from scoring.reading import DETECT, read_lines
-from scoring.sheets import Grid, Sheet, name_columns, row_allowance, text_grid
-from scoring.sources import LARGEST_FILE, MEBIBYTE, MOST_FILES, Source, unpack_all, unpacked_size
-from scoring.workbooks import is_workbook, naming_unread_sheets, workbook_grid
+from scoring.sources import LARGEST_FILE, MEBIBYTE, Source
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl")
 _PURPOSES = {FileKind.INITIAL: Purpose.INITIALS, FileKind.DERIVED: Purpose.DERIVED, FileKind.RESULT: Purpose.RESULTS}

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from scoring.contract import Metrics
 from scoring.harem.aligner import Alignment
 from scoring.harem.documents import Document
 from scoring.harem.evaluation import Evaluator
@@ -13,6 +12,7 @@ from scoring.harem.findings import Finding, Outcome, find
 from scoring.harem.summary import Sums, total
 from scoring.harem.taxonomy import Label
 from scoring.harem.veils import Values
+from scoring.kinds.contract import Metrics
 
 ABSENT, UNCLASSIFIED = "(absent)", "(unclassified)"
 """In a confusion matrix, beside the categories. No category's name can have brackets."""

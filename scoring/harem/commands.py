@@ -5,17 +5,17 @@ from collections import Counter
 from functools import cached_property
 from pathlib import Path
 
-from scoring import commands
-from scoring.contract import ReferenceFiles
+from scoring.cli import commands
+from scoring.cli.terminal import print_warnings
 from scoring.harem.checks import check_labels
 from scoring.harem.declaration import CONF
 from scoring.harem.documents import Collection
 from scoring.harem.kind import Reference, taxonomy_of, text_to_annotate
+from scoring.kinds.contract import ReferenceFiles
+from scoring.kinds.options import Options
 from scoring.notes import Notes, refusal, translatable
-from scoring.options import Options
-from scoring.report import Report, as_html
+from scoring.reports.report import Report, as_html
 from scoring.sources import Source
-from scoring.terminal import print_warnings
 
 RANKING = "ranking.html"
 

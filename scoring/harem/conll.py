@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cache
 
+from scoring.formats.text import check_line_lengths
 from scoring.harem.documents import PARAGRAPH, Collection, Mark, attributes_of, build_document
 from scoring.harem.labels import read_labels
 from scoring.harem.words import CUT
 from scoring.notes import Notes, excerpt, refusal, translatable
-from scoring.reading import check_line_lengths
 
 DOCUMENT_START = "-DOCSTART-"
 

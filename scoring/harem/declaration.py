@@ -1,11 +1,11 @@
 """What the HAREM kind is made of: its measures, its files and its options."""
 
-from scoring.contract import Measure, Metric, ReferenceRole
 from scoring.harem.classification import OFFICIAL_WEIGHTS
 from scoring.harem.masks import EVERYTHING
 from scoring.harem.scenarios import OFFICIAL
+from scoring.kinds.contract import Measure, Metric, ReferenceRole
+from scoring.kinds.options import Option, Scope
 from scoring.notes import translatable
-from scoring.options import Option, Scope
 
 F = Metric("f", translatable("F"))
 _RATES = (Metric("precision", translatable("Precision")), Metric("recall", translatable("Recall")), F)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from scoring.contract import Metrics
 from scoring.harem import alts, spurious
 from scoring.harem.aligner import Alignment
 from scoring.harem.alts import Alternative, Target
@@ -13,6 +12,7 @@ from scoring.harem.masks import Scenario
 from scoring.harem.spurious import Answers, Spurious
 from scoring.harem.summary import Sums, total
 from scoring.harem.veils import Values, Veil
+from scoring.kinds.contract import Metrics
 
 
 class Judgement(NamedTuple):

@@ -2,13 +2,14 @@
 
 import re
 
+from scoring.formats.text import DETECT, read_text
+from scoring.formats.zips import unpack
 from scoring.harem.documents import Collection, Room
 from scoring.harem.limits import check_entities
 from scoring.harem.markup import read_markup
 from scoring.harem.words import composed
 from scoring.notes import Notes, refusal, translatable
-from scoring.reading import DETECT, read_text
-from scoring.sources import Source, unpack
+from scoring.sources import Source
 
 _DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]+)""")
 _WESTERN = (b"iso-8859-1", b"iso8859-1", b"latin1", b"latin-1", b"windows-1252", b"cp1252")

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from scoring.contract import Kind, Metrics, ReferenceFiles, View
 from scoring.harem import checks
 from scoring.harem.aligner import align
 from scoring.harem.classification import read_weights
@@ -24,8 +23,9 @@ from scoring.harem.formats import read_collection
 from scoring.harem.masks import EVERYTHING, read_mask
 from scoring.harem.scenarios import read_scenarios, scenario_view
 from scoring.harem.taxonomy import Tree, read_taxonomy, second_harem
+from scoring.kinds.contract import Kind, Metrics, ReferenceFiles, View
+from scoring.kinds.options import ENCODING, Option, Options
 from scoring.notes import Note, Notes, translatable
-from scoring.options import ENCODING, Option, Options
 from scoring.sources import Source
 
 if TYPE_CHECKING:

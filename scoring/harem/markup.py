@@ -3,11 +3,11 @@
 from pyexpat import ErrorString, ExpatError, ParserCreate
 from typing import NoReturn
 
+from scoring.formats.xml import MOST_XML_DEPTH, TOO_DEEP, parse_xml
 from scoring.harem.documents import LEVELS, PARAGRAPH, Collection, Mark, Stretch, build_document
 from scoring.harem.limits import MOST_ALTERNATIVES
 from scoring.harem.words import CUT
 from scoring.notes import Notes, excerpt, refusal, translatable
-from scoring.reading import MOST_XML_DEPTH, TOO_DEEP, parse_xml
 
 _OWN_TAGS = ("DOC", "EM", "ALT", "OMITIDO")
 _CAPITALS = translatable("Write “%(name)s” in capitals.")

@@ -2,9 +2,9 @@
 
 import hashlib
 
-from scoring.contract import View
 from scoring.harem.masks import EVERYTHING, read_mask, write_mask
 from scoring.harem.taxonomy import Tree
+from scoring.kinds.contract import View
 from scoring.notes import excerpt, refusal, translatable
 
 ALL_OFFICIAL = "official"

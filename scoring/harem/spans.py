@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
+from scoring.formats.text import check_line_lengths
 from scoring.harem.documents import (
     LONGEST_DOCUMENT,
     PARAGRAPH,
@@ -18,7 +19,6 @@ from scoring.harem.labels import read_labels
 from scoring.harem.limits import MOST_ENTITIES_ON_A_WORD
 from scoring.harem.words import CUT, composed
 from scoring.notes import Notes, excerpt, translatable
-from scoring.reading import check_line_lengths
 
 _ID_KEYS = ("id", "docid", "doc_id", "document_id")
 _SPANS_KEYS = ("spans", "entities", "ents", "labels", "label")

@@ -1,7 +1,7 @@
 """harem.conf: the categories, their types, and the types' subtypes."""
 
+from scoring.formats.text import read_lines
 from scoring.notes import Allowance, Notes, excerpt, refusal, translatable
-from scoring.reading import read_lines
 from scoring.sources import Source
 
 Tree = dict[str, "Tree"]

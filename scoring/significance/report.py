@@ -5,14 +5,13 @@ from collections.abc import Mapping
 from itertools import combinations
 from typing import NamedTuple
 
-from scoring import holm
-from scoring.contract import Measure, View
-from scoring.report import Report, ranked
-from scoring.significance import LEVEL, RESAMPLES, Interval, resamples_for
+from scoring.kinds.contract import Measure, View
+from scoring.reports.report import Report, ranked
+from scoring.reports.tables import Cell, Column, Table
+from scoring.significance import LEVEL, RESAMPLES, Interval, holm, resamples_for
 from scoring.significance.bootstrap import difference_intervals, intervals
 from scoring.significance.items import ItemsByView
 from scoring.significance.randomisation import p_values
-from scoring.tables import Cell, Column, Table
 
 
 class Standing(NamedTuple):

@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
-from scoring import holm
-from scoring.contract import ReferenceFiles, View
+from scoring.kinds.contract import ReferenceFiles, View
+from scoring.kinds.options import Options
+from scoring.kinds.registry import AnyKind
 from scoring.notes import Notes
-from scoring.options import Options
-from scoring.registry import AnyKind
-from scoring.significance import RESAMPLES, Interval, resamples_for
+from scoring.significance import RESAMPLES, Interval, holm, resamples_for
 from scoring.sources import Source
 
 

@@ -1,8 +1,8 @@
 """`joute score terms`. The report on a single run also has its ranked measures and its recall by label."""
 
-from scoring import commands
-from scoring.report import Report
-from scoring.tables import Cell, Column, Table
+from scoring.cli import commands
+from scoring.reports.report import Report
+from scoring.reports.tables import Cell, Column, Table
 from scoring.terms.analysis.labels import recall_by_label
 from scoring.terms.analysis.ranked import ranked_measures
 from scoring.terms.references import Reference

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Set
 from typing import NamedTuple
 
-from scoring.contract import Metrics
+from scoring.kinds.contract import Metrics
 from scoring.rates import f_measure, rate
 from scoring.terms.runs import Run
 

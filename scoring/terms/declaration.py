@@ -1,9 +1,9 @@
 """Term extraction's metrics, measures, reference files and options."""
 
-from scoring.contract import Measure, Metric, ReferenceRole
+from scoring.formats.text import DETECT
+from scoring.kinds.contract import Measure, Metric, ReferenceRole
+from scoring.kinds.options import Option, Preset, Scope
 from scoring.notes import translatable
-from scoring.options import Option, Preset, Scope
-from scoring.reading import DETECT
 from scoring.terms.rules import EXACT, LOOSE, LOWERCASE
 
 CANDIDATES = Metric("candidates", translatable("Candidates"), is_rate=False)

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from copy import copy
 from typing import TYPE_CHECKING
 
-from scoring.contract import Kind, Metrics, ReferenceFiles, View
+from scoring.formats.workbooks import naming_unread_sheets
+from scoring.kinds.contract import Kind, Metrics, ReferenceFiles, View
+from scoring.kinds.options import ENCODING, Options
 from scoring.notes import Notes, translatable
-from scoring.options import ENCODING, Options
 from scoring.sources import Source
 from scoring.terms.counting import count
 from scoring.terms.declaration import (
@@ -27,7 +28,6 @@ from scoring.terms.reading.layouts import read_candidates
 from scoring.terms.references import Reference
 from scoring.terms.rules import LOWERCASE, RULES
 from scoring.terms.runs import Run
-from scoring.workbooks import naming_unread_sheets
 
 if TYPE_CHECKING:
     from scoring.significance.items import ItemsByView

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from scoring.contract import View
+from scoring.kinds.contract import View
 from scoring.notes import translatable
 from scoring.terms.rules import RULES, alphabetical, normalised, spellings
 

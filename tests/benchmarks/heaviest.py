@@ -3,13 +3,13 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from scoring.formats.sheets import MOST_ROWS
+from scoring.formats.workbook_parts import MOST_CELL_ELEMENTS
+from scoring.formats.xml import MOST_XML_TAGS
 from scoring.harem.documents import LONGEST_DOCUMENT, MOST_CUTS, MOST_ENTITIES, MOST_MARKED_CHARACTERS
-from scoring.reading import MOST_XML_TAGS
-from scoring.sheets import MOST_ROWS
 from scoring.sources import LARGEST_FILE
 from scoring.terms.reading.annotations import MOST_CHARACTERS, MOST_TERMS
 from scoring.terms.reading.layouts import MOST_CANDIDATES
-from scoring.workbook_parts import MOST_CELL_ELEMENTS
 from tests.benchmarks.harem import PEAK_BYTES, python
 from tests.benchmarks.timing import Peak
 from tests.support.item_files import header

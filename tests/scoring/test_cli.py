@@ -82,5 +82,5 @@ def test_wrong_call_has_status_2(run, line):
 
 def test_scoring_never_imports_django(run):
     imports = run("score terms --gold gold.txt good.txt", PYTHONPROFILEIMPORTTIME=1).stderr
-    assert "scoring.contract" in imports
+    assert "scoring.kinds.contract" in imports
     assert "django" not in imports

@@ -5,8 +5,8 @@ import zipfile
 import pytest
 
 from scoring import sources
+from scoring.formats.text import read_lines
 from scoring.notes import MOST_NOTES, MOST_NOTES_PER_CODE, Notes, UnusableInputError
-from scoring.reading import read_lines
 from scoring.sources import Source
 
 LINES = ["ruche", "gelée royale", "œuf d’abeille", "couvain operculé"]
@@ -118,5 +118,5 @@ def test_notes_of_many_files_are_cut_short_together():
 
 
 def test_line_limit(monkeypatch):
-    monkeypatch.setattr("scoring.reading.MOST_LINES", 3)
+    monkeypatch.setattr("scoring.formats.text.MOST_LINES", 3)
     assert problems(b"a\r" * 4) == [("too-many-lines", None)]

@@ -4,8 +4,8 @@ import math
 
 import pytest
 
-from scoring.ranking import rank
-from scoring.tables import Column, Table, undefuse
+from scoring.reports.ranking import rank
+from scoring.reports.tables import Column, Table, undefuse
 
 COLUMNS = [Column("Name"), Column("F1", is_number=True, is_rate=True)]
 

@@ -1,9 +1,9 @@
 """A whole kind of task in one package: guess a number. test_extension.py installs it as scoring/guess."""
 
-from scoring.contract import Kind, Measure, Metric, ReferenceRole, View
+from scoring.formats.text import read_lines
+from scoring.kinds.contract import Kind, Measure, Metric, ReferenceRole, View
+from scoring.kinds.options import Option, Scope
 from scoring.notes import refusal
-from scoring.options import Option, Scope
-from scoring.reading import read_lines
 
 DISTANCE = Metric("distance", "Distance", is_rate=False, higher_is_better=False)
 

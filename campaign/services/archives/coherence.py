@@ -11,9 +11,9 @@ from campaign import models
 from campaign.models import Board, Campaign, Job, State, Track
 from campaign.services.archives.tables import TABLE_OF
 from scoring.challenge.contents import Purpose
+from scoring.kinds.options import Option, Options, Value
+from scoring.kinds.registry import AnyKind, get_kind
 from scoring.notes import Notes, UnusableInputError, excerpt
-from scoring.options import Option, Options, Value
-from scoring.registry import AnyKind, get_kind
 from scoring.sources import LARGEST_FILE, MEBIBYTE
 
 LARGEST_REFERENCE = 3 * LARGEST_FILE

@@ -15,8 +15,8 @@ from django.utils.translation import gettext as _
 
 from campaign.models import Job
 from scoring.challenge.wording import text_fault
+from scoring.kinds.registry import PACKAGES
 from scoring.notes import Note, excerpt
-from scoring.registry import PACKAGES
 
 AnyField = models.Field[Any, Any]
 

@@ -15,8 +15,9 @@ from django.utils import timezone
 
 from campaign.models import Board, Phase, Track
 from campaign.services.archives.tables import FORMAT, TABLE_OF, VERSION
+from scoring.formats.zips import is_clutter
 from scoring.notes import excerpt, refusal, translatable
-from scoring.sources import MEBIBYTE, is_clutter
+from scoring.sources import MEBIBYTE
 
 MANIFEST = "manifest.json"
 CHECKSUMS = "checksums.sha256"

@@ -11,8 +11,8 @@ from campaign.models import Board, Track
 from campaign.models.audit import Difference, Form
 from campaign.models.campaigns import zone_label
 from campaign.services.audit.watched import LABELS
+from scoring.kinds.options import Scope
 from scoring.notes import translatable
-from scoring.options import Scope
 
 _TRUTH = {True: translatable("Yes"), False: translatable("No")}
 

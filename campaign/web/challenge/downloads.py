@@ -18,8 +18,8 @@ from scoring.challenge.item_files import write_item_file
 from scoring.challenge.items import FileKind, Header, Item, ItemFile, Person, Verdict
 from scoring.challenge.labels import join_labels
 from scoring.challenge.records import Reason
-from scoring.tables import Cell, Column, Table
-from scoring.workbooks import CONTENT_TYPE, as_workbook
+from scoring.formats.workbooks import CONTENT_TYPE, as_workbook
+from scoring.reports.tables import Cell, Column, Table
 
 _DESCRIPTION = "id, revision, initial text, text, labels"
 _CHOICES: dict[str, Sequence[str]] = {

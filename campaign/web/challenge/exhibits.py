@@ -17,8 +17,8 @@ from scoring.challenge.exhibits import (
     rate_legend,
     strictness,
 )
-from scoring.tables import Cell, Column, Table
-from scoring.workbooks import CONTENT_TYPE, as_workbook
+from scoring.formats.workbooks import CONTENT_TYPE, as_workbook
+from scoring.reports.tables import Cell, Column, Table
 
 
 def exhibit_download(exhibits: Sequence[Exhibit], name: str, extension: str) -> HttpResponse:

@@ -7,8 +7,8 @@ from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext
 
-from scoring.contract import ReferenceRole
-from scoring.options import Option, Options, Value
+from scoring.kinds.contract import ReferenceRole
+from scoring.kinds.options import Option, Options, Value
 from scoring.sources import LARGEST_FILE, Source
 
 

@@ -10,8 +10,8 @@ from campaign.models import SystemVersion, Team, Track, User
 from campaign.services.runs import LONGEST_PROMPT, Upload
 from campaign.web.forms.options import chosen_options, option_field_name, option_fields, source_of
 from campaign.web.forms.pasting import pasted_source, pasted_text_field, require_file_or_text
+from scoring.kinds.options import ENCODING, Scope
 from scoring.notes import Notes
-from scoring.options import ENCODING, Scope
 
 
 class RunForm(forms.Form):

@@ -7,8 +7,8 @@ from django.utils.translation import gettext_lazy as _
 from campaign.models import Track, TrackFile
 from campaign.web.forms.campaigns import MARKDOWN_HELP
 from campaign.web.forms.options import chosen_options, option_fields, reference_field_name, source_of
-from scoring.contract import ReferenceFiles
-from scoring.options import Scope
+from scoring.kinds.contract import ReferenceFiles
+from scoring.kinds.options import Scope
 
 _ABOUT = ["name", "description", "only_phase"]
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext, gettext_lazy
 from scoring.harem.analysis import ABSENT, UNCLASSIFIED, Analysis
 from scoring.harem.findings import Finding
 from scoring.harem.labels import write_labels
-from scoring.tables import Cell, Column, Table
+from scoring.reports.tables import Cell, Column, Table
 
 LIST_NAMES = {
     "boundaries": gettext_lazy("Boundary errors"),

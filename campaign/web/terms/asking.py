@@ -8,7 +8,7 @@ from campaign.queries.choices import chosen_by_name
 from campaign.queries.terms import reference_of
 from campaign.web.access import require
 from campaign.web.views.tracks import track_of
-from scoring.contract import Measure
+from scoring.kinds.contract import Measure
 from scoring.terms import KIND
 from scoring.terms.references import Reference
 

@@ -17,8 +17,8 @@ from campaign.queries.terms import reference_of
 from campaign.web.access import for_role, require
 from campaign.web.terms.asking import term_tracks
 from campaign.web.terms.calculator_texts import TEXTS
-from scoring.options import ENCODING
-from scoring.reading import DETECT
+from scoring.formats.text import DETECT
+from scoring.kinds.options import ENCODING
 from scoring.terms import KIND, SOURCE_METRICS
 from scoring.terms.declaration import COLUMN_SEPARATOR, FORMS_COLUMN, SCORE_COLUMN, SEPARATORS, VARIANT_SEPARATOR
 from scoring.terms.references import for_calculator

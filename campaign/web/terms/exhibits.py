@@ -7,8 +7,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
-from scoring.contract import Measure, Metric, View
-from scoring.tables import Cell, Column, Table
+from scoring.kinds.contract import Measure, Metric, View
+from scoring.reports.tables import Cell, Column, Table
 from scoring.terms import declaration as metrics
 from scoring.terms.analysis import errors
 from scoring.terms.analysis.agreement import Agreement, disputed_terms

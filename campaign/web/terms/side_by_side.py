@@ -14,7 +14,7 @@ from campaign.queries.terms import candidates_of, reference_of
 from campaign.web.access import for_team
 from campaign.web.pages import csv_download, page
 from campaign.web.terms.asking import asked_measure, term_track, term_tracks
-from scoring.tables import Cell, Column, Table
+from scoring.reports.tables import Cell, Column, Table
 from scoring.terms.analysis.comparison import compare
 
 _SIDES = ("first", "second")

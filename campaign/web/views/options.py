@@ -9,8 +9,8 @@ from campaign.permissions import Role, is_involved, may_change_tracks
 from campaign.web.access import for_role, require
 from campaign.web.forms.options import option_field_name, reference_field_name, source_of
 from campaign.web.views.tracks import track_of
+from scoring.kinds.registry import PACKAGES
 from scoring.notes import UnusableInputError
-from scoring.registry import PACKAGES
 
 
 @for_role(is_involved)

@@ -27,9 +27,9 @@ from campaign.web.access import for_role, for_team, require
 from campaign.web.analyses import ANALYSES
 from campaign.web.forms.runs import ExclusionForm
 from campaign.web.pages import download, json_download, outcome_as_message, page, refusal_as_message
-from scoring.contract import Metric, Metrics
-from scoring.registry import AnyKind
-from scoring.report import Report
+from scoring.kinds.contract import Metric, Metrics
+from scoring.kinds.registry import AnyKind
+from scoring.reports.report import Report
 
 _RUNS_PER_PAGE = 50
 

@@ -19,7 +19,7 @@ from campaign.services import tracks
 from campaign.web.access import for_role, require
 from campaign.web.forms.tracks import TrackFileForm, TrackForm
 from campaign.web.pages import bind, download, made_download, outcome_as_message, page, refusals_on
-from scoring.registry import PACKAGES, all_kinds
+from scoring.kinds.registry import PACKAGES, all_kinds
 
 
 def track_of(role: Role, track_slug: str) -> Track:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
-from scoring.contract import View
+from scoring.kinds.contract import View
 from scoring.terms.counting import Counts, found_by
 from scoring.terms.references import Reference
 from scoring.terms.runs import Run

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from scoring.contract import View
+from scoring.kinds.contract import View
 from scoring.terms.counting import found_by
 from scoring.terms.references import Reference
 from scoring.terms.rules import alphabetical, spellings

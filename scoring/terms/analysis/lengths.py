@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from scoring.contract import View
+from scoring.kinds.contract import View
 from scoring.rates import f_measure, rate
 from scoring.terms.counting import found_by
 from scoring.terms.references import Reference

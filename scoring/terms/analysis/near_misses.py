@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from scoring.contract import View
+from scoring.kinds.contract import View
 from scoring.notes import translatable
 from scoring.terms.analysis.errors import Errors, errors
 from scoring.terms.references import Reference

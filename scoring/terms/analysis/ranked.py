@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from scoring.contract import View
+from scoring.kinds.contract import View
 from scoring.rates import rate
 from scoring.terms.counting import found_by
 from scoring.terms.references import Reference

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePath
 
+from scoring.formats.text import check_line_lengths
+from scoring.kinds.options import Options
 from scoring.notes import Allowance, Note, Notes, collecting, excerpt, raise_any, refusal, translatable
-from scoring.options import Options
-from scoring.reading import check_line_lengths
 from scoring.sources import Source
 from scoring.terms.declaration import LABELS, MIN_VOTES, TERMOSTAT, TERMSUITE
 from scoring.terms.reading.content import read_content

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from scoring.formats.text import DETECT
+from scoring.kinds.options import Options
 from scoring.notes import Notes, excerpt, refusal, translatable
-from scoring.options import Options
-from scoring.reading import DETECT
 from scoring.terms.declaration import (
     COLUMN_SEPARATOR,
     FORMS_COLUMN,

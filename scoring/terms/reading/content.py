@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from scoring.formats.sheets import Converted, Grid
+from scoring.formats.text import DETECT, read_text
+from scoring.formats.workbooks import is_workbook, workbook_grid
+from scoring.formats.zips import unpack
 from scoring.notes import Notes, excerpt, translatable
-from scoring.reading import DETECT, read_text
-from scoring.sheets import Converted, Grid
-from scoring.sources import Source, unpack
+from scoring.sources import Source
 from scoring.terms.reading.lines import Line
-from scoring.workbooks import is_workbook, workbook_grid
 
 # TermoStat's own heading, in Latin-1. It settles the encoding, so there is no guess to warn of.
 _WESTERN_HEADING = "Spécificité".encode("latin-1")

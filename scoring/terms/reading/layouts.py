@@ -1,8 +1,8 @@
 """Recognises a run's layout, reads it, and gives it its threshold."""
 
+from scoring.formats.text import DETECT, check_line_lengths
+from scoring.kinds.options import ENCODING, Options
 from scoring.notes import Notes, refusal, translatable
-from scoring.options import ENCODING, Options
-from scoring.reading import DETECT, check_line_lengths
 from scoring.sources import Source
 from scoring.terms.declaration import CLEAN, DECORATION, LAYOUT, LIST, TABLE_OPTIONS, TBX, THRESHOLD
 from scoring.terms.reading.columns import Columns, choose_columns

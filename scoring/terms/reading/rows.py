@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from scoring.formats.sheets import quoted_rows
 from scoring.notes import Notes, UnusableInputError, excerpt, translatable
-from scoring.sheets import quoted_rows
 from scoring.terms.reading.columns import Columns
 from scoring.terms.reading.content import Content, cell_text
 from scoring.terms.reading.headings import top_rows

@@ -2,8 +2,8 @@
 
 import re
 
+from scoring.kinds.options import Options
 from scoring.notes import Notes, excerpt, refusal, translatable
-from scoring.options import Options
 from scoring.terms.declaration import CLEAN, DECORATION, SEPARATORS, TABLE, TERMOSTAT, TERMSUITE, VARIANT_SEPARATOR
 from scoring.terms.reading.columns import Columns
 from scoring.terms.reading.content import Content

@@ -3,8 +3,8 @@
 from pyexpat import ErrorString, ExpatError, ParserCreate
 from typing import NoReturn
 
+from scoring.formats.xml import MOST_XML_DEPTH, TOO_DEEP, parse_xml
 from scoring.notes import Notes, excerpt, refusal, translatable
-from scoring.reading import MOST_XML_DEPTH, TOO_DEEP, parse_xml
 from scoring.terms.reading.content import Content
 from scoring.terms.reading.lines import LONGEST_TERM
 from scoring.terms.runs import FORM_BREAK, Run

@@ -13,8 +13,8 @@ from campaign.queries import memory
 from campaign.queries.rankings import Place, Ranking
 from campaign.queries.runs import official_ids
 from campaign.queries.selections import Runs, Selection
-from scoring.contract import Measure, Metric
-from scoring.ranking import best_first, rank
+from scoring.kinds.contract import Measure, Metric
+from scoring.reports.ranking import best_first, rank
 from tests.support import boards, make
 
 GAIN, LOSS = Metric("gain", "Gain"), Metric("loss", "Loss", higher_is_better=False)

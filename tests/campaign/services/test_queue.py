@@ -13,7 +13,7 @@ import scoring.terms
 from campaign.config import celery
 from campaign.models import Job, Score
 from campaign.services import jobs, runs, worker
-from scoring import isolation
+from scoring import subprocesses
 from scoring.notes import UnusableInputError
 from tests.support import make
 from tests.support.processes import wait_until
@@ -74,7 +74,7 @@ def test_dead_workers_job_is_taken_back_only_when_its_lease_ends(work, cast):
 
 
 def test_worker_that_lost_its_lease_commits_nothing(cast, monkeypatch):
-    run, run_apart = make.run(cast.team, "ruche"), isolation.run_apart
+    run, run_apart = make.run(cast.team, "ruche"), subprocesses.run_apart
 
     def overtaken(*arguments):
         expire_leases()
@@ -82,7 +82,7 @@ def test_worker_that_lost_its_lease_commits_nothing(cast, monkeypatch):
         jobs.claim()
         return run_apart(*arguments)
 
-    monkeypatch.setattr(isolation, "run_apart", overtaken)
+    monkeypatch.setattr(subprocesses, "run_apart", overtaken)
     worker.run_next_job(Event())
     assert not Score.objects.exists()
     assert (job_of(run).state, job_of(run).attempts) == (Job.State.RUNNING, 1)
@@ -118,7 +118,7 @@ def test_job_that_is_always_taken_back_ends_at_last(cast, monkeypatch):
         jobs.take_back_expired()
         raise jobs.LeaseLostError
 
-    monkeypatch.setattr(isolation, "run_apart", overtaken)
+    monkeypatch.setattr(subprocesses, "run_apart", overtaken)
     Job.objects.update(queued_at=timezone.now() - timedelta(days=1))
     for _ in range(jobs.MOST_ATTEMPTS):
         worker.run_next_job(Event())

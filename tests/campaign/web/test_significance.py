@@ -11,9 +11,9 @@ from django.utils import timezone
 
 from campaign.models import ItemCounts, Job, PairComparison, Phase, RankingComparison, Recheck, Track
 from campaign.services import jobs, phases, rechecks, significance, standings, teams, tracks, worker
-from scoring import isolation
-from scoring.isolation import run_apart
+from scoring import subprocesses
 from scoring.significance import tasks
+from scoring.subprocesses import run_apart
 from tests.support import make
 from tests.support.processes import joute
 from tests.support.ranked_lists import GOLD, LISTS, terms
@@ -25,7 +25,7 @@ COMPARE = f"{BOARD}compare/"
 @pytest.fixture
 def runs(cast, monkeypatch):
     """Scored, and not yet counted. Jobs run in this process, which is much faster."""
-    monkeypatch.setattr(isolation, "run_apart", lambda task, limits, on_tick: task())
+    monkeypatch.setattr(subprocesses, "run_apart", lambda task, limits, on_tick: task())
     tracks.save_track(cast.track, make.reference(GOLD))
     cast.third = make.team(cast.campaign, make.user("third"), "THI")
     entrants = (cast.team, cast.rivals, cast.third)
@@ -71,7 +71,7 @@ def test_board_pair_and_downloads_have_the_command_lines_figures(runs, cast, cli
     url, pair = address(cast, runs["close"], runs["best"]), expected["pairs"][0]
     assert client.get(url, headers={"HX-Request": "true"}).status_code == 204
     assert "are being compared" in client.get(url).text
-    monkeypatch.setattr(isolation, "run_apart", run_apart)
+    monkeypatch.setattr(subprocesses, "run_apart", run_apart)
     make.drain_queue()
     response = client.get(url)
     assert response.context["estimate"][1:] == ((-pair["high"], -pair["low"]), pair["p"])
@@ -207,7 +207,7 @@ def test_statistics_give_way_to_an_upload_at_no_cost(runs, cast, monkeypatch):
         on_tick()
         return task()
 
-    monkeypatch.setattr(isolation, "run_apart", upload_meanwhile)
+    monkeypatch.setattr(subprocesses, "run_apart", upload_meanwhile)
     worker.run_next_job(Event())
     assert set(Job.objects.filter(gives_way=True).values_list("state", "attempts")) == {(Job.State.QUEUED, 0)}
     assert jobs.claim().evaluation.submission.number == 2

@@ -14,10 +14,10 @@ from scoring.challenge.items import UtteranceId, Verdict
 from scoring.challenge.records import Decision, Judgement, Reason
 from scoring.challenge.uploads import read_upload
 from scoring.challenge.wording import one_line, text_fault
+from scoring.formats.workbooks import as_workbook
 from scoring.notes import UnusableInputError
+from scoring.reports.tables import Column, Table
 from scoring.sources import Source
-from scoring.tables import Column, Table
-from scoring.workbooks import as_workbook
 from tests.support.item_files import item_file
 
 FIRST, TENTH = UtteranceId("RIV", 1, 1), UtteranceId("RIV", 1, 10)

@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from scoring.entrants import named
+from scoring.cli.run_names import named
 from scoring.harem import KIND
-from scoring.report import Report
+from scoring.reports.report import Report
 from scoring.sources import Source
 from tests.support.harem import collection, problems
 from tests.support.needs import ROOT, SHARED, needs_shared

@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from scoring import holm
 from scoring.rates import f_measure, rate
-from scoring.significance import LEVEL, pairs_among, resamples_for
+from scoring.significance import LEVEL, holm, pairs_among, resamples_for
 from scoring.significance.bootstrap import difference_intervals, intervals
 from scoring.significance.items import Items, Links, f_of
 from scoring.significance.randomisation import p_values

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
+from scoring.formats.workbook_parts import MOST_OTHER_ELEMENTS
+from scoring.formats.workbooks import workbook_grid
 from scoring.notes import Notes, UnusableInputError
 from scoring.sources import Source
-from scoring.workbook_parts import MOST_OTHER_ELEMENTS
-from scoring.workbooks import workbook_grid
 from tests.scoring.terms.samples import HEADINGS, places, reference_of, refusal, run_of, termostat
 from tests.support.readers import workbook_parts, zipped
 

@@ -11,7 +11,7 @@ from campaign.web.forms.options import source_of
 from campaign.web.forms.pasting import pasted_source, pasted_text_field, require_file_or_text
 from campaign.web.forms.tracks import ManyFilesField
 from scoring.challenge.contents import Purpose
-from scoring.options import ENCODING
+from scoring.kinds.options import ENCODING
 from scoring.sources import LARGEST_FILE, MEBIBYTE, Source
 
 

@@ -29,8 +29,8 @@ from campaign.web.challenge.lens_tags import lens_query
 from campaign.web.pages import bind, page, refusals_on, text_download
 from scoring.challenge.charts import rate_chart
 from scoring.challenge.exhibits import UNLABELLED, rate_legend
-from scoring.documents import document
-from scoring.tables import Column, Table, decimal_mark
+from scoring.reports.html_page import document
+from scoring.reports.tables import Column, Table, decimal_mark
 
 LABELS_A_PAGE = 300  # each may post two fields, and Django takes a thousand
 

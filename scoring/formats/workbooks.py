@@ -7,11 +7,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from scoring.formats.sheets import Converted, Grid, GridRow, as_grid
+from scoring.formats.text import LONGEST_LINE, TOO_LONG
 from scoring.notes import Allowance, Notes, UnusableInputError, excerpt, refusal, translatable
-from scoring.reading import LONGEST_LINE, TOO_LONG
-from scoring.sheets import Converted, Grid, GridRow, as_grid
+from scoring.reports.tables import Table
 from scoring.sources import LARGEST_FILE, Source
-from scoring.tables import Table
 
 CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 MOST_PLACES = 20_000_000
@@ -106,7 +106,7 @@ def _first_grid(source: Source) -> tuple[Grid, list[str]]:
     """With the titles of the later sheets that hold something."""
     from openpyxl import load_workbook
 
-    from scoring.workbook_parts import measured_copy
+    from scoring.formats.workbook_parts import measured_copy
 
     try:
         copy = measured_copy(source)

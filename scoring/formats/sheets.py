@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from scoring.notes import Allowance, Notes, excerpt, refusal, translatable
-from scoring.tables import undefuse
+from scoring.reports.tables import undefuse
 
 _SEPARATORS = {
     "\t": translatable("Read as a table with tabs between its columns."),

@@ -3,25 +3,16 @@
 import codecs
 import re
 import sys
-from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-from scoring.notes import Allowance, Notes, excerpt, refusal, translatable
-from scoring.sources import MEBIBYTE, Source, unpack
-
-if TYPE_CHECKING:
-    from pyexpat import XMLParserType
+from scoring.formats.zips import unpack
+from scoring.notes import Notes, excerpt, refusal, translatable
+from scoring.sources import Source
 
 MOST_LINES = 2_000_000
 LONGEST_LINE = 100_000
 LONGEST_WIDE_TEXT = 16_000_000
 """One character past U+FFFF makes Python keep every character of a text in four bytes."""
-MOST_XML_DEPTH = 100
-MOST_XML_TAGS = 4_000_000
-LONGEST_XML_TAG = MEBIBYTE
-MOST_DECLARED_ATTRIBUTES = 200
 TOO_LONG = translatable("This line has more than the limit of %(limit)s characters. Check the file’s format.")
-TOO_DEEP = translatable("Elements are nested deeper than the limit of %(limit)s. Check that each is closed.")
 DETECT = "auto"
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -76,26 +67,6 @@ def check_line_lengths(lines: list[str], file: str, longest: int = LONGEST_LINE)
     if max(map(len, lines), default=0) > longest:
         number = next(number for number, line in enumerate(lines, 1) if len(line) > longest)
         raise refusal("long-line", TOO_LONG, file, number, limit=longest)
-
-
-def parse_xml(parser: "XMLParserType", data: bytes, file: str, check: Callable[[], None] = lambda: None) -> None:
-    """Feeds the parser within the limits that hold for any XML, and calls `check` now and then. Raises ExpatError."""
-    if len(data) > MOST_XML_TAGS and data.count(b"<") > MOST_XML_TAGS:
-        template = translatable("The XML has more than the limit of %(limit)s tags.")
-        raise refusal("limit", template, file, limit=MOST_XML_TAGS)
-    # Each declared attribute costs time at every tag of its element.
-    template = translatable("The XML declares more than the limit of %(limit)s attributes. Remove its DOCTYPE.")
-    declarations = Allowance(MOST_DECLARED_ATTRIBUTES, template, file)
-    parser.AttlistDeclHandler = lambda *declaration: declarations.spend(1)
-    # An unfinished tag stays in the parser, which then builds all its attributes at once.
-    step = LONGEST_XML_TAG // 8
-    for start in range(0, len(data), step):
-        if start - parser.CurrentByteIndex > LONGEST_XML_TAG:
-            template = translatable("A tag or a comment is longer than the limit of %(limit)s MiB. Is it closed?")
-            raise refusal("limit", template, file, parser.CurrentLineNumber, limit=LONGEST_XML_TAG // MEBIBYTE)
-        parser.Parse(data[start : start + step], False)
-        check()
-    parser.Parse(b"", True)
 
 
 def read_text(source: Source, notes: Notes, encoding: str, *, is_western_expected: bool = False) -> tuple[str, str]:

@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from importlib import import_module
 from typing import NoReturn
 
+from scoring.kinds.registry import PACKAGES, all_kinds, get_kind
 from scoring.notes import UnusableInputError
-from scoring.registry import PACKAGES, all_kinds, get_kind
 
 CHALLENGE = "challenge"
 
@@ -24,7 +24,7 @@ def check(words: list[str]) -> NoReturn:
 
 
 def compare(words: list[str]) -> NoReturn:
-    _run("compare", words, [kind.name for kind in all_kinds() if kind.resampling_help], "scoring.significance.commands")
+    _run("compare", words, [kind.name for kind in all_kinds() if kind.resampling_help], "scoring.cli.compare")
 
 
 def text(words: list[str]) -> NoReturn:

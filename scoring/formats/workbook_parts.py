@@ -5,9 +5,10 @@ from pyexpat import ExpatError, ParserCreate
 from typing import NoReturn
 from zipfile import ZipFile
 
+from scoring.formats.xml import MOST_XML_DEPTH, TOO_DEEP, parse_xml
+from scoring.formats.zips import parts_of
 from scoring.notes import Allowance, refusal, translatable
-from scoring.reading import MOST_XML_DEPTH, TOO_DEEP, parse_xml
-from scoring.sources import MEBIBYTE, Source, parts_of
+from scoring.sources import MEBIBYTE, Source
 
 MOST_CELL_ELEMENTS = 1_500_000
 MOST_OTHER_ELEMENTS = 200_000

@@ -4,14 +4,14 @@ import argparse
 import sys
 from collections.abc import Callable
 
-from scoring import commands
-from scoring.entrants import run_paths
-from scoring.options import Options
-from scoring.registry import AnyKind
+from scoring.cli import commands
+from scoring.cli.run_names import run_paths
+from scoring.cli.terminal import print_warnings
+from scoring.kinds.options import Options
+from scoring.kinds.registry import AnyKind
 from scoring.significance import LEVEL, RESAMPLES, SEED, pairs_among, resamples_for
 from scoring.significance.items import ItemsByView
 from scoring.significance.report import FORMATS, compare
-from scoring.terminal import print_warnings
 
 _MOST_RESAMPLES = 1_000_000
 _LARGEST_SEED = 2**32 - 1

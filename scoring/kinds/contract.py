@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
+from scoring.kinds.options import Option, Options, Preset, Scope, Value
 from scoring.notes import Note, Notes, UnusableInputError, translatable
-from scoring.options import Option, Options, Preset, Scope, Value
 from scoring.sources import Source
 
 if TYPE_CHECKING:
@@ -106,7 +106,7 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
     view_noun = translatable("Reference")
     handouts: Mapping[str, str] = {}
     """The forms in which handout() gives participants the text to work on: each extension with its label."""
-    commands = "scoring.commands"
+    commands = "scoring.cli.commands"
     """The module whose `Commands` serve `joute score` and its like."""
     resampling_help = ""
     """What count_items() takes as items, and what variation that leaves out. A kind without it has no intervals."""

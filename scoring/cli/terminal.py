@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from scoring.kinds.options import Option
 from scoring.notes import Note
-from scoring.options import Option
 
 _WARNINGS_SHOWN_PER_CODE = 10
 

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple
 
-from scoring.contract import Metric
+from scoring.kinds.contract import Metric
 from scoring.notes import translatable
 
 Cell = str | float | None

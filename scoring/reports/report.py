@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from scoring.contract import Measure, Metric, Metrics, View
+from scoring.kinds.contract import Measure, Metric, Metrics, View
+from scoring.kinds.registry import AnyKind
 from scoring.notes import Note, notes_as_data
-from scoring.ranking import rank
-from scoring.registry import AnyKind
-from scoring.tables import Cell, Column, Table
+from scoring.reports.ranking import rank
+from scoring.reports.tables import Cell, Column, Table
 
 
 class Report(NamedTuple):
@@ -62,7 +62,7 @@ def as_text(reports: list[Report]) -> str:
 
 
 def as_html(reports: list[Report]) -> str:
-    from scoring.documents import document, listing
+    from scoring.reports.html_page import document, listing
 
     kind = reports[0].kind
     warnings = dict.fromkeys(str(warning) for report in reports for warning in report.warnings)

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any, cast
 
-from scoring.contract import Kind
+from scoring.kinds.contract import Kind
 
 AnyKind = Kind[Any, Any]
 

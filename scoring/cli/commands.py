@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from scoring.contract import ReferenceFiles
-from scoring.entrants import anonymous, named, run_paths
+from scoring.cli.run_names import anonymous, named, run_paths
+from scoring.cli.terminal import add_options, flags, print_warnings
+from scoring.kinds.contract import ReferenceFiles
+from scoring.kinds.options import Options, Scope
+from scoring.kinds.registry import AnyKind
 from scoring.notes import Note, Notes, collecting, raise_any
-from scoring.options import Options, Scope
-from scoring.registry import AnyKind
-from scoring.report import FORMATS, Report
+from scoring.reports.report import FORMATS, Report
 from scoring.sources import Source
-from scoring.terminal import add_options, flags, print_warnings
 
 
 class Commands:

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
+from scoring.formats.text import read_lines
+from scoring.formats.zips import is_clutter
 from scoring.notes import Notes, excerpt, refusal, translatable
-from scoring.reading import read_lines
-from scoring.report import Report, ranked
-from scoring.sources import Source, is_clutter
+from scoring.reports.report import Report, ranked
+from scoring.sources import Source
 
 # Or the headings “run, name” would name a file run.xml.
 _HEADINGS = ("name", "nom", "nome", "team", "équipe", "equipa", "equipe", "participant", "participante")

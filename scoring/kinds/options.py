@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
+from scoring.formats.text import DETECT, ENCODINGS
 from scoring.notes import translatable
-from scoring.reading import DETECT, ENCODINGS
 
 Value = str | int | float | bool | None
 Options = Mapping[str, Value]

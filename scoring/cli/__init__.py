@@ -1,0 +1,1 @@
+"""The commands that need no site: `joute score`, `check`, `compare` and `text`."""

@@ -1,0 +1,1 @@
+"""What a kind of task declares, and how kinds are found."""
