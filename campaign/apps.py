@@ -5,8 +5,8 @@ class CampaignConfig(AppConfig):
     name = "campaign"
 
     def ready(self) -> None:
-        from campaign.services import rechecks
-        from campaign.services.audit import watching
+        from campaign.services.audit import signals
+        from campaign.services.runs import rechecks
 
-        watching.start()
+        signals.start()
         rechecks.start()

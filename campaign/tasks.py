@@ -3,7 +3,7 @@ from threading import Event, Lock
 from celery.signals import worker_shutting_down
 
 from campaign.config.celery import WORK_TASK, app
-from campaign.services import worker
+from campaign.services.jobs import worker
 
 stop = Event()
 _one_at_a_time = Lock()

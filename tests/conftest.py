@@ -9,7 +9,7 @@ from django.utils import translation
 from hypothesis import settings as hypothesis_settings
 
 from campaign.models import Job, Track
-from campaign.services import teams
+from campaign.services.campaigns import teams
 from tests.support import challenges, make
 from tests.support.processes import wait_until
 from tests.support.site import celery_worker

@@ -42,7 +42,7 @@ ROWS = {
     "entities on": ["scoring.harem.limits.MOST_ENTITIES_ON_A_WORD"],
     "words in": ["scoring.harem.limits.MOST_WORDS_IN_AN_ENTITY"],
     "names in": ["scoring.harem.taxonomy.MOST_NAMES"],
-    "scenarios": ["scoring.harem.scenarios.MOST_SCENARIOS", "campaign.services.boards.MOST_VIEWS"],
+    "scenarios": ["scoring.harem.scenarios.MOST_SCENARIOS", "campaign.services.runs.boards.MOST_VIEWS"],
     "an utterance": ["scoring.challenge.wording.LONGEST_TEXT"],
     "labels": ["scoring.challenge.wording.MOST_LABELS", "scoring.challenge.wording.LONGEST_LABEL"],
     "an output": ["scoring.challenge.sheet_rows.LONGEST_OUTPUT"],
@@ -51,8 +51,8 @@ ROWS = {
     "all the files of an upload": ["scoring.sources.MOST_FILES", "scoring.sources.LARGEST_FILE"],
     "a line of records": [f"campaign.services.archives.zips.{n}" for n in ("LONGEST_LINE", "MOST_VALUES_IN_A_LINE")],
     "a text in": ["campaign.services.archives.columns.LONGEST_TEXT"],
-    "all the files of a board": ["campaign.services.archives.coherence.LARGEST_REFERENCE"],
-    "attempts": ["campaign.services.jobs.MOST_ATTEMPTS"],
+    "all the files of a board": ["campaign.services.archives.validation.LARGEST_REFERENCE"],
+    "attempts": ["campaign.services.jobs.queue.MOST_ATTEMPTS"],
 }
 
 

@@ -7,14 +7,13 @@ from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from campaign.api.shapes import Input, Number
+from campaign.api.schemas import Input, Number
 from campaign.config.http_server import RECEIVED_AT
 from campaign.models import Campaign, Entry, Submission, Team, Track
 from campaign.permissions import Role, may_follow_challenge, may_see_team
-from campaign.queries.runs import runs_visible_to
+from campaign.queries.lookups import require, track_of, user_of
+from campaign.queries.runs.scores import runs_visible_to
 from campaign.services.challenge.acting import Actor
-from campaign.web.access import require, user_of
-from campaign.web.views.tracks import track_of
 
 CAMPAIGN = "/campaigns/{slug:campaign}"
 TRACK = CAMPAIGN + "/tracks/{slug:track}"

@@ -3,13 +3,13 @@ from ninja import File, Path, Router, UploadedFile
 
 from campaign.api.access import TRACK, TrackPath
 from campaign.api.runs import Reading
-from campaign.api.shapes import FILE_REPLY
+from campaign.api.schemas import FILE_REPLY
+from campaign.exports.downloads import download
+from campaign.forms.options import source_of
 from campaign.models import Annotator, Track
 from campaign.permissions import may_annotate
-from campaign.queries.annotators import lists_of
-from campaign.services import annotators
-from campaign.web.forms.options import source_of
-from campaign.web.pages import download
+from campaign.queries.campaigns.annotators import lists_of
+from campaign.services.campaigns import annotators
 
 router = Router(tags=["Annotators"])
 

@@ -8,11 +8,11 @@ from pydantic import AliasChoices, Field
 
 from campaign import models
 from campaign.api.access import CAMPAIGN, CampaignPath
-from campaign.api.gate import unauthenticated
-from campaign.api.shapes import Output, Page, Paging
+from campaign.api.auth import unauthenticated
+from campaign.api.schemas import Output, Page, Paging
 from campaign.models.campaigns import end_of
 from campaign.permissions import Role, may_see_campaign
-from campaign.queries.campaigns import campaigns_of, public_campaigns
+from campaign.queries.campaigns.listings import campaigns_of, public_campaigns
 
 router = Router(tags=["Campaigns"])
 

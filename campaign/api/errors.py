@@ -12,9 +12,9 @@ from ninja import NinjaAPI
 from ninja.errors import HttpError
 from ninja.errors import ValidationError as ParameterError
 
-from campaign.api.shapes import Output, Remark
+from campaign.api.schemas import Output, Remark
 from campaign.services.challenge.acting import RefusedError
-from campaign.services.rows import NotStoredError
+from campaign.services.storage import NotStoredError
 from scoring.notes import UnusableInputError
 
 _USUAL = {

@@ -6,9 +6,9 @@ from django.http import HttpRequest
 from ninja import Path, Query, Router
 
 from campaign.api.access import RUN, RunPath
-from campaign.api.shapes import Figures, Output, Page, Paging
+from campaign.api.schemas import Figures, Output, Page, Paging
 from campaign.queries import harem
-from campaign.web.analyses import analysed_view
+from campaign.queries.runs.scores import analysed_view
 from scoring.harem import KIND
 from scoring.harem.analysis import LISTS, Analysis, DocumentResult
 from scoring.harem.findings import Finding

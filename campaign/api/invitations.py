@@ -11,15 +11,15 @@ from pydantic import Field
 from campaign import models
 from campaign.api.access import TEAM, TeamPath
 from campaign.api.campaigns import Campaign
-from campaign.api.editing import filled
 from campaign.api.errors import invalid
-from campaign.api.shapes import Input, Number, Output, Page, Paging
+from campaign.api.model_forms import filled
+from campaign.api.schemas import Input, Number, Output, Page, Paging
 from campaign.api.teams import NewTeam
+from campaign.forms.annotators import AnnotatorForm
+from campaign.forms.teams import InvitationForm, TeamForm
 from campaign.permissions import Role, may_invite, may_see_team
-from campaign.services import invitations
-from campaign.web.access import user_of
-from campaign.web.forms.annotators import AnnotatorForm
-from campaign.web.forms.teams import InvitationForm, TeamForm
+from campaign.queries.lookups import user_of
+from campaign.services.campaigns import invitations
 
 router = Router(tags=["Invitations"])
 

@@ -7,14 +7,14 @@ from django.utils.translation import gettext
 from ninja import Path, Query, Router
 
 from campaign.api.access import TRACK, TrackPath
-from campaign.api.shapes import Figures, Input, Number, Output, Page, Paging
+from campaign.api.schemas import Figures, Input, Number, Output, Page, Paging
 from campaign.permissions import may_see_results
-from campaign.queries import leaderboards, selections
-from campaign.queries.rankings import Ranking
-from campaign.queries.runs import visible_views
-from campaign.queries.selections import Selection
-from campaign.services.comparisons import asked_pair, outcome_of, ranked_places
-from campaign.web.access import require
+from campaign.queries.leaderboards import entries, selections
+from campaign.queries.leaderboards.rankings import Ranking
+from campaign.queries.leaderboards.selections import Selection
+from campaign.queries.lookups import require
+from campaign.queries.runs.scores import visible_views
+from campaign.services.runs.comparisons import asked_pair, outcome_of, ranked_places
 
 router = Router(tags=["Leaderboards"])
 
@@ -67,7 +67,7 @@ class RankedRun(Output):
     """It names the run in a comparison."""
 
     @classmethod
-    def of(cls, row: leaderboards.Row, selection: Selection) -> Self:
+    def of(cls, row: entries.Row, selection: Selection) -> Self:
         who, (low, high) = row.entrant, row.interval or (None, None)
         return cls(
             rank=row.place.rank,
@@ -137,7 +137,7 @@ def get_leaderboard(request: HttpRequest, at: Path[TrackPath], asked: Query[Lead
     selection = selections.select(role, track, dict(asked), timezone.now())
     page = asked.of_batch(
         Ranking(selection),
-        lambda shown: [RankedRun.of(row, selection) for row in leaderboards.rows(role, selection, shown)],
+        lambda shown: [RankedRun.of(row, selection) for row in entries.rows(role, selection, shown)],
     )
     return Leaderboard(
         **dict(page),

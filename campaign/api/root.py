@@ -11,9 +11,9 @@ from ninja.openapi.schema import REF_TEMPLATE, OpenAPISchema
 from ninja.operation import Operation
 
 from campaign.api import annotators, campaigns, harem, invitations, leaderboards, runs, systems, teams, terms, tracks
+from campaign.api.auth import PersonalToken, TextParser
 from campaign.api.challenge import analyses, desk, entries, initials, results, reviews, syntheses, test_sets, uploads
 from campaign.api.errors import Error, handle_errors
-from campaign.api.gate import PersonalToken, TextParser
 
 _DESCRIPTION = """\
 All that a participant does on this site. Public campaigns can be read with no token. For the rest, make a token under

@@ -13,14 +13,14 @@ from pydantic import Field, Json, WithJsonSchema
 from campaign import models
 from campaign.api.access import CAMPAIGN, RUN, TRACK, CampaignPath, RunPath, TrackPath, arrival_of
 from campaign.api.errors import invalid, require_valid
-from campaign.api.shapes import FILE_REPLY, Figures, Input, Number, Output, Page, Paging, Remark
+from campaign.api.schemas import FILE_REPLY, Figures, Input, Number, Output, Page, Paging, Remark
+from campaign.exports.downloads import download
+from campaign.forms.options import chosen_options, option_field_name, option_fields, source_of
 from campaign.permissions import Role, has_team, may_choose_official, may_see_runs
-from campaign.queries.admission import admission
-from campaign.queries.runs import headlines, metrics_by_view, official_ids, runs_visible_to
-from campaign.services import runs, standings
-from campaign.web.access import require, user_of
-from campaign.web.forms.options import chosen_options, option_field_name, option_fields, source_of
-from campaign.web.pages import download
+from campaign.queries.lookups import require, user_of
+from campaign.queries.runs.admission import admission
+from campaign.queries.runs.scores import headlines, metrics_by_view, official_ids, runs_visible_to
+from campaign.services.runs import standings, submissions
 from scoring.kinds.options import Options, Scope, Value
 from scoring.notes import Notes
 
@@ -137,14 +137,14 @@ class NewRun(RunOptions):
     phase_id: Number | None = None
     """If it has closed, the run is refused. Without it, the run counts in whichever phase is open."""
     comment: str = Field(default="", max_length=200)
-    prompt: str = Field(default="", max_length=runs.LONGEST_PROMPT)
+    prompt: str = Field(default="", max_length=submissions.LONGEST_PROMPT)
 
 
 @router.post(TRACK + "/check", response=Reading)
 def check_run(request: HttpRequest, at: Path[TrackPath], file: File[UploadedFile], given: Form[RunOptions]) -> Reading:
     """How a file would be read. It stores nothing, and uses no quota."""
     _role, track = at.fetch(request, has_team)
-    return Reading.of(runs.check(_upload(request, track, models.SystemVersion(), file, given)))
+    return Reading.of(submissions.check(_upload(request, track, models.SystemVersion(), file, given)))
 
 
 @router.post(TRACK + "/runs", response={200: Run, 201: Run})
@@ -163,8 +163,8 @@ def upload_run(request: HttpRequest, at: Path[TrackPath], file: File[UploadedFil
         received_at=arrival,
     )
     try:
-        return Status(201, Run.of(runs.submit(upload), role))
-    except runs.RepeatedUploadError as repeated:
+        return Status(201, Run.of(submissions.submit(upload), role))
+    except submissions.RepeatedUploadError as repeated:
         return Status(200, Run.of(repeated.earlier, role))
 
 
@@ -208,8 +208,8 @@ def _choose(request: HttpRequest, at: RunPath, *, is_chosen: bool) -> Run:
 
 def _upload(
     request: HttpRequest, track: models.Track, version: models.SystemVersion, file: UploadedFile, given: RunOptions
-) -> runs.Upload:
-    return runs.Upload(track, version, user_of(request), source_of(file), _options(track, given.options))
+) -> submissions.Upload:
+    return submissions.Upload(track, version, user_of(request), source_of(file), _options(track, given.options))
 
 
 def _options(track: models.Track, given: Options) -> Options:

@@ -6,11 +6,12 @@ from ninja import Path, Router
 
 from campaign import models
 from campaign.api.access import TEAM, TeamPath
-from campaign.api.editing import edit, filled
-from campaign.api.shapes import Input, Number, Output
+from campaign.api.model_forms import edit, filled
+from campaign.api.schemas import Input, Number, Output
+from campaign.forms.teams import NewSystemForm, SystemForm, VersionForm
 from campaign.permissions import may_change_team
-from campaign.services import rows, teams
-from campaign.web.forms.teams import NewSystemForm, SystemForm, VersionForm
+from campaign.services import db
+from campaign.services.campaigns import teams
 
 router = Router(tags=["Systems"])
 
@@ -92,7 +93,7 @@ def delete_system(request: HttpRequest, at: Path[SystemPath]) -> None:
 @router.post(_SYSTEM + "/versions", response={201: Version})
 def add_version(request: HttpRequest, at: Path[SystemPath], body: NewVersion) -> models.SystemVersion:
     version = filled(VersionForm, models.SystemVersion(system=at.fetch_system(request)), body).instance
-    rows.save(version)
+    db.save(version)
     return version
 
 

@@ -9,14 +9,14 @@ from ninja import Path, Query, Router
 from campaign import models
 from campaign.api.access import CAMPAIGN, TEAM, CampaignPath, TeamPath
 from campaign.api.campaigns import Person
-from campaign.api.editing import edit, filled
-from campaign.api.shapes import Input, Number, Output, Page, Paging
+from campaign.api.model_forms import edit, filled
+from campaign.api.schemas import Input, Number, Output, Page, Paging
 from campaign.api.systems import System, SystemSummary
+from campaign.forms.teams import TeamForm
 from campaign.permissions import may_change_team, may_register, may_see_campaign, may_see_results, may_see_team
-from campaign.queries.campaigns import teams_of_insiders
-from campaign.services import teams
-from campaign.web.access import user_of
-from campaign.web.forms.teams import TeamForm
+from campaign.queries.campaigns.participants import teams_of_insiders
+from campaign.queries.lookups import user_of
+from campaign.services.campaigns import teams
 
 router = Router(tags=["Teams"])
 

@@ -7,10 +7,10 @@ from django.shortcuts import get_object_or_404
 from ninja import Path, Query, Router
 
 from campaign.api.access import RUN, TRACK, RunPath, TrackPath
-from campaign.api.shapes import Figures, Input, Number, Output, Page, Paging
+from campaign.api.schemas import Figures, Input, Number, Output, Page, Paging
 from campaign.permissions import may_see_results
+from campaign.queries.runs.scores import analysed_view
 from campaign.queries.terms import candidates_of, reference_of
-from campaign.web.analyses import analysed_view
 from campaign.web.terms.asking import asked_measure, readable_reference
 from scoring.kinds.contract import View
 from scoring.terms import KIND

@@ -8,12 +8,12 @@ from ninja import Path, Query, Router
 
 from campaign import models
 from campaign.api.access import CAMPAIGN, TRACK, CampaignPath, TrackPath
-from campaign.api.shapes import FILE_REPLY, Number, Output, Page, Paging
+from campaign.api.schemas import FILE_REPLY, Number, Output, Page, Paging
+from campaign.exports.downloads import download
+from campaign.exports.handouts import handout_download
 from campaign.permissions import Role, may_download_files, may_see_reference, may_see_results
-from campaign.queries.admission import admission
-from campaign.web.access import require
-from campaign.web.pages import download
-from campaign.web.views.tracks import handout_download
+from campaign.queries.lookups import require
+from campaign.queries.runs.admission import admission
 from scoring.kinds import contract, options
 
 router = Router(tags=["Tracks"])

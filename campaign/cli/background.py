@@ -11,8 +11,9 @@ from django.db import close_old_connections
 from django.utils import timezone
 
 from campaign.models import Heartbeat
-from campaign.queries.health import DATABASE_OUTAGES
-from campaign.services import digests, heartbeats, outbox, reminders, worker
+from campaign.queries.jobs.health import DATABASE_OUTAGES
+from campaign.services.jobs import heartbeats, worker
+from campaign.services.notifications import digests, outbox, reminders
 
 _BUILT_IN_WORKERS = 2
 _POLL_SECONDS = 0.25

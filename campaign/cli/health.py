@@ -15,7 +15,7 @@ def main(words: list[str]) -> int:
 
     from django.db import Error
 
-    from campaign.services.heartbeats import beating_here
+    from campaign.services.jobs.heartbeats import beating_here
 
     try:
         alive = list(beating_here(arguments.duty))

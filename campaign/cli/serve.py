@@ -71,7 +71,7 @@ def _listen(host: str, port: int) -> Any:
 
 
 def _prepare_storage() -> None:
-    from campaign.services.boards import follow_scorer_versions
+    from campaign.services.runs.boards import follow_scorer_versions
 
     try:
         call_command("migrate", verbosity=0, interactive=False)
@@ -90,7 +90,7 @@ def _load_demo() -> list[str]:
 
 
 def _invite_administrator(address: str) -> list[str]:
-    from campaign.services.accounts import setup_path
+    from campaign.services.accounts.users import setup_path
 
     path = setup_path()
     return ["Create the first administrator with this one-time link:", f"  {address}{path}"] if path else []

@@ -4,8 +4,8 @@ from django.db import transaction
 
 from campaign.demo import challenge, harem, terms
 from campaign.models import Campaign, User
-from campaign.services.accounts import create_trusted_account
-from campaign.services.authorship import on_behalf_of
+from campaign.services.accounts.users import create_trusted_account
+from campaign.services.audit.authorship import on_behalf_of
 
 PASSWORD = "joute-demo"
 ACCOUNTS = {role: f"{role}@example.org" for role in ("administrator", "organiser", "participant", "newcomer")}

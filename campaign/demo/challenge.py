@@ -16,8 +16,9 @@ from campaign.models import Basis, Campaign, DerivedUtterance, Entry, State, Sys
 from campaign.models.syntheses import OVERALL
 from campaign.queries.challenge.seals import seal_of
 from campaign.queries.challenge.utterances import sent_for
-from campaign.services import campaigns, rows, teams
-from campaign.services.authorship import on_behalf_of
+from campaign.services import db
+from campaign.services.audit.authorship import on_behalf_of
+from campaign.services.campaigns import lifecycle, teams
 from campaign.services.challenge import drafting, initials, judging, reviewing, sending, synthesis
 from campaign.services.challenge.acting import Actor
 from campaign.services.challenge.synthesis import Edit
@@ -92,14 +93,14 @@ def _campaign(organiser: User) -> Campaign:
         summary="Four teams try to break each other’s systems. An invented campaign, to try Joute with.",
         description=_text("description.md"),
     )
-    campaigns.create_campaign(campaign, organiser)
+    lifecycle.create_campaign(campaign, organiser)
     challenge, today = campaign.challenge, timezone.now().replace(hour=11, minute=59, second=0, microsecond=0)
     challenge.initial_target, challenge.derived_target = 8, len(_PLAN)
     challenge.initials_due = today + timedelta(days=1)
     challenge.writing_deadline = today + timedelta(days=365)
     challenge.validation_deadline = today + timedelta(days=379)
-    rows.save(challenge)
-    campaigns.open_campaign(campaign)
+    db.save(challenge)
+    lifecycle.open_campaign(campaign)
     return campaign
 
 
@@ -113,7 +114,7 @@ def _player(campaign: Campaign, code: str, recipe: dict[str, Any], participant: 
         entry = teams.declare_system(system, "1").system.entry
         entry.domain, entry.constraints = recipe["domain"], recipe.get("constraints", "")
         entry.encoding = recipe.get("encoding", entry.encoding)
-        rows.save(entry)
+        db.save(entry)
     player = Player(recipe, member, entry)
     initials.write(
         entry, [InitialWording(None, rewrites.plain(each)) for each in recipe["utterances"]], player.acting(20)
@@ -205,7 +206,7 @@ def _synthesise(campaign: Campaign, authors: list[Player]) -> None:
     synthesis.set_classes(challenge, [Edit(label_key(label), label, "", name) for label, name in _CLASSES.items()])
     synthesis.conclude(challenge, Edit(OVERALL, "", "", _text("conclusions.md").strip()))
     challenge.teams_see_results_at = challenge.public_sees_results_at = timezone.now()
-    rows.save(challenge, ["teams_see_results_at", "public_sees_results_at"])
+    db.save(challenge, ["teams_see_results_at", "public_sees_results_at"])
     for author in authors:
         failures = author.entry.system.versions.earliest("pk").results.filter(verdict=Verdict.WRONG).order_by("pk")
         example = next(each.utterance for each in failures if "correction" in author.phenomena[each.utterance.full_id])

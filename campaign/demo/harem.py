@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from campaign.demo import shared_task
 from campaign.models import Campaign, System, Team, Track, User, When
-from campaign.services import campaigns, runs, teams, tracks
+from campaign.services.campaigns import lifecycle, teams, tracks
+from campaign.services.runs import submissions
 from scoring.sources import Source
 
 SLUG = "demo-harem"
@@ -55,7 +56,7 @@ def load(organiser: User, participant: User) -> None:
     track.description = "Mark each entity with its category and, where you can, its type and subtype."
     gold, collection = _text("gold.xml"), _collection()
     tracks.save_track(track, {"gold": [_source("gold", gold)], "collection": [_source("collection", collection)]})
-    campaigns.open_campaign(campaign)
+    lifecycle.open_campaign(campaign)
 
     # The run that adds a scenario comes first, so that no other is scored twice.
     for (name, code, laboratory), recipes in reversed(TEAMS.items()):
@@ -68,7 +69,7 @@ def load(organiser: User, participant: User) -> None:
                 _source(recipe.name.lower(), _run(recipe, collection)),
                 {"system_scenario": recipe.scenario},
             )
-            runs.submit(runs.Upload(Track.objects.get(pk=track.pk), version, member, source, options))
+            submissions.submit(submissions.Upload(Track.objects.get(pk=track.pk), version, member, source, options))
 
 
 def _collection() -> str:

@@ -6,12 +6,12 @@ from importlib.resources import files
 from django.utils import timezone
 
 from campaign.models import Campaign, Phase, User, When
-from campaign.services import campaigns, phases
+from campaign.services.campaigns import lifecycle, phases
 
 
 def start(campaign: Campaign, organiser: User, errors_shown: When = When.NEVER) -> None:
     """A draft, with one phase that stays open for a year."""
-    campaigns.create_campaign(campaign, organiser)
+    lifecycle.create_campaign(campaign, organiser)
     today = timezone.now().replace(hour=11, minute=59, second=0, microsecond=0)
     phase = Phase(campaign=campaign, name="Evaluation", quota=20, errors_shown=errors_shown)
     phase.opens_at, phase.deadline = today - timedelta(days=7, minutes=-1), today + timedelta(days=365)

@@ -7,7 +7,8 @@ from django.core.files.base import ContentFile
 
 from campaign.demo import shared_task
 from campaign.models import Campaign, System, Team, Track, TrackFile, User
-from campaign.services import campaigns, runs, teams, tracks
+from campaign.services.campaigns import lifecycle, teams, tracks
+from campaign.services.runs import submissions
 from scoring.kinds.registry import get_kind
 from scoring.sources import Source
 
@@ -33,7 +34,7 @@ def load(organiser: User, participant: User) -> None:
     )
     shared_task.start(campaign, organiser)
     tracks_by_language = {language: _track(campaign, language) for language in LANGUAGES}
-    campaigns.open_campaign(campaign)
+    lifecycle.open_campaign(campaign)
 
     for (name, code), (threshold, prompt) in TEAMS.items():
         member = participant if code == "LINDEN" else shared_task.member(code)
@@ -42,8 +43,10 @@ def load(organiser: User, participant: User) -> None:
         termostat = teams.declare_system(System(team=team, name="TermoStat", approach="Patterns and specificity."), "1")
         agent = teams.declare_system(System(team=team, name="Agent", approach="A prompted language model."), "1")
         for language, track in tracks_by_language.items():
-            runs.submit(runs.Upload(track, termostat, member, _termostat_table(language), {"threshold": threshold}))
-            runs.submit(runs.Upload(track, agent, member, _agents_list(language, code), prompt=prompt))
+            submissions.submit(
+                submissions.Upload(track, termostat, member, _termostat_table(language), {"threshold": threshold})
+            )
+            submissions.submit(submissions.Upload(track, agent, member, _agents_list(language, code), prompt=prompt))
     teams.register_team(Team(campaign=campaign, name="Team Thyme", code="THYME"), shared_task.member("THYME"))
 
 

@@ -1,7 +1,7 @@
 from campaign.models.accounts import User
-from campaign.models.acts import Basis
 from campaign.models.annotators import Annotator
 from campaign.models.audit import AuditEntry
+from campaign.models.authored import Basis
 from campaign.models.campaigns import Campaign
 from campaign.models.challenges import Challenge, Entry
 from campaign.models.heartbeats import Heartbeat

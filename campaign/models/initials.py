@@ -1,6 +1,6 @@
 from django.db import models
 
-from campaign.models.acts import Act
+from campaign.models.authored import Act
 from campaign.models.challenges import Entry
 
 

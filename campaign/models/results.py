@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import pgettext_lazy
 
-from campaign.models.acts import Act
+from campaign.models.authored import Act
 from campaign.models.teams import SystemVersion
 from campaign.models.utterances import DerivedUtterance, Revision
 from scoring.challenge.items import Verdict

@@ -3,7 +3,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from campaign.models.acts import Act
+from campaign.models.authored import Act
 from campaign.models.challenges import Entry
 from campaign.models.initials import InitialUtterance
 from campaign.models.teams import Team

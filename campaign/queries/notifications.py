@@ -12,7 +12,7 @@ from campaign import permissions
 from campaign.models import Campaign, Challenge, Entry, Notification, Phase, State, User, When
 from campaign.models.campaigns import end_of
 from campaign.permissions import Role
-from campaign.queries.runs import failed_runs
+from campaign.queries.runs.scores import failed_runs
 
 Kind = Notification.Kind
 

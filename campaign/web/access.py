@@ -8,8 +8,9 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
-from campaign.models import Campaign, Team, User
+from campaign.models import Campaign, Team
 from campaign.permissions import Role, is_involved, may_see_campaign
+from campaign.queries.lookups import require
 from campaign.web.pages import is_from_script
 
 View = Callable[..., HttpResponseBase]
@@ -47,17 +48,6 @@ def for_team(may: Callable[[Role, Team], bool]) -> Callable[[View], View]:
         return guarded
 
     return decorate
-
-
-def require(is_allowed: bool) -> None:
-    if not is_allowed:
-        raise Http404
-
-
-def user_of(request: HttpRequest) -> User:
-    if not isinstance(request.user, User):
-        raise Http404
-    return request.user
 
 
 def _to_log_in(request: HttpRequest) -> HttpResponseBase:

@@ -12,7 +12,8 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from campaign.models import User
-from campaign.services import accounts, outbox
+from campaign.services.accounts import users
+from campaign.services.notifications import outbox
 
 _SELF_EVIDENT = {"account/messages/logged_in.txt", "account/messages/logged_out.txt"}
 
@@ -27,7 +28,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def login(self, request: HttpRequest, user: User) -> None:
         super().login(request, user)
-        accounts.remember_language(user, get_language() or "")
+        users.remember_language(user, get_language() or "")
 
     def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
         if User.objects.filter(email=email_address.email).exclude(pk=email_address.user_id).exists():

@@ -2,7 +2,7 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponseBase
 
-from campaign.services.authorship import on_behalf_of
+from campaign.services.audit.authorship import on_behalf_of
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 

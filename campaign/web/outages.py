@@ -10,7 +10,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.views.defaults import server_error
 
 from campaign.models.files import UnreadableUploadError
-from campaign.queries.health import DATABASE_OUTAGES
+from campaign.queries.jobs.health import DATABASE_OUTAGES
 
 _RETRY_SECONDS = 10
 

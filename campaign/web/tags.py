@@ -15,11 +15,11 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext
 
 from campaign import permissions
+from campaign.forms.options import reference_field_name
 from campaign.models import Challenge, Phase, Track
 from campaign.models.campaigns import end_of, zone_label
-from campaign.queries.admission import admission
-from campaign.queries.annotators import annotated_tracks
-from campaign.web.forms.options import reference_field_name
+from campaign.queries.campaigns.annotators import annotated_tracks
+from campaign.queries.runs.admission import admission
 from campaign.web.markdown import render_markdown
 from scoring.kinds.contract import Measure, Metric, Metrics
 from scoring.notes import Note

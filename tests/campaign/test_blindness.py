@@ -12,7 +12,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaign.models import Phase, Submission, Track
-from campaign.services import campaigns, phases, reminders, tracks, worker
+from campaign.services.campaigns import lifecycle, phases, tracks
+from campaign.services.jobs import worker
+from campaign.services.notifications import reminders
 from tests.campaign.challenge.test_access import CHALLENGE_ROUTES
 from tests.support import make
 from tests.support.access import routes
@@ -63,7 +65,7 @@ def play(gold):
     make.phase(campaign, days=(-7, 1), official_runs=1, **BLIND)
     make.track(campaign, "Terms", lists=["terme a"])
     make.harem_track(campaign, gold["harem"], "Harem", public=TEXT, scenario="*\nLOCAL")
-    campaigns.open_campaign(campaign)
+    lifecycle.open_campaign(campaign)
     for team in (make.team(campaign, member, "OWN"), make.team(campaign, make.user("rival"), "RIV")):
         for track in campaign.tracks.all():
             make.run(team, RUNS[track.kind_name], track=track)

@@ -13,9 +13,10 @@ from django.urls import reverse
 
 from campaign.config import storage
 from campaign.models import Job, TrackFile
-from campaign.services import tracks, worker
 from campaign.services.backups.restoring import restore
 from campaign.services.backups.saving import back_up
+from campaign.services.campaigns import tracks
+from campaign.services.jobs import worker
 from tests.support import backups, make
 from tests.support.api import Caller
 from tests.support.processes import free_port

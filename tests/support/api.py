@@ -11,7 +11,7 @@ from django.test import Client
 
 from campaign.api.root import api
 from campaign.models import Token
-from campaign.services import tokens
+from campaign.services.accounts import tokens
 
 
 class Operation(NamedTuple):

@@ -8,15 +8,16 @@ from datetime import timedelta
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
+from campaign.exports.archives import write_archive
 from campaign.models import Phase, Track, TrackFile, When
 from campaign.queries.challenge.seals import seal_of
-from campaign.services import campaigns, phases, runs, standings, tracks
 from campaign.services.archives.importing import import_campaign
 from campaign.services.archives.zips import Limits
+from campaign.services.campaigns import lifecycle, phases, tracks
 from campaign.services.challenge import drafting, initials, judging, synthesis
 from campaign.services.challenge.acting import Actor
 from campaign.services.challenge.synthesis import Edit
-from campaign.web.archives import write_archive
+from campaign.services.runs import standings, submissions
 from scoring.challenge.records import InitialWording
 from scoring.sources import Source
 from tests.support import challenges, make
@@ -69,7 +70,7 @@ def play_shared_task(cast):
     """A blind phase with both kinds, a corrected reference and every standing of a run, then its release."""
     campaign, phase = cast.campaign, cast.phase
     campaign.organisers.add(cast.rival)
-    campaigns.remove_organiser(campaign, cast.rival)
+    lifecycle.remove_organiser(campaign, cast.rival)
     make.annotator(campaign, cast.stranger, "ZZ")
     tracks.add_file(TrackFile(track=cast.track, description="The text."), ContentFile(b"Une ruche.\n", "Été 1/2.txt"))
     Phase.objects.update(official_runs=1, names_shown=When.NEVER, ranking_shown=When.ON_RELEASE)
@@ -79,7 +80,9 @@ def play_shared_task(cast):
     tracks.save_track(Track.objects.get(pk=cast.track.pk), make.reference("ruche\nmiel\ncire\n"))
     baseline = standings.baseline_version(campaign, "Frequent words")
     track = Track.objects.get(pk=cast.track.pk)
-    runs.submit(runs.Upload(track, baseline, cast.organiser, Source("words.txt", b"cire\n"), intended_phase=phase))
+    submissions.submit(
+        submissions.Upload(track, baseline, cast.organiser, Source("words.txt", b"cire\n"), intended_phase=phase)
+    )
     entities = make.harem_track(campaign, "[Braga/LOCAL] e [Ana/PESSOA]")
     make.run(cast.rivals, collection("[Braga/LOCAL] e Ana").data.decode(), track=entities)
     make.drain_queue()

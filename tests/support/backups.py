@@ -13,8 +13,9 @@ from django.core.management import call_command
 
 from campaign.models import Invitation, Mail, TestSetVersion, Token
 from campaign.models.files import StoredFile
-from campaign.services import accounts, tokens, worker
+from campaign.services.accounts import tokens, users
 from campaign.services.backups.saving import back_up
+from campaign.services.jobs import worker
 from tests.support import archives, challenges, make
 from tests.support.needs import ROOT
 
@@ -30,7 +31,7 @@ def fill_site():
     teams = {"team": make.team(campaign, duel.owner, "OWN"), "rivals": make.team(campaign, duel.rival, "RIV")}
     parts = {"campaign": campaign, "track": campaign.tracks.get(), "phase": campaign.phases.get(), **teams}
     archives.play_shared_task(SimpleNamespace(**vars(duel) | parts))
-    administrator = accounts.create_trusted_account("root@example.org", "Root", make.PASSWORD, is_administrator=True)
+    administrator = users.create_trusted_account("root@example.org", "Root", make.PASSWORD, is_administrator=True)
     tokens.issue(Token(user=administrator, name="Script"))
     invitation = Invitation.objects.create(campaign=campaign, purpose="organise", invited_by=duel.organiser)
     body = "Two\r\nlines, a \u2028 and a 🐝."

@@ -7,7 +7,8 @@ from django.utils import timezone
 
 from campaign.models import Basis, Campaign, Challenge, Import, System, Team
 from campaign.queries.challenge.seals import seal_of
-from campaign.services import campaigns, rows, teams
+from campaign.services import db
+from campaign.services.campaigns import lifecycle, teams
 from campaign.services.challenge import imports, initials, judging, reviewing, sending
 from campaign.services.challenge.acting import Actor
 from scoring.challenge.records import Decision, DerivedWording, InitialWording, Judgement, Reason
@@ -19,8 +20,8 @@ def campaign(organiser, slug="duel"):
     made = make.draft(organiser, slug, method=Campaign.Method.CHALLENGE)
     made.challenge.writing_deadline = timezone.now() + timedelta(days=7)
     made.challenge.validation_deadline = timezone.now() + timedelta(days=14)
-    rows.save(made.challenge)
-    campaigns.open_campaign(made)
+    db.save(made.challenge)
+    lifecycle.open_campaign(made)
     return made
 
 

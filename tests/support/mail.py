@@ -8,7 +8,7 @@ from threading import Event, Thread
 
 from django.utils import timezone
 
-from campaign.services import digests, outbox
+from campaign.services.notifications import digests, outbox
 
 
 def send_all_mail(after=timedelta(days=1)):

@@ -6,7 +6,9 @@ from threading import Event
 from django.utils import timezone
 
 from campaign.models import Annotator, Campaign, Invitation, Phase, Submission, System, SystemVersion, Team, Track, User
-from campaign.services import annotators, campaigns, phases, runs, teams, tracks, worker
+from campaign.services.campaigns import annotators, lifecycle, phases, teams, tracks
+from campaign.services.jobs import worker
+from campaign.services.runs import submissions
 from scoring.sources import Source
 from tests.support.harem import collection
 
@@ -20,7 +22,7 @@ def user(name, **fields):
 
 def draft(organiser, slug="bees", **fields):
     made = Campaign(name=slug.capitalize(), slug=slug, **{"description": "About bees.", **fields})
-    campaigns.create_campaign(made, organiser)
+    lifecycle.create_campaign(made, organiser)
     return made
 
 
@@ -57,7 +59,7 @@ def campaign(organiser, slug="bees", **fields):
     made = draft(organiser, slug, **fields)
     phase(made)
     track(made)
-    campaigns.open_campaign(made)
+    lifecycle.open_campaign(made)
     return made
 
 
@@ -87,7 +89,9 @@ def invitation(campaign, purpose, **fields):
 def run(team, text, track=None, version=None, **fields):
     track = Track.objects.get(pk=track.pk) if track else team.campaign.tracks.first()
     version = version or SystemVersion.objects.filter(system__team=team).first()
-    return runs.submit(runs.Upload(track, version, team.members.first(), Source("run.txt", text.encode()), **fields))
+    return submissions.submit(
+        submissions.Upload(track, version, team.members.first(), Source("run.txt", text.encode()), **fields)
+    )
 
 
 def scored_run(team, text, **fields):

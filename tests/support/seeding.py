@@ -15,7 +15,8 @@ def seed(kind, team_count, quota, reference):
     from django.core.management import call_command
 
     from campaign.models import SystemVersion, Token, Track
-    from campaign.services import campaigns, tokens, tracks
+    from campaign.services.accounts import tokens
+    from campaign.services.campaigns import lifecycle, tracks
     from scoring.sources import Source
     from tests.support import make
 
@@ -24,7 +25,7 @@ def seed(kind, team_count, quota, reference):
     campaign = make.draft(make.user("organiser"), "night", is_public=True)
     make.phase(campaign, quota=quota)
     tracks.save_track(Track(campaign=campaign, name="Main", kind_name=kind), {"gold": [Source("gold", reference)]})
-    campaigns.open_campaign(campaign)
+    lifecycle.open_campaign(campaign)
     for number in range(team_count):
         member = make.user(f"member{number}")
         team = make.team(campaign, member, f"T{number}")

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Path, Query, Router
 
 from campaign.api.access import CHALLENGE, ENTRY, CampaignPath, EntryPath
-from campaign.api.shapes import Figures, Input, Number, Output, Page, Paging
+from campaign.api.schemas import Figures, Input, Number, Output, Page, Paging
 from campaign.permissions import may_see_all_analyses, may_see_analysis, may_see_dashboard
 from campaign.queries.challenge.behind import Found, Selection, with_utterances
 from campaign.queries.challenge.cases import Lens, main_versions

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Self
 
-from campaign.api.shapes import Input, Output, Remark
+from campaign.api.schemas import Input, Output, Remark
 from campaign.models.changes import Change as RecordedChange
 
 MOST_AT_ONCE = 1000

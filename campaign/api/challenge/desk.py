@@ -10,7 +10,7 @@ from ninja import Path, Query, Router, Status
 from campaign.api.access import ENTRY, EntryPath, actor_of
 from campaign.api.challenge.changes import Changes, Seal
 from campaign.api.challenge.test_sets import Utterance
-from campaign.api.shapes import FILE_REPLY, Input, Line, Number, Output, Page, Paging, Remark
+from campaign.api.schemas import FILE_REPLY, Input, Line, Number, Output, Page, Paging, Remark
 from campaign.models import DerivedUtterance, Entry, Team
 from campaign.permissions import Role, may_challenge, may_see_desk
 from campaign.queries.challenge.desk import Desk, line_doubts

@@ -7,8 +7,8 @@ from ninja import Path, Query, Router
 
 from campaign import models
 from campaign.api.access import CHALLENGE, ENTRY, CampaignPath, EntryPath
-from campaign.api.editing import edit
-from campaign.api.shapes import Input, Output, Page, Paging
+from campaign.api.model_forms import edit
+from campaign.api.schemas import Input, Output, Page, Paging
 from campaign.api.systems import SystemSummary
 from campaign.api.teams import TeamName
 from campaign.models.campaigns import end_of

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from campaign.api.access import ENTRY, EntryPath, actor_of
 from campaign.api.challenge.changes import MOST_AT_ONCE, Changes, Seal
-from campaign.api.shapes import FILE_REPLY, Input, Line, Number, Output, Page, Paging
+from campaign.api.schemas import FILE_REPLY, Input, Line, Number, Output, Page, Paging
 from campaign.models import InitialUtterance
 from campaign.permissions import is_designer, may_design, may_see_entry
 from campaign.queries.challenge.seals import seal_of

@@ -9,7 +9,7 @@ from pydantic import Field
 from campaign.api.access import ENTRY, EntryPath, actor_of
 from campaign.api.challenge.changes import MOST_AT_ONCE, Changes
 from campaign.api.challenge.test_sets import Result, Utterance, UtteranceQuery, named_utterances
-from campaign.api.shapes import FILE_REPLY, Input, Line, Number, Output, Page
+from campaign.api.schemas import FILE_REPLY, Input, Line, Number, Output, Page
 from campaign.models import DerivedUtterance, Entry, State, SystemVersion
 from campaign.permissions import Role, may_design, may_see_reviews
 from campaign.queries.challenge.results import results_for, with_verdict

@@ -7,7 +7,7 @@ from pydantic import Field
 from campaign.api.access import ENTRY, EntryPath, actor_of
 from campaign.api.challenge.changes import MOST_AT_ONCE, Changes
 from campaign.api.challenge.test_sets import named_utterances
-from campaign.api.shapes import FILE_REPLY, Input, Line, Number
+from campaign.api.schemas import FILE_REPLY, Input, Line, Number
 from campaign.models import DerivedUtterance, State
 from campaign.permissions import may_design, may_see_reviews
 from campaign.queries.challenge.utterances import sent_for

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from campaign.api.access import ENTRY, EntryPath, actor_of
 from campaign.api.challenge.changes import MOST_AT_ONCE, Seal
-from campaign.api.shapes import Input, Line, Output
+from campaign.api.schemas import Input, Line, Output
 from campaign.models import Entry
 from campaign.permissions import Role, is_designer, may_design, may_read_synthesis, may_see_dashboard
 from campaign.queries.challenge.seals import seal_of

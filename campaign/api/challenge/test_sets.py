@@ -13,7 +13,7 @@ from ninja import Path, Query, Router
 from campaign import models
 from campaign.api.access import ENTRY, EntryPath
 from campaign.api.errors import invalid
-from campaign.api.shapes import FILE_REPLY, Number, Output, Page, Paging
+from campaign.api.schemas import FILE_REPLY, Number, Output, Page, Paging
 from campaign.permissions import Role, may_see_entry, may_see_reviews, may_see_test_set
 from campaign.queries.challenge import utterances
 from campaign.web.challenge import downloads

@@ -12,11 +12,11 @@ from ninja import File, Form, Path, Query, Router, Status, UploadedFile
 from campaign.api.access import CHALLENGE, ENTRY, CampaignPath, EntryPath, arrival_of
 from campaign.api.challenge.changes import Change
 from campaign.api.errors import require_valid
-from campaign.api.shapes import Input, Number, Output, Page, Paging, Remark
+from campaign.api.schemas import Input, Number, Output, Page, Paging, Remark
 from campaign.models import Import, changes
 from campaign.permissions import may_follow_challenge, may_see_import, may_upload
+from campaign.queries.lookups import require
 from campaign.services.challenge import imports
-from campaign.web.access import require
 from campaign.web.challenge.forms.uploads import ImportForm
 from scoring.sources import Source
 

@@ -6,9 +6,9 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 
+from campaign.exports.archives import write_archive
 from campaign.models import Campaign
 from campaign.services.audit import log
-from campaign.web.archives import write_archive
 
 
 class Command(BaseCommand):

@@ -5,9 +5,9 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 
+from campaign.forms.archives import ImportForm
 from campaign.models import User
 from campaign.services.archives.importing import import_campaign
-from campaign.web.forms.archives import ImportForm
 from scoring.notes import UnusableInputError
 
 

@@ -21,7 +21,7 @@ from campaign.services.archives import privacy
 from campaign.services.archives.table import Table
 from campaign.services.archives.tables import FORMAT, TABLE_OF, VERSION, tables_for
 from campaign.services.archives.zips import MANIFEST, Writer
-from campaign.services.snapshots import snapshot
+from campaign.services.db import snapshot
 
 TextFiles = Callable[[Campaign], Iterable[tuple[str, str]]]
 

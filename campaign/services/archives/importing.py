@@ -14,15 +14,17 @@ from django.utils.translation import gettext as _
 
 from campaign.models import Campaign, Job, Submission, User
 from campaign.models.files import random_path
-from campaign.services import boards, jobs, rows
-from campaign.services.archives.coherence import Fault, first_fault
+from campaign.services import db, storage
 from campaign.services.archives.columns import Column, read_count
-from campaign.services.archives.shapes import check_names
+from campaign.services.archives.json_columns import check_names
 from campaign.services.archives.table import Table
 from campaign.services.archives.tables import CAMPAIGN, TABLE_OF, tables_for
+from campaign.services.archives.validation import Fault, first_fault
 from campaign.services.archives.zips import Limits, Reader
 from campaign.services.audit import log
-from campaign.services.slugs import free_slug
+from campaign.services.campaigns.slugs import free_slug
+from campaign.services.jobs import queue
+from campaign.services.runs import boards
 from scoring.notes import refusal, translatable
 
 _CAUSE = "%(cause)s"
@@ -43,10 +45,10 @@ def import_campaign(file: IO[bytes], name: str, organiser: User, slug: str, limi
             campaign.former_organisers.add(*campaign.organisers.all())
             campaign.organisers.set([organiser])
     except BaseException:
-        rows.remove_files(loader.stored_names.values())
+        storage.remove_files(loader.stored_names.values())
         raise
     boards.follow_scorer_versions()
-    jobs.wake_a_worker()
+    queue.wake_a_worker()
     return campaign
 
 
@@ -74,12 +76,12 @@ class _Loader:
     def store_files(self) -> None:
         """Before the transaction, which on SQLite makes everyone else wait."""
         for path in sorted(self._unused_files):
-            with self._archive.opened(path) as content, rows.needing_the_store():
+            with self._archive.opened(path) as content, storage.needing_the_store():
                 self.stored_names[path] = default_storage.save(random_path(None, path), File(content))
 
     def load(self, campaign: Campaign) -> None:
         with _keeping_timestamps(CAMPAIGN, [campaign]):
-            rows.save(campaign)
+            db.save(campaign)
         tables = [table for table in tables_for(campaign) if table is not CAMPAIGN]
         for table in tables:
             self._insert(table, campaign)
@@ -115,7 +117,7 @@ class _Loader:
                 keys[last_id] = row.pk
 
     def _fill_in(self, table: Table, campaign: Campaign) -> None:
-        update = partial(rows.update_many, fields=[*table.late, *table.left_out])
+        update = partial(db.update_many, fields=[*table.late, *table.left_out])
         for records, batch in self._batches(table, table.columns, campaign):
             for (_line, record), row in zip(records, batch, strict=True):
                 row.pk, row._state.adding = self._keys[table.model][record["id"]], False

@@ -7,9 +7,9 @@ from django.db.models import Q
 
 from campaign import models
 from campaign.models import Campaign
-from campaign.services.archives import completing
+from campaign.services.archives import derived_fields
 from campaign.services.archives.columns import JOB_STATE, KEY, KIND, UTTERANCE, ZONE
-from campaign.services.archives.shapes import CHANGES, DIFFERENCES, LABELS, NOTES, OPTIONS, VIEWS
+from campaign.services.archives.json_columns import CHANGES, DIFFERENCES, LABELS, NOTES, OPTIONS, VIEWS
 from campaign.services.archives.table import Table, fields
 
 FORMAT = "joute-campaign"
@@ -81,7 +81,7 @@ COMMON = [
             ],
             "An account belongs to its site, and an import makes a stand-in.",
         ),
-        complete=completing.make_stand_ins,
+        complete=derived_fields.make_stand_ins,
         order=["-is_stand_in", "pk"],  # so that people keep their ids from one archive to the next
     ),
     Table("organisers", Campaign.organisers.through, "campaign", fields(person="user")),
@@ -114,7 +114,7 @@ COMMON = [
             ["turn", "not_before", "attempts", "lease", "lease_ends_at", "worker", "gives_way"],
             "It belongs to one site's queue.",
         ),
-        complete=completing.take_turns,
+        complete=derived_fields.take_turns,
     ),
     Table(
         "log",
@@ -249,7 +249,7 @@ CHALLENGE = [
             "edits": "It only tells open pages that they are out of date.",
         },
         late=["state", "current", "review"],
-        complete=completing.index_utterances,
+        complete=derived_fields.index_utterances,
     ),
     Table(
         "revisions",
@@ -305,7 +305,7 @@ CHALLENGE = [
         )
         | _READING,
         left_out=dict.fromkeys(["is_applied", "digest", "was_overtaken"], "Only applied uploads are archived."),
-        complete=completing.mark_applied,
+        complete=derived_fields.mark_applied,
     ),
     Table(
         "upload-files",

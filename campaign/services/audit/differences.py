@@ -10,7 +10,7 @@ from django.utils import translation
 from campaign.models import Board, Track
 from campaign.models.audit import Difference, Form
 from campaign.models.campaigns import zone_label
-from campaign.services.audit.watched import LABELS
+from campaign.services.audit.watched_models import LABELS
 from scoring.kinds.options import Scope
 from scoring.notes import translatable
 

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 
 from campaign.models import AuditEntry, Campaign, User
 from campaign.models.audit import Difference
-from campaign.services.authorship import current_author
+from campaign.services.audit.authorship import current_author
 
 Subject, Action = AuditEntry.Subject, AuditEntry.Action
 

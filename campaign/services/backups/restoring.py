@@ -12,9 +12,10 @@ from django.core.management.color import no_style
 from django.db import IntegrityError, connection, transaction
 
 from campaign.models import Campaign, Job, User
-from campaign.services import jobs, rows
+from campaign.services import storage
 from campaign.services.backups import container, records, schema
 from campaign.services.backups.container import TABLES, UPLOADS, BackupError, Manifest, damaged, digest_of
+from campaign.services.jobs import queue
 
 
 class Restored(NamedTuple):
@@ -35,7 +36,7 @@ def restore(file: IO[bytes]) -> Restored:
         lost = _store_uploads(file, set(schema.upload_names(tables)), added_uploads)
         schema.migrate()
         for job in Job.objects.filter(state=Job.State.RUNNING):
-            jobs.hand_back(job, [])  # its worker belongs to the other site
+            queue.hand_back(job, [])  # its worker belongs to the other site
     return Restored(manifest, lost)
 
 
@@ -49,7 +50,7 @@ def _all_or_nothing() -> Iterator[list[str]]:
             yield added_uploads
         except BaseException:
             # Not if the commit itself fails, since it may have gone through.
-            rows.remove_files(added_uploads)
+            storage.remove_files(added_uploads)
             raise
 
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from campaign.services.backups import container, records, schema
 from campaign.services.backups.container import TABLES, UPLOADS, BackupError, Manifest, Writer
-from campaign.services.snapshots import snapshot
+from campaign.services.db import snapshot
 
 # A session's key would let whoever reads the backup into the live site, and heartbeats are of its processes.
 LEFT_OUT = {"django_session", "campaign_heartbeat"}

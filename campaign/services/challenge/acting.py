@@ -11,7 +11,7 @@ from django.utils.translation import gettext
 
 from campaign.models import Basis, Challenge, Entry, Revision, User
 from campaign.models.changes import Change, Outcome
-from campaign.services import rows
+from campaign.services import db
 from scoring.notes import Note, translatable
 
 _WRITING_CLOSED = Note("closed", translatable("The writing deadline has passed, so no new utterance is taken."))
@@ -45,7 +45,7 @@ class RefusedError(ValidationError):
 
 def locked_entry(entry: Entry, actor: Actor) -> Entry:
     """Call it first in a transaction. The rules are read afresh too."""
-    fresh = rows.locked(entry)
+    fresh = db.locked(entry)
     campaign = fresh.challenge.campaign
     if campaign.is_archived or (campaign.is_draft and not actor.is_importing):
         raise RefusedError(_NOT_ACTIVE)

@@ -9,7 +9,7 @@ from campaign.models import DerivedUtterance, Entry, InitialUtterance, Result, S
 from campaign.models.changes import Change, Outcome
 from campaign.queries.challenge.desk import drafts_of
 from campaign.queries.challenge.seals import seal_of
-from campaign.services import rows
+from campaign.services import db
 from campaign.services.challenge.acting import (
     DRAFTS_MOVED,
     Actor,
@@ -139,7 +139,7 @@ def _draft_of(utterance: DerivedUtterance) -> Draft:
 def _locked(utterance: DerivedUtterance, seen_edits: int, actor: Actor) -> DerivedUtterance:
     """Drafts have no history, so nothing may touch one that the actor has not seen."""
     locked_test_set(utterance.entry, utterance.test_set.team, actor)
-    fresh = rows.locked(utterance)
+    fresh = db.locked(utterance)
     if fresh.edits != seen_edits:
         raise OvertakenError(fresh)
     return fresh

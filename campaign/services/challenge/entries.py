@@ -5,17 +5,17 @@ from collections.abc import Mapping
 from django.db import transaction
 
 from campaign.models import Challenge, Entry, System, Team
-from campaign.services import rows
+from campaign.services import db
 from campaign.services.audit import differences, log
 from campaign.services.audit.log import Action, Subject
-from campaign.services.slugs import first_free
+from campaign.services.campaigns.slugs import first_free
 from scoring.challenge.headers import code_from
 
 _LONGEST_STEM = 30
 
 
 def enter(system: System) -> Entry:
-    challenge = rows.locked(system.team.campaign).challenge
+    challenge = db.locked(system.team.campaign).challenge
     stem = "-".join(filter(None, code_from(system.name)[:_LONGEST_STEM].replace("_", "-").split("-"))) or "SYSTEM"
     taken = set(challenge.entries.values_list("code", flat=True))
     return Entry.objects.create(system=system, challenge=challenge, code=first_free(stem, taken))
@@ -27,7 +27,7 @@ def set_pairings(
 ) -> None:
     """Only the pairs that the organiser saw are set, so a team that came meanwhile still challenges everyone."""
     challenge.within_laboratories = within_laboratories
-    rows.save(challenge, ["within_laboratories"])
+    db.save(challenge, ["within_laboratories"])
     spared, pairs = set(challenge.entries.values_list("pk", "spared_by")), []
     for (entry, team), is_challenging in choices.items():
         (entry.spared_by.remove if is_challenging else entry.spared_by.add)(team)

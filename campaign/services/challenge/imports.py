@@ -15,12 +15,13 @@ from django.utils.translation import gettext as _
 
 from campaign.models import Basis, Import, ImportFile, Job, Result
 from campaign.models.changes import Change
-from campaign.services import jobs, rows
+from campaign.services import db, storage
 from campaign.services.audit import log
+from campaign.services.audit.authorship import on_behalf_of
 from campaign.services.audit.log import Action, Subject
-from campaign.services.authorship import on_behalf_of
 from campaign.services.challenge import initials, judging, past, reviewing, sending
 from campaign.services.challenge.acting import Actor, RefusedError, locked_entry
+from campaign.services.jobs import queue
 from scoring.challenge.contents import Contents, Expected, Purpose
 from scoring.challenge.uploads import read_upload
 from scoring.notes import Note, UnusableInputError, translatable
@@ -32,8 +33,8 @@ _VERSION_EXISTS = translatable("Version %(label)s was made meanwhile. Upload the
 
 def start(upload: Import, sources: Sequence[Source]) -> None:
     files = [(ImportFile(upload=upload), ContentFile(source.data, source.name)) for source in sources]
-    with rows.storing(files):
-        [upload.job] = jobs.enqueue([upload.team_id])
+    with storage.storing(files):
+        [upload.job] = queue.enqueue([upload.team_id])
         upload.save()
         ImportFile.objects.bulk_create(file for file, _content in files)
         _log(upload, Action.ADDED)
@@ -41,12 +42,12 @@ def start(upload: Import, sources: Sequence[Source]) -> None:
 
 @transaction.atomic
 def confirm(upload: Import, seen_digest: str, received_at: datetime | None = None) -> None:
-    upload = rows.locked(upload)
+    upload = db.locked(upload)
     if upload.confirmed_at and upload.stage != "failed":
         return  # a second click
     if upload.stage != "preview" or upload.digest != seen_digest:
         raise ValidationError(_("The preview has changed. Check it again."))
-    previewing, [upload.job] = upload.job, jobs.enqueue([upload.team_id])
+    previewing, [upload.job] = upload.job, queue.enqueue([upload.team_id])
     upload.confirmed_at = received_at or timezone.now()
     upload.save(update_fields=["job", "confirmed_at"])
     previewing.delete()
@@ -54,7 +55,7 @@ def confirm(upload: Import, seen_digest: str, received_at: datetime | None = Non
 
 @transaction.atomic
 def discard(upload: Import) -> None:
-    upload = rows.locked(upload)
+    upload = db.locked(upload)
     if upload.stage not in ("preview", "failed"):
         raise ValidationError(_("Only an upload that waits for you, or that was refused, can be discarded."))
     _log(upload, Action.REMOVED)
@@ -68,7 +69,7 @@ def remove(uploads: QuerySet[Import]) -> None:
     job_ids = list(uploads.values_list("job", flat=True))
     uploads.delete()
     Job.objects.filter(pk__in=job_ids).delete()
-    transaction.on_commit(partial(rows.remove_files, stored))
+    transaction.on_commit(partial(storage.remove_files, stored))
 
 
 def reading_task(upload: Import) -> Callable[[], Contents]:
@@ -87,7 +88,7 @@ def reading_task(upload: Import) -> Callable[[], Contents]:
 @transaction.atomic
 def conclude(job: Job, contents: Contents) -> None:
     """Store the preview or, if it was confirmed and still holds, apply it. Raises UnusableInputError."""
-    jobs.finish(job)
+    queue.finish(job)
     upload = Import.objects.get(job=job)
     _warn_of_other_versions(upload, contents)
     with transaction.atomic(), on_behalf_of(upload.author):

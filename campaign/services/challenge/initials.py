@@ -9,7 +9,7 @@ from django.db import transaction
 from campaign.models import Entry, InitialRevision, InitialUtterance
 from campaign.models.changes import Change, Outcome, Subject
 from campaign.queries.challenge.seals import seal_of
-from campaign.services import rows
+from campaign.services import db
 from campaign.services.challenge.acting import (
     DRAFTS_MOVED,
     Actor,
@@ -57,7 +57,7 @@ def write(entry: Entry, wordings: Sequence[InitialWording], actor: Actor) -> lis
 @transaction.atomic
 def correct(initial: InitialUtterance, seen_text: str, text: str, actor: Actor) -> None:
     locked_entry(initial.entry, actor)
-    if (standing := rows.locked(initial).text) not in (seen_text, text):
+    if (standing := db.locked(initial).text) not in (seen_text, text):
         raise RefusedError(Note("overtaken", _OVERTAKEN, {"text": standing}))
     insist(write(initial.entry, [InitialWording(initial.number, text)], actor))
 
@@ -78,7 +78,7 @@ def publish(entry: Entry, seen_seal: str, actor: Actor) -> None:
 @transaction.atomic
 def delete_draft(initial: InitialUtterance, actor: Actor) -> None:
     locked_entry(initial.entry, actor)
-    if rows.locked(initial).is_published:
+    if db.locked(initial).is_published:
         raise RefusedError(Note("published", translatable("A published utterance can be corrected, but not deleted.")))
     initial.delete()
 
@@ -102,7 +102,7 @@ def _save(initials: Collection[InitialUtterance], actor: Actor) -> None:
     published = [initial for initial in initials if initial.is_published]
     for initial in published:
         initial.revision += 1
-    rows.update_many(list(initials), ["text", "is_published", "revision"])
+    db.update_many(list(initials), ["text", "is_published", "revision"])
     InitialRevision.objects.bulk_create(
         InitialRevision(initial=initial, number=initial.revision, text=initial.text, **actor.signature())
         for initial in published

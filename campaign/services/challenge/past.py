@@ -10,7 +10,7 @@ from campaign.models import Challenge, Entry, InitialUtterance, State, System, T
 from campaign.models.changes import Change, Outcome, Subject
 from campaign.queries.challenge.utterances import find_sent
 from campaign.queries.challenge.versions import revisions_in
-from campaign.services import rows
+from campaign.services import db
 from campaign.services.challenge import initials, judging, reviewing
 from campaign.services.challenge.acting import Actor
 from campaign.services.challenge.sending import Sending, locked_test_set, says_the_same, start_version
@@ -32,7 +32,7 @@ _RECORDED = translatable("Version %(version)s is recorded already, and does not 
 @transaction.atomic
 def load(challenge: Challenge, files: list[ItemFile], actor: Actor) -> list[Change]:
     """Raises UnusableInputError."""
-    rows.locked(challenge.campaign)
+    db.locked(challenge.campaign)
     cast = _Cast(challenge, files)
     changes = list(cast.changes)
     for code, entry in cast.entries.items():
@@ -72,7 +72,7 @@ class _Cast:
         challengers = {each.header.team for each in _tests(self._files) if each.header.system == code}
         team = self._designers(file.header.designer or Person(code), challengers, file)
         system = System(team=team, name=code)
-        rows.save(system)
+        db.save(system)
         self.changes.append(Change(Subject.SYSTEM, Outcome.NEW, code, team.name, file=file.name))
         return Entry.objects.create(system=system, challenge=self._challenge, code=code)
 
@@ -92,7 +92,7 @@ class _Cast:
             name = f"{name}, {code}"
         team = Team(campaign=self._challenge.campaign, name=name, code=code, laboratory=person.laboratory[:150])
         team.status = Team.Status.ADMITTED
-        rows.save(team)
+        db.save(team)
         self.teams[code] = team
         self.changes.append(Change(Subject.TEAM, Outcome.NEW, code, name, detail=team.laboratory, file=file.name))
         return team
@@ -146,7 +146,7 @@ def _describe(entry: Entry, file: ItemFile) -> list[Change]:
         return []
     names = {code_from(name): encoding for encoding, label in SYSTEM_ENCODINGS.items() for name in (encoding, label)}
     entry.encoding, entry.constraints = names.get(code_from(written), entry.encoding), written
-    rows.save(entry, ["encoding", "constraints"])
+    db.save(entry, ["encoding", "constraints"])
     return [Change(Subject.SYSTEM, Outcome.CHANGED, entry.code, detail=written, file=file.name)]
 
 

@@ -11,7 +11,7 @@ from campaign.models.audit import Difference, Form
 from campaign.models.changes import Change, Outcome, Subject
 from campaign.queries.challenge.reviews import last_decisions
 from campaign.queries.challenge.utterances import find_sent
-from campaign.services import notifications, rows
+from campaign.services import db
 from campaign.services.audit import log
 from campaign.services.challenge.acting import (
     UNKNOWN_ID,
@@ -22,6 +22,7 @@ from campaign.services.challenge.acting import (
     replaced,
     too_late_to_revise,
 )
+from campaign.services.notifications import events
 from scoring.challenge.records import Decision
 from scoring.challenge.wording import comparable
 from scoring.notes import Note, translatable
@@ -159,11 +160,11 @@ def _record(entry: Entry, reviews: list[tuple[DerivedUtterance, Review]], actor:
     if actor.basis == Basis.SETTLED:  # too late for anyone to revise
         _log_settlement(entry, reviews)
     elif rejected := {utterance.test_set_id for utterance, review in reviews if review.decision == State.REJECTED}:
-        notifications.utterances_rejected(entry, rejected)
+        events.utterances_rejected(entry, rejected)
     Review.objects.bulk_create(review for _, review in reviews)
     for utterance, review in reviews:
         utterance.state, utterance.review = review.decision, review
-    rows.update_many([utterance for utterance, _ in reviews], ["state", "review"])
+    db.update_many([utterance for utterance, _ in reviews], ["state", "review"])
 
 
 def _log_settlement(entry: Entry, reviews: list[tuple[DerivedUtterance, Review]]) -> None:

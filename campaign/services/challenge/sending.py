@@ -25,7 +25,7 @@ from campaign.models.changes import Change, Outcome, Subject
 from campaign.models.utterances import IN_PLAY
 from campaign.queries.challenge.desk import own_doubts
 from campaign.queries.challenge.utterances import label_keys
-from campaign.services import notifications, rows
+from campaign.services import db
 from campaign.services.challenge.acting import (
     UNKNOWN_ID,
     Actor,
@@ -35,6 +35,7 @@ from campaign.services.challenge.acting import (
     too_late_to_add,
     too_late_to_revise,
 )
+from campaign.services.notifications import events
 from scoring.challenge.labels import join_labels, label_key
 from scoring.challenge.records import DerivedWording
 from scoring.challenge.wording import comment_fault, folded, utterance_fault
@@ -69,7 +70,7 @@ def send(entry: Entry, team: Team, wordings: Sequence[DerivedWording], actor: Ac
     today = test_set.entry.challenge.day_of(actor.at)
     sending.save(start_version(test_set, test_set.version + 1, today, actor) if sending.revisions else None)
     if any(change.becomes == State.PENDING for change in sending.changes):
-        notifications.utterances_sent(test_set.entry)
+        events.utterances_sent(test_set.entry)
     return sending.changes
 
 
@@ -120,7 +121,7 @@ class Sending:
             withdrawal.revision.utterance.state = State.WITHDRAWN
         for utterance in self._touched:
             clear_draft(utterance)
-        rows.update_many(self._touched, _CHANGING_FIELDS)
+        db.update_many(self._touched, _CHANGING_FIELDS)
         # An output that waits for its verdict was made for the old text.
         Result.objects.standing().filter(utterance__in=self._reworded).update(is_standing=False)
 

@@ -14,7 +14,7 @@ from campaign.models.audit import Difference, Form
 from campaign.queries.challenge.cases import classes_of
 from campaign.queries.challenge.seals import seal_of
 from campaign.queries.challenge.utterances import spellings_of
-from campaign.services import rows
+from campaign.services import db
 from campaign.services.audit import log
 from campaign.services.audit.log import Action, Subject
 from campaign.services.challenge.acting import DRAFTS_MOVED, Actor, RefusedError, locked_entry
@@ -39,7 +39,7 @@ class OvertakenEditsError(ValidationError):
 @transaction.atomic
 def set_classes(challenge: Challenge, edits: Sequence[Edit]) -> None:
     """For each label's key, the name of its class. An empty one takes the label out of its class."""
-    rows.locked(challenge.campaign)
+    db.locked(challenge.campaign)
     standing = classes_of(challenge)
     changed = _unless_overtaken(edits, standing)
     challenge.label_classes.filter(label_key__in=[edit.key for edit in changed]).delete()
@@ -73,10 +73,10 @@ def unpublish(entry: Entry, actor: Actor) -> None:
 
 @transaction.atomic
 def conclude(challenge: Challenge, edit: Edit) -> None:
-    challenge = rows.locked(challenge)
+    challenge = db.locked(challenge)
     if _unless_overtaken([edit], {edit.key: challenge.conclusions}):
         challenge.conclusions = edit.text
-        rows.save(challenge, ["conclusions"])
+        db.save(challenge, ["conclusions"])
 
 
 def _follow_renamed_classes(challenge: Challenge, changed: list[Edit]) -> None:

@@ -7,7 +7,8 @@ from django.shortcuts import get_object_or_404
 
 from campaign.models import Entry
 from campaign.permissions import Role, may_follow_challenge
-from campaign.web.access import View, for_role, require
+from campaign.queries.lookups import require
+from campaign.web.access import View, for_role
 from campaign.web.pages import page
 
 

@@ -8,12 +8,12 @@ from dataclasses import replace
 
 from django.http import Http404, HttpResponse
 
+from campaign.exports.downloads import csv_download, made_download, text_download
 from campaign.models import DerivedUtterance, Entry, Result, State, SystemVersion, Team, TestSet, TestSetVersion
 from campaign.queries.challenge.desk import Desk
 from campaign.queries.challenge.results import results_for
 from campaign.queries.challenge.utterances import Utterances, sent_for, test_sets_of
 from campaign.queries.challenge.versions import revisions_in
-from campaign.web.pages import csv_download, made_download, text_download
 from scoring.challenge.item_files import write_item_file
 from scoring.challenge.items import FileKind, Header, Item, ItemFile, Person, Verdict
 from scoring.challenge.labels import join_labels

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from django.http import Http404, HttpResponse
 from django.utils.translation import gettext as _
 
+from campaign.exports.downloads import csv_download, made_download, text_download
 from campaign.queries.challenge.dashboard import Dashboard
-from campaign.web.pages import csv_download, made_download, text_download
 from scoring.challenge.charts import profile_chart
 from scoring.challenge.exhibits import (
     RATES_METHOD,

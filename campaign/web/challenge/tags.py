@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy
 
 from campaign import permissions
 from campaign.models import Challenge, Entry, State
-from campaign.models.acts import Act
+from campaign.models.authored import Act
 from campaign.models.changes import Outcome
 from campaign.models.results import VERDICTS
 from scoring.challenge.analysis import UNJUDGED

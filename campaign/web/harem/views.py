@@ -6,13 +6,14 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
+from campaign.exports.downloads import csv_download
 from campaign.models import Team
 from campaign.permissions import Role, may_see_team
 from campaign.queries import harem
-from campaign.web.access import View, for_team, require
+from campaign.queries.lookups import require
+from campaign.web.access import View, for_team
 from campaign.web.analyses import analysed_run
 from campaign.web.harem import exhibits
-from campaign.web.pages import csv_download
 from scoring.harem import KIND
 from scoring.harem.analysis import LISTS, Analysis, cells
 from scoring.harem.findings import Finding

@@ -3,9 +3,10 @@
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 
+from campaign.exports.downloads import csv_download
 from campaign.permissions import Role, may_see_reference, may_see_results
 from campaign.web.access import for_role
-from campaign.web.pages import csv_download, page
+from campaign.web.pages import page
 from campaign.web.terms.asking import ROWS_PER_PAGE, asked_measure, readable_reference, term_track, term_tracks
 from campaign.web.terms.exhibits import agreement_table, disputed_table, majority_table
 from scoring.terms.analysis.agreement import agreement

@@ -4,10 +4,8 @@ from django.http import Http404
 
 from campaign.models import Track
 from campaign.permissions import Role, may_see_reference
-from campaign.queries.choices import chosen_by_name
+from campaign.queries.lookups import chosen_by_name, require, track_of
 from campaign.queries.terms import reference_of
-from campaign.web.access import require
-from campaign.web.views.tracks import track_of
 from scoring.kinds.contract import Measure
 from scoring.terms import KIND
 from scoring.terms.references import Reference

@@ -13,8 +13,9 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from campaign.permissions import Role, may_see_reference, may_see_results
+from campaign.queries.lookups import require
 from campaign.queries.terms import reference_of
-from campaign.web.access import for_role, require
+from campaign.web.access import for_role
 from campaign.web.terms.asking import term_tracks
 from campaign.web.terms.calculator_texts import TEXTS
 from scoring.formats.text import DETECT

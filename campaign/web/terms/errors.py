@@ -6,12 +6,13 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from campaign.exports.downloads import csv_download
 from campaign.models import Team
 from campaign.permissions import Role, may_see_team
+from campaign.queries.lookups import require
 from campaign.queries.terms import candidates_of, reference_of
-from campaign.web.access import for_team, require
+from campaign.web.access import for_team
 from campaign.web.analyses import analysed_run
-from campaign.web.pages import csv_download
 from campaign.web.terms.asking import ROWS_PER_PAGE, asked_measure
 from campaign.web.terms.exhibits import LISTS, TABLES, RunExhibits
 from scoring.terms import KIND

@@ -6,13 +6,14 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from campaign.exports.downloads import csv_download
 from campaign.models import Job, Submission, Team, Track
 from campaign.permissions import Role, may_see_errors, may_see_scores, may_see_team
-from campaign.queries.choices import chosen, chosen_by_name
-from campaign.queries.runs import metrics_by_view, runs_visible_to, visible_views
+from campaign.queries.lookups import chosen, chosen_by_name
+from campaign.queries.runs.scores import metrics_by_view, runs_visible_to, visible_views
 from campaign.queries.terms import candidates_of, reference_of
 from campaign.web.access import for_team
-from campaign.web.pages import csv_download, page
+from campaign.web.pages import page
 from campaign.web.terms.asking import asked_measure, term_track, term_tracks
 from scoring.reports.tables import Cell, Column, Table
 from scoring.terms.analysis.comparison import compare

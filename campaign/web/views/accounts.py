@@ -15,11 +15,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from django.views.i18n import set_language
 
+from campaign.forms.accounts import AdministratorForm, DeletionForm, ProfileForm, SearchForm
 from campaign.models import User
-from campaign.queries.departures import departure_of
-from campaign.services import accounts, departures
-from campaign.web.access import require, user_of
-from campaign.web.forms.accounts import AdministratorForm, DeletionForm, ProfileForm, SearchForm
+from campaign.queries.account_deletion import departure_of
+from campaign.queries.lookups import require, user_of
+from campaign.services.accounts import deletion, users
 from campaign.web.pages import bind, refusals_on
 
 _PEOPLE_PER_PAGE = 50
@@ -27,12 +27,12 @@ _RECENT_SECONDS = 10 * 60
 
 
 def setup(request: HttpRequest, token: str) -> HttpResponse:
-    if not accounts.is_setup_token(token):
+    if not users.is_setup_token(token):
         return render(request, "people/setup_used.html", status=404)
     form = bind(request, AdministratorForm)
     if form.is_valid():
         with refusals_on(form):
-            login(request, accounts.create_trusted_account(**form.cleaned_data, is_administrator=True))
+            login(request, users.create_trusted_account(**form.cleaned_data, is_administrator=True))
             messages.success(request, _("You are this site’s administrator."))
             return redirect("home")
     return render(request, "people/setup.html", {"form": form})
@@ -43,7 +43,7 @@ def profile(request: HttpRequest) -> HttpResponse:
     form = bind(request, ProfileForm, instance=User.objects.get(pk=user_of(request).pk))
     if form.is_valid():
         with refusals_on(form):
-            accounts.save_profile(form.instance)
+            users.save_profile(form.instance)
             messages.success(request, _("Your account is saved."))
             return redirect("profile")
     return render(request, "people/profile.html", {"form": form})
@@ -64,7 +64,7 @@ def delete(request: HttpRequest) -> HttpResponse:
     form = bind(request, DeletionForm, user=user)
     if may_confirm and form.is_valid():
         with refusals_on(form):
-            departures.delete_account(user)
+            deletion.delete_account(user)
             logout(request)
             messages.success(request, _("Your account is deleted."))
             return redirect("home")
@@ -89,11 +89,11 @@ def reset_link(request: HttpRequest, user_id: int) -> HttpResponse:
     # Not for organisers: anyone can become one, and this link opens the account in every campaign.
     require(user_of(request).is_administrator)
     person = get_object_or_404(User, pk=user_id, is_active=True)
-    return render(request, "people/reset_link.html", {"person": person, "path": accounts.reset_path(person)})
+    return render(request, "people/reset_link.html", {"person": person, "path": users.reset_path(person)})
 
 
 @require_POST
 def choose_language(request: HttpRequest) -> HttpResponse:
     if isinstance(request.user, User) and request.POST.get("language") in dict(settings.LANGUAGES):
-        accounts.remember_language(request.user, request.POST["language"])
+        users.remember_language(request.user, request.POST["language"])
     return set_language(request)

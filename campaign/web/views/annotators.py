@@ -6,15 +6,16 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from campaign.exports.downloads import download
+from campaign.forms.annotators import ListsForm, OwnListForm
 from campaign.models import Invitation, Track
 from campaign.permissions import Role, may_annotate, may_change_tracks
-from campaign.queries.annotators import annotated_tracks, lists_of
-from campaign.services import annotators
-from campaign.web.access import for_role, require
-from campaign.web.forms.annotators import ListsForm, OwnListForm
-from campaign.web.pages import bind, download, outcome_as_message, page, refusals_on
+from campaign.queries.campaigns.annotators import annotated_tracks, lists_of
+from campaign.queries.lookups import require, track_of
+from campaign.services.campaigns import annotators
+from campaign.web.access import for_role
+from campaign.web.pages import bind, outcome_as_message, page, refusals_on
 from campaign.web.views.invitations import page_with_invitations
-from campaign.web.views.tracks import track_of
 from scoring.notes import UnusableInputError
 
 

@@ -10,14 +10,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from campaign.exports.archives import write_archive
+from campaign.forms.archives import EditionForm, ImportForm
 from campaign.permissions import Role, may_organise
-from campaign.services import editions
+from campaign.queries.lookups import user_of
 from campaign.services.archives.importing import import_campaign
 from campaign.services.archives.zips import Limits
 from campaign.services.audit import log
-from campaign.web.access import for_role, user_of
-from campaign.web.archives import write_archive
-from campaign.web.forms.archives import EditionForm, ImportForm
+from campaign.services.campaigns import editions
+from campaign.web.access import for_role
 from campaign.web.pages import bind, page, refusal_as_message, refusals_on
 
 

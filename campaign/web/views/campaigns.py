@@ -6,12 +6,15 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from campaign.forms.campaigns import CampaignForm
 from campaign.models import Invitation, Team
 from campaign.permissions import Role, may_change_campaign, may_organise, may_see_campaign
-from campaign.queries.campaigns import checklist, organisers_with_teams, teams_of_insiders
-from campaign.services import campaigns, rows
-from campaign.web.access import for_role, user_of
-from campaign.web.forms.campaigns import CampaignForm
+from campaign.queries.campaigns.checklist import checklist
+from campaign.queries.campaigns.participants import organisers_with_teams, teams_of_insiders
+from campaign.queries.lookups import user_of
+from campaign.services import db
+from campaign.services.campaigns import lifecycle
+from campaign.web.access import for_role
 from campaign.web.pages import bind, outcome_as_message, page, refusals_on
 from campaign.web.views.invitations import page_with_invitations
 
@@ -28,7 +31,7 @@ def new(request: HttpRequest) -> HttpResponse:
     form = bind(request, CampaignForm)
     if form.is_valid():
         with refusals_on(form):
-            campaigns.create_campaign(form.instance, user_of(request))
+            lifecycle.create_campaign(form.instance, user_of(request))
             messages.success(request, _("Your campaign is a draft. Only its organisers see it until you open it."))
             return redirect("organise", form.instance.slug)
     return render(request, "campaigns/new.html", {"form": form})
@@ -39,7 +42,7 @@ def edit(request: HttpRequest, role: Role) -> HttpResponse:
     form = bind(request, CampaignForm, instance=role.campaign)
     if form.is_valid():
         with refusals_on(form):
-            rows.save(form.instance, form.fields)
+            db.save(form.instance, form.fields)
             messages.success(request, _("The campaign is saved."))
             return redirect("organise", form.instance.slug)
     return page(request, role, "organise/settings.html", form=form)
@@ -64,7 +67,7 @@ def organise(request: HttpRequest, role: Role) -> HttpResponse:
 @require_POST
 def open_(request: HttpRequest, role: Role) -> HttpResponse:
     with outcome_as_message(request, _("The campaign is open.")):
-        campaigns.open_campaign(role.campaign)
+        lifecycle.open_campaign(role.campaign)
     return redirect("organise", role.campaign.slug)
 
 
@@ -72,7 +75,7 @@ def open_(request: HttpRequest, role: Role) -> HttpResponse:
 @require_POST
 def archive(request: HttpRequest, role: Role) -> HttpResponse:
     with outcome_as_message(request, _("The campaign is archived. It can still be read, but no longer changed.")):
-        campaigns.archive_campaign(role.campaign)
+        lifecycle.archive_campaign(role.campaign)
     return redirect("organise", role.campaign.slug)
 
 
@@ -80,7 +83,7 @@ def archive(request: HttpRequest, role: Role) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, role: Role) -> HttpResponse:
     with outcome_as_message(request, _("The campaign is deleted.")):
-        campaigns.delete_campaign(role.campaign)
+        lifecycle.delete_campaign(role.campaign)
     return redirect("home")
 
 
@@ -95,7 +98,7 @@ def organisers(request: HttpRequest, role: Role) -> HttpResponse:
 def remove_organiser(request: HttpRequest, role: Role, user_id: int) -> HttpResponse:
     organiser = get_object_or_404(role.campaign.organisers, pk=user_id)
     with outcome_as_message(request, _("%(name)s no longer organises this campaign.") % {"name": organiser}):
-        campaigns.remove_organiser(role.campaign, organiser)
+        lifecycle.remove_organiser(role.campaign, organiser)
     if may_organise(Role.of(request.user, role.campaign)):
         return redirect("organisers", role.campaign.slug)
     return redirect("home")

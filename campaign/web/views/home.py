@@ -4,9 +4,9 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from campaign.models import User
-from campaign.queries.campaigns import campaigns_of, public_campaigns
-from campaign.queries.health import database_answers
-from campaign.queries.waiting import waiting_for
+from campaign.queries.campaigns.listings import campaigns_of, public_campaigns
+from campaign.queries.campaigns.todos import waiting_for
+from campaign.queries.jobs.health import database_answers
 
 
 def home(request: HttpRequest) -> HttpResponse:

@@ -8,12 +8,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from campaign.forms.annotators import AnnotatorForm
+from campaign.forms.teams import InvitationForm, TeamForm
 from campaign.models import Annotator, Invitation, Team
 from campaign.permissions import Role, is_involved, may_invite
-from campaign.services import invitations
-from campaign.web.access import for_role, require, user_of
-from campaign.web.forms.annotators import AnnotatorForm
-from campaign.web.forms.teams import InvitationForm, TeamForm
+from campaign.queries.lookups import require, user_of
+from campaign.services.campaigns import invitations
+from campaign.web.access import for_role
 from campaign.web.pages import bind, outcome_as_message, page, refusals_on
 
 _PAGES = {"organise": "organisers", "register": "admit_teams", "annotate": "annotators"}

@@ -5,17 +5,18 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext
 
+from campaign.exports import leaderboard_files
+from campaign.exports.downloads import csv_download, json_download, text_download
 from campaign.models import Track, When
 from campaign.permissions import Role, may_download_files, may_see_ranking, may_see_results
-from campaign.queries import leaderboards, selections, significance
-from campaign.queries.leaderboards import Row
-from campaign.queries.rankings import Ranking
-from campaign.queries.runs import visible_views
-from campaign.queries.selections import Selection
-from campaign.web import exports
-from campaign.web.access import for_role, require
-from campaign.web.pages import csv_download, json_download, page, text_download
-from campaign.web.views.tracks import track_of
+from campaign.queries.leaderboards import entries, selections, significance
+from campaign.queries.leaderboards.entries import Row
+from campaign.queries.leaderboards.rankings import Ranking
+from campaign.queries.leaderboards.selections import Selection
+from campaign.queries.lookups import require, track_of
+from campaign.queries.runs.scores import visible_views
+from campaign.web.access import for_role
+from campaign.web.pages import page
 
 _ROWS_PER_PAGE = 50
 _BARS_IN_CHART = 10
@@ -43,13 +44,13 @@ def export(request: HttpRequest, role: Role, track_slug: str, extension: str) ->
     require(extension in _FORMATS)
     track = track_of(role, track_slug)
     selection = selections.select(role, track, request.GET, timezone.now())
-    rows = leaderboards.rows(role, selection, Ranking(selection))
+    rows = entries.rows(role, selection, Ranking(selection))
     name = f"{role.campaign.slug}-{track.slug}-{selection.view.name}-{selection.measure.name}.{extension}"
     if extension == "json":
-        return json_download(exports.as_data(track, selection, rows), name)
+        return json_download(leaderboard_files.as_data(track, selection, rows), name)
     if extension == "tex":
-        return text_download(exports.as_latex(track, selection, rows), name, "application/x-tex")
-    return csv_download(exports.as_csv(selection, rows), name)
+        return text_download(leaderboard_files.as_latex(track, selection, rows), name, "application/x-tex")
+    return csv_download(leaderboard_files.as_csv(selection, rows), name)
 
 
 @for_role(may_see_results)
@@ -64,7 +65,7 @@ def rescoring(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse
 def _ranking(request: HttpRequest, role: Role, track: Track, selection: Selection) -> dict[str, Any]:
     ranking = Ranking(selection)
     shown = Paginator(ranking, _ROWS_PER_PAGE).get_page(request.GET.get("page"))
-    rows = leaderboards.rows(role, selection, list(shown))
+    rows = entries.rows(role, selection, list(shown))
     boards = selections.shown_boards(track)
     earlier = [board for board in boards if board.number < selection.board.number]
     has_moves = earlier and selection.view.name in {view.name for view in earlier[-1].views}
@@ -99,7 +100,7 @@ def _significance(track: Track, selection: Selection, ranking: Ranking, rows: li
 
 def _rescoring(track: Track) -> dict[str, Any]:
     coming = track.boards.filter(pk__gt=track.live_board_id or 0).defer("stored_warnings").last()
-    return {"next_board": coming, "progress": leaderboards.progress(coming)} if coming else {}
+    return {"next_board": coming, "progress": entries.progress(coming)} if coming else {}
 
 
 def _chart(selection: Selection, rows: list[Row]) -> dict[str, Any]:

@@ -5,9 +5,9 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
+from campaign.queries.lookups import user_of
 from campaign.queries.notifications import notices
-from campaign.services.notifications import mark_read
-from campaign.web.access import user_of
+from campaign.services.notifications.events import mark_read
 
 _PER_PAGE = 20
 

@@ -4,11 +4,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
+from campaign.forms.options import option_field_name, reference_field_name, source_of
 from campaign.models import Track
 from campaign.permissions import Role, is_involved, may_change_tracks
-from campaign.web.access import for_role, require
-from campaign.web.forms.options import option_field_name, reference_field_name, source_of
-from campaign.web.views.tracks import track_of
+from campaign.queries.lookups import require, track_of
+from campaign.web.access import for_role
 from scoring.kinds.registry import PACKAGES
 from scoring.notes import UnusableInputError
 

@@ -4,12 +4,12 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from campaign.forms.phases import ExtensionForm, PhaseForm
 from campaign.models import Phase, When
 from campaign.permissions import Role, may_change_tracks
-from campaign.queries.campaigns import given_away
-from campaign.services import phases
+from campaign.queries.campaigns.checklist import given_away
+from campaign.services.campaigns import phases
 from campaign.web.access import for_role
-from campaign.web.forms.phases import ExtensionForm, PhaseForm
 from campaign.web.pages import bind, outcome_as_message, page, refusals_on
 
 _BLIND = {"official_runs": 1, **dict.fromkeys(["scores_shown", "errors_shown", "ranking_shown"], When.ON_RELEASE)}

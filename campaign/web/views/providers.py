@@ -15,8 +15,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from campaign.services import accounts
-from campaign.web.access import require, user_of
+from campaign.queries.lookups import require, user_of
+from campaign.services.accounts import users
 from campaign.web.pages import outcome_as_message
 
 
@@ -76,5 +76,5 @@ def links(request: HttpRequest) -> HttpResponse:
 def unlink(request: HttpRequest, provider_id: str) -> HttpResponse:
     label = settings.LOGIN_PROVIDERS[provider_id]["name"]
     with outcome_as_message(request, _("%(provider)s is unlinked.") % {"provider": label}):
-        accounts.unlink(user_of(request), provider_id)
+        users.unlink(user_of(request), provider_id)
     return redirect("socialaccount_connections")

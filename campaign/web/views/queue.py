@@ -9,9 +9,10 @@ from django.views.decorators.http import require_POST
 
 from campaign.models import Job
 from campaign.permissions import Role, may_change_campaign, may_organise
-from campaign.queries import queue
-from campaign.services import retries
-from campaign.web.access import for_role, require, user_of
+from campaign.queries.jobs import backlog
+from campaign.queries.lookups import require, user_of
+from campaign.services.jobs import retries
+from campaign.web.access import for_role
 from campaign.web.pages import page
 
 _JOBS_PER_LIST = 25
@@ -20,13 +21,13 @@ _JOBS_PER_LIST = 25
 @for_role(may_organise)
 @never_cache
 def of_campaign(request: HttpRequest, role: Role) -> HttpResponse:
-    unfinished = queue.unfinished(role.campaign)
+    unfinished = backlog.unfinished(role.campaign)
     context = {
-        "health": queue.health(),
-        "load": queue.load(unfinished),
+        "health": backlog.health(),
+        "load": backlog.load(unfinished),
         "queued_elsewhere": Job.objects.filter(state=Job.State.QUEUED).exclude(pk__in=unfinished.values("pk")).count(),
         "page": Paginator(unfinished, _JOBS_PER_LIST).get_page(request.GET.get("page")),
-        "broken_down": Paginator(queue.broken_down(role.campaign), _JOBS_PER_LIST).page(1),
+        "broken_down": Paginator(backlog.broken_down(role.campaign), _JOBS_PER_LIST).page(1),
     }
     return page(request, role, "queue/campaign.html", **context)
 
@@ -36,7 +37,7 @@ def of_campaign(request: HttpRequest, role: Role) -> HttpResponse:
 def retry(request: HttpRequest, role: Role) -> HttpResponse:
     """One job or, if none is named, all that broke down."""
     asked = request.POST.get("job")
-    chosen = [job for job in queue.broken_down(role.campaign) if asked in (None, str(job.pk))]
+    chosen = [job for job in backlog.broken_down(role.campaign) if asked in (None, str(job.pk))]
     if count := retries.try_again(role.campaign, chosen):
         text = ngettext("%(count)d job is back in the queue.", "%(count)d jobs are back in the queue.", count)
         messages.success(request, text % {"count": count})
@@ -49,4 +50,4 @@ def retry(request: HttpRequest, role: Role) -> HttpResponse:
 @never_cache
 def of_site(request: HttpRequest) -> HttpResponse:
     require(user_of(request).is_administrator)
-    return render(request, "queue/site.html", {"health": queue.health(), "load": queue.load(Job.objects.all())})
+    return render(request, "queue/site.html", {"health": backlog.health(), "load": backlog.load(Job.objects.all())})

@@ -9,6 +9,8 @@ from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from campaign.exports.downloads import download, json_download
+from campaign.forms.runs import ExclusionForm
 from campaign.models import Submission, Team
 from campaign.permissions import (
     Role,
@@ -19,14 +21,13 @@ from campaign.permissions import (
     may_see_runs,
     may_see_team,
 )
-from campaign.queries.choices import chosen_by_name
-from campaign.queries.runs import headlines, metrics_by_view, official_ids, runs_visible_to
-from campaign.queries.significance import run_estimate
-from campaign.services import runs, standings
-from campaign.web.access import for_role, for_team, require
+from campaign.queries.leaderboards.significance import run_estimate
+from campaign.queries.lookups import chosen_by_name, require
+from campaign.queries.runs.scores import headlines, metrics_by_view, official_ids, runs_visible_to
+from campaign.services.runs import standings, submissions
+from campaign.web.access import for_role, for_team
 from campaign.web.analyses import ANALYSES
-from campaign.web.forms.runs import ExclusionForm
-from campaign.web.pages import download, json_download, outcome_as_message, page, refusal_as_message
+from campaign.web.pages import outcome_as_message, page, refusal_as_message
 from scoring.kinds.contract import Metric, Metrics
 from scoring.kinds.registry import AnyKind
 from scoring.reports.report import Report
@@ -92,7 +93,7 @@ def report(request: HttpRequest, role: Role, team: Team, number: int) -> HttpRes
 def score_again(request: HttpRequest, role: Role, team_id: int, number: int) -> HttpResponse:
     run = get_object_or_404(runs_visible_to(role), team=team_id, number=number)
     with refusal_as_message(request):
-        runs.score_again(run)
+        submissions.score_again(run)
     return redirect(run)
 
 

@@ -8,14 +8,13 @@ from django.views.decorators.cache import never_cache
 
 from campaign.models import Team
 from campaign.permissions import Role, may_see_results, may_see_scores, may_see_team
-from campaign.queries import leaderboards, selections, significance
-from campaign.queries.choices import chosen_by_name
-from campaign.queries.runs import runs_visible_to, visible_views
-from campaign.queries.significance import State
-from campaign.services.comparisons import asked_pair, outcome_of, ranked_places
-from campaign.web.access import for_role, for_team, require
+from campaign.queries.leaderboards import entries, selections, significance
+from campaign.queries.leaderboards.significance import State
+from campaign.queries.lookups import chosen_by_name, require, track_of
+from campaign.queries.runs.scores import runs_visible_to, visible_views
+from campaign.services.runs.comparisons import asked_pair, outcome_of, ranked_places
+from campaign.web.access import for_role, for_team
 from campaign.web.pages import is_from_script, page
-from campaign.web.views.tracks import track_of
 from scoring.significance import LEVEL
 
 
@@ -41,7 +40,7 @@ def compare(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
         role,
         "significance/compare.html",
         views=visible_views(role, track, selection.board),
-        choices=leaderboards.rows(role, selection, list(dict.fromkeys([*listed, *pair]))),
+        choices=entries.rows(role, selection, list(dict.fromkeys([*listed, *pair]))),
         asked=dict(zip(("first", "second"), pair, strict=False)),
         kept={name: request.GET[name] for name in ("board", "names") if name in request.GET},
         **context,

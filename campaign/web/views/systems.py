@@ -4,11 +4,12 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from campaign.forms.teams import NewSystemForm, SystemForm, VersionForm
 from campaign.models import InitialUtterance, System, SystemVersion, Team
 from campaign.permissions import Role, may_change_team
-from campaign.services import rows, teams
+from campaign.services import db
+from campaign.services.campaigns import teams
 from campaign.web.access import for_team
-from campaign.web.forms.teams import NewSystemForm, SystemForm, VersionForm
 from campaign.web.pages import bind, outcome_as_message, page, refusals_on
 
 
@@ -33,7 +34,7 @@ def edit(request: HttpRequest, role: Role, team: Team, system_id: int) -> HttpRe
     form = bind(request, SystemForm, instance=system)
     if form.is_valid():
         with refusals_on(form):
-            rows.save(form.instance)
+            db.save(form.instance)
             messages.success(request, _("The system is saved."))
             return redirect(team)
     has_published = InitialUtterance.objects.filter(entry=system.pk, is_published=True).exists()
@@ -58,7 +59,7 @@ def edit_version(
     form = bind(request, VersionForm, instance=version)
     if form.is_valid():
         with refusals_on(form):
-            rows.save(form.instance)
+            db.save(form.instance)
             messages.success(request, _("The version is saved."))
             return redirect(team)
     return page(request, role, "teams/version.html", form=form, team=team, system=system)

@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from campaign.forms.teams import TeamForm
 from campaign.models import Invitation, Team
 from campaign.permissions import (
     Role,
@@ -16,10 +17,11 @@ from campaign.permissions import (
     may_see_results,
     may_see_team,
 )
-from campaign.queries.campaigns import has_handed_in, teams_of_insiders
-from campaign.services import rows, teams
-from campaign.web.access import for_role, for_team, user_of
-from campaign.web.forms.teams import TeamForm
+from campaign.queries.campaigns.participants import has_handed_in, teams_of_insiders
+from campaign.queries.lookups import user_of
+from campaign.services import db
+from campaign.services.campaigns import teams
+from campaign.web.access import for_role, for_team
 from campaign.web.pages import bind, outcome_as_message, page, refusals_on
 from campaign.web.views.invitations import page_with_invitations
 
@@ -59,7 +61,7 @@ def edit(request: HttpRequest, role: Role, team: Team) -> HttpResponse:
     form = bind(request, TeamForm, instance=team)
     if form.is_valid():
         with refusals_on(form):
-            rows.save(form.instance, form.fields)
+            db.save(form.instance, form.fields)
             messages.success(request, _("The team is saved."))
             return redirect(team)
     return page(request, role, "teams/edit.html", form=form, team=team)

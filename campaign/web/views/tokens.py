@@ -6,10 +6,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from campaign.forms.tokens import TokenForm
 from campaign.models import Token
-from campaign.services import tokens
-from campaign.web.access import user_of
-from campaign.web.forms.tokens import TokenForm
+from campaign.queries.lookups import user_of
+from campaign.services.accounts import tokens
 from campaign.web.pages import bind, refusals_on
 
 

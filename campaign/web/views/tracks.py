@@ -1,10 +1,13 @@
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from campaign.exports.downloads import download
+from campaign.exports.handouts import handout_download
+from campaign.forms.tracks import TrackFileForm, TrackForm
 from campaign.models import Track, TrackFile
 from campaign.permissions import (
     Role,
@@ -14,16 +17,11 @@ from campaign.permissions import (
     may_see_reference,
     may_see_results,
 )
-from campaign.queries.choices import chosen
-from campaign.services import tracks
-from campaign.web.access import for_role, require
-from campaign.web.forms.tracks import TrackFileForm, TrackForm
-from campaign.web.pages import bind, download, made_download, outcome_as_message, page, refusals_on
+from campaign.queries.lookups import chosen, require, track_of
+from campaign.services.campaigns import tracks
+from campaign.web.access import for_role
+from campaign.web.pages import bind, outcome_as_message, page, refusals_on
 from scoring.kinds.registry import PACKAGES, all_kinds
-
-
-def track_of(role: Role, track_slug: str) -> Track:
-    return get_object_or_404(role.campaign.tracks.select_related("live_board", "only_phase"), slug=track_slug)
 
 
 @for_role(may_change_tracks)
@@ -116,14 +114,6 @@ def file(request: HttpRequest, role: Role, track_slug: str, file_id: int) -> Htt
 @for_role(is_involved)
 def handout(request: HttpRequest, role: Role, track_slug: str, extension: str) -> HttpResponse:
     return handout_download(role, track_of(role, track_slug), extension)
-
-
-def handout_download(role: Role, track: Track, extension: str) -> HttpResponse:
-    if not track.live_board or extension not in track.kind.handouts:
-        raise Http404
-    require(may_download_files(role, track, timezone.now()))
-    text = track.kind.handout(extension, track.live_board.sources_by_role())
-    return made_download(text.encode(), f"{role.campaign.slug}-{track.slug}.{extension}", "application/octet-stream")
 
 
 @for_role(is_involved)

@@ -4,14 +4,14 @@ from django.shortcuts import redirect
 from django.utils import timezone
 
 from campaign.config.http_server import RECEIVED_AT
+from campaign.forms.runs import BaselineForm, RunForm, UploadForm
 from campaign.models import SystemVersion
 from campaign.permissions import Role, has_team, may_change_tracks
-from campaign.queries.admission import admission
-from campaign.services import runs, standings
-from campaign.web.access import for_role, user_of
-from campaign.web.forms.runs import BaselineForm, RunForm, UploadForm
+from campaign.queries.lookups import track_of, user_of
+from campaign.queries.runs.admission import admission
+from campaign.services.runs import standings, submissions
+from campaign.web.access import for_role
 from campaign.web.pages import bind, page, refusals_on
-from campaign.web.views.tracks import track_of
 
 
 @for_role(has_team)
@@ -42,11 +42,11 @@ def _send(request: HttpRequest, form: RunForm, version: SystemVersion) -> HttpRe
     sent = form.upload_by(user_of(request), version, request.META.get(RECEIVED_AT))
     with refusals_on(form):
         if "check_only" in request.POST:
-            form.checked = runs.check(sent)
+            form.checked = submissions.check(sent)
             return None
         try:
-            return redirect(runs.submit(sent))
-        except runs.RepeatedUploadError as repeated:
+            return redirect(submissions.submit(sent))
+        except submissions.RepeatedUploadError as repeated:
             messages.info(request, repeated.message)
             return redirect(repeated.earlier)
     return None

@@ -9,7 +9,7 @@ from django.db import connection
 from django.test import Client
 
 from campaign.models import RequestCount, Token, User
-from campaign.services import tokens
+from campaign.services.accounts import tokens
 from tests.support import make
 from tests.support.api import Caller, file, operations
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from campaign.config.http_server import RECEIVED_AT
 from campaign.models import Campaign, Phase, Submission, Track
-from campaign.services import annotators, phases, tracks
+from campaign.services.campaigns import annotators, phases, tracks
 from tests.support import make
 from tests.support.api import Caller, file, operations
 from tests.support.harem import collection

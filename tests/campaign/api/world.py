@@ -5,10 +5,10 @@ from types import SimpleNamespace
 from django.core.files.base import ContentFile
 
 from campaign.models import Phase, Team, TrackFile
-from campaign.queries.annotators import lists_of
+from campaign.queries.campaigns.annotators import lists_of
 from campaign.queries.challenge.desk import Desk
 from campaign.queries.challenge.seals import seal_of
-from campaign.services import annotators, teams, tracks
+from campaign.services.campaigns import annotators, teams, tracks
 from campaign.services.challenge import drafting, initials, synthesis
 from campaign.services.challenge.acting import Actor
 from scoring.challenge.records import InitialWording

@@ -6,7 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from campaign.models import Campaign, Job, User
-from campaign.services.archives import coherence, zips
+from campaign.services.archives import zips
 from scoring.notes import UnusableInputError
 from tests.support.archives import edited, kept, load, records, sealed, with_records, zipped
 from tests.support.forms import soup

@@ -5,7 +5,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from campaign.models import Campaign, Challenge, Phase, Track, When
-from campaign.services.editions import Edition, copy_campaign
+from campaign.services.campaigns.editions import Edition, copy_campaign
 from tests.support.archives import kept, load
 from tests.support.forms import press
 

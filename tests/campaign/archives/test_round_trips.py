@@ -10,8 +10,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaign.models import Campaign, DerivedUtterance, Job, Score, Team, User
-from campaign.services import campaigns, worker
 from campaign.services.archives import zips
+from campaign.services.campaigns import lifecycle
+from campaign.services.jobs import worker
 from tests.support import challenges, make
 from tests.support.archives import (
     edited,
@@ -177,7 +178,7 @@ def test_imported_campaign_can_be_deleted_whole(importer, stored_files, django_c
     assert stored_files()
     worker.sweep()  # its jobs must go too
     with django_capture_on_commit_callbacks(execute=True):
-        campaigns.delete_campaign(campaign)
+        lifecycle.delete_campaign(campaign)
     assert (stored_files(), Job.objects.count(), list(User.objects.all())) == ([], 0, [importer])
 
 

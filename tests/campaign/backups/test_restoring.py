@@ -16,10 +16,10 @@ from django.test.utils import isolate_apps
 
 from campaign.config.storage import DurableStorage
 from campaign.models import Board, Campaign, Job, Submission, Team, User
-from campaign.services import jobs
 from campaign.services.backups import records, schema
 from campaign.services.backups.container import BackupError
 from campaign.services.backups.restoring import restore
+from campaign.services.jobs import queue
 from tests.support import archives, backups, make
 
 KEPT = backups.kept()
@@ -136,7 +136,7 @@ def test_wrong_file_is_refused_before_the_database_is_opened(data, message, stor
 
 
 def test_restore_is_all_or_nothing_and_needs_an_empty_site(small, command, tmp_path, stored_files, monkeypatch):
-    jobs.claim()
+    queue.claim()
     file = tmp_path / "site.tar.gz"
     file.write_bytes(backups.made())
     before = backups.holdings()

@@ -11,10 +11,10 @@ from django.db import connection
 
 from campaign.config.storage import DurableStorage
 from campaign.models import Mail, Submission, TrackFile
-from campaign.services import tracks
 from campaign.services.backups import records
 from campaign.services.backups.container import BackupError, checked_manifest
 from campaign.services.backups.saving import back_up
+from campaign.services.campaigns import tracks
 from tests.support import backups, make
 
 

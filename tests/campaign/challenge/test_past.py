@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from campaign.models import Basis, DerivedUtterance, Entry, Result, Team, TestSet, User
-from campaign.services import campaigns
+from campaign.services.campaigns import lifecycle
 from scoring.challenge.contents import Expected
 from scoring.challenge.uploads import read_upload
 from scoring.sources import Source
@@ -50,7 +50,7 @@ def test_campaign_is_loaded_from_its_files_alone(past, downloaded):
     for number, source in ((1, FILES[2]), (3, FILES[1])):
         assert downloaded("version_file", test_set.team_id, number) == read_upload([source], Expected()).files[0]
     assert set(outcomes(preview(past, "past", *FILES)).values()) == {"unchanged"}
-    campaigns.open_campaign(past.campaign)
+    lifecycle.open_campaign(past.campaign)
 
 
 def test_files_can_come_in_several_uploads(past):
@@ -65,7 +65,7 @@ def test_files_can_come_in_several_uploads(past):
 def test_campaign_loaded_from_the_wrong_files_can_be_deleted(past, django_capture_on_commit_callbacks):
     stored = apply(preview(past, "past", *FILES)).files.first().file
     with django_capture_on_commit_callbacks(execute=True):
-        campaigns.delete_campaign(past.campaign)
+        lifecycle.delete_campaign(past.campaign)
     assert (Team.objects.exists(), stored.storage.exists(stored.name)) == (False, False)
 
 

@@ -10,7 +10,7 @@ from django.db import connection
 from campaign.models import Basis, Campaign, Challenge, Review, Revision
 from campaign.queries.challenge.desk import Desk, line_doubts
 from campaign.queries.challenge.versions import differences, revisions_in
-from campaign.services import teams
+from campaign.services.campaigns import teams
 from campaign.services.challenge import drafting, initials, reviewing
 from campaign.services.challenge.acting import Actor
 from campaign.services.challenge.drafting import Draft

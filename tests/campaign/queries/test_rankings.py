@@ -9,10 +9,10 @@ import pytest
 from django.db import transaction
 
 from campaign.models import Board, Evaluation, Job, Score, Submission, Team
-from campaign.queries import memory
-from campaign.queries.rankings import Place, Ranking
-from campaign.queries.runs import official_ids
-from campaign.queries.selections import Runs, Selection
+from campaign.queries.leaderboards import memory
+from campaign.queries.leaderboards.rankings import Place, Ranking
+from campaign.queries.leaderboards.selections import Runs, Selection
+from campaign.queries.runs.scores import official_ids
 from scoring.kinds.contract import Measure, Metric
 from scoring.reports.ranking import best_first, rank
 from tests.support import boards, make

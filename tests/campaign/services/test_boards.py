@@ -4,7 +4,9 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from campaign.models import Submission
-from campaign.services import boards, jobs, tracks, worker
+from campaign.services.campaigns import tracks
+from campaign.services.jobs import queue, worker
+from campaign.services.runs import boards
 from scoring.notes import UnusableInputError
 from scoring.terms import KIND
 from tests.support import make
@@ -51,11 +53,11 @@ def test_changed_measure_scores_again_with_the_same_files(work, cast, ranking):
 
 def test_run_whose_quota_was_given_back_is_not_revived(cast, ranking):
     run = make.run(cast.team, "ruche")
-    jobs.fail(jobs.claim(), [jobs.GAVE_UP])
+    queue.fail(queue.claim(), [queue.GAVE_UP])
     tracks.save_track(cast.track, make.reference("miel"))
     make.drain_queue()
     assert ranking() == []
-    assert make.fresh(run).evaluation.job.failure == [jobs.GAVE_UP]
+    assert make.fresh(run).evaluation.job.failure == [queue.GAVE_UP]
 
 
 def test_bad_reference_changes_nothing(cast):
@@ -99,9 +101,9 @@ def test_reference_replaced_before_it_went_live_never_does(cast, ranking):
 def test_later_uploads_do_not_hold_the_switch_back(cast, ranking):
     make.scored_run(cast.team, "ruche")
     tracks.save_track(cast.track, make.reference("miel"))
-    again = jobs.claim()
+    again = queue.claim()
     make.run(cast.rivals, "miel")
-    jobs.finish(again)
+    queue.finish(again)
     boards.switch_all_ready()
     assert cast.campaign.tracks.get().live_board.number == 2
 
@@ -124,7 +126,7 @@ def test_simultaneous_edits_do_not_undo_a_correction(cast, monkeypatch):
 @pytest.mark.parametrize("is_reference_replaced", [False, True])
 def test_organiser_has_a_failed_run_scored_again(cast, ranking, client_of, is_reference_replaced):
     run, organiser = make.run(cast.team, "ruche"), client_of(cast.organiser)
-    jobs.fail(jobs.claim(), [jobs.GAVE_UP])
+    queue.fail(queue.claim(), [queue.GAVE_UP])
     assert run.get_absolute_url() in organiser.get("/").text
     if is_reference_replaced:
         tracks.save_track(cast.track, make.reference("ruche"))

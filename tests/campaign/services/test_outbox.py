@@ -6,7 +6,8 @@ from django.db.models.functions import Now
 
 from campaign.cli.background import working
 from campaign.models import Campaign, Invitation, Mail, Score
-from campaign.services import invitations, outbox, tracks
+from campaign.services.campaigns import invitations, tracks
+from campaign.services.notifications import outbox
 from tests.support import make
 from tests.support.mail import mail_server, send_all_mail
 from tests.support.processes import free_port, wait_until

@@ -12,7 +12,8 @@ from django.utils import timezone
 import scoring.terms
 from campaign.config import celery
 from campaign.models import Job, Score
-from campaign.services import jobs, runs, worker
+from campaign.services.jobs import queue, worker
+from campaign.services.runs import submissions
 from scoring import subprocesses
 from scoring.notes import UnusableInputError
 from tests.support import make
@@ -36,24 +37,24 @@ def job_of(run):
 def test_every_queued_run_gets_its_scores_once(work, cast):
     both = [make.run(cast.team, "ruche\ncouvain"), make.run(cast.rivals, "ruche\ntable")]
     work()
-    jobs.wake_a_worker()
+    queue.wake_a_worker()
     work()
     assert [make.fresh(run).evaluation.scores.get(metric="exact.precision").value for run in both] == [1, 0.5]
     assert [job_of(run).attempts for run in both] == [1, 1]
 
 
 def test_one_teams_burst_does_not_hold_up_another(cast):
-    jobs.enqueue([cast.team.pk] * 5)
-    jobs.finish(jobs.claim())
-    jobs.enqueue([cast.rivals.pk] * 2)
-    assert [jobs.claim().team.code for _ in range(6)] == ["OWN", "RIV", "OWN", "RIV", "OWN", "OWN"]
+    queue.enqueue([cast.team.pk] * 5)
+    queue.finish(queue.claim())
+    queue.enqueue([cast.rivals.pk] * 2)
+    assert [queue.claim().team.code for _ in range(6)] == ["OWN", "RIV", "OWN", "RIV", "OWN", "OWN"]
 
 
 def test_simultaneous_workers_never_claim_the_same_job(transactional_db, cast):
-    queued = jobs.enqueue([cast.team.pk] * 40)
+    queued = queue.enqueue([cast.team.pk] * 40)
 
     def claim_all(_):
-        claimed = [job.pk for job in iter(jobs.claim, None)]
+        claimed = [job.pk for job in iter(queue.claim, None)]
         connection.close()
         return claimed
 
@@ -64,7 +65,7 @@ def test_simultaneous_workers_never_claim_the_same_job(transactional_db, cast):
 
 def test_dead_workers_job_is_taken_back_only_when_its_lease_ends(work, cast):
     run = make.run(cast.team, "ruche")
-    jobs.claim()
+    queue.claim()
     worker.sweep()
     assert job_of(run).state == Job.State.RUNNING
     expire_leases()
@@ -79,7 +80,7 @@ def test_worker_that_lost_its_lease_commits_nothing(cast, monkeypatch):
     def overtaken(*arguments):
         expire_leases()
         worker.sweep()
-        jobs.claim()
+        queue.claim()
         return run_apart(*arguments)
 
     monkeypatch.setattr(subprocesses, "run_apart", overtaken)
@@ -90,7 +91,7 @@ def test_worker_that_lost_its_lease_commits_nothing(cast, monkeypatch):
 
 def test_lease_is_renewed_while_scoring_lasts(cast, unruly, settings, monkeypatch):
     settings.LEASE_SECONDS = 1
-    renewals, renew = [], jobs.renew
+    renewals, renew = [], queue.renew
     monkeypatch.setattr(jobs, "renew", lambda job: renewals.append(renew(job)))
     job = job_of(make.scored_run(cast.team, "dawdle"))
     assert renewals
@@ -115,14 +116,14 @@ def test_job_that_is_always_taken_back_ends_at_last(cast, monkeypatch):
 
     def overtaken(*arguments):
         expire_leases()
-        jobs.take_back_expired()
-        raise jobs.LeaseLostError
+        queue.take_back_expired()
+        raise queue.LeaseLostError
 
     monkeypatch.setattr(subprocesses, "run_apart", overtaken)
     Job.objects.update(queued_at=timezone.now() - timedelta(days=1))
-    for _ in range(jobs.MOST_ATTEMPTS):
+    for _ in range(queue.MOST_ATTEMPTS):
         worker.run_next_job(Event())
-    assert job_of(run).failure == [jobs.GAVE_UP]
+    assert job_of(run).failure == [queue.GAVE_UP]
 
 
 def test_signal_that_stops_a_whole_service_is_no_crash_of_the_scorer(cast, unruly):
@@ -139,17 +140,17 @@ def test_check_that_crashes_is_refused_in_words_and_logged(cast, unruly, caplog)
 
 def test_job_that_keeps_killing_its_worker_ends_with_a_reason(cast):
     run = make.run(cast.team, "ruche")
-    for _ in range(jobs.MOST_ATTEMPTS):
-        assert jobs.claim()
+    for _ in range(queue.MOST_ATTEMPTS):
+        assert queue.claim()
         expire_leases()
         worker.sweep()
-    assert (job_of(run).state, job_of(run).failure) == (Job.State.FAILED, [jobs.GAVE_UP])
+    assert (job_of(run).state, job_of(run).failure) == (Job.State.FAILED, [queue.GAVE_UP])
 
 
 @pytest.mark.parametrize("order", ["crash", "vanish"])
 def test_crashing_scorer_ends_with_a_reason_that_tells_no_secret(cast, unruly, client_of, order):
     run = make.scored_run(cast.team, order)
-    assert (job_of(run).state, job_of(run).attempts) == (Job.State.FAILED, jobs.MOST_ATTEMPTS)
+    assert (job_of(run).state, job_of(run).attempts) == (Job.State.FAILED, queue.MOST_ATTEMPTS)
     page = client_of(cast.owner).get(run.get_absolute_url()).text
     assert "The work broke down" in page
     assert "enfumoir" not in page
@@ -185,7 +186,7 @@ def test_stopping_a_worker_hands_its_job_back_at_no_cost(cast, unruly):
 
 
 def test_database_outage_costs_no_attempt(transactional_db, cast, monkeypatch):
-    outages, finish = [OperationalError("the server is restarting")], jobs.finish
+    outages, finish = [OperationalError("the server is restarting")], queue.finish
 
     def finish_once_it_is_back(job):
         if outages:
@@ -198,7 +199,7 @@ def test_database_outage_costs_no_attempt(transactional_db, cast, monkeypatch):
 
 
 def test_full_database_costs_no_attempt_however_long_it_lasts(transactional_db, cast, monkeypatch):
-    tries, finish = [], jobs.finish
+    tries, finish = [], queue.finish
 
     def finish_once_there_is_room(job):
         tries.append(job)
@@ -239,7 +240,7 @@ def test_lasting_database_error_is_no_outage_and_ends_with_a_reason(transactiona
         raise OperationalError("no such column")
 
     monkeypatch.setattr(jobs, "finish", never)
-    assert job_of(make.scored_run(cast.team, "ruche")).failure == [jobs.GAVE_UP]
+    assert job_of(make.scored_run(cast.team, "ruche")).failure == [queue.GAVE_UP]
 
 
 def test_storage_outage_postpones_a_job_at_no_cost_but_not_for_ever(cast, settings):
@@ -251,8 +252,8 @@ def test_storage_outage_postpones_a_job_at_no_cost_but_not_for_ever(cast, settin
     settings.RETRY_PAUSE_SECONDS, yesterday = usual_pause, timezone.now() - timedelta(days=1)
     Job.objects.update(queued_at=yesterday, not_before=yesterday)
     make.drain_queue()
-    assert job_of(run).failure == [jobs.GAVE_UP]
-    runs.score_again(run)
+    assert job_of(run).failure == [queue.GAVE_UP]
+    submissions.score_again(run)
     worker.run_next_job(Event())
     assert (job_of(run).state, job_of(run).attempts) == (Job.State.QUEUED, 0)  # the wait starts again
 
@@ -265,6 +266,6 @@ def test_worker_of_another_scorer_version_leaves_the_job_to_others(cast, monkeyp
 
 
 def test_scoring_again_in_the_background_delays_no_upload(cast):
-    jobs.enqueue([cast.team.pk, cast.rivals.pk], is_background=True)
+    queue.enqueue([cast.team.pk, cast.rivals.pk], is_background=True)
     run = make.run(cast.team, "ruche")
-    assert jobs.claim() == job_of(run)
+    assert queue.claim() == job_of(run)

@@ -8,9 +8,10 @@ from django.db import connection
 from django.utils import timezone
 
 from campaign.models import Job, Phase, Submission
-from campaign.queries.admission import admission
-from campaign.services import campaigns, jobs, teams, tracks
-from campaign.services.runs import RepeatedUploadError
+from campaign.queries.runs.admission import admission
+from campaign.services.campaigns import lifecycle, teams, tracks
+from campaign.services.jobs import queue
+from campaign.services.runs.submissions import RepeatedUploadError
 from scoring.notes import UnusableInputError
 from tests.support import make
 
@@ -53,7 +54,7 @@ def test_quota_belongs_to_the_team_and_the_track(cast):
 def test_quota_is_given_back_when_no_score_results(cast):
     Phase.objects.update(quota=1)
     make.run(cast.team, "ruche")
-    jobs.fail(jobs.claim(), [jobs.GAVE_UP])
+    queue.fail(queue.claim(), [queue.GAVE_UP])
     assert make.run(cast.team, "ruche").number == 2
 
 
@@ -129,7 +130,7 @@ def test_upload_needs_a_reference_an_admitted_team_and_an_open_campaign(cast):
     teams.decide(cast.rivals, admit=False)
     with pytest.raises(ValidationError, match="not admitted"):
         make.run(cast.rivals, "ruche")
-    campaigns.archive_campaign(cast.campaign)
+    lifecycle.archive_campaign(cast.campaign)
     with pytest.raises(ValidationError, match="closed"):
         make.run(cast.team, "ruche")
 

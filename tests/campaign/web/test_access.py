@@ -8,8 +8,9 @@ from django.core.files.base import ContentFile
 from django.urls import reverse
 
 from campaign.models import Campaign, Phase, Team, Track, TrackFile
-from campaign.queries.annotators import lists_of
-from campaign.services import accounts, annotators, phases, tracks
+from campaign.queries.campaigns.annotators import lists_of
+from campaign.services.accounts import users
+from campaign.services.campaigns import annotators, phases, tracks
 from scoring.sources import Source
 from tests.campaign.challenge.test_access import CHALLENGE_ROUTES
 from tests.support import access, make
@@ -110,7 +111,7 @@ def people(cast):
 
 @pytest.fixture
 def urls(cast, people):
-    setup_token = accounts.setup_path().split("/")[2]
+    setup_token = users.setup_path().split("/")[2]
     people["administrator"] = make.user("administrator", is_administrator=True)
     tracks.save_track(cast.track, make.reference(make.GOLD, make.GOLD))
     annotator = make.annotator(cast.campaign, people["annotator"], "ZZ")

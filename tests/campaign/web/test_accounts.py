@@ -3,7 +3,7 @@ import re
 import pytest
 
 from campaign.models import Token, User
-from campaign.services import accounts, tokens
+from campaign.services.accounts import tokens, users
 from tests.support import make
 from tests.support.mail import send_all_mail
 
@@ -76,17 +76,17 @@ def test_administrators_reset_link_works_once(client_of):
 
 def test_setup_link_creates_one_administrator_even_after_others_signed_up(client_of):
     make.user("early")
-    link, fields = accounts.setup_path(), {"name": "Boss", "email": "boss@example.org", "password": make.PASSWORD}
+    link, fields = users.setup_path(), {"name": "Boss", "email": "boss@example.org", "password": make.PASSWORD}
     assert client_of(None).post(link[:-3] + "xx/", fields).status_code == 404
     assert client_of(None).post(link, fields).status_code == 302
     assert client_of(None).post(link, fields | {"email": "late@example.org"}).status_code == 404
     assert [user.name for user in User.objects.filter(is_administrator=True)] == ["Boss"]
-    assert accounts.setup_path() is None
+    assert users.setup_path() is None
 
 
 def test_mistyped_address_can_be_mended_but_not_into_someone_elses(client_of):
     make.user("taken")
-    client = client_of(accounts.create_trusted_account("typo@example.org", "Owner", make.PASSWORD))
+    client = client_of(users.create_trusted_account("typo@example.org", "Owner", make.PASSWORD))
     assert client.post("/accounts/profile/", {"name": "Owner", "email": "TAKEN@example.org"}).context["form"].errors
     client.post("/accounts/profile/", {"name": "Owner", "email": "right@example.org"})
     for email, works in (("typo@example.org", False), ("right@example.org", True)):
@@ -105,7 +105,7 @@ def test_sign_up_sent_twice_at_once_leads_to_the_log_in_page(transactional_db, c
 
 @pytest.mark.parametrize("is_taken", [False, True])
 def test_with_mail_a_new_address_is_confirmed_unless_an_account_has_it(client_of, with_mail, mailoutbox, is_taken):
-    user = accounts.create_trusted_account("old@example.org", "Owner", make.PASSWORD)
+    user = users.create_trusted_account("old@example.org", "Owner", make.PASSWORD)
     client = client_of(user)
     client.post("/accounts/email/", {"email": "new@example.org", "action_add": ""})
     send_all_mail()

@@ -3,8 +3,9 @@ from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from campaign.models import Annotator, Track
-from campaign.queries.annotators import lists_of
-from campaign.services import annotators, boards
+from campaign.queries.campaigns.annotators import lists_of
+from campaign.services.campaigns import annotators
+from campaign.services.runs import boards
 from scoring.sources import Source
 from tests.support import make
 

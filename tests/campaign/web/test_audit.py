@@ -8,8 +8,9 @@ from django.utils import translation
 
 from campaign.models import AuditEntry, Campaign, Invitation, Phase, Track
 from campaign.models.audit import AppendOnlyError
-from campaign.services import campaigns, phases, rows, teams, tracks
-from campaign.services.authorship import on_behalf_of
+from campaign.services import db
+from campaign.services.audit.authorship import on_behalf_of
+from campaign.services.campaigns import lifecycle, phases, teams, tracks
 from campaign.web import authorship
 from scoring.terms.declaration import BY_CANDIDATE, BY_FORM, RANKING
 from scoring.terms.kind import Terms
@@ -57,7 +58,7 @@ def test_only_what_reaches_the_database_is_logged(cast):
     phases.save_phase(cast.phase)
     tracks.save_track(cast.track, {})
     cast.team.name = "Never saved"
-    rows.save(cast.team, ["status"])
+    db.save(cast.team, ["status"])
     make.run(cast.team, "ruche")
     with pytest.raises(ValidationError):  # after its team was saved
         make.team(cast.campaign, cast.owner, "TWO")
@@ -95,7 +96,7 @@ def test_options_and_replaced_references_are_logged(cast):
 def test_scorers_upgrade_is_not_put_down_to_whoever_opens_a_campaign(cast, monkeypatch):
     monkeypatch.setattr(Terms, "version", Terms.version + 1)
     with on_behalf_of(cast.organiser):
-        campaigns.open_campaign(cast.campaign)
+        lifecycle.open_campaign(cast.campaign)
     assert latest()[:3] == ("", "changed", "reference")
 
 
@@ -113,7 +114,7 @@ def test_entries_cannot_be_changed_and_go_only_with_their_campaign(db):
     for attempt in (entry.save, entry.delete, entries.delete, lambda: entries.update(name="")):
         with pytest.raises(AppendOnlyError):
             attempt()
-    campaigns.delete_campaign(draft)
+    lifecycle.delete_campaign(draft)
     assert (Campaign.objects.count(), AuditEntry.objects.count()) == (0, 0)
 
 

@@ -8,7 +8,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaign.models import Campaign, Job, Phase, Submission, Track
-from campaign.services import campaigns, jobs, teams
+from campaign.services.campaigns import lifecycle, teams
+from campaign.services.jobs import queue
 from tests.campaign.web import test_access
 from tests.support import make
 from tests.support.audit import LOGGED, NO_CHANGE, outcomes
@@ -27,14 +28,14 @@ def unscored(monkeypatch):
 
 def test_shared_task_routes_log_what_they_change(cast, client_of, urls):
     def fail_the_runs():
-        jobs.cancel(Job.objects.all(), jobs.GAVE_UP)
+        queue.cancel(Job.objects.all(), queue.GAVE_UP)
 
     def close_the_phase():
         Job.objects.update(state=Job.State.DONE)
         cast.phase.extensions.all().delete()
         Phase.objects.filter(pk=cast.phase.pk).update(deadline=timezone.now() - timedelta(hours=1))
 
-    campaigns.add_organiser(cast.campaign, cast.stranger)
+    lifecycle.add_organiser(cast.campaign, cast.stranger)
     spare = {
         "delete_phase": [make.phase(cast.campaign, "Spare", days=(8, 9)).pk],
         "delete_track": [make.track(cast.campaign, "Spare").slug],

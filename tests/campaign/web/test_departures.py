@@ -6,8 +6,11 @@ from django.db import connection
 from django.urls import reverse
 
 from campaign.models import AuditEntry, Campaign, Invitation, Mail, Team, Token, User
-from campaign.services import annotators, campaigns, invitations, outbox, rows, teams, tokens
-from campaign.services.authorship import on_behalf_of
+from campaign.services import db
+from campaign.services.accounts import tokens
+from campaign.services.audit.authorship import on_behalf_of
+from campaign.services.campaigns import annotators, invitations, lifecycle, teams
+from campaign.services.notifications import outbox
 from scoring.sources import Source
 from tests.support import archives, challenges, make
 
@@ -51,9 +54,9 @@ def act_in_every_role(cast):
     rename(leaver, "early")
     invite(cast.campaign, cast.organiser, leaver.email)
     with on_behalf_of(leaver):
-        campaigns.add_organiser(cast.campaign, leaver)
+        lifecycle.add_organiser(cast.campaign, leaver)
         cast.campaign.contact = leaver.email.upper()
-        rows.save(cast.campaign)
+        db.save(cast.campaign)
         invite(cast.campaign, leaver, "friend@example.org")
         annotators.set_annotation(cast.track, is_open=True)
         annotators.hand_in(make.annotator(cast.campaign, leaver, "XL"), cast.track, Source("mine.txt", b"miel"))
@@ -152,7 +155,7 @@ def test_only_organiser_first_hands_over_or_archives(cast, client_of):
     client = client_of(cast.organiser)
     assert "only organiser of" in delete(client).text
     assert not is_deleted(cast.organiser)
-    campaigns.archive_campaign(cast.campaign)
+    lifecycle.archive_campaign(cast.campaign)
     assert "archived for good" in client.get("/accounts/delete/").text
     delete(client)
     assert is_deleted(cast.organiser)
@@ -185,10 +188,10 @@ def test_claiming_an_address_erases_nothing_of_its_owner(cast, client_of, with_m
 
 def test_without_mail_an_address_gives_no_right_over_other_peoples_campaigns(cast, client_of):
     own = make.campaign(cast.stranger, "wasps")
-    campaigns.add_organiser(own, cast.rival)
+    lifecycle.add_organiser(own, cast.rival)
     for campaign in (cast.campaign, own):
         campaign.contact = cast.stranger.email
-        rows.save(campaign)
+        db.save(campaign)
     stand_in = User.objects.create(
         name="Imported", email="x@archive.invalid", is_stand_in=True, former_email=cast.stranger.email
     )

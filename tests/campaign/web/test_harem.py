@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaign.models import Phase, Submission, Track
-from campaign.services import tracks
+from campaign.services.campaigns import tracks
 from scoring.notes import UnusableInputError
 from tests.support import make
 from tests.support.forms import soup
@@ -152,7 +152,7 @@ def test_board_says_when_a_change_of_rules_drops_runs_and_keeps_the_earlier_one(
 
 
 def test_run_is_told_when_its_own_scenario_is_one_too_many(cast, track, monkeypatch):
-    monkeypatch.setattr("campaign.services.boards.MOST_VIEWS", 2)
+    monkeypatch.setattr("campaign.services.runs.boards.MOST_VIEWS", 2)
     assert [warning.code for warning in upload(cast.team, track, system_scenario="LOCAL").warnings] == [
         "too-many-views"
     ]

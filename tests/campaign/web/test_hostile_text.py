@@ -17,7 +17,7 @@ from django.urls import resolve
 from openpyxl import load_workbook
 
 from campaign.models import Invitation, Track
-from campaign.services import annotators, invitations
+from campaign.services.campaigns import annotators, invitations
 from scoring.sources import Source
 from tests.support import archives, challenges, make
 from tests.support.harem import collection

@@ -6,7 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaign.models import Phase, Team
-from campaign.services import teams
+from campaign.services.campaigns import teams
 from tests.support import make
 
 BOARD = "/c/bees/tracks/french/"

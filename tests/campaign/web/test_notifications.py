@@ -9,10 +9,13 @@ from django.utils import timezone, translation
 
 from campaign.models import Challenge, Job, Mail, Notification, Phase, Team, Track, User, When
 from campaign.queries.notifications import notices
-from campaign.services import boards, digests, jobs, phases, reminders, runs, teams, tracks
-from campaign.services.authorship import on_behalf_of
+from campaign.services.audit.authorship import on_behalf_of
+from campaign.services.campaigns import phases, teams, tracks
 from campaign.services.challenge import reviewing
 from campaign.services.challenge.acting import Actor
+from campaign.services.jobs import queue
+from campaign.services.notifications import digests, reminders
+from campaign.services.runs import boards, submissions
 from tests.support import challenges, make
 from tests.support.forms import soup
 from tests.support.mail import send_all_mail
@@ -36,7 +39,7 @@ def let_pass(time):
 
 
 def fail_next_job():
-    jobs.fail(jobs.claim(), [jobs.GAVE_UP])
+    queue.fail(queue.claim(), [queue.GAVE_UP])
 
 
 def close_blind_phase():
@@ -148,27 +151,27 @@ def test_failed_runs_are_told_to_their_team_and_the_organisers_until_scored_agai
     own = make.run(cast.team, "ruche")
     fail_next_job()
     make.run(cast.rivals, "ruche")
-    jobs.claim()
-    Job.objects.update(attempts=jobs.MOST_ATTEMPTS, lease_ends_at=timezone.now() - MINUTE)
-    jobs.take_back_expired()
+    queue.claim()
+    Job.objects.update(attempts=queue.MOST_ATTEMPTS, lease_ends_at=timezone.now() - MINUTE)
+    queue.take_back_expired()
     assert told() == {
         **{key: ["Run 1 of Team OWN could not be scored"] for key in ["Owner", "Teammate"]},
         "Rival": ["Run 1 of Team RIV could not be scored"],
         "Organiser": ["Run 1 of Team RIV could not be scored, nor could 1 earlier run"],
     }
-    runs.score_again(own)
+    submissions.score_again(own)
     assert told()["Owner"] == ["What could not be scored has been tried again"]
 
 
 def test_failure_under_a_new_reference_is_told_when_the_board_switches(cast):
     for team in (cast.team, cast.rivals):
         make.run(team, "ruche")
-        jobs.finish(jobs.claim())
+        queue.finish(queue.claim())
     tracks.save_track(cast.track, make.reference("miel"))
     fail_next_job()
     boards.switch_all_ready()
     assert not Notification.objects.exists()
-    jobs.finish(jobs.claim())
+    queue.finish(queue.claim())
     boards.switch_all_ready()
     assert set(told()) == {"Owner", "Teammate", "Organiser"}
 

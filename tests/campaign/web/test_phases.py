@@ -8,8 +8,9 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from campaign.models import Phase, Submission, Track
-from campaign.queries.campaigns import given_away
-from campaign.services import phases, standings, tracks
+from campaign.queries.campaigns.checklist import given_away
+from campaign.services.campaigns import phases, tracks
+from campaign.services.runs import standings
 from tests.support import make
 from tests.support.forms import soup
 

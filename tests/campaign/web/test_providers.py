@@ -10,7 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from campaign.config.providers import login_providers
 from campaign.models import User
-from campaign.services import accounts
+from campaign.services.accounts import users
 from tests.campaign.web.test_accounts import NEW_PASSWORD, is_logged_in, link_in
 from tests.support import make
 from tests.support.mail import send_all_mail
@@ -96,7 +96,7 @@ def test_with_mail_the_site_confirms_the_address_itself(client, provider, with_m
 def test_providers_word_on_an_address_opens_no_account(client, provider, request, has_mail):
     if has_mail:
         request.getfixturevalue("with_mail")
-    accounts.create_trusted_account("new@example.org", "Owner", make.PASSWORD)
+    users.create_trusted_account("new@example.org", "Owner", make.PASSWORD)
     response = sign_up(client)
     assert has_mail or "An account already exists" in response.text
     assert (is_logged_in(client), SocialAccount.objects.count(), User.objects.get().name) == (False, 0, "Owner")
@@ -105,7 +105,7 @@ def test_providers_word_on_an_address_opens_no_account(client, provider, request
 def test_whoever_signed_up_under_anothers_address_is_out_once_its_owner_resets_the_password(client_of, provider):
     squatter, owner = client_of(None), client_of(None)
     sign_up(squatter)
-    owner.post(owner.get(accounts.reset_path(User.objects.get())).url, NEW_PASSWORD)
+    owner.post(owner.get(users.reset_path(User.objects.get())).url, NEW_PASSWORD)
     go_through(squatter)
     assert (is_logged_in(owner), is_logged_in(squatter)) == (True, False)
 

@@ -4,8 +4,10 @@ from datetime import timedelta
 from django.utils import timezone
 
 from campaign.models import Heartbeat, Import, Job
-from campaign.services import heartbeats, jobs, significance, tracks
+from campaign.services.campaigns import tracks
 from campaign.services.challenge import imports
+from campaign.services.jobs import heartbeats, queue
+from campaign.services.runs import statistics
 from scoring.notes import Note
 from scoring.sources import Source
 from tests.support import make
@@ -15,7 +17,7 @@ QUEUE = "/c/bees/organise/queue/"
 
 
 def break_down(*runs):
-    jobs.cancel(Job.objects.filter(evaluation__submission__in=runs), jobs.GAVE_UP)
+    queue.cancel(Job.objects.filter(evaluation__submission__in=runs), queue.GAVE_UP)
 
 
 def states(*runs):
@@ -35,7 +37,7 @@ def test_page_tells_a_ready_worker_from_a_busy_a_silent_and_an_absent_one(cast, 
     heartbeats.beat(Heartbeat.Duty.WORKER)
     assert shown() == {"Ready"}
     make.run(cast.team, "ruche")
-    jobs.claim()
+    queue.claim()
     assert shown() == {"At work"}
     Heartbeat.objects.update(seen_at=timezone.now() - timedelta(minutes=5))
     assert shown() == {"Silent", "No worker is running"}
@@ -97,7 +99,7 @@ def test_administrator_is_told_once_why_jobs_are_put_back_and_what_to_do(cast, c
 def test_statistics_name_their_run(cast, client_of):
     make.run(cast.team, "ruche")
     make.drain_queue()
-    significance.request_missing()
+    statistics.request_missing()
     assert re.search(r"Intervals and significance</strong>\s+· OWN #1", client_of(cast.organiser).get(QUEUE).text)
 
 
@@ -105,7 +107,7 @@ def test_one_or_all_breakdowns_are_tried_again_but_no_faulty_file_and_no_other_c
     *broken, faulty = [make.run(cast.team, text) for text in ("ruche", "couvain", "cire", "miel")]
     foreign = make.run(make.team(make.campaign(cast.stranger, "wasps"), cast.stranger, "WSP"), "ruche")
     break_down(*broken, foreign)
-    jobs.cancel(Job.objects.filter(evaluation__submission=faulty), Note("empty", "It is empty."))
+    queue.cancel(Job.objects.filter(evaluation__submission=faulty), Note("empty", "It is empty."))
     organiser = client_of(cast.organiser)
     for run in (broken[0], faulty, foreign):
         organiser.post(f"{QUEUE}retry/", {"job": run.evaluation.job_id})
@@ -141,7 +143,7 @@ def test_breakdown_before_a_correction_is_listed_until_the_run_is_tried_on_the_n
 def test_teams_upload_to_a_challenge_is_tried_again_without_being_shown(duel, client_of):
     upload = Import(challenge=duel.entry.challenge, purpose="initials", entry=duel.entry, team=duel.entry.team)
     imports.start(upload, [Source("private-name.txt", b"Un billet pour Lyon")])
-    jobs.cancel(Job.objects.all(), jobs.GAVE_UP)
+    queue.cancel(Job.objects.all(), queue.GAVE_UP)
     organiser, queue = client_of(duel.organiser), f"{duel.campaign.get_absolute_url()}organise/queue/"
     page = organiser.get(queue).text
     assert ("Initial utterances" in page, "private-name" in page) == (True, False)

@@ -10,7 +10,9 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from campaign.models import ItemCounts, Job, PairComparison, Phase, RankingComparison, Recheck, Track
-from campaign.services import jobs, phases, rechecks, significance, standings, teams, tracks, worker
+from campaign.services.campaigns import phases, teams, tracks
+from campaign.services.jobs import queue, worker
+from campaign.services.runs import rechecks, standings, statistics
 from scoring import subprocesses
 from scoring.significance import tasks
 from scoring.subprocesses import run_apart
@@ -145,7 +147,7 @@ def test_page_says_why_there_are_no_marks(runs, client, monkeypatch):
         monkeypatch.setattr(f"campaign.{module}.significance.MOST_RUNS", 2)
     settle()
     assert "more than 2 runs" in client.get(BOARD).text
-    monkeypatch.setattr("campaign.queries.significance.MOST_RUNS", 3)
+    monkeypatch.setattr("campaign.queries.leaderboards.significance.MOST_RUNS", 3)
     Job.objects.filter(item_counts__evaluation__submission=runs["best"]).update(state=Job.State.FAILED)
     assert "could not all be compared" in client.get(BOARD).text
     assert "could not be compared" in client.get(COMPARE).text
@@ -156,7 +158,7 @@ def test_idle_sweep_is_one_query(runs, cast, django_assert_num_queries):
     make.campaign(cast.organiser, "wasps")
     settle()
     with django_assert_num_queries(1):
-        significance.request_missing()
+        statistics.request_missing()
 
 
 def test_sweep_waits_for_a_run_that_is_still_queued(runs, cast, client):
@@ -192,7 +194,7 @@ def test_failed_statistics_are_finished_once_revived(runs, cast, client, monkeyp
     with monkeypatch.context() as broken:
         broken.setattr(tasks, task, lambda *arguments: 1 / 0)
         assert "unavailable" in state_of_all()
-    jobs.revive(Job.objects.all())
+    queue.revive(Job.objects.all())
     assert state_of_all() == ("done", "done")
     assert marks(client) == [True, True, False]
 
@@ -210,7 +212,7 @@ def test_statistics_give_way_to_an_upload_at_no_cost(runs, cast, monkeypatch):
     monkeypatch.setattr(subprocesses, "run_apart", upload_meanwhile)
     worker.run_next_job(Event())
     assert set(Job.objects.filter(gives_way=True).values_list("state", "attempts")) == {(Job.State.QUEUED, 0)}
-    assert jobs.claim().evaluation.submission.number == 2
+    assert queue.claim().evaluation.submission.number == 2
 
 
 def test_statistics_hold_back_neither_a_switch_nor_a_release(runs, cast):
@@ -226,7 +228,7 @@ def test_statistics_hold_back_neither_a_switch_nor_a_release(runs, cast):
 
 def test_visitors_cannot_fill_the_queue(runs, cast, client, monkeypatch):
     settle()
-    monkeypatch.setattr("campaign.services.significance._MOST_WAITING_PAIRS", 1)
+    monkeypatch.setattr("campaign.services.runs.statistics._MOST_WAITING_PAIRS", 1)
     for other in ("close", "weak"):
         client.get(address(cast, runs["best"], runs[other]))
     assert PairComparison.objects.count() == 1

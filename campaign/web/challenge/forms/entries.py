@@ -5,9 +5,9 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from campaign.forms.campaigns import MARKDOWN_HELP
 from campaign.models import Entry
 from campaign.web.challenge.forms.fields import LineField
-from campaign.web.forms.campaigns import MARKDOWN_HELP
 from scoring.challenge.records import InitialWording
 from scoring.challenge.wording import one_line, text_fault, unnumbered
 

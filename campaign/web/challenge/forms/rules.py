@@ -7,9 +7,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from campaign.forms.clock import WallClockField, in_chosen_zone, on_the_wall, zone_field
 from campaign.models import Challenge
 from campaign.models.campaigns import zone_label
-from campaign.web.forms.clock import WallClockField, in_chosen_zone, on_the_wall, zone_field
 
 _DATES = ("initials_due", "writing_deadline", "validation_deadline", "results_due")
 _AUDIENCES = {"teams": "teams_see_results_at", "public": "public_sees_results_at"}

@@ -5,11 +5,11 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from campaign.forms.options import source_of
+from campaign.forms.pasting import pasted_source, pasted_text_field, require_file_or_text
+from campaign.forms.tracks import ManyFilesField
 from campaign.models import Import
 from campaign.web.challenge.forms.fields import LineField
-from campaign.web.forms.options import source_of
-from campaign.web.forms.pasting import pasted_source, pasted_text_field, require_file_or_text
-from campaign.web.forms.tracks import ManyFilesField
 from scoring.challenge.contents import Purpose
 from scoring.kinds.options import ENCODING
 from scoring.sources import LARGEST_FILE, MEBIBYTE, Source

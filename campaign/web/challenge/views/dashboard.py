@@ -12,6 +12,7 @@ from django.utils.safestring import mark_safe
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from campaign.exports.downloads import text_download
 from campaign.models import Campaign
 from campaign.permissions import Role, may_change_challenge, may_see_all_analyses, may_see_dashboard
 from campaign.queries.challenge.cases import classes_of
@@ -19,14 +20,15 @@ from campaign.queries.challenge.dashboard import BREAKING_RATE, dashboard_of
 from campaign.queries.challenge.labels import label_uses
 from campaign.queries.challenge.progress import entries_of
 from campaign.queries.challenge.syntheses import passages_of
-from campaign.services import rows
+from campaign.queries.lookups import require
+from campaign.services import db
 from campaign.services.challenge import synthesis
-from campaign.web.access import for_role, require
+from campaign.web.access import for_role
 from campaign.web.challenge.exhibits import exhibit_download, profiles_exhibit, systems_exhibit
 from campaign.web.challenge.forms.rules import SharingForm
 from campaign.web.challenge.forms.texts import ClassesForm, TextsForm
 from campaign.web.challenge.lens_tags import lens_query
-from campaign.web.pages import bind, page, refusals_on, text_download
+from campaign.web.pages import bind, page, refusals_on
 from scoring.challenge.charts import rate_chart
 from scoring.challenge.exhibits import UNLABELLED, rate_legend
 from scoring.reports.html_page import document
@@ -96,7 +98,7 @@ def sharing(request: HttpRequest, role: Role) -> HttpResponse:
     form = bind(request, SharingForm, instance=role.campaign.challenge)
     if form.is_valid():
         with refusals_on(form):
-            rows.save(form.instance, SharingForm.Meta.fields)
+            db.save(form.instance, SharingForm.Meta.fields)
             messages.success(request, _("Who sees the results is saved."))
             return redirect("dashboard", role.campaign.slug)
     return page(request, role, "challenge/synthesis/sharing.html", form=form)

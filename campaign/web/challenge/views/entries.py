@@ -7,18 +7,18 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
+from campaign.forms.pasting import pasted_source
 from campaign.models import Entry, Import
 from campaign.permissions import Role, is_designer, may_design, may_see_entry
 from campaign.queries.challenge.seals import seal_of
-from campaign.services import rows
+from campaign.queries.lookups import require
+from campaign.services import db
 from campaign.services.challenge import imports, initials
 from campaign.services.challenge.acting import Actor, insist
-from campaign.web.access import require
 from campaign.web.challenge import downloads
 from campaign.web.challenge.access import entry_page, for_entry
 from campaign.web.challenge.forms.entries import CorrectionForm, EntryForm, InitialLinesForm
 from campaign.web.challenge.views.queues import PAGE_SIZE
-from campaign.web.forms.pasting import pasted_source
 from campaign.web.pages import bind, outcome_as_message, refusals_on
 from scoring.challenge.contents import Purpose
 from scoring.challenge.uploads import is_plain_list
@@ -65,7 +65,7 @@ def describe(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
     form = bind(request, EntryForm, instance=entry)
     if form.is_valid():
         with refusals_on(form):
-            rows.save(form.instance, form.fields)
+            db.save(form.instance, form.fields)
             messages.success(request, _("The description is saved."))
             return redirect(entry)
     return entry_page(request, role, entry, "describe", form=form)

@@ -10,7 +10,7 @@ from campaign.models import Team
 from campaign.permissions import Role, may_change_challenge, may_follow_challenge, may_work
 from campaign.queries.challenge.progress import entries_of, progress_of
 from campaign.queries.challenge.waits import waits_by_team
-from campaign.services import rows
+from campaign.services import db
 from campaign.services.challenge import entries
 from campaign.web.access import for_role
 from campaign.web.challenge.forms.rules import RulesForm
@@ -36,7 +36,7 @@ def rules(request: HttpRequest, role: Role) -> HttpResponse:
     form = bind(request, RulesForm, instance=role.campaign.challenge)
     if form.is_valid():
         with refusals_on(form):
-            rows.save(form.instance, form.fields)
+            db.save(form.instance, form.fields)
             messages.success(request, _("The targets and deadlines are saved."))
             return redirect("organise", role.campaign.slug)
     return page(request, role, "challenge/rules.html", form=form)

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
+from campaign.forms.teams import VersionForm
 from campaign.models import Entry, State, SystemVersion
 from campaign.permissions import Role, may_design, may_see_reviews
 from campaign.queries.challenge.results import (
@@ -17,10 +18,10 @@ from campaign.queries.challenge.results import (
     verdict_counts,
     verdicts_to_carry,
 )
-from campaign.services import rows
+from campaign.queries.lookups import require
+from campaign.services import db
 from campaign.services.challenge import judging
 from campaign.services.challenge.acting import Actor
-from campaign.web.access import require
 from campaign.web.challenge import downloads
 from campaign.web.challenge.access import entry_page, for_entry
 from campaign.web.challenge.forms.filters import ALL, ResultQueueForm
@@ -34,7 +35,6 @@ from campaign.web.challenge.views.queues import (
     sent_utterance,
     utterance_asked,
 )
-from campaign.web.forms.teams import VersionForm
 from campaign.web.pages import bind, refusal_as_message, refusals_on
 
 
@@ -46,7 +46,7 @@ def overview(request: HttpRequest, role: Role, entry: Entry, version_id: int | N
     form = bind(request, VersionForm, instance=SystemVersion(system=entry.system))
     if form.is_valid():
         with refusals_on(form):
-            rows.save(form.instance)
+            db.save(form.instance)
             return redirect(entry.url("version_results", form.instance.pk))
     filters, counts = ResultQueueForm(request.GET, entry, ALL), verdict_counts(version)
     page = Paginator(filters.queue(version), PAGE_SIZE).get_page(request.GET.get("page"))

@@ -8,7 +8,7 @@ from campaign.models import Entry, TestSet
 from campaign.permissions import Role, may_see_entry, may_see_reviews, may_see_test_set
 from campaign.queries.challenge.utterances import history, test_sets_of
 from campaign.queries.challenge.versions import differences
-from campaign.web.access import require
+from campaign.queries.lookups import require
 from campaign.web.challenge import downloads
 from campaign.web.challenge.access import entry_page, for_entry
 from campaign.web.challenge.views.queues import PAGE_SIZE, sent_utterance

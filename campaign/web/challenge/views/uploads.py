@@ -7,6 +7,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from campaign.exports.downloads import download
+from campaign.forms.pasting import PASTED
 from campaign.models import Entry, Import
 from campaign.models.changes import Change, Outcome, Subject
 from campaign.permissions import (
@@ -17,13 +19,13 @@ from campaign.permissions import (
     may_see_import,
     may_upload,
 )
+from campaign.queries.lookups import require
 from campaign.services.challenge import imports
-from campaign.web.access import for_role, require
+from campaign.web.access import for_role
 from campaign.web.challenge.access import for_entry
 from campaign.web.challenge.forms.uploads import ImportForm
 from campaign.web.challenge.views.queues import PAGE_SIZE
-from campaign.web.forms.pasting import PASTED
-from campaign.web.pages import bind, download, is_from_script, outcome_as_message, page, refusal_as_message, refusals_on
+from campaign.web.pages import bind, is_from_script, outcome_as_message, page, refusal_as_message, refusals_on
 from scoring.challenge.contents import Purpose
 
 _STEP_ROUTES = {

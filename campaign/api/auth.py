@@ -1,0 +1,68 @@
+"""What every request goes through first: who is asking, how often, and whether it is text that they send."""
+
+import json
+import re
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.datastructures import MultiValueDict
+from ninja.parser import Parser
+from ninja.security import HttpBearer
+
+from campaign.api.errors import ApiError
+from campaign.models import Token, User
+from campaign.services.accounts import tokens
+
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+
+
+class PersonalToken(HttpBearer):
+    """The session's cookie counts for nothing here, so no other site can make a browser act for its user."""
+
+    def __call__(self, request: HttpRequest) -> User | AnonymousUser:
+        token: Token | None = super().__call__(request)
+        request.user = token.user if token else AnonymousUser()
+        # The token first, so that one runaway script does not use up its whole classroom's limit.
+        if token:
+            _count(f"token {token.pk}", settings.TOKEN_RATE)
+        _count(f"address {request.META.get('REMOTE_ADDR', '')[:50]}", settings.ADDRESS_RATE)
+        if token is None and (self.header in request.headers or request.method != "GET"):
+            raise unauthenticated()
+        return request.user
+
+    def authenticate(self, request: HttpRequest, token: str) -> Token | None:
+        return tokens.use(token.strip(), timezone.now())
+
+
+class TextParser(Parser):
+    """Refuses NUL and lone surrogates, which a database cannot store or even look for."""
+
+    def parse_body(self, request: HttpRequest) -> Any:
+        return _only_text(json.loads(request.body))
+
+    def parse_querydict(self, data: MultiValueDict[str, Any], list_fields: list[str], request: HttpRequest) -> Any:
+        return _only_text(super().parse_querydict(data, list_fields, request))
+
+
+def unauthenticated() -> ApiError:
+    return ApiError(401, headers={"WWW-Authenticate": "Bearer"})
+
+
+def _count(caller: str, limit: int) -> None:
+    now = timezone.now()
+    if not tokens.count_request(caller, limit, now):
+        raise ApiError(429, headers={"Retry-After": str(60 - now.second)})
+
+
+def _only_text(value: Any) -> Any:
+    if isinstance(value, str) and _NOT_TEXT.search(value):
+        raise ApiError(400)
+    if isinstance(value, dict):
+        _only_text([*value, *value.values()])
+    if isinstance(value, list):
+        for part in value:
+            _only_text(part)
+    return value

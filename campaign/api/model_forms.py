@@ -1,0 +1,28 @@
+"""The pages' forms, filled in from a request's body."""
+
+from typing import Any, TypeVar
+
+from django.db.models import Model
+from django.forms import ModelForm
+
+from campaign.api.errors import invalid, require_valid
+from campaign.api.schemas import Input
+from campaign.services import db
+
+Row = TypeVar("Row", bound=Model)
+
+
+def filled(form_class: type[ModelForm[Row]], row: Row, body: Input) -> ModelForm[Row]:
+    """A valid form, in which what the body leaves out keeps the row's value."""
+    blank, given = form_class(instance=row), body.model_dump(exclude_none=True)
+    for name, field in blank.fields.items():
+        if field.disabled and given.get(name, blank.initial[name]) != blank.initial[name]:
+            raise invalid(name, str(field.help_text))
+    data: dict[str, Any] = {**blank.initial, **given}
+    form = form_class(data, instance=row)
+    require_valid(form)
+    return form
+
+
+def edit(form_class: type[ModelForm[Row]], row: Row, body: Input) -> None:
+    db.save(row, filled(form_class, row, body).fields)

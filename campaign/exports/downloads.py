@@ -1,0 +1,40 @@
+"""Responses that a browser saves as a file."""
+
+import json
+import re
+
+from django.http import FileResponse, HttpResponse
+from django.utils.http import content_disposition_header
+
+from campaign.models.files import StoredFile
+from scoring.reports.tables import plain_line
+
+_NOT_IN_FILE_NAMES = re.compile(r'^\.|[\\/:*?"<>|]')
+
+
+def download(stored: StoredFile) -> FileResponse:
+    """Always an attachment of no known type, so that an uploaded page cannot run on this site."""
+    name, content_type = _file_name(stored.file_name), "application/octet-stream"
+    return FileResponse(stored.open(), as_attachment=True, filename=name, content_type=content_type)
+
+
+def made_download(content: bytes, name: str, content_type: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=_file_name(name))}
+    return HttpResponse(content, content_type=content_type, headers=headers)
+
+
+def text_download(text: str, name: str, content_type: str) -> HttpResponse:
+    return made_download(text.encode(), name, f"{content_type}; charset=utf-8")
+
+
+def csv_download(text: str, name: str) -> HttpResponse:
+    return text_download(f"\ufeff{text}", name, "text/csv")  # the mark tells spreadsheets that it is UTF-8
+
+
+def json_download(data: object, name: str) -> HttpResponse:
+    return text_download(json.dumps(data, ensure_ascii=False, indent=2) + "\n", name, "application/json")
+
+
+def _file_name(name: str) -> str:
+    """It leads to no other folder, and no unseen character disguises its extension."""
+    return _NOT_IN_FILE_NAMES.sub("_", plain_line(name))

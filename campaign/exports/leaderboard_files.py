@@ -1,0 +1,85 @@
+"""A leaderboard as a file."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from campaign.models import Track
+from campaign.queries.leaderboards.entries import Row
+from campaign.queries.leaderboards.selections import Selection
+from scoring.reports.tables import Cell, Column, Table, plain_line, show
+
+_IDENTITY_NAMES = ("rank", "team", "team_code", "laboratory", "system", "version", "run", "received_at")
+_SIGNIFICANCE_NAMES = ("low", "high", "like_best")
+
+
+def as_data(track: Track, selection: Selection, rows: list[Row]) -> dict[str, Any]:
+    measure = selection.measure
+    return {
+        "campaign": track.campaign.slug,
+        "track": track.slug,
+        "kind": track.kind_name,
+        "phase": selection.phase.name,
+        "view": selection.view.name,
+        "signature": selection.signature,
+        "ranked_by": measure.key(measure.ranked_by),
+        "runs": [
+            {
+                **_identity(row),
+                "metrics": {measure.key(metric): value for metric, value in row.metrics.items()},
+                **dict(zip(_SIGNIFICANCE_NAMES, _significance(row), strict=True)),
+            }
+            for row in rows
+        ],
+    }
+
+
+def as_csv(selection: Selection, rows: list[Row]) -> str:
+    names = [*_IDENTITY_NAMES, *map(selection.measure.key, selection.measure.metrics), "signature"]
+    cells: list[list[Cell]] = [
+        [*_identity(row).values(), *row.metrics.values(), selection.signature, *_significance(row)] for row in rows
+    ]
+    return Table("", [Column(name) for name in (*names, *_SIGNIFICANCE_NAMES)], cells).as_csv()
+
+
+def as_latex(track: Track, selection: Selection, rows: list[Row]) -> str:
+    measure = selection.measure
+    caption = _("%(campaign)s: %(track)s, %(phase)s (%(view)s; %(measure)s). Ranked by %(metric)s.") % {
+        "campaign": track.campaign,
+        "track": track,
+        "phase": selection.phase,
+        "view": _(selection.view.label),
+        "measure": _(measure.label),
+        "metric": _(measure.ranked_by.label),
+    }
+    columns = [Column(_("Rank"), is_number=True), Column(_("Team")), Column(_("System"))]
+    columns += [Column.of(metric, _(metric.label)) for metric in measure.metrics]
+    cells: list[list[Cell]] = [
+        [row.place.rank, row.entrant.code, row.entrant.system_and_version, *row.metrics.values()] for row in rows
+    ]
+    if any(row.interval for row in rows):
+        columns.append(Column(_("95% interval"), is_number=True))
+        cells = [[*own, _interval_and_mark(row)] for own, row in zip(cells, rows, strict=True)]
+        caption += " " + _("The interval is that of the metric that ranks, by bootstrap.")
+    if any(row.is_like_best for row in rows):
+        caption += " " + _(
+            "* The best, or cannot be told from it (paired randomisation test, p > 0.05 after Holm’s correction)."
+        )
+    return f"% {plain_line(selection.signature)}\n" + Table(caption, columns, cells).as_latex()
+
+
+def _significance(row: Row) -> tuple[Cell, Cell, Cell]:
+    low, high = row.interval or (None, None)
+    return low, high, row.is_like_best
+
+
+def _interval_and_mark(row: Row) -> str:
+    interval = "–".join(show(end, is_rate=True) for end in row.interval or ())
+    return f"* {interval}" if row.is_like_best else interval
+
+
+def _identity(row: Row) -> dict[str, Cell]:
+    who = row.entrant
+    received_at = who.received_at.isoformat(timespec="seconds") if who.received_at else None
+    values = (row.place.rank, who.team, who.code, who.laboratory, who.system, who.version, who.number, received_at)
+    return dict(zip(_IDENTITY_NAMES, values, strict=True))

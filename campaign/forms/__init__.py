@@ -1,0 +1,1 @@
+"""The forms that the pages, the API and the commands share."""

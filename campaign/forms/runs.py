@@ -1,0 +1,101 @@
+from datetime import datetime
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from campaign.forms.options import chosen_options, option_field_name, option_fields, source_of
+from campaign.forms.pasting import pasted_source, pasted_text_field, require_file_or_text
+from campaign.models import SystemVersion, Team, Track, User
+from campaign.services.runs.submissions import LONGEST_PROMPT, Upload
+from scoring.kinds.options import ENCODING, Scope
+from scoring.notes import Notes
+
+
+class RunForm(forms.Form):
+    file = forms.FileField(label=_("Your file"), required=False, allow_empty_file=True, max_length=255)
+    text = pasted_text_field(rows=7)
+    comment = forms.CharField(
+        label=_("Note"), required=False, max_length=200, help_text=_("For your team and the organisers only.")
+    )
+    prompt = forms.CharField(
+        label=_("Prompt"),
+        required=False,
+        max_length=LONGEST_PROMPT,
+        widget=forms.Textarea({"rows": 5}),
+        help_text=_("It is kept beside the run, for your team and the organisers."),
+    )
+    about: tuple[str, ...]
+    checked: Notes | None = None
+
+    def __init__(self, *args: Any, track: Track, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._track, self._options = track, track.kind.options_in(Scope.RUN)
+        self.fields |= option_fields(self._options, {})
+
+    def clean(self) -> None:
+        require_file_or_text(self, has_file=self.cleaned_data.get("file") is not None)
+
+    def about_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.about]
+
+    def prominent_options(self) -> list[forms.BoundField]:
+        return [self[option_field_name(option)] for option in self._options if option.is_prominent]
+
+    def other_options(self) -> list[forms.BoundField]:
+        return [self[option_field_name(option)] for option in self._options if not option.is_prominent]
+
+    def upload_by(self, user: User, version: SystemVersion, received_at: datetime | None) -> Upload:
+        given = self.cleaned_data
+        options = chosen_options(self._options, given)
+        if given["file"] is not None:
+            source = source_of(given["file"])
+        else:
+            source = pasted_source(given["text"])
+            options.pop(ENCODING.name, None)  # pasted text is UTF-8, whatever was chosen for a file
+        return Upload(
+            self._track, version, user, source, options, given["comment"], given["phase"], received_at, given["prompt"]
+        )
+
+
+class UploadForm(RunForm):
+    about = ("version", "comment")
+
+    def __init__(self, *args: Any, team: Team, track: Track, **kwargs: Any) -> None:
+        super().__init__(*args, track=track, **kwargs)
+        versions = SystemVersion.objects.filter(system__team=team).select_related("system__team").order_by("-pk")
+        self.fields["version"] = forms.ModelChoiceField(
+            versions,
+            label=_("System"),
+            help_text=_("Systems and their versions are declared on your team’s page."),
+            empty_label=None,
+            initial=_likeliest(versions, team),
+        )
+        self.fields["phase"] = forms.ModelChoiceField(track.campaign.phases, required=False, widget=forms.HiddenInput)
+
+    def clean(self) -> None:
+        if "phase" in self.errors:
+            raise ValidationError(_("The phases have changed since this page was opened. Check them, and send again."))
+        super().clean()
+
+
+class BaselineForm(RunForm):
+    about = ("name", "phase")
+    name = forms.CharField(label=_("Name of the baseline"), max_length=80)
+
+    def __init__(self, *args: Any, track: Track, **kwargs: Any) -> None:
+        super().__init__(*args, track=track, **kwargs)
+        phases = track.campaign.phases.filter(pk__in=[phase.pk for phase in track.phases()])
+        self.fields["phase"] = forms.ModelChoiceField(phases, label=_("Phase"), empty_label=None)
+
+
+class ExclusionForm(forms.Form):
+    reason = forms.CharField(label=_("Why it is excluded"), max_length=300, help_text=_("Its team will read this."))
+
+
+def _likeliest(newest_first: QuerySet[SystemVersion], team: Team) -> SystemVersion | None:
+    """The version last used, unless another has been declared since."""
+    newest, last_run = newest_first.first(), team.submissions.only("team", "version", "received_at").first()
+    return last_run.version if newest and last_run and last_run.received_at > newest.created_at else newest

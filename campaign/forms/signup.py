@@ -1,0 +1,20 @@
+"""Apart from the other account forms, because allauth imports it while it builds its own."""
+
+from django import forms
+from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
+
+from campaign.models import User
+from campaign.services import db
+
+
+class NameForm(forms.Form):
+    field_order = ["name"]
+
+    name = forms.CharField(
+        label=_("Your name"), max_length=150, widget=forms.TextInput({"autocomplete": "name", "autofocus": True})
+    )
+
+    def signup(self, request: HttpRequest, user: User) -> None:
+        user.name = self.cleaned_data["name"]
+        db.save(user, ["name"])

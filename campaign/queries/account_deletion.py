@@ -1,0 +1,40 @@
+"""What deleting an account would do, and what stands in its way."""
+
+from dataclasses import dataclass
+
+from campaign.models import Campaign, Team, User
+from campaign.queries.campaigns.participants import has_handed_in
+
+
+@dataclass(frozen=True)
+class Departure:
+    is_last_administrator: bool
+    needing_an_organiser: list[Campaign]
+    """Nobody else organises them, and they are not archived."""
+    left_archived: list[Campaign]
+    """Nobody else organises them, so nobody could open them again."""
+    teams_on_record: list[Team]
+    """The account stays in their lists, under its label."""
+    teams_left_empty: list[Team]
+    """Those of the teams on record that have no other member."""
+    teams_deleted: list[Team]
+
+    @property
+    def is_possible(self) -> bool:
+        return not (self.is_last_administrator or self.needing_an_organiser)
+
+
+def departure_of(user: User) -> Departure:
+    others = User.objects.filter(is_deleted=False).exclude(pk=user.pk)
+    own_campaigns = list(Campaign.objects.filter(organisers=user).exclude(organisers__in=others))
+    teams = Team.objects.filter(members=user).select_related("campaign")
+    on_record = [team for team in teams if team.campaign.is_archived or has_handed_in(team)]
+    own_teams = list(teams.exclude(members__in=others))
+    return Departure(
+        is_last_administrator=user.is_administrator and not others.filter(is_administrator=True).exists(),
+        needing_an_organiser=[campaign for campaign in own_campaigns if not campaign.is_archived],
+        left_archived=[campaign for campaign in own_campaigns if campaign.is_archived],
+        teams_on_record=on_record,
+        teams_left_empty=[team for team in own_teams if team in on_record],
+        teams_deleted=[team for team in own_teams if team not in on_record],
+    )

@@ -1,0 +1,1 @@
+"""Campaigns, their participants, and what is left to do in them."""

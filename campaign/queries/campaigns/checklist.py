@@ -1,0 +1,80 @@
+"""What an organiser must do, or should know, before a campaign opens."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from campaign.models import Campaign, Track, When
+
+
+@dataclass(frozen=True)
+class Step:
+    label: str
+    advice: str
+    url: str
+    is_done: bool
+
+
+def given_away(campaign: Campaign) -> Track | None:
+    """A track whose reference one phase reveals, before another holds even the scores back."""
+    for track in campaign.tracks.all():
+        is_revealed = False
+        for phase in track.phases():
+            if phase.own_scores_shown == When.AT_ONCE:
+                is_revealed = is_revealed or phase.errors_shown == When.AT_ONCE
+            elif is_revealed:
+                return track
+    return None
+
+
+def checklist(campaign: Campaign, now: datetime) -> list[Step]:
+    """What must be done before a campaign opens."""
+    description = Step(
+        _("Describe the campaign"),
+        _("Say what the task is, and what the rules are."),
+        reverse("edit_campaign", args=[campaign.slug]),
+        bool(campaign.description.strip()),
+    )
+    return [description, *(_challenge_steps if campaign.is_challenge else _shared_task_steps)(campaign, now)]
+
+
+def _challenge_steps(campaign: Campaign, now: datetime) -> list[Step]:
+    deadline = campaign.challenge.writing_deadline
+    return [
+        Step(
+            _("Set the deadlines"),
+            _("Or, if the campaign is over, load it from its files."),
+            reverse("challenge_rules", args=[campaign.slug]),
+            (deadline is not None and now < deadline) or campaign.challenge.entries.exists(),
+        )
+    ]
+
+
+def _shared_task_steps(campaign: Campaign, now: datetime) -> list[Step]:
+    tracks = list(campaign.tracks.all())
+    references = [
+        Step(
+            _("Give “%(track)s” its reference") % {"track": track},
+            _("Runs are scored against it. It is secret until you release it."),
+            reverse("edit_track", args=[campaign.slug, track.slug]),
+            track.live_board_id is not None,
+        )
+        for track in tracks
+    ]
+    return [
+        Step(
+            _("Add a track"),
+            _("A track is one task with its own reference and leaderboard, such as one language."),
+            reverse("choose_kind", args=[campaign.slug]),
+            bool(tracks),
+        ),
+        *references,
+        Step(
+            _("Set a phase with a deadline to come"),
+            _("Teams upload their runs during a phase, within its quota."),
+            reverse("new_phase", args=[campaign.slug]),
+            any(now < phase.closes_at for phase in campaign.phases.all()),
+        ),
+    ]

@@ -1,0 +1,22 @@
+"""Who takes part in a campaign, and how far."""
+
+from django.db.models import Q
+
+from campaign.models import Campaign, InitialUtterance, Membership, Team, User
+
+
+def teams_of_insiders(campaign: Campaign) -> dict[User, Team]:
+    """Organisers, past ones included, have seen the references, so everyone is told which of them take part."""
+    is_insider = Q(user__in=campaign.organisers.all()) | Q(user__in=campaign.former_organisers.all())
+    memberships = Membership.objects.filter(is_insider, campaign=campaign).select_related("user", "team")
+    return {membership.user: membership.team for membership in memberships}
+
+
+def organisers_with_teams(campaign: Campaign) -> list[tuple[User, Team | None]]:
+    teams = teams_of_insiders(campaign)
+    return [(organiser, teams.get(organiser)) for organiser in campaign.organisers.all()]
+
+
+def has_handed_in(team: Team) -> bool:
+    has_published = InitialUtterance.objects.filter(entry__system__team=team, is_published=True).exists()
+    return has_published or team.submissions.exists() or team.test_sets.filter(version__gt=0).exists()

@@ -1,0 +1,107 @@
+"""What waits for a person, across campaigns."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from allauth.account.models import EmailAddress
+from django.db.models import Q
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from campaign.models import Annotator, Campaign, Invitation, Job, Team, User
+from campaign.queries.campaigns.annotators import annotated_tracks, lists_of
+from campaign.queries.campaigns.checklist import checklist
+from campaign.queries.challenge import waiting as challenge
+from campaign.queries.jobs import backlog
+from campaign.queries.runs.admission import admission
+from campaign.queries.runs.scores import failed_runs
+from campaign.queries.to_do import Item
+
+
+def waiting_for(user: User, seen_token: str, now: datetime) -> list[Item]:
+    items = list(_invitations(user, seen_token))
+    for campaign in user.organised_campaigns.exclude(status=Campaign.Status.ARCHIVED):
+        items += _as_organiser(campaign, now)
+    teams = user.teams.filter(campaign__status=Campaign.Status.OPEN).select_related("campaign")
+    for team in teams.prefetch_related("campaign__tracks", "campaign__phases__extensions"):
+        items += _as_member(team, now)
+    for annotator in user.annotating.select_related("campaign"):
+        items += _as_annotator(annotator)
+    return items
+
+
+def _invitations(user: User, seen_token: str) -> Iterator[Item]:
+    """An address counts only once it is confirmed: otherwise, signing up under it would steal its invitations."""
+    addresses = EmailAddress.objects.filter(user=user, verified=True).values("email")
+    for_teams = (Invitation.Purpose.REGISTER, Invitation.Purpose.JOIN)
+    invitations = (
+        Invitation.objects.valid()
+        .filter(Q(email__in=addresses) | Q(token=seen_token))
+        .exclude(purpose__in=for_teams, campaign__in=user.memberships.values("campaign"))
+        .exclude(purpose=Invitation.Purpose.ANNOTATE, campaign__annotators__user=user)
+        .exclude(purpose=Invitation.Purpose.ORGANISE, campaign__organisers=user)
+    )
+    for invitation in invitations.select_related("campaign", "team", "invited_by"):
+        yield Item("envelope-open", str(invitation), invitation.campaign, invitation.get_absolute_url())
+
+
+def _as_organiser(campaign: Campaign, now: datetime) -> Iterator[Item]:
+    if campaign.is_draft:
+        left = sum(not step.is_done for step in checklist(campaign, now))
+        text = ngettext("%(count)d step is left before opening", "%(count)d steps are left before opening", left)
+        text = text % {"count": left} if left else _("Everything is ready: open the campaign")
+        yield Item("list-check", text, campaign, reverse("organise", args=[campaign.slug]))
+        return
+    if not backlog.health().has_worker and backlog.unfinished(campaign).exists():
+        text = _("Jobs wait, and no worker is running")
+        yield Item("hourglass-split", text, campaign, reverse("queue", args=[campaign.slug]))
+    if campaign.is_challenge:
+        yield from challenge.for_organisers(campaign.challenge, now)
+    for track in campaign.tracks.filter(live_board=None):
+        text = _("Give “%(track)s” its reference") % {"track": track}
+        yield Item("shield-lock", text, campaign, reverse("edit_track", args=[campaign.slug, track.slug]))
+    if pending := campaign.teams.filter(status=Team.Status.PENDING).count():
+        text = ngettext("%(count)d team waits for your approval", "%(count)d teams wait for your approval", pending)
+        yield Item("person-check", text % {"count": pending}, campaign, reverse("admit_teams", args=[campaign.slug]))
+    if failed := failed_runs(campaign).select_related("track__campaign").first():
+        yield Item("exclamation-triangle", _("A run could not be scored"), campaign, failed.get_absolute_url())
+    for phase in campaign.phases.filter(released_at=None):
+        if phase.waits_for_release and phase.is_over(now):
+            text = _("Release the results of “%(phase)s”") % {"phase": phase}
+            yield Item("unlock", text, campaign, reverse("organise", args=[campaign.slug]))
+
+
+def _as_annotator(annotator: Annotator) -> Iterator[Item]:
+    campaign = annotator.campaign
+    for track in annotated_tracks(campaign):
+        if track.takes_lists and annotator.initials not in lists_of(track):
+            text = _("Hand in your list for “%(track)s”") % {"track": track}
+            yield Item("highlighter", text, campaign, reverse("annotate", args=[campaign.slug, track.slug]))
+
+
+def _as_member(team: Team, now: datetime) -> Iterator[Item]:
+    campaign = team.campaign
+    if team.status == Team.Status.PENDING:
+        yield Item("hourglass-split", _("Your team waits for approval"), campaign, team.get_absolute_url())
+    if team.status == Team.Status.REFUSED:
+        yield Item("slash-circle", _("Your team was not admitted"), campaign, team.get_absolute_url())
+    elif not team.systems.exists():
+        yield Item(
+            "cpu", _("Declare your team’s system"), campaign, reverse("new_system", args=[campaign.slug, team.pk])
+        )
+    if campaign.is_challenge and team.is_admitted:
+        yield from challenge.for_team(team, now)
+    for track in campaign.tracks.all():
+        allowed = admission(team, track, now)
+        if allowed.refusal or allowed.phase is None:
+            continue
+        deadline = allowed.phase.deadline_for(team)
+        latest = team.submissions.filter(track=track, phase=allowed.phase).first()
+        if latest and latest.evaluation.job.state == Job.State.FAILED:
+            text = _("Your last run for “%(track)s” could not be scored") % {"track": track}
+            yield Item("exclamation-triangle", text, campaign, latest.get_absolute_url(), allowed.phase, deadline)
+        else:
+            text = _("“%(track)s” still takes runs") if latest else _("Upload a first run to “%(track)s”")
+            url = reverse("upload", args=[campaign.slug, track.slug])
+            yield Item("upload", text % {"track": track}, campaign, url, allowed.phase, deadline)

@@ -1,0 +1,118 @@
+"""A leaderboard's rows, read in a constant number of queries."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import Count, Q
+from django.utils.translation import gettext
+
+from campaign.models import Board, Evaluation, Job, Phase, Score, Submission
+from campaign.permissions import Role, may_see_team
+from campaign.queries.campaigns.participants import teams_of_insiders
+from campaign.queries.leaderboards import significance
+from campaign.queries.leaderboards.rankings import Place
+from campaign.queries.leaderboards.selections import Selection
+from scoring.kinds.contract import Metric
+from scoring.significance import Interval
+
+_LONG_TEXTS = ("stored_facts", "stored_warnings", "prompt", "track__description", "track__campaign__description")
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """All that a ranking tells of a run's origin. In an anonymous one, that is its team's alias."""
+
+    team: str
+    code: str
+    laboratory: str = ""
+    system: str = ""
+    version: str = ""
+    number: int | None = None
+    received_at: datetime | None = None
+    url: str = ""
+    has_organiser: bool = False
+    is_baseline: bool = False
+
+    @property
+    def system_and_version(self) -> str:
+        if self.is_baseline or not self.system:
+            return self.system
+        return gettext("%(system)s (version %(label)s)") % {"system": self.system, "label": self.version}
+
+
+@dataclass(frozen=True)
+class Row:
+    place: Place
+    entrant: Entrant
+    is_own: bool
+    metrics: dict[Metric, float | None]
+    interval: Interval | None
+    """Around the metric that ranks."""
+    handle: str
+    """Names the run in an address, even in an anonymous ranking."""
+
+    @property
+    def is_like_best(self) -> bool | None:
+        """Whether it is the best or cannot be told from it. None unless this very ranking has been tested."""
+        return self.place.is_like_best
+
+
+class Progress(NamedTuple):
+    done: int
+    total: int
+
+
+def rows(role: Role, selection: Selection, shown: Sequence[Place]) -> list[Row]:
+    ids = [place.evaluation_id for place in shown]
+    evaluations = (
+        Evaluation.objects.select_related(
+            "submission__team", "submission__version__system", "submission__track__campaign"
+        )
+        .defer(*(f"submission__{name}" for name in _LONG_TEXTS))
+        .in_bulk(ids)
+    )
+    keys = {selection.measure.key(metric): metric for metric in selection.measure.metrics}
+    metrics: dict[int, dict[Metric, float | None]] = {each: dict.fromkeys(keys.values()) for each in ids}
+    for score in Score.objects.filter(evaluation__in=ids, view=selection.view.name, metric__in=keys):
+        metrics[score.evaluation_id][keys[score.metric]] = score.number
+    intervals = significance.intervals(ids, selection.view, selection.measure)
+    with_organiser = set(teams_of_insiders(role.campaign).values())
+
+    def row(place: Place) -> Row:
+        run = evaluations[place.evaluation_id].submission
+        is_hidden = selection.is_anonymous and not run.team.is_baseline
+        entrant = _alias(run, selection.phase) if is_hidden else _named(run, run.team in with_organiser)
+        if may_see_team(role, run.team):
+            entrant = replace(entrant, url=run.get_absolute_url())
+        interval, handle = intervals.get(place.evaluation_id), selection.phase.handle_of(run.pk)
+        return Row(place, entrant, run.team == role.team, metrics[place.evaluation_id], interval, handle)
+
+    return list(map(row, shown))
+
+
+def progress(board: Board) -> Progress:
+    """Of scoring again the runs that came before it."""
+    jobs = Job.objects.filter(evaluation__board=board, is_background=True)
+    return Progress(**jobs.aggregate(done=Count("pk", filter=~Q(state__in=Job.UNFINISHED)), total=Count("pk")))
+
+
+def _named(run: Submission, has_organiser: bool) -> Entrant:
+    team, version = run.team, run.version
+    return Entrant(
+        team=gettext("Baseline") if team.is_baseline else team.name,
+        code=team.code,
+        laboratory=team.laboratory,
+        system=version.system.name,
+        version=version.label,
+        number=run.number,
+        received_at=run.received_at,
+        has_organiser=has_organiser,
+        is_baseline=team.is_baseline,
+    )
+
+
+def _alias(run: Submission, phase: Phase) -> Entrant:
+    alias = phase.alias_of(run.team)
+    return Entrant(gettext("Team %(alias)s") % {"alias": alias}, alias)

@@ -1,0 +1,99 @@
+"""Which leaderboard a visitor asks for, among those that they may see."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from itertools import pairwise, zip_longest
+
+from django.db.models import Exists, OuterRef, Q
+from django.http import Http404
+
+from campaign.models import Board, Evaluation, Phase, Track
+from campaign.permissions import Role, may_see_names, may_see_ranking
+from campaign.queries.lookups import chosen, chosen_by_name
+from campaign.queries.runs.scores import visible_views
+from scoring.kinds.contract import Measure, Metric, View
+
+
+class Runs(StrEnum):
+    OFFICIAL = "official"
+    BEST = "best"
+    """Of each system."""
+    ALL = "all"
+
+
+@dataclass(frozen=True)
+class Selection:
+    board: Board
+    phase: Phase
+    view: View
+    measure: Measure
+    sort: Metric
+    runs: Runs
+    worst_first: bool = False
+    is_anonymous: bool = False
+
+    @property
+    def signature(self) -> str:
+        return self.view.signed(self.board.signature)
+
+    @property
+    def is_descending(self) -> bool:
+        return self.sort.higher_is_better != self.worst_first
+
+
+def asked_phase(track: Track, asked: Mapping[str, object], now: datetime) -> Phase | None:
+    """By default, the last that has begun."""
+    if not (phases := track.phases()):
+        return None
+    begun = [phase for phase in phases if phase.opens_at <= now]
+    return chosen(_text(asked, "phase"), {str(each.pk): each for each in phases}, begun[-1] if begun else phases[0])
+
+
+def select(role: Role, track: Track, asked: Mapping[str, object], now: datetime) -> Selection:
+    """Raises Http404 if there is no such leaderboard, or the visitor may not see it."""
+    phase, kind = asked_phase(track, asked, now), track.kind
+    if track.live_board is None or phase is None or not may_see_ranking(role, phase, now):
+        raise Http404
+    board = track.live_board
+    if number := _text(asked, "board"):
+        board = chosen(number, {str(each.number): each for each in shown_boards(track)}, board)
+    views, offered = visible_views(role, track, board), runs_offered(role, phase)
+    measure = chosen_by_name(_text(asked, "measure"), kind.measures, kind.headline)
+    return Selection(
+        board=board,
+        phase=phase,
+        view=chosen_by_name(_text(asked, "view"), views),
+        measure=measure,
+        sort=chosen_by_name(_text(asked, "sort"), measure.metrics, measure.ranked_by),
+        runs=chosen(_text(asked, "runs"), {each.value: each for each in offered}, offered[0]),
+        worst_first=asked.get("order") == "worst",
+        is_anonymous=asked.get("names") == "hidden" or not may_see_names(role, phase, now),
+    )
+
+
+def runs_offered(role: Role, phase: Phase) -> list[Runs]:
+    """The first is the ranking that counts. Runs that are not official are their team's own affair."""
+    if not phase.official_runs:
+        return [Runs.BEST, Runs.ALL]
+    return list(Runs) if role.is_organiser else [Runs.OFFICIAL]
+
+
+def runs_that_count(phase: Phase) -> Runs:
+    return Runs.OFFICIAL if phase.official_runs else Runs.BEST
+
+
+def shown_boards(track: Track) -> list[Board]:
+    """The last board of each way of scoring under which runs were ranked, oldest first."""
+    has_runs = Exists(Evaluation.objects.filter(board=OuterRef("pk")))
+    boards = list(track.boards.filter(has_runs | Q(pk=track.live_board_id)).exclude(live_since=None))
+    # A board that only adds a view changes no figure, so it carries on the one before it.
+    for earlier, later in pairwise(boards):
+        if earlier.signature == later.signature:
+            later.live_since = earlier.live_since
+    return [each for each, later in zip_longest(boards, boards[1:]) if not later or each.signature != later.signature]
+
+
+def _text(asked: Mapping[str, object], name: str) -> str:
+    return "" if asked.get(name) is None else str(asked[name])

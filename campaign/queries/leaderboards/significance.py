@@ -1,0 +1,106 @@
+"""What the workers have found: intervals, and the tests between runs. Callers check who may see the scores."""
+
+from collections.abc import Collection
+from enum import StrEnum
+from typing import NamedTuple
+
+from campaign.models import Board, Evaluation, ItemCounts, Job, PairComparison
+from campaign.queries.leaderboards.selections import Selection, runs_that_count
+from scoring.kinds.contract import Measure, View
+from scoring.significance import LEVEL, Interval
+
+MOST_RUNS = 40
+"""In a ranking whose pairs are all tested. The work grows as the fourth power of their number."""
+
+
+class State(StrEnum):
+    DONE = "done"
+    WAITING = "waiting"
+    UNAVAILABLE = "unavailable"
+    TOO_MANY_RUNS = "too-many-runs"
+
+
+class Estimate(NamedTuple):
+    state: State
+    interval: Interval | None = None
+    p: float | None = None
+
+
+def is_countable(board: Board) -> bool:
+    """A board of an earlier scorer keeps what it has, and gets nothing more."""
+    kind = board.track.kind
+    return bool(kind.resampling_help) and board.scorer_version == kind.version
+
+
+def intervals(evaluation_ids: Collection[int], view: View, measure: Measure) -> dict[int, Interval]:
+    stored = ItemCounts.objects.filter(evaluation__in=evaluation_ids).values_list("evaluation", "intervals")
+    found = {pk: by_view.get(view.name, {}).get(measure.ranking_key) for pk, by_view in stored}
+    return {pk: Interval(*ends) for pk, ends in found.items() if ends}
+
+
+def run_estimate(evaluation: Evaluation, view: View, measure: Measure) -> Estimate:
+    # In this order, or a job that ended between the two queries would leave its interval unseen.
+    is_finished = Job.objects.filter(item_counts__evaluation=evaluation).exclude(state__in=Job.UNFINISHED).exists()
+    if interval := intervals([evaluation.pk], view, measure).get(evaluation.pk):
+        return Estimate(State.DONE, interval)
+    return Estimate(State.WAITING if is_countable(evaluation.board) and not is_finished else State.UNAVAILABLE)
+
+
+def corrected_p(selection: Selection, ranked: Collection[int]) -> dict[int, dict[int, float]]:
+    """Of each evaluation against each. Empty unless exactly these were compared, as the ranking that counts."""
+    if selection.runs != runs_that_count(selection.phase):
+        return {}
+    comparisons = selection.board.comparisons.filter(phase=selection.phase, view=selection.view.name)
+    result = (comparisons.values_list("results", flat=True).first() or {}).get(selection.measure.ranking_key)
+    if not result or result["runs"] != sorted(ranked):
+        return {}
+    runs, table = result["runs"], result["corrected_p"]
+    return {run: dict(zip(runs, row, strict=True)) for run, row in zip(runs, table, strict=True)}
+
+
+def marks(selection: Selection, ranks: dict[int, int]) -> dict[int, bool]:
+    """Whether each evaluation is a best one, or cannot be told from one."""
+    best = [pk for pk, rank in ranks.items() if rank == 1]
+    return {pk: any(p[each] > LEVEL for each in best) for pk, p in corrected_p(selection, ranks).items()}
+
+
+def why_unmarked(selection: Selection, ranked: Collection[int]) -> State | None:
+    """None for a ranking that is not meant to have marks."""
+    board = selection.board
+    is_current = board.pk == board.track.live_board_id and is_countable(board)
+    if not is_current or selection.runs != runs_that_count(selection.phase) or len(ranked) < 2:
+        return None
+    if len(ranked) > MOST_RUNS:
+        return State.TOO_MANY_RUNS
+    failed = board.comparisons.filter(phase=selection.phase, view=selection.view.name, job__state=Job.State.FAILED)
+    return State.UNAVAILABLE if failed.exists() or _has_failed_counts(ranked) else State.WAITING
+
+
+def pair_estimate(selection: Selection, one: int, other: int) -> Estimate:
+    """Of one evaluation's score less the other's."""
+    comparison = PairComparison.objects.select_related("job").filter(**pair_fields(selection, one, other)).first()
+    if comparison is None:
+        both = [one, other]
+        is_hopeful = are_counted(both) or (is_countable(selection.board) and not _has_failed_counts(both))
+        return Estimate(State.WAITING if is_hopeful else State.UNAVAILABLE)
+    if comparison.p is None:
+        return Estimate(State.UNAVAILABLE if comparison.job.is_finished else State.WAITING)
+    low, high = comparison.low, comparison.high
+    if low is None or high is None:
+        return Estimate(State.DONE, None, comparison.p)
+    # Not -high, which would show a zero as “-0.0”.
+    return Estimate(State.DONE, Interval(low, high) if one < other else Interval(0 - high, 0 - low), comparison.p)
+
+
+def pair_fields(selection: Selection, one: int, other: int) -> dict[str, int | str]:
+    view, metric = selection.view.name, selection.measure.ranking_key
+    return {"first_id": min(one, other), "second_id": max(one, other), "view": view, "metric": metric}
+
+
+def are_counted(evaluation_ids: Collection[int]) -> bool:
+    done = ItemCounts.objects.filter(evaluation__in=evaluation_ids, job__state=Job.State.DONE)
+    return done.count() == len(evaluation_ids)
+
+
+def _has_failed_counts(evaluation_ids: Collection[int]) -> bool:
+    return ItemCounts.objects.filter(evaluation__in=evaluation_ids, job__state=Job.State.FAILED).exists()

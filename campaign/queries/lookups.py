@@ -1,0 +1,41 @@
+from collections.abc import Mapping, Sequence
+from typing import TypeVar
+
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+
+from campaign.models import Track, User
+from campaign.permissions import (
+    Role,
+)
+from scoring.kinds.contract import Measure, Metric, View
+
+Choice = TypeVar("Choice")
+Named = TypeVar("Named", Measure, Metric, View)
+
+
+def chosen(name: str | None, choices: Mapping[str, Choice], default: Choice) -> Choice:
+    """A name that is not on offer is refused: showing the default instead would pass for what was asked."""
+    if name and name not in choices:
+        raise Http404
+    return choices[name] if name else default
+
+
+def chosen_by_name(name: str | None, choices: Sequence[Named], default: Named | None = None) -> Named:
+    """With no default, the first."""
+    return chosen(name, {each.name: each for each in choices}, default or choices[0])
+
+
+def require(is_allowed: bool) -> None:
+    if not is_allowed:
+        raise Http404
+
+
+def user_of(request: HttpRequest) -> User:
+    if not isinstance(request.user, User):
+        raise Http404
+    return request.user
+
+
+def track_of(role: Role, track_slug: str) -> Track:
+    return get_object_or_404(role.campaign.tracks.select_related("live_board", "only_phase"), slug=track_slug)

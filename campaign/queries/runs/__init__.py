@@ -1,0 +1,1 @@
+"""A team's runs, their scores, and whether it may upload more."""

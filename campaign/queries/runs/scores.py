@@ -1,0 +1,75 @@
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from django.db.models import F, Prefetch, QuerySet
+from django.utils import timezone
+
+from campaign.models import Board, Campaign, Evaluation, Job, Score, Submission, Track
+from campaign.permissions import Role, may_see_errors, may_see_scores, may_see_view
+from campaign.queries.leaderboards.standings import Standings
+from campaign.queries.lookups import chosen_by_name, require
+from scoring.kinds.contract import Metrics, View
+from scoring.kinds.registry import AnyKind
+
+
+def runs_visible_to(role: Role) -> QuerySet[Submission]:
+    runs = Submission.objects.filter(track__campaign=role.campaign)
+    if not role.is_organiser:
+        runs = runs.filter(team=role.team)
+    evaluations = Evaluation.objects.select_related("job", "board").defer("board__stored_warnings")
+    runs = runs.defer("stored_warnings")
+    return runs.select_related("track__campaign", "phase", "team", "version__system", "uploaded_by").prefetch_related(
+        Prefetch("evaluations", evaluations), "phase__extensions"
+    )
+
+
+def failed_runs(campaign: Campaign) -> QuerySet[Submission]:
+    """Those whose scoring failed on their track's live board."""
+    on_live_board = {"evaluations__board": F("track__live_board"), "evaluations__job__state": Job.State.FAILED}
+    return Submission.objects.filter(track__campaign=campaign, **on_live_board)
+
+
+def official_ids(runs: Sequence[Submission]) -> set[int]:
+    """Of those whose phase has official runs."""
+    contests = {(run.track, run.phase) for run in runs if run.phase.official_runs}
+    official = {pk for track, phase in contests for pk in Standings(track, phase).official.tolist()}
+    return official & {run.pk for run in runs}
+
+
+def visible_views(role: Role, track: Track, board: Board) -> list[View]:
+    return [view for view in board.views if may_see_view(role, track, view)]
+
+
+def metrics_by_view(role: Role, run: Submission, now: datetime) -> dict[View, Metrics]:
+    """Empty while the run has no scores, or they are hidden."""
+    if not may_see_scores(role, run, now):
+        return {}
+    evaluation = run.evaluation
+    views = {view.name: view for view in visible_views(role, run.track, evaluation.board)}
+    metrics: dict[View, Metrics] = defaultdict(dict)
+    for score in evaluation.scores.filter(view__in=views).order_by("pk"):
+        metrics[views[score.view]][score.metric] = score.number
+    return {view: metrics[view] for view in views.values() if view in metrics}
+
+
+def headlines(role: Role, runs: Iterable[Submission], now: datetime) -> dict[Submission, float | None]:
+    """The figure that ranks each run by default. Runs whose scores are hidden are left out."""
+    wanted = {}
+    for run in runs:
+        if may_see_scores(role, run, now):
+            headline = run.track.kind.headline
+            wanted[run] = (run.evaluation.pk, run.evaluation.board.views[0].name, headline.key(headline.ranked_by))
+    scores = Score.objects.filter(
+        evaluation__in={key[0] for key in wanted.values()}, metric__in={key[2] for key in wanted.values()}
+    )
+    values = {(score.evaluation_id, score.view, score.metric): score.value for score in scores}
+    return {run: values.get(key) for run, key in wanted.items()}
+
+
+def analysed_view(role: Role, run: Submission, kind: AnyKind, name: str | None) -> View:
+    """Raises Http404 unless the run is of this kind, and the visitor may see its errors in that view."""
+    require(run.track.kind_name == kind.name and may_see_errors(role, run, timezone.now()))
+    require(run.evaluation.job.state == Job.State.DONE)
+    views = visible_views(role, run.track, run.evaluation.board)
+    return chosen_by_name(name, views)

@@ -1,0 +1,104 @@
+"""Deleting an account. The person goes, and what they did in campaigns stays under a label."""
+
+import uuid
+from collections.abc import Collection
+
+from allauth.account.models import EmailAddress
+from django.conf import settings
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.models import Session
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
+
+from campaign.models import Campaign, Invitation, Mail, User
+from campaign.models.accounts import DELETED
+from campaign.queries.account_deletion import departure_of
+from campaign.services.accounts import users
+from campaign.services.archives.tables import TABLE_OF
+from campaign.services.audit import redaction
+from campaign.services.campaigns import annotators, lifecycle, teams
+
+
+def delete_account(user: User) -> None:
+    with transaction.atomic():
+        user = _lock(user)
+        _leave_campaigns(user)
+        addresses = _own_addresses(user)
+        # Without mail, anyone can sign up under any address, so it gives no right over other people's campaigns.
+        reach = Campaign.objects.all() if settings.HAS_MAIL else Campaign.objects.filter(former_organisers=user)
+        people = [user, *(_stand_ins(addresses) if settings.HAS_MAIL else ())]
+        _withdraw_messages(user, addresses, reach)
+        for address in addresses:
+            reach.filter(contact__iexact=address).update(contact="")
+        redaction.redact(people, addresses, reach)  # after all that adds to the log
+        EmailAddress.objects.filter(user=user).delete()
+        users.close_other_ways_in(user)
+        for person in people:
+            _blank(person)
+    _delete_sessions(user)  # which open nothing by now, so nobody need wait while they are searched
+
+
+def _lock(user: User) -> User:
+    """Or two who leave at once would each count on the other to stay."""
+    people = User.objects.filter(Q(pk=user.pk) | Q(is_administrator=True))
+    for shared in (people, user.organised_campaigns.all(), user.teams.all()):
+        list(shared.order_by("pk").select_for_update(no_key=True, of=["self"]))
+    return User.objects.get(pk=user.pk)
+
+
+def _leave_campaigns(user: User) -> None:
+    departure = departure_of(user)
+    if not departure.is_possible:
+        raise ValidationError(_("Your account cannot be deleted yet."))
+    for campaign in user.organised_campaigns.all():
+        lifecycle.retire_organiser(campaign, user)
+    for team in user.teams.all():
+        if team in departure.teams_on_record:
+            team.invitations.all().delete()  # as when anyone leaves
+        else:
+            teams.remove_member(team, user)
+    for annotator in user.annotating.all():
+        annotators.dismiss(annotator)
+
+
+def _own_addresses(user: User) -> set[str]:
+    """Past ones too, unless they are another account's now. One that awaits confirmation could be anybody's."""
+    known = EmailAddress.objects.filter(user=user)
+    confirmed = known.filter(verified=True) if settings.HAS_MAIL else known
+    addresses = {user.email, *confirmed.values_list("email", flat=True), *redaction.logged_addresses(user)}
+    taken = User.objects.filter(email__in=addresses).exclude(pk=user.pk).values_list("email", flat=True)
+    return {address.lower() for address in addresses.difference(taken)}
+
+
+def _stand_ins(addresses: Collection[str]) -> set[User]:
+    """The same person in campaigns imported here. An archive gives some people's address in its log alone."""
+    found: set[User] = set()
+    for address in addresses:
+        found.update(User.objects.filter(is_stand_in=True, former_email__iexact=address))
+        for campaign, name in redaction.imported_names(address):
+            found.update(TABLE_OF[User].rows_of(campaign).filter(is_stand_in=True, former_email="", name=name))
+    return found
+
+
+def _withdraw_messages(user: User, addresses: Collection[str], reach: QuerySet[Campaign]) -> None:
+    Invitation.objects.filter(Q(invited_by=user) | Q(email__in=addresses, campaign__in=reach)).delete()
+    user.notifications.all().delete()
+    unconfirmed = EmailAddress.objects.filter(user=user).exclude(email__in=User.objects.values("email"))
+    is_confirmation = Q(address__in=unconfirmed.values("email"), invitation=None)
+    Mail.objects.filter(Q(reader=user) | Q(address__in=addresses) | is_confirmation).delete()
+
+
+def _blank(person: User) -> None:
+    person.name, person.email, person.former_email = DELETED, f"{uuid.uuid4().hex}@deleted.invalid", ""
+    person.is_deleted, person.is_active, person.is_administrator = True, False, False
+    person.language, person.last_login = "", None
+    person.set_unusable_password()
+    person.save()
+
+
+def _delete_sessions(user: User) -> None:
+    sessions = Session.objects.iterator()
+    own = [session.pk for session in sessions if session.get_decoded().get(SESSION_KEY) == str(user.pk)]
+    Session.objects.filter(pk__in=own).delete()

@@ -1,0 +1,1 @@
+"""A campaign, and what organisers and teams set up in it."""

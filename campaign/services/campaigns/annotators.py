@@ -1,0 +1,97 @@
+"""A reference that is made of annotators' lists, each filed under their initials."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import PurePath
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from campaign.models import Annotator, Board, Track
+from campaign.models.tracks import initials_of
+from campaign.queries.campaigns.annotators import annotated_tracks, lists_of
+from campaign.services import db
+from campaign.services.campaigns import tracks
+from campaign.services.jobs import subprocesses
+from campaign.services.notifications import events
+from campaign.services.runs import boards
+from scoring.notes import Notes
+from scoring.sources import Source
+
+_ATTEMPTS = 20
+
+
+@transaction.atomic
+def enrol(annotator: Annotator) -> None:
+    annotator.initials = annotator.initials.upper()
+    campaign = db.locked(annotator.campaign)
+    if campaign.is_archived:
+        raise ValidationError(_("This campaign is archived."))
+    # Or anyone with the link could read, and replace, a list that an organiser uploaded for someone else.
+    if any(annotator.initials in lists_of(track) for track in annotated_tracks(campaign)):
+        raise ValidationError(
+            _(
+                "There is a list under these initials already. If it is yours, ask an organiser to remove it first. "
+                "If not, add a letter or a digit."
+            )
+        )
+    db.save(annotator)
+
+
+@transaction.atomic
+def dismiss(annotator: Annotator) -> None:
+    """Their lists stay."""
+    annotator.delete()
+    events.forget(annotator.campaign, annotator.user)
+
+
+def hand_in(annotator: Annotator, track: Track, source: Source) -> None:
+    _check_takes_lists(track)
+    read_alone(track, source)  # so that its problems bear the name that its annotator knows it by
+    filed = Source(annotator.initials + (PurePath(source.name).suffix or ".txt"), source.data)
+    change_lists(track, [filed], guard=_check_takes_lists)
+
+
+def read_alone(track: Track, source: Source) -> Notes:
+    """How one list is read, with no word of the others or of the whole. Raises UnusableInputError."""
+    assert track.list_role
+    reader = partial(track.kind.check_reference, {track.list_role.name: [source]}, boards.measure_options(track))
+    every, own = subprocesses.read(reader, Notes(is_gathering=True), [source])[1], Notes()
+    own.facts = [fact for fact in every.facts if fact.file]
+    own.add_warnings(warning for warning in every.warnings if warning.file)
+    return own
+
+
+def change_lists(
+    track: Track, added: Sequence[Source], removed: Collection[str] = (), guard: tracks.Guard | None = None
+) -> Board | None:
+    """A list replaces the one under the same initials."""
+    # A whole class may hand in at once, and no list conflicts with another.
+    for _attempt in range(_ATTEMPTS - 1):
+        with suppress(tracks.OvertakenError):
+            return _change_lists(track, added, removed, guard)
+    return _change_lists(track, added, removed, guard)
+
+
+def set_annotation(track: Track, *, is_open: bool) -> None:
+    track.is_annotation_open = is_open
+    db.save(track, ["is_annotation_open"])
+
+
+def _check_takes_lists(track: Track) -> None:
+    if not track.takes_lists:
+        raise ValidationError(_("This track takes no lists from annotators now."))
+
+
+def _change_lists(
+    track: Track, added: Sequence[Source], removed: Collection[str], guard: tracks.Guard | None
+) -> Board | None:
+    role, latest = track.list_role, track.boards.last()
+    assert role
+    track.refresh_from_db(fields=["options"])
+    leaving = {*removed, *(initials_of(source.name) for source in added)}
+    files = latest.files.all() if latest else []
+    kept = [file for file in files if file.role != role.name or file.initials not in leaving]
+    return tracks.change_reference(track, latest, kept, {role.name: added}, guard=guard)

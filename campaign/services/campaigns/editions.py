@@ -1,0 +1,131 @@
+"""Next year's edition: a new draft with a campaign's settings, and none of its record."""
+
+import calendar
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.core.exceptions import ValidationError
+from django.core.files.base import ContentFile
+from django.utils.translation import gettext as _
+
+from campaign.models import Board, Campaign, Challenge, LabelClass, Phase, ReferenceFile, Track, TrackFile, User
+from campaign.models.files import StoredFile
+from campaign.services import storage
+from campaign.services.audit import log
+from campaign.services.campaigns import lifecycle, phases
+from campaign.services.runs import boards
+
+_SETTINGS: dict[type[Any], tuple[str, ...]] = {
+    Campaign: ("method", "summary", "description", "contact", "is_public", "registration"),
+    Phase: (
+        *("name", "time_zone", "quota", "daily_quota", "official_runs"),
+        *("scores_shown", "errors_shown", "ranking_shown", "names_shown", "is_ranking_private"),
+    ),
+    Track: ("name", "slug", "kind_name", "description", "options", "is_annotation_open"),
+    TrackFile: ("description",),
+    ReferenceFile: ("role",),
+    Challenge: ("initial_target", "derived_target", "within_laboratories", "time_zone"),
+    LabelClass: ("label_key", "name"),
+}
+_CHALLENGE_DATES = ("initials_due", "writing_deadline", "validation_deadline", "results_due")
+
+
+@dataclass(frozen=True)
+class Edition:
+    name: str
+    slug: str = ""
+    years: int = 1
+    first_day: date | None = None
+    """If it is given, the first date moves there and the others keep their distance, whatever `years` says."""
+    with_files: bool = False
+    with_references: bool = False
+
+
+def first_day_of(campaign: Campaign) -> date | None:
+    """Of its first phase or its first deadline, where the campaign's clock is."""
+    if campaign.is_challenge:
+        challenge = campaign.challenge
+        instants = [instant for name in _CHALLENGE_DATES if (instant := getattr(challenge, name))]
+        return min((instant.astimezone(challenge.zone).date() for instant in instants), default=None)
+    phase = campaign.phases.first()
+    return phase.opens_at.astimezone(phase.zone).date() if phase else None
+
+
+def copy_campaign(original: Campaign, edition: Edition, organiser: User) -> Campaign:
+    """Raises ValidationError, or UnusableInputError for a reference that can no longer be read."""
+    campaign: Campaign = _like(original, name=edition.name, slug=edition.slug)
+    tracks = {track: _like(track, campaign=campaign) for track in original.tracks.all()}
+    files, references = _copied_files(tracks, edition)
+    # Reading references may be slow, so it comes before the transaction.
+    drafts = [(boards.draft_board(tracks[board.track], board.sources_by_role()), own) for board, own in references]
+    shift = _Shift(edition, first_day_of(original))
+
+    with storage.storing((copy, ContentFile(file.as_source().data, file.file_name)) for file, copy in files.items()):
+        lifecycle.create_campaign(campaign, organiser)
+        log.record(original, log.Subject.CAMPAIGN, log.Action.COPIED, campaign)
+        if original.is_challenge:
+            _copy_rules(original.challenge, campaign, shift)
+        new_phases = {phase.pk: _copy_phase(phase, campaign, shift) for phase in original.phases.all()}
+        for track, copy in tracks.items():
+            copy.only_phase = new_phases[track.only_phase_id] if track.only_phase_id else None
+            copy.save()
+        for copy in files.values():
+            copy.save()
+        for board, own in drafts:
+            boards.start_board(board, own)
+    return campaign
+
+
+def _like(row: Any, **changes: Any) -> Any:
+    return type(row)(**{name: getattr(row, name) for name in _SETTINGS[type(row)]}, **changes)
+
+
+def _copied_files(
+    tracks: dict[Track, Track], edition: Edition
+) -> tuple[dict[StoredFile, StoredFile], list[tuple[Board, list[ReferenceFile]]]]:
+    """Each file with its unsaved copy, and each track's last board with the copies of its files."""
+    files: dict[StoredFile, StoredFile] = {}
+    references = []
+    for track, copy in tracks.items():
+        if edition.with_files:
+            files |= {file: _like(file, track=copy) for file in track.files.all()}
+        if edition.with_references and (board := track.boards.last()):
+            own = {file: _like(file, track=copy) for file in board.files.all()}
+            files |= own.items()
+            references.append((board, list(own.values())))
+    return files, references
+
+
+@dataclass(frozen=True)
+class _Shift:
+    edition: Edition
+    old_first_day: date | None
+
+    def __call__(self, instant: datetime, zone: ZoneInfo) -> datetime:
+        """On the wall clock, so that 23:59 stays 23:59 across summer time."""
+        local = instant.astimezone(zone)
+        if self.edition.first_day and self.old_first_day:
+            return local + timedelta(days=(self.edition.first_day - self.old_first_day).days)
+        year = local.year + self.edition.years
+        return local.replace(year=year, day=min(local.day, calendar.monthrange(year, local.month)[1]))
+
+
+def _copy_phase(original: Phase, campaign: Campaign, shift: _Shift) -> Phase:
+    phase: Phase = _like(original, campaign=campaign)
+    phase.opens_at, phase.deadline = shift(original.opens_at, phase.zone), shift(original.deadline, phase.zone)
+    try:
+        phases.save_phase(phase)
+    except ValidationError as error:
+        # As when 28 and 29 February become one day.
+        message = _("Once moved, “%(phase)s” no longer fits between the other dates. Give a first day instead.")
+        raise ValidationError(message % {"phase": phase}) from error
+    return phase
+
+
+def _copy_rules(original: Challenge, campaign: Campaign, shift: _Shift) -> None:
+    dates = {name: shift(instant, original.zone) for name in _CHALLENGE_DATES if (instant := getattr(original, name))}
+    challenge = _like(original, campaign=campaign, **dates)
+    challenge.save()
+    LabelClass.objects.bulk_create(_like(each, challenge=challenge) for each in original.label_classes.all())

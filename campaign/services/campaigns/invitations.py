@@ -1,0 +1,61 @@
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+
+from campaign.models import Annotator, Invitation, Team, User
+from campaign.services import db
+from campaign.services.campaigns import annotators, lifecycle, teams
+from campaign.services.notifications import outbox
+
+
+def invite(invitation: Invitation) -> None:
+    invitation.email = invitation.email.lower()
+    db.save(invitation)
+
+
+def mail(invitation: Invitation) -> bool:
+    """Returns whether a mail is on its way. If none is, the link is there to be copied."""
+    if not (settings.HAS_MAIL and invitation.email):
+        return False
+    link = settings.SITE_URL + invitation.get_absolute_url()
+    body = render_to_string("invitations/mail.txt", {"invitation": invitation, "link": link})
+    outbox.post(invitation.email, str(invitation), body, invitation)
+    return True
+
+
+def revoke(invitation: Invitation) -> None:
+    invitation.delete()
+
+
+@transaction.atomic
+def accept(invitation: Invitation, user: User) -> None:
+    """Become an organiser, or a member of the inviting team."""
+    if invitation.campaign.is_archived:
+        raise ValidationError(_("This campaign is archived."))
+    if invitation.team:
+        teams.add_member(invitation.team, user)
+    elif invitation.campaign.organisers.filter(pk=user.pk).exists():
+        raise ValidationError(_("You already organise this campaign. The link is still good for someone else."))
+    else:
+        lifecycle.add_organiser(invitation.campaign, user)
+    _use(invitation)
+
+
+@transaction.atomic
+def accept_with_team(invitation: Invitation, team: Team, founder: User) -> None:
+    # A link for many may have been passed on, so it does not stand in for an approval.
+    teams.register_team(team, founder, is_vouched_for=not invitation.is_reusable)
+    _use(invitation)
+
+
+@transaction.atomic
+def accept_as_annotator(invitation: Invitation, annotator: Annotator) -> None:
+    annotators.enrol(annotator)
+    _use(invitation)
+
+
+def _use(invitation: Invitation) -> None:
+    if not invitation.is_reusable and not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
+        raise ValidationError(_("Someone has just used this invitation. Ask for a new one."))

@@ -1,0 +1,60 @@
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from campaign.models import Campaign, DerivedUtterance, Import, Membership, System, SystemVersion, Team, User
+from campaign.services import db
+from campaign.services.audit.authorship import on_behalf_of
+from campaign.services.challenge import entries, imports
+from campaign.services.notifications import events
+
+
+@transaction.atomic
+def register_team(team: Team, founder: User, *, is_vouched_for: bool = False) -> None:
+    campaign = db.locked(team.campaign)
+    if not campaign.has_time_left:
+        raise ValidationError(_("This campaign is not open for registration."))
+    needs_approval = campaign.registration == Campaign.Registration.APPROVAL and not is_vouched_for
+    team.status = Team.Status.PENDING if needs_approval else Team.Status.ADMITTED
+    with on_behalf_of(founder):
+        db.save(team)
+        add_member(team, founder)
+
+
+def decide(team: Team, *, admit: bool) -> None:
+    """A team that is turned away keeps its runs, which leave the leaderboards until it is admitted again."""
+    team.status = Team.Status.ADMITTED if admit else Team.Status.REFUSED
+    db.save(team, ["status"])
+
+
+def add_member(team: Team, user: User) -> None:
+    db.save(Membership(team=team, user=user, campaign=team.campaign))
+
+
+@transaction.atomic
+def remove_member(team: Team, member: User) -> None:
+    """A team that has handed in nothing goes with its last member."""
+    if not db.locked(team).members.filter(is_deleted=False).exclude(pk=member.pk).exists():
+        imports.remove(team.imports.all())
+        DerivedUtterance.objects.filter(test_set__team=team, test_set__version=0).delete()
+        team.test_sets.filter(version=0).delete()
+        db.delete(team, _("A team that has handed in work needs a member. Invite another one first."))
+    else:
+        team.memberships.filter(user=member).delete()
+        # Whoever leaves has seen these links, and could come back by one.
+        team.invitations.all().delete()
+    events.forget(team.campaign, member)
+
+
+@transaction.atomic
+def declare_system(system: System, first_version: str) -> SystemVersion:
+    db.save(system)
+    if system.team.campaign.is_challenge:
+        entries.enter(system)
+    return system.versions.create(label=first_version)
+
+
+@transaction.atomic
+def delete_system(system: System) -> None:
+    imports.remove(Import.objects.filter(entry=system.pk))
+    db.delete(system, _("This system has runs or published utterances, so it cannot be deleted."))

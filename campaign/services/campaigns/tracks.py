@@ -1,0 +1,126 @@
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.core.files.base import ContentFile
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from campaign.models import Board, Notification, ReferenceFile, Track, TrackFile
+from campaign.models.tracks import initials_of
+from campaign.services import db, storage
+from campaign.services.campaigns.slugs import free_slug
+from campaign.services.notifications import events
+from campaign.services.runs import boards
+from scoring.kinds.contract import ReferenceFiles
+from scoring.kinds.options import Scope
+
+_EDITED_FIELDS = ["name", "description", "options", "only_phase", "audience"]
+
+Guard = Callable[[Track], None]
+"""Raises ValidationError if the track, as it is under its lock, no longer allows a change."""
+
+
+class OvertakenError(ValidationError):
+    """Someone else changed the reference while this change was being read."""
+
+
+def save_track(track: Track, uploads: ReferenceFiles) -> Board | None:
+    """Uploads replace the reference files of their role, and a role with no file loses its own.
+
+    Returns the new board, if runs are now scored otherwise.
+    """
+    latest = track.boards.last() if track.pk else None
+    kept = [file for file in latest.files.all() if file.role not in uploads] if latest else []
+    return change_reference(track, latest, kept, uploads, _EDITED_FIELDS)
+
+
+def change_reference(
+    track: Track,
+    seen: Board | None,
+    kept: list[ReferenceFile],
+    uploads: ReferenceFiles,
+    fields: Sequence[str] = (),
+    guard: Guard | None = None,
+) -> Board | None:
+    """`seen` is the last board that the change knows of, and `kept` are those of its files that stay."""
+    added = [
+        (ReferenceFile(track=track, role=role), ContentFile(source.data, source.name))
+        for role, sources in uploads.items()
+        for source in sources
+    ]
+    board = None
+    if added or (seen and _is_outdated(seen, track, kept)):
+        board = boards.draft_board(track, _sources(track, kept, uploads))
+    with storage.storing(added):
+        track.slug = track.slug or free_slug(track.name, track.campaign.tracks.all())
+        if track.pk:
+            _check_edit(track, seen)
+            if "audience" in fields:
+                _tell_of_release(track)
+        if guard:
+            guard(db.locked(track))
+        db.save(track, fields if track.pk else None)
+        if board:
+            boards.start_board(board, kept + ReferenceFile.objects.bulk_create(file for file, _content in added))
+    return board
+
+
+@transaction.atomic
+def delete_track(track: Track) -> None:
+    names = [file.file.name for file in (*track.files.all(), *track.reference_files.all())]
+    db.delete(track, _("This track has runs, so it cannot be deleted."))
+    transaction.on_commit(partial(storage.remove_files, names))
+
+
+def add_file(file: TrackFile, content: "File[Any]") -> None:
+    same_size = ReferenceFile.objects.filter(track__campaign=file.track.campaign, size=content.size)
+    if any(reference.as_source().data == b"".join(content.chunks()) for reference in same_size):
+        raise ValidationError(_("This file is one of the campaign’s secret references, so it was not added."))
+    with storage.storing([(file, content)]):
+        db.save(file)
+
+
+def remove_file(file: TrackFile) -> None:
+    file.delete()
+    storage.remove_files([file.file.name])
+
+
+def _check_edit(track: Track, board_seen: Board | None) -> None:
+    if db.locked(track).boards.last() != board_seen:
+        raise OvertakenError(_("Someone else has just changed how this track is scored. Look, then save again."))
+    if track.only_phase and track.submissions.exclude(phase=track.only_phase).exists():
+        raise ValidationError({"only_phase": _("This track already has runs in another phase.")})
+
+
+def _tell_of_release(track: Track) -> None:
+    was_released = db.locked(track).is_released
+    if track.is_released and not was_released:
+        events.reference_released(track)
+    elif was_released and not track.is_released:
+        events.retract(track.campaign, Notification.Kind.REFERENCE_RELEASED, track.pk)
+
+
+def _is_outdated(board: Board, track: Track, kept: list[ReferenceFile]) -> bool:
+    return board.files.count() != len(kept) or track.kind.values(
+        board.options, Scope.MEASURE
+    ) != boards.measure_options(track)
+
+
+def _sources(track: Track, kept: list[ReferenceFile], uploads: ReferenceFiles) -> ReferenceFiles:
+    sources = {}
+    for role in track.kind.reference_roles:
+        own = sources[role.name] = [
+            *(file.as_source() for file in kept if file.role == role.name),
+            *uploads.get(role.name, ()),
+        ]
+        if role.required and not own:
+            raise ValidationError(_("The reference also needs this file: %(file)s.") % {"file": _(role.label)})
+        for initials, count in Counter(initials_of(source.name) for source in own).items():
+            if count > 1:
+                message = _("Two files are named “%(name)s”. Name each after its annotator’s initials.")
+                raise ValidationError(message % {"name": initials})
+    return sources

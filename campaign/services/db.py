@@ -1,0 +1,66 @@
+"""Saving, locking and deleting rows, with the database's refusals turned into words."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from django.core.exceptions import ObjectDoesNotExist, ValidationError
+from django.db import IntegrityError, connection, models, transaction
+from django.utils.translation import gettext as _
+
+Row = TypeVar("Row", bound=models.Model)
+
+
+def save(row: models.Model, fields: Iterable[str] | None = None) -> None:
+    """Name the fields when editing a row that others may be changing too."""
+    row.validate_constraints()
+    try:
+        with transaction.atomic():
+            row.save(update_fields=fields)
+    except IntegrityError:
+        # Somebody else took the name between the check and the write, so the check now has the words for it.
+        row.validate_unique()
+        row.validate_constraints()
+        raise
+
+
+def update_many(changed: Sequence[Row], fields: Sequence[str]) -> None:
+    """As an upsert, which is many times faster than bulk_update()."""
+    if changed:
+        manager = type(changed[0])._default_manager
+        manager.bulk_create(changed, update_conflicts=True, unique_fields=["pk"], update_fields=fields)
+
+
+def locked(row: Row) -> Row:
+    """A fresh copy of the row. Others who lock it wait until this transaction ends."""
+    try:
+        return type(row)._default_manager.select_for_update(no_key=True).get(pk=row.pk)
+    except ObjectDoesNotExist as error:
+        raise ValidationError(_("“%(name)s” has just been deleted.") % {"name": row}) from error
+
+
+def delete(row: models.Model, refusal: str) -> None:
+    try:
+        row.delete()
+    except (models.ProtectedError, models.RestrictedError) as error:
+        raise ValidationError(refusal) from error
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Every query sees the database as it was at the first, and nobody's write has to wait."""
+    is_outermost = not connection.in_atomic_block
+    if connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            if is_outermost:
+                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            yield
+        return
+    sqlite: Any = connection
+    sqlite.ensure_connection()  # connecting sets the mode
+    usual_mode, sqlite.transaction_mode = sqlite.transaction_mode, "DEFERRED"
+    try:
+        with transaction.atomic():
+            yield
+    finally:
+        sqlite.transaction_mode = usual_mode

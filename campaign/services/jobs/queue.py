@@ -1,0 +1,143 @@
+"""The queue. Each change of state is one conditional update, so any number of workers can share it."""
+
+import uuid
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F, Max, Min, QuerySet
+from django.db.models.expressions import Combinable
+from django.db.models.functions import Now
+
+from campaign.models import Evaluation, Job
+from campaign.models.notes import stored
+from campaign.services.jobs import heartbeats
+from campaign.services.notifications import events
+from scoring.notes import Note, translatable
+
+MOST_ATTEMPTS = 3
+GAVE_UP = Note(
+    Job.Breakdown.GAVE_UP.value,
+    translatable("The work broke down %(count)s times. The cause is in the server’s log. Organisers can try again."),
+    {"count": MOST_ATTEMPTS},
+)
+_INTERRUPTED = Note("interrupted", translatable("The last attempt broke down, or its worker stopped answering."))
+
+_PICK_UP_TIME = timedelta(milliseconds=300)
+
+
+class LeaseLostError(Exception):
+    """The job was taken back, and another worker may have it by now."""
+
+
+def enqueue(team_ids: Sequence[int | None], *, is_background: bool = False, gives_way: bool = False) -> list[Job]:
+    """One job for each entry. A team's jobs take successive turns, so its burst delays nobody else's next job.
+
+    Background jobs wait for all others, except those that give way.
+    """
+    unfinished = Job.objects.filter(state__in=Job.UNFINISHED, is_background=is_background, gives_way=gives_way)
+    current_turn = unfinished.aggregate(turn=Min("turn"))["turn"] or 0
+    last_turns = dict(unfinished.filter(team__in=set(team_ids)).values_list("team").annotate(Max("turn")))
+    jobs = []
+    for team_id in team_ids:
+        last_turns[team_id] = last_turns.get(team_id, current_turn - 1) + 1
+        jobs.append(Job(team_id=team_id, turn=last_turns[team_id], is_background=is_background, gives_way=gives_way))
+    transaction.on_commit(wake_a_worker)
+    return Job.objects.bulk_create(jobs)
+
+
+def wake_a_worker() -> None:
+    """The built-in worker polls, and needs no waking."""
+    if settings.REDIS_URL and _queued().exists():
+        from campaign.config.celery import send_wake_up
+
+        send_wake_up()
+
+
+def claim() -> Job | None:
+    while job := _queued().order_by(*Job.ORDER).first():
+        job.lease = uuid.uuid4()
+        changes = {"state": Job.State.RUNNING, "lease": job.lease, "attempts": F("attempts") + 1, "stored_failure": []}
+        if _queued().filter(pk=job.pk).update(**changes, lease_ends_at=_lease_end(), worker=heartbeats.this_process()):
+            return job
+    return None
+
+
+def is_in_the_way(job: Job) -> bool:
+    """Whether it gives way, and another has waited for longer than an idle worker would let it."""
+    return job.gives_way and _queued().filter(gives_way=False, not_before__lte=Now() - _PICK_UP_TIME).exists()
+
+
+def renew(job: Job) -> None:
+    _update_held(job, lease_ends_at=_lease_end())
+
+
+def finish(job: Job) -> None:
+    """Call it first in the transaction that stores the results."""
+    _update_held(job, state=Job.State.DONE)
+
+
+@transaction.atomic
+def fail(job: Job, reasons: Sequence[Note]) -> None:
+    _update_held(job, state=Job.State.FAILED, stored_failure=stored(reasons))
+    events.runs_failed(Evaluation.objects.filter(job=job))
+
+
+def retry_or_give_up(job: Job) -> None:
+    _requeue(_held(job))
+
+
+def cancel(unwanted: QuerySet[Job], reason: Note) -> None:
+    unwanted.filter(state__in=Job.UNFINISHED).update(state=Job.State.FAILED, stored_failure=stored([reason]))
+
+
+def revive(failed: QuerySet[Job]) -> None:
+    afresh = {"state": Job.State.QUEUED, "attempts": 0, "stored_failure": [], "queued_at": Now()}
+    failed.filter(state=Job.State.FAILED).update(**afresh)
+    transaction.on_commit(wake_a_worker)
+
+
+def hand_back(job: Job, hitches: Sequence[Note]) -> None:
+    """The worker was stopped or cut off through no fault of the job's, so this attempt is not counted."""
+    with transaction.atomic():
+        _put_back(_held(job), hitches)
+        Job.objects.filter(pk=job.pk, attempts__gt=0).update(attempts=F("attempts") - 1)
+
+
+def take_back_expired() -> None:
+    expired = Job.objects.filter(state=Job.State.RUNNING, lease_ends_at__lt=Now())
+    if expired.exists():
+        _requeue(expired)
+
+
+@transaction.atomic
+def _requeue(running: QuerySet[Job]) -> None:
+    if spent := list(running.filter(attempts__gte=MOST_ATTEMPTS).values_list("pk", flat=True)):
+        cancel(running.filter(pk__in=spent), GAVE_UP)
+        events.runs_failed(Evaluation.objects.filter(job__in=spent))
+    _put_back(running.filter(attempts__lt=MOST_ATTEMPTS), [_INTERRUPTED])
+
+
+def _put_back(running: QuerySet[Job], hitches: Sequence[Note]) -> None:
+    after_a_pause = Now() + timedelta(seconds=settings.RETRY_PAUSE_SECONDS)
+    running.update(state=Job.State.QUEUED, not_before=after_a_pause, stored_failure=stored(hitches))
+
+
+def _queued() -> QuerySet[Job]:
+    return Job.objects.filter(state=Job.State.QUEUED, not_before__lte=Now())
+
+
+def _held(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, lease=job.lease)
+
+
+def _update_held(job: Job, **changes: Any) -> None:
+    if not _held(job).update(**changes):
+        raise LeaseLostError
+
+
+def _lease_end() -> Combinable:
+    # The database's clock is the only one that all workers share.
+    return Now() + timedelta(seconds=settings.LEASE_SECONDS)

@@ -1,0 +1,28 @@
+from collections.abc import Iterable
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from campaign.models import Campaign, Job
+from campaign.services.audit import log
+from campaign.services.audit.log import Action, Subject
+from campaign.services.jobs import queue
+from campaign.services.runs import submissions
+
+
+def try_again(campaign: Campaign, broken_down: Iterable[Job]) -> int:
+    """Returns how many are back in the queue. Each has its own transaction, since a run's takes its track's lock."""
+    return sum(_try_again(campaign, job) for job in broken_down)
+
+
+@transaction.atomic
+def _try_again(campaign: Campaign, job: Job) -> bool:
+    if hasattr(job, "evaluation"):
+        try:
+            submissions.score_again(job.evaluation.submission)
+        except ValidationError:  # the same run broke down twice, and the other is back already
+            return False
+    else:
+        queue.revive(Job.objects.filter(pk=job.pk))
+        log.record(campaign, Subject.JOB, Action.TRIED_AGAIN, job.team or "")
+    return True

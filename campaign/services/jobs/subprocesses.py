@@ -1,0 +1,55 @@
+"""Reading and scoring in processes of their own, under the site's limits of time and memory."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable
+from functools import partial
+from threading import BoundedSemaphore
+from typing import TypeVar
+
+from django.conf import settings
+
+from campaign.models import Job
+from scoring.notes import Notes, refusal, translatable
+from scoring.sources import Source
+from scoring.subprocesses import CrashError, Limits, MemoryLimitError, TimeLimitError, run_apart, with_notes
+
+Answer = TypeVar("Answer")
+
+_JOB_NICENESS = 5
+_SMALL_BYTES = 100_000
+_readers = BoundedSemaphore(os.cpu_count() or 1)
+
+logger = logging.getLogger(__name__)
+
+
+def work(task: Callable[[], Answer], on_tick: Callable[[], None]) -> Answer:
+    """For a job. Pages and uploads go first, where they share its machine."""
+    return _run(task, on_tick, _JOB_NICENESS)
+
+
+def read(reader: Callable[[Notes], Answer], notes: Notes, sources: Iterable[Source]) -> tuple[Answer, Notes]:
+    """For a request. In the web server's own process, a large file would slow every page and could exhaust it."""
+    task = partial(with_notes, reader, notes)
+    if sum(_SMALL_BYTES if source.is_zipped else len(source.data) for source in sources) < _SMALL_BYTES:
+        return task()
+    try:
+        with _readers:
+            return _run(task, lambda: None, niceness=0)
+    except CrashError as error:
+        logger.exception("The check of an upload broke down")
+        template = translatable("The check of this file broke down. Try again, or tell the site’s administrator.")
+        raise refusal(Job.Breakdown.GAVE_UP.value, template, "") from error
+
+
+def _run(task: Callable[[], Answer], on_tick: Callable[[], None], niceness: int) -> Answer:
+    """Raises UnusableInputError at a limit."""
+    limits = Limits(settings.JOB_SECONDS, settings.JOB_MEBIBYTES, niceness)
+    try:
+        return run_apart(task, limits, on_tick)
+    except TimeLimitError as error:
+        template = translatable("The work was stopped at the time limit of %(seconds)s seconds.")
+        raise refusal(Job.Breakdown.TIME_LIMIT.value, template, "", seconds=f"{settings.JOB_SECONDS:g}") from error
+    except MemoryLimitError as error:
+        template = translatable("The work was stopped at the memory limit of %(limit)s MiB.")
+        raise refusal(Job.Breakdown.MEMORY_LIMIT.value, template, "", limit=settings.JOB_MEBIBYTES) from error

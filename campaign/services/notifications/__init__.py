@@ -1,0 +1,1 @@
+"""Telling people of events, in the site and by mail."""

@@ -1,0 +1,82 @@
+"""Telling people of an event. Call these in the event's transaction, so that what is rolled back tells nobody."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from django.conf import settings
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from campaign.models import Campaign, Entry, Evaluation, Job, Membership, Notification, Phase, Team, Track, User
+from campaign.permissions import Role, is_involved
+from campaign.services.audit.authorship import current_author
+
+Kind = Notification.Kind
+
+
+def utterances_sent(entry: Entry) -> None:
+    notify(members_of(Team.objects.filter(systems=entry.pk)), entry.challenge.campaign, Kind.TO_REVIEW, entry.pk)
+
+
+def utterances_rejected(entry: Entry, test_set_ids: Collection[int]) -> None:
+    challengers = members_of(Team.objects.filter(test_sets__in=test_set_ids))
+    notify(challengers, entry.challenge.campaign, Kind.TO_REVISE, entry.pk)
+
+
+def runs_failed(evaluations: QuerySet[Evaluation]) -> None:
+    """Those that failed on their track's live board. Nobody sees a failure on the next one until it switches."""
+    failed = evaluations.filter(job__state=Job.State.FAILED, board=F("board__track__live_board"))
+    teams = Team.objects.filter(pk__in=failed.values("submission__team"))
+    for campaign in Campaign.objects.filter(pk__in=teams.values("campaign")).order_by("pk"):
+        people = [*members_of(teams.filter(campaign=campaign)), *campaign.organisers.values_list("pk", flat=True)]
+        notify(people, campaign, Kind.RUN_FAILED, campaign.pk)
+
+
+def results_released(phase: Phase) -> None:
+    notify(_admitted(phase.campaign), phase.campaign, Kind.RESULTS_RELEASED, phase.pk)
+
+
+def reference_released(track: Track) -> None:
+    notify(_admitted(track.campaign), track.campaign, Kind.REFERENCE_RELEASED, track.pk)
+
+
+def notify(
+    people: Iterable[int], campaign: Campaign, kind: str, subject_id: int, values: Mapping[str, str] | None = None
+) -> None:
+    author, now = current_author(), timezone.now()
+    # In one order, so that two events cannot wait for each other's rows.
+    readers = sorted(set(people) - {author.pk if author else None})
+    news = {"campaign": campaign, "kind": kind, "subject_id": subject_id}
+    Notification.objects.bulk_create(
+        [Notification(user_id=reader, values=values or {}, last_event_at=now, **news) for reader in readers],
+        update_conflicts=True,
+        unique_fields=["user", "kind", "subject_id"],
+        update_fields=["values", "last_event_at", "is_read"],
+    )
+    if settings.HAS_MAIL:
+        Notification.objects.filter(user__in=readers, unmailed_since=None, **news).update(unmailed_since=now)
+
+
+def retract(campaign: Campaign, kind: str, subject_id: int) -> None:
+    campaign.notifications.filter(kind=kind, subject_id=subject_id).delete()
+
+
+def forget(campaign: Campaign, leaver: User) -> None:
+    """Once they have no part left in it, so that their bell does not count what they may no longer read."""
+    if not is_involved(Role.of(leaver, campaign)):
+        campaign.notifications.filter(user=leaver).delete()
+
+
+def mark_read(shown: Iterable[Notification]) -> None:
+    """One that has had another event since it was shown stays unread."""
+    for each in shown:
+        if not each.is_read:
+            Notification.objects.filter(pk=each.pk, last_event_at=each.last_event_at).update(is_read=True)
+
+
+def members_of(teams: QuerySet[Team]) -> list[int]:
+    return list(Membership.objects.filter(team__in=teams, user__is_active=True).values_list("user", flat=True))
+
+
+def _admitted(campaign: Campaign) -> list[int]:
+    members = members_of(campaign.teams.filter(status=Team.Status.ADMITTED))
+    return [*members, *campaign.annotators.filter(user__is_active=True).values_list("user", flat=True)]

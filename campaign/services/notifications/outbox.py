@@ -1,0 +1,82 @@
+"""All mail waits in the database. A worker's own thread sends it, outside any request, transaction or job."""
+
+import logging
+from datetime import timedelta
+from smtplib import SMTPRecipientsRefused
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.mail import EmailMessage
+from django.db.models import F, Q
+from django.db.models.functions import Now
+
+from campaign.models import Invitation, Mail
+from campaign.services.notifications import digests
+
+MOST_ATTEMPTS = 30
+_FIRST_PAUSE, _LONGEST_PAUSE = timedelta(seconds=5), timedelta(minutes=30)
+# Several times what a server can take by answering each step just inside EMAIL_TIMEOUT.
+_LEASE = timedelta(minutes=10)
+_PERMANENT = 500
+
+logger = logging.getLogger(__name__)
+
+
+def post(address: str, subject: str, body: str, invitation: Invitation | None = None) -> None:
+    if settings.HAS_MAIL:
+        Mail.objects.create(address=address, subject=subject, body=body, invitation=invitation)
+
+
+def send_next() -> bool:
+    """Returns whether a mail was due."""
+    mail = _claim()
+    if mail is None:
+        return False
+    try:
+        _send(mail)
+    except Exception as error:
+        if mail.attempts < MOST_ATTEMPTS and not _is_refused_for_good(error):
+            logger.warning("Mail %s will be tried again: %r", mail.pk, error)
+            pause = min(_FIRST_PAUSE * 2 ** (mail.attempts - 1), _LONGEST_PAUSE)
+            Mail.objects.filter(pk=mail.pk).update(not_before=Now() + pause)
+            return True
+        logger.error("Mail %s is given up at attempt %s: %r", mail.pk, mail.attempts, error)
+    mail.delete()
+    return True
+
+
+def _claim() -> Mail | None:
+    """By a conditional update, which only one worker wins. If that one dies, the mail falls due again."""
+    due = Mail.objects.filter(not_before__lte=Now())
+    # Someone is waiting for a link, whereas notifications come by the hundred.
+    while mail := due.alias(is_digest=Q(reader__isnull=False)).order_by("is_digest", "attempts", "pk").first():
+        if due.filter(pk=mail.pk, attempts=mail.attempts).update(attempts=F("attempts") + 1, not_before=Now() + _LEASE):
+            mail.attempts += 1
+            return mail
+    return None
+
+
+def _send(mail: Mail) -> None:
+    if mail.reader is None:
+        message = EmailMessage(mail.subject, mail.body, to=[mail.address])
+    elif digest := digests.compose(mail, mail.reader):
+        message = digest
+    else:
+        return
+    message.subject = _plain_line(str(message.subject))
+    message.extra_headers |= {
+        "Message-ID": f"<{mail.message_id}@{urlsplit(settings.SITE_URL).hostname}>",
+        "Auto-Submitted": "auto-generated",
+    }
+    message.send()
+
+
+def _plain_line(text: str) -> str:
+    """With no line break, no control character, and nothing that a mail program would decode."""
+    printable = "".join(character if character.isprintable() else " " for character in text)
+    return " ".join(printable.split()).replace("=?", "= ?")
+
+
+def _is_refused_for_good(error: Exception) -> bool:
+    """Only the recipient can be. Other refusals are for the operator to mend."""
+    return isinstance(error, SMTPRecipientsRefused) and all(code >= _PERMANENT for code, _ in error.recipients.values())

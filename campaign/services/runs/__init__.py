@@ -1,0 +1,1 @@
+"""Runs, from their upload to their scores and statistics."""

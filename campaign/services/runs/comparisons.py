@@ -1,0 +1,63 @@
+"""Two runs of a leaderboard that a visitor asks to compare, on a page or through the API."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from django.http import Http404
+
+from campaign.permissions import Role
+from campaign.queries.leaderboards import entries, significance
+from campaign.queries.leaderboards.entries import Row
+from campaign.queries.leaderboards.rankings import Place, Ranking
+from campaign.queries.leaderboards.selections import Runs, Selection, runs_offered, runs_that_count
+from campaign.queries.leaderboards.significance import Estimate, State
+from campaign.services.runs.statistics import request_pair
+from scoring.significance import LEVEL
+
+
+@dataclass(frozen=True)
+class Outcome:
+    pair: list[Row]
+    estimate: Estimate
+    difference: float
+    is_significant: bool
+    corrected_p: float | None
+    compared: int
+    """How many runs that correction is over."""
+
+
+def ranked_places(selection: Selection) -> list[Place]:
+    return [place for place in Ranking(selection) if place.rank]
+
+
+def asked_pair(role: Role, selection: Selection, listed: list[Place], handles: Sequence[str | None]) -> list[Place]:
+    """A link still works once a system's later run has taken the place, if the visitor may see all runs."""
+    places = listed
+    if selection.runs != Runs.ALL and Runs.ALL in runs_offered(role, selection.phase) and any(handles):
+        places = ranked_places(replace(selection, runs=Runs.ALL)) + listed
+    by_handle = {selection.phase.handle_of(place.run_id): place for place in places} if any(handles) else {}
+    if any(handle and handle not in by_handle for handle in handles):
+        raise Http404
+    asked = [by_handle[handle] if handle else None for handle in handles]
+    others = (place for place in listed if place not in asked)
+    return [place for each in asked if (place := each or next(others, None))]
+
+
+def outcome_of(role: Role, selection: Selection, pair: list[Place]) -> Outcome:
+    """Asks a worker for the test, unless somebody has."""
+    one, other = (place.evaluation_id for place in pair)
+    estimate = significance.pair_estimate(selection, one, other)
+    if estimate.state == State.WAITING:
+        request_pair(selection, one, other)
+    rows = entries.rows(role, selection, pair)
+    first, second = (row.metrics[selection.measure.ranked_by] or 0 for row in rows)
+    counted = replace(selection, runs=runs_that_count(selection.phase))
+    corrected = significance.corrected_p(counted, Ranking(counted).ranks)
+    return Outcome(
+        pair=rows,
+        estimate=estimate,
+        difference=first - second,
+        is_significant=estimate.p is not None and estimate.p <= LEVEL,
+        corrected_p=corrected.get(one, {}).get(other),
+        compared=len(corrected),
+    )

@@ -1,0 +1,58 @@
+"""Which runs a ranking holds: the official ones, the baselines, and not the excluded."""
+
+from itertools import count
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import Q
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from campaign.models import Campaign, Submission, SystemVersion, Team
+from campaign.services import db
+
+_BASELINE = "Baseline"
+
+
+@transaction.atomic
+def choose(run: Submission, *, is_chosen: bool) -> None:
+    """Until a team chooses, its latest runs are its official ones."""
+    limit = run.phase.official_runs or 0
+    eligible = db.locked(run.team).submissions.filter(track=run.track, phase=run.phase, exclusion="").counted()
+    others = eligible.filter(is_chosen=True).exclude(pk=run.pk)
+    if is_chosen and not eligible.filter(pk=run.pk).exists():
+        raise ValidationError(_("This run was excluded or could not be scored, so it cannot be official."))
+    if is_chosen and limit == 1:
+        for other in others:
+            _mark(other, is_chosen=False)
+    elif is_chosen and others.count() >= limit:
+        message = ngettext(
+            "Your team may choose %(count)d run. Take one back first.",
+            "Your team may choose %(count)d runs. Take one back first.",
+            limit,
+        )
+        raise ValidationError(message % {"count": limit})
+    _mark(run, is_chosen=is_chosen)
+
+
+def exclude(run: Submission, reason: str) -> None:
+    """With no reason, the run is ranked again."""
+    run.exclusion = reason
+    db.save(run, ["exclusion"])
+
+
+@transaction.atomic
+def baseline_version(campaign: Campaign, name: str) -> SystemVersion:
+    teams = db.locked(campaign).teams
+    team = teams.filter(is_baseline=True).first()
+    if team is None:
+        names = (f"{_BASELINE}{number or ''}" for number in count())
+        free = next(each for each in names if not teams.filter(Q(name__iexact=each) | Q(code__iexact=each)).exists())
+        team = teams.create(name=free, code=free.upper(), status=Team.Status.ADMITTED, is_baseline=True)
+    system = team.systems.filter(name__iexact=name).first() or team.systems.create(name=name)
+    return system.versions.last() or system.versions.create(label="1")
+
+
+def _mark(run: Submission, *, is_chosen: bool) -> None:
+    run.is_chosen = is_chosen
+    db.save(run, ["is_chosen"])

@@ -1,0 +1,132 @@
+"""The one way in for a run."""
+
+import hashlib
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import partial
+from itertools import chain
+
+from django.core.exceptions import ValidationError
+from django.core.files.base import ContentFile
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from campaign.models import Job, Phase, Submission, SystemVersion, Team, Track, User
+from campaign.queries.runs.admission import Admission, admission
+from campaign.services import db, storage
+from campaign.services.audit import differences, log
+from campaign.services.audit.log import Action, Subject
+from campaign.services.audit.watched_models import run_name
+from campaign.services.jobs import queue, subprocesses
+from campaign.services.runs import boards
+from scoring.kinds.options import Options, Scope
+from scoring.notes import Notes, translatable
+from scoring.sources import Source
+
+LONGEST_PROMPT = 50_000
+
+
+@dataclass(frozen=True)
+class Upload:
+    track: Track
+    version: SystemVersion
+    user: User
+    source: Source
+    options: Options = field(default_factory=dict)
+    comment: str = ""
+    intended_phase: Phase | None = None
+    received_at: datetime | None = None
+    prompt: str = ""
+
+
+class RepeatedUploadError(ValidationError):
+    """The team has this very run already, as after a double click."""
+
+    def __init__(self, earlier: Submission) -> None:
+        super().__init__(_("You had already uploaded this file for this system, so it used no further quota."))
+        self.earlier = earlier
+
+
+def check(upload: Upload) -> Notes:
+    """How the file would be read. Raises UnusableInputError."""
+    kind, board = upload.track.kind, upload.track.boards.last()
+    if board is None:
+        raise ValidationError(_("The organisers have not given this track its reference yet."))
+    options = kind.values({**_frozen_options(upload), **board.options})
+    files = board.sources_by_role()
+    reader = partial(kind.check_files, files, upload.source, options)
+    notes = subprocesses.read(reader, Notes(), chain([upload.source], *files.values()))[1]
+    own, names = kind.own_view(files, options), [view.name for view in board.views]
+    if own and own.name not in names and len(names) >= boards.MOST_VIEWS:
+        template = translatable("The track has its limit of %(limit)s leaderboards, so this run adds none of its own.")
+        notes.warn("too-many-views", template, upload.source.name, limit=boards.MOST_VIEWS)
+    return notes
+
+
+def submit(upload: Upload) -> Submission:
+    """Check, store and queue a run. Raises ValidationError or UnusableInputError, and then costs no quota."""
+    submission = Submission(
+        track=upload.track,
+        team=upload.version.system.team,
+        version=upload.version,
+        uploaded_by=upload.user,
+        comment=upload.comment,
+        prompt=upload.prompt,
+        options=_frozen_options(upload),
+        digest=hashlib.sha256(upload.source.data).hexdigest(),
+        # The deadline is held against this moment, however long checking and scoring take.
+        received_at=upload.received_at or timezone.now(),
+    )
+    _admit(submission, submission.team, upload.track, upload.intended_phase)
+    with storage.needing_the_store():  # for the reference
+        submission.keep_notes(check(upload))
+
+    with storage.storing([(submission, ContentFile(upload.source.data, upload.source.name))]):
+        # The team's lock guards its quota and its numbering, and the track's guards its list of boards.
+        track, team = db.locked(upload.track), db.locked(submission.team)
+        _admit(submission, team, track, upload.intended_phase)
+        submission.number = (team.submissions.aggregate(last=Max("number"))["last"] or 0) + 1
+        submission.save()
+        if team.is_baseline:
+            _log_baseline(submission)
+        boards.evaluate([submission], boards.current_boards(track))
+        boards.offer_own_view(submission, track)
+    return submission
+
+
+@transaction.atomic
+def score_again(submission: Submission) -> None:
+    """An organiser's remedy for a run that failed. It is let in whatever the quota, since it was in time once."""
+    current = boards.current_boards(db.locked(submission.track))
+    if twin := submission.counted_twin(submission.phase):
+        message = _("The team has uploaded this run again, and run %(number)s counts in its place.")
+        raise ValidationError(message % {"number": twin.number})
+    queue.revive(Job.objects.filter(evaluation__submission=submission, evaluation__board__in=current))
+    tried = set(submission.evaluations.values_list("board", flat=True))
+    boards.evaluate([submission], [board for board in current if board.pk not in tried])
+    log.record(submission.track.campaign, Subject.RUN, Action.SCORED_AGAIN, run_name(submission))
+
+
+def _log_baseline(run: Submission) -> None:
+    details = differences.of_rows(None, run, ["track", "phase", "file_name"])
+    log.record(run.track.campaign, Subject.BASELINE, Action.ADDED, run.version.system, details)
+
+
+def _frozen_options(upload: Upload) -> Options:
+    kind = upload.track.kind
+    return kind.values(upload.track.options, Scope.INTAKE) | kind.values(upload.options, Scope.RUN)
+
+
+def _admit(submission: Submission, team: Team, track: Track, intended_phase: Phase | None) -> None:
+    # A baseline is the organisers' own, so no deadline or quota holds it back.
+    allowed = Admission(phase=intended_phase) if team.is_baseline else admission(team, track, submission.received_at)
+    if earlier := submission.counted_twin(intended_phase or allowed.phase):
+        raise RepeatedUploadError(earlier)
+    if allowed.refusal or allowed.phase is None:
+        raise ValidationError(allowed.refusal)
+    if intended_phase and intended_phase != allowed.phase:
+        message = _("“%(old)s” has closed. Upload again if you want this run to count in “%(new)s”.")
+        raise ValidationError(message % {"old": intended_phase, "new": allowed.phase})
+    submission.phase = allowed.phase

@@ -1,0 +1,63 @@
+"""Writing and removing uploaded files, in step with the rows that name them."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from campaign.models.files import StoredFile
+
+logger = logging.getLogger(__name__)
+
+
+class NotStoredError(ValidationError):
+    def __init__(self) -> None:
+        super().__init__(_("The site could not store the file. Try again, or tell its administrator."))
+
+
+@contextmanager
+def storing(uploads: Iterable[tuple[StoredFile, "File[Any]"]]) -> Iterator[None]:
+    """Write the files, then run a transaction for their rows. If the rows are refused, remove the files."""
+    written = []
+    try:
+        for row, content in uploads:
+            _write(row, content)
+            written.append(row.file.name)
+        with transaction.atomic():
+            yield
+    except ValidationError:
+        remove_files(written)
+        raise
+
+
+def _write(row: StoredFile, content: "File[Any]") -> None:
+    row.file_name, row.size = content.name or "", content.size
+    with needing_the_store():
+        row.file.save(row.file_name, content, save=False)
+
+
+@contextmanager
+def needing_the_store() -> Iterator[None]:
+    """Refuse an upload if the store is full or away."""
+    try:
+        yield
+    except OSError as error:
+        logger.error("An upload could not be stored: %s", error)
+        raise NotStoredError from error
+
+
+def remove_files(names: Iterable[str | None]) -> None:
+    """No row names them, so it harms nobody if they stay. A store that hangs is waited for only once."""
+    left = list(filter(None, names))
+    try:
+        while left:
+            default_storage.delete(left[-1])
+            left.pop()
+    except OSError as error:
+        logger.error("These uploads are unused, but could not be removed: %s (%s)", " ".join(left), error)
