@@ -1,12 +1,16 @@
 from django.apps import AppConfig
 
+from campaign.config import plugins
+
 
 class CampaignConfig(AppConfig):
     name = "campaign"
 
     def ready(self) -> None:
+        from campaign.hooks import job_types
         from campaign.services.audit import signals
-        from campaign.services.runs import rechecks
+        from campaign.services.runs import scoring_jobs, statistics_jobs
 
-        signals.start()
-        rechecks.start()
+        job_types.register(scoring_jobs.JOB_TYPE, *statistics_jobs.JOB_TYPES)
+        plugins.modules("hooks")
+        signals.connect()

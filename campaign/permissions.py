@@ -4,11 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from django.contrib.auth.models import AnonymousUser
-from django.utils import timezone
 
-from campaign.models import Annotator, Campaign, Entry, Import, Phase, Submission, Team, Track, User, When
+from campaign.models import Annotator, Campaign, Phase, Submission, Team, Track, User, When
 from campaign.models.campaigns import end_of
-from scoring.challenge.contents import Purpose
 from scoring.kinds.contract import View
 
 
@@ -150,83 +148,3 @@ def may_download_files(role: Role, track: Track, now: datetime) -> bool:
 def may_change_tracks(role: Role) -> bool:
     """And phases. A challenge campaign has neither."""
     return may_change_campaign(role) and not role.campaign.is_challenge
-
-
-def may_change_challenge(role: Role) -> bool:
-    return may_change_campaign(role) and role.campaign.is_challenge
-
-
-def may_follow_challenge(role: Role) -> bool:
-    """Its progress, its systems' descriptions and their published initial utterances."""
-    return role.campaign.is_challenge and (role.is_organiser or role.is_participant)
-
-
-def may_work(role: Role) -> bool:
-    return role.campaign.is_challenge and role.is_participant
-
-
-def may_see_entry(role: Role, entry: Entry) -> bool:
-    return role.is_organiser or (role.is_participant and entry.team.is_admitted)
-
-
-def is_designer(role: Role, entry: Entry) -> bool:
-    return role.is_participant and role.team == entry.team
-
-
-def may_design(role: Role, entry: Entry) -> bool:
-    """Describe the system, give its initial utterances, review and judge."""
-    return is_designer(role, entry) and not role.campaign.is_archived
-
-
-def may_see_reviews(role: Role, entry: Entry) -> bool:
-    """All that was sent for the system, with its decisions, results and outputs."""
-    return role.is_organiser or is_designer(role, entry)
-
-
-def may_challenge(role: Role, entry: Entry) -> bool:
-    return role.team is not None and entry.is_challenged_by(role.team)
-
-
-def may_see_desk(role: Role, entry: Entry) -> bool:
-    """A team that is taken off a system can still read what it wrote."""
-    return may_challenge(role, entry) or (role.is_participant and entry.test_sets.filter(team=role.team).exists())
-
-
-def may_see_test_set(role: Role, entry: Entry, challengers: Team) -> bool:
-    """What was sent, and the decisions on it."""
-    return may_see_reviews(role, entry) or (role.is_participant and role.team == challengers)
-
-
-def may_upload(role: Role, entry: Entry | None, purpose: str) -> bool:
-    if entry is None:
-        return may_change_challenge(role)
-    may_act = may_challenge if purpose == Purpose.DERIVED else is_designer
-    return may_act(role, entry) and not role.campaign.is_archived
-
-
-def may_see_import(role: Role, upload: Import) -> bool:
-    """Like a draft, a team's upload is its own."""
-    return role.is_organiser if upload.team is None else role.is_participant and role.team == upload.team
-
-
-def may_see_all_analyses(role: Role) -> bool:
-    """Every system's verdicts, with the utterances and the error notes, once the organisers share them."""
-    if not role.campaign.is_challenge:
-        return False
-    challenge, now = role.campaign.challenge, timezone.now()
-    is_shared = challenge.shows_teams_at(now) if role.is_participant else challenge.shows_public_at(now)
-    return role.is_organiser or (is_shared and may_see_results(role))
-
-
-def may_see_dashboard(role: Role) -> bool:
-    """Until results are shared, a team finds its own systems there, and the syntheses that others have published."""
-    return may_follow_challenge(role) or may_see_all_analyses(role)
-
-
-def may_see_analysis(role: Role, entry: Entry) -> bool:
-    return may_see_reviews(role, entry) or (may_see_all_analyses(role) and entry.team.is_admitted)
-
-
-def may_read_synthesis(role: Role, entry: Entry) -> bool:
-    """What its team has published."""
-    return may_see_entry(role, entry) or may_see_analysis(role, entry)

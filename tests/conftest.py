@@ -1,8 +1,10 @@
 import os
+import pickle
 from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
+from django.core.cache import caches
 from django.db.models import F
 from django.test import Client
 from django.utils import translation
@@ -10,6 +12,8 @@ from hypothesis import settings as hypothesis_settings
 
 from campaign.models import Job, Track
 from campaign.services.campaigns import teams
+from campaign.services.jobs import subprocesses
+from scoring import isolation
 from tests.support import challenges, make
 from tests.support.processes import wait_until
 from tests.support.site import celery_worker
@@ -23,6 +27,27 @@ hypothesis_settings.load_profile("seeded")
 def in_english():
     """A request leaves its language active in its thread, where the next test would find it."""
     translation.deactivate()
+
+
+@pytest.fixture(autouse=True)
+def fresh_rate_limits():
+    caches["api_rates"].clear()
+
+
+@pytest.fixture(autouse=True, scope="session")
+def inline_jobs():
+    """Jobs run in the test's own process, which is many times faster. They are still pickled both ways."""
+
+    def run_inline(task, limits, on_tick):
+        return pickle.loads(pickle.dumps(pickle.loads(pickle.dumps(task))()))
+
+    with patch.object(subprocesses, "run_in_subprocess", run_inline):
+        yield
+
+
+@pytest.fixture
+def real_subprocesses(monkeypatch):
+    monkeypatch.setattr(subprocesses, "run_in_subprocess", isolation.run_in_subprocess)
 
 
 @pytest.fixture

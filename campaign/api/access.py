@@ -9,18 +9,15 @@ from django.utils import timezone
 
 from campaign.api.schemas import Input, Number
 from campaign.config.http_server import RECEIVED_AT
-from campaign.models import Campaign, Entry, Submission, Team, Track
-from campaign.permissions import Role, may_follow_challenge, may_see_team
-from campaign.queries.lookups import require, track_of, user_of
+from campaign.models import Campaign, Submission, Team, Track
+from campaign.permissions import Role, may_see_team
+from campaign.queries.lookups import require, track_of
 from campaign.queries.runs.scores import runs_visible_to
-from campaign.services.challenge.acting import Actor
 
 CAMPAIGN = "/campaigns/{slug:campaign}"
 TRACK = CAMPAIGN + "/tracks/{slug:track}"
 TEAM = CAMPAIGN + "/teams/{int:team_id}"
 RUN = TEAM + "/runs/{int:number}"
-CHALLENGE = CAMPAIGN + "/challenge"
-ENTRY = CHALLENGE + "/systems/{int:system_id}"
 
 
 class CampaignPath(Input):
@@ -59,25 +56,6 @@ class RunPath(TeamPath):
         return role, get_object_or_404(runs_visible_to(role), team=team, number=self.number)
 
 
-class EntryPath(CampaignPath):
-    system_id: Number
-
-    def fetch(
-        self,
-        request: HttpRequest,
-        may: Callable[[Role, Entry], bool],
-        among: Callable[[Role], bool] = may_follow_challenge,
-    ) -> tuple[Role, Entry]:
-        role = self.role(request, among)
-        entry = get_object_or_404(role.campaign.challenge.entries.select_related("system__team"), pk=self.system_id)
-        require(may(role, entry))
-        return role, entry
-
-
 def arrival_of(request: HttpRequest) -> datetime:
     """Deadlines are held against it."""
     return request.META.get(RECEIVED_AT) or timezone.now()
-
-
-def actor_of(request: HttpRequest) -> Actor:
-    return Actor(user_of(request), at=arrival_of(request))

@@ -34,6 +34,6 @@ def download_list(request: HttpRequest, at: Path[TrackPath]) -> HttpResponseBase
 
 def _fetch(request: HttpRequest, at: TrackPath) -> tuple[Annotator, Track]:
     role, track = at.fetch(request, may_annotate)
-    if role.annotator is None or track.list_role is None:
+    if role.annotator is None or track.annotator_role is None:
         raise Http404
     return role.annotator, track

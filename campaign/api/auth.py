@@ -1,21 +1,26 @@
 """What every request goes through first: who is asking, how often, and whether it is text that they send."""
 
 import json
+import math
 import re
+from threading import Lock
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
+from django.core.cache import caches
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.datastructures import MultiValueDict
 from ninja.parser import Parser
 from ninja.security import HttpBearer
+from ninja.throttling import SimpleRateThrottle
 
 from campaign.api.errors import ApiError
 from campaign.models import Token, User
 from campaign.services.accounts import tokens
 
+_counting = Lock()
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
@@ -27,8 +32,8 @@ class PersonalToken(HttpBearer):
         request.user = token.user if token else AnonymousUser()
         # The token first, so that one runaway script does not use up its whole classroom's limit.
         if token:
-            _count(f"token {token.pk}", settings.TOKEN_RATE)
-        _count(f"address {request.META.get('REMOTE_ADDR', '')[:50]}", settings.ADDRESS_RATE)
+            _count(request, f"token:{token.pk}", settings.TOKEN_RATE)
+        _count(request, f"address:{request.META.get('REMOTE_ADDR', '')[:50]}", settings.ADDRESS_RATE)
         if token is None and (self.header in request.headers or request.method != "GET"):
             raise unauthenticated()
         return request.user
@@ -51,10 +56,24 @@ def unauthenticated() -> ApiError:
     return ApiError(401, headers={"WWW-Authenticate": "Bearer"})
 
 
-def _count(caller: str, limit: int) -> None:
-    now = timezone.now()
-    if not tokens.count_request(caller, limit, now):
-        raise ApiError(429, headers={"Retry-After": str(60 - now.second)})
+class _Throttle(SimpleRateThrottle):
+    """django-ninja's own throttles share state between threads, and never see a request whose token is wrong."""
+
+    cache = caches["api_rates"]
+
+    def __init__(self, caller: str, per_minute: int) -> None:
+        super().__init__(f"{per_minute}/m")
+        self._caller = caller
+
+    def get_cache_key(self, request: HttpRequest) -> str:
+        return self._caller
+
+
+def _count(request: HttpRequest, caller: str, per_minute: int) -> None:
+    throttle = _Throttle(caller, per_minute)
+    with _counting:
+        if not throttle.allow_request(request):
+            raise ApiError(429, headers={"Retry-After": str(math.ceil(throttle.wait() or 1))})
 
 
 def _only_text(value: Any) -> Any:

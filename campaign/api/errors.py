@@ -13,7 +13,7 @@ from ninja.errors import HttpError
 from ninja.errors import ValidationError as ParameterError
 
 from campaign.api.schemas import Output, Remark
-from campaign.services.challenge.acting import RefusedError
+from campaign.services.errors import RefusedError
 from campaign.services.storage import NotStoredError
 from scoring.notes import UnusableInputError
 

@@ -160,7 +160,7 @@ def get_comparison(request: HttpRequest, at: Path[TrackPath], asked: Query[Compa
     role, track = at.fetch(request, may_see_results)
     selection = selections.select(role, track, dict(asked), timezone.now())
     pair = asked_pair(role, selection, ranked_places(selection), [asked.first, asked.second])
-    require(bool(track.kind.resampling_help) and len(set(pair)) == 2)
+    require(track.kind.has_statistics and len(set(pair)) == 2)
     outcome = outcome_of(role, selection, pair)
     first, second = (RankedRun.of(row, selection) for row in outcome.pair)
     state, interval, p = outcome.estimate

@@ -10,10 +10,10 @@ from ninja.openapi.docs import DocsBase
 from ninja.openapi.schema import REF_TEMPLATE, OpenAPISchema
 from ninja.operation import Operation
 
-from campaign.api import annotators, campaigns, harem, invitations, leaderboards, runs, systems, teams, terms, tracks
+from campaign.api import annotators, campaigns, invitations, leaderboards, runs, systems, teams, tracks
 from campaign.api.auth import PersonalToken, TextParser
-from campaign.api.challenge import analyses, desk, entries, initials, results, reviews, syntheses, test_sets, uploads
 from campaign.api.errors import Error, handle_errors
+from campaign.config import plugins
 
 _DESCRIPTION = """\
 All that a participant does on this site. Public campaigns can be read with no token. For the rest, make a token under
@@ -21,10 +21,7 @@ All that a participant does on this site. Public campaigns can be read with no t
 
 What you may not see answers 404. Lists come in pages, rates run from 0 to 1, and any request can safely be sent again.
 """
-_SUBJECTS = (
-    *(campaigns, tracks, teams, invitations, systems, runs, annotators, leaderboards, harem, terms),
-    *(entries, initials, desk, test_sets, reviews, results, uploads, syntheses, analyses),
-)
+_SUBJECTS = (campaigns, tracks, teams, invitations, systems, runs, annotators, leaderboards)
 
 
 class _DocsPage(DocsBase):
@@ -66,5 +63,5 @@ api = _Api(
     parser=TextParser(),
 )
 handle_errors(api)
-for subject in _SUBJECTS:
+for subject in (*_SUBJECTS, *plugins.modules("api")):
     api.add_router("", subject.router)

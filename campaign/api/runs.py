@@ -17,9 +17,10 @@ from campaign.api.schemas import FILE_REPLY, Figures, Input, Number, Output, Pag
 from campaign.exports.downloads import download
 from campaign.forms.options import chosen_options, option_field_name, option_fields, source_of
 from campaign.permissions import Role, has_team, may_choose_official, may_see_runs
+from campaign.queries.leaderboards.standings import official_ids
 from campaign.queries.lookups import require, user_of
 from campaign.queries.runs.admission import admission
-from campaign.queries.runs.scores import headlines, metrics_by_view, official_ids, runs_visible_to
+from campaign.queries.runs.scores import headlines, metrics_by_view, runs_visible_to
 from campaign.services.runs import standings, submissions
 from scoring.kinds.options import Options, Scope, Value
 from scoring.notes import Notes

@@ -45,6 +45,8 @@ class Metric(Output):
     label: str
     is_rate: bool
     higher_is_better: bool
+    decimals: int | None
+    """How many decimals to show, of its percentage if it is a rate. Null leaves that to you."""
 
 
 class Measure(Output):

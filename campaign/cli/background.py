@@ -14,6 +14,7 @@ from campaign.models import Heartbeat
 from campaign.queries.jobs.health import DATABASE_OUTAGES
 from campaign.services.jobs import heartbeats, worker
 from campaign.services.notifications import digests, outbox, reminders
+from campaign.services.runs import statistics
 
 _BUILT_IN_WORKERS = 2
 _POLL_SECONDS = 0.25
@@ -35,6 +36,7 @@ def sweeping() -> Iterator[None]:
     chores: list[Chore] = [
         (worker.sweep, _beat_seconds()),
         (lambda: reminders.remind(timezone.now()), _REMINDER_SECONDS),
+        (statistics.request_all_missing, _TIDYING_SECONDS),
         (SessionStore.clear_expired, _TIDYING_SECONDS),
     ]
     with _on_duty(Heartbeat.Duty.SWEEPER, chores, Event()):

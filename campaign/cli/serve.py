@@ -71,14 +71,14 @@ def _listen(host: str, port: int) -> Any:
 
 
 def _prepare_storage() -> None:
-    from campaign.services.runs.boards import follow_scorer_versions
+    from campaign.services.runs.boards import follow_installed_kinds
 
     try:
         call_command("migrate", verbosity=0, interactive=False)
     except OperationalError as error:
         sys.exit(f"joute: {UNUSABLE_DATABASE}\n{error}")
     settings.MEDIA_ROOT.mkdir(exist_ok=True)
-    follow_scorer_versions()
+    follow_installed_kinds()
 
 
 def _load_demo() -> list[str]:

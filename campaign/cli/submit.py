@@ -180,7 +180,10 @@ def _print_outcome(run: Any, track: Any, path: str) -> None:
     main_view = run["scores"][0]
     tables: dict[tuple[Column, ...], list[list[Cell]]] = defaultdict(list)
     for measure in track["measures"]:
-        columns = tuple(Column(each["label"], is_number=True, is_rate=each["is_rate"]) for each in measure["metrics"])
+        columns = tuple(
+            Column(each["label"], is_number=True, is_rate=each["is_rate"], decimals=each.get("decimals"))
+            for each in measure["metrics"]
+        )
         values = [main_view["metrics"].get(f"{measure['name']}.{each['name']}") for each in measure["metrics"]]
         tables[columns].append([measure["label"], *values])
     for columns, rows in tables.items():

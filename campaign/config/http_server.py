@@ -47,7 +47,7 @@ def http_server(application: Any, host: str, port: int) -> Any:
         sockets,
         host=host,
         port=port,
-        _dispatcher=RequestThreads(_THREADS),
+        threads=0,  # RequestThreads replaces them
         connection_limit=500,
         asyncore_use_poll=True,  # select() fails past 1,024 open files
         ident="Joute",
@@ -55,8 +55,9 @@ def http_server(application: Any, host: str, port: int) -> Any:
         max_request_body_size=settings.LARGEST_REQUEST,
         **proxies,
     )
+    server.task_dispatcher = threads = RequestThreads(_THREADS)
     # A host name may have several addresses, each with its listener.
     for listener in sockets.values():
         if isinstance(listener, BaseWSGIServer):
-            listener.channel_class = _TimedChannel
+            listener.channel_class, listener.task_dispatcher = _TimedChannel, threads
     return server

@@ -11,6 +11,7 @@ from csp.constants import NONE, SELF
 from django.contrib.messages import constants as message_levels
 from django.core.exceptions import ImproperlyConfigured
 
+from campaign.config import plugins
 from campaign.config.data_dir import SQLITE_FILE, data_dir, is_strong_key, stored_secret_key
 from campaign.config.providers import login_providers
 from campaign.config.storage import bucket_settings
@@ -85,6 +86,7 @@ WSGI_APPLICATION = "campaign.config.wsgi.application"
 LANGUAGE_CODE = "en"
 # Not plain "pt", for which allauth has no catalogue.
 LANGUAGES = [("en", "English"), ("fr", "Français"), ("pt-pt", "Português")]
+LOCALE_PATHS = plugins.folders("locale")
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LANGUAGE_COOKIE_SAMESITE = "Lax"
 TIME_ZONE = "UTC"
@@ -102,7 +104,7 @@ LOGGING = {
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_ASSETS_DIR / "templates"],
+        "DIRS": [_ASSETS_DIR / "templates", *plugins.folders("templates")],
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": [
@@ -110,8 +112,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "crispy_forms.templatetags.crispy_forms_filters",
                 "campaign.web.tags",
-                "campaign.web.challenge.tags",
-                "campaign.web.challenge.lens_tags",
+                *plugins.module_names("tags"),
             ],
             "context_processors": [
                 "django.template.context_processors.request",
@@ -124,7 +125,7 @@ TEMPLATES = [
 CRISPY_ALLOWED_TEMPLATE_PACKS = CRISPY_TEMPLATE_PACK = "bootstrap5"
 MESSAGE_TAGS = {message_levels.ERROR: "danger"}
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [_ASSETS_DIR / "static"]
+STATICFILES_DIRS = [_ASSETS_DIR / "static", *plugins.folders("static")]
 WHITENOISE_USE_FINDERS = True  # nobody has to run collectstatic
 
 # Security
@@ -178,13 +179,15 @@ else:
     raise ImproperlyConfigured("DATABASE_URL must look like postgres://USER:PASSWORD@HOST:5432/NAME")
 DATABASES["default"].update(CONN_MAX_AGE=60, CONN_HEALTH_CHECKS=True)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-# In the database, so that rate limits are shared between processes and hold while Redis is down.
+# In the database, so that the limits on logging in are shared between processes and hold while Redis is down.
 CACHES = {
     "default": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
         "LOCATION": "campaign_cache",
         "OPTIONS": {"MAX_ENTRIES": 100_000},
-    }
+    },
+    # In the web server's memory, so that a request to the API costs no write.
+    "api_rates": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}},
 }
 MEDIA_ROOT = DATA_DIR / "uploads"
 FILE_UPLOAD_PERMISSIONS = 0o600

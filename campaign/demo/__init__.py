@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from campaign.demo import challenge, harem, terms
+from campaign.config import plugins
 from campaign.models import Campaign, User
 from campaign.services.accounts.users import create_trusted_account
 from campaign.services.audit.authorship import on_behalf_of
@@ -19,7 +19,7 @@ def load() -> None:
         or create_trusted_account(email, f"Demo {role}", PASSWORD, is_administrator=role == "administrator")
         for role, email in ACCOUNTS.items()
     }
-    for demo in (terms, harem, challenge):
+    for demo in plugins.modules("demo"):
         if not Campaign.objects.filter(slug=demo.SLUG).exists():
             with on_behalf_of(people["organiser"]):
                 demo.load(people["organiser"], people["participant"])

@@ -1,7 +1,6 @@
 """What the demo's scored campaigns have in common."""
 
 from datetime import timedelta
-from importlib.resources import files
 
 from django.utils import timezone
 
@@ -20,7 +19,3 @@ def start(campaign: Campaign, organiser: User, errors_shown: When = When.NEVER) 
 
 def member(code: str) -> User:
     return User.objects.create_user(f"{code.lower()}@example.org", f"Demo member of {code}", password=None)
-
-
-def text(folder: str, name: str) -> str:
-    return (files(__package__) / folder / name).read_text(encoding="utf-8")

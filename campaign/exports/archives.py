@@ -8,7 +8,6 @@ from campaign.exports import leaderboard_files
 from campaign.models import Campaign
 from campaign.permissions import Role
 from campaign.queries.leaderboards import entries
-from campaign.queries.leaderboards.memory import Memory
 from campaign.queries.leaderboards.rankings import Ranking
 from campaign.queries.leaderboards.selections import Selection, runs_that_count
 from campaign.services.archives import exporting
@@ -22,14 +21,13 @@ def write_archive(campaign: Campaign, file: IO[bytes], *, with_drafts: bool) -> 
 def _leaderboards(campaign: Campaign) -> Iterator[tuple[str, str]]:
     """As organisers see them. Phases and views are numbered, since two names may have one safe form."""
     role = Role(campaign, is_organiser=True)
-    memory = Memory()  # its own, since an export reads a snapshot
     for track in campaign.tracks.select_related("live_board"):
         if (board := track.live_board) is None:
             continue
         choices = product(enumerate(track.phases(), 1), enumerate(board.views, 1), track.kind.measures)
         for (phase_number, phase), (view_number, view), measure in choices:
             selection = Selection(board, phase, view, measure, measure.ranked_by, runs_that_count(phase))
-            if places := Ranking(selection, memory):
+            if places := Ranking(selection):
                 folder = f"leaderboards/{track.slug}/{phase_number}-{safe_name(phase.name)}"
                 text = leaderboard_files.as_csv(selection, entries.rows(role, selection, places))
                 yield f"{folder}/{view_number}-{safe_name(view.name)}-{measure.name}.csv", f"\ufeff{text}"

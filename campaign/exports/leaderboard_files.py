@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from campaign.models import Track
 from campaign.queries.leaderboards.entries import Row
 from campaign.queries.leaderboards.selections import Selection
+from scoring.kinds.contract import Metric
 from scoring.reports.tables import Cell, Column, Table, plain_line, show
 
 _IDENTITY_NAMES = ("rank", "team", "team_code", "laboratory", "system", "version", "run", "received_at")
@@ -59,7 +60,7 @@ def as_latex(track: Track, selection: Selection, rows: list[Row]) -> str:
     ]
     if any(row.interval for row in rows):
         columns.append(Column(_("95% interval"), is_number=True))
-        cells = [[*own, _interval_and_mark(row)] for own, row in zip(cells, rows, strict=True)]
+        cells = [[*own, _interval_and_mark(row, measure.ranked_by)] for own, row in zip(cells, rows, strict=True)]
         caption += " " + _("The interval is that of the metric that ranks, by bootstrap.")
     if any(row.is_like_best for row in rows):
         caption += " " + _(
@@ -73,8 +74,9 @@ def _significance(row: Row) -> tuple[Cell, Cell, Cell]:
     return low, high, row.is_like_best
 
 
-def _interval_and_mark(row: Row) -> str:
-    interval = "–".join(show(end, is_rate=True) for end in row.interval or ())
+def _interval_and_mark(row: Row, metric: Metric) -> str:
+    ends = [show(end, metric.is_rate, metric.decimals) for end in row.interval or ()]
+    interval = ("; " if "-" in "".join(ends) else "–").join(ends)  # a dash beside a minus sign is hard to read
     return f"* {interval}" if row.is_like_best else interval
 
 

@@ -13,11 +13,11 @@ from campaign.models.mail import Mail
 from campaign.models.notifications import Notification
 from campaign.models.phases import Extension, Phase, When
 from campaign.models.results import Result
-from campaign.models.significance import ItemCounts, PairComparison, RankingComparison, Recheck
+from campaign.models.significance import ItemCounts, PairComparison, RankingComparison
 from campaign.models.submissions import Evaluation, Score, Submission
 from campaign.models.syntheses import LabelClass, SynthesisSection
 from campaign.models.teams import Membership, System, SystemVersion, Team
-from campaign.models.tokens import RequestCount, Token
+from campaign.models.tokens import Token
 from campaign.models.tracks import Board, ReferenceFile, Track, TrackFile
 from campaign.models.utterances import DerivedUtterance, Review, Revision, State, TestSet, TestSetVersion, Withdrawal
 
@@ -47,9 +47,7 @@ __all__ = [
     "PairComparison",
     "Phase",
     "RankingComparison",
-    "Recheck",
     "ReferenceFile",
-    "RequestCount",
     "Result",
     "Review",
     "Revision",

@@ -17,7 +17,7 @@ class Basis(models.TextChoices):
     UNDO = "undo", _("by undoing")
 
 
-class Act(models.Model):
+class Authored(models.Model):
     """Who did something, when and how. Such rows are the campaign's history, and are never deleted."""
 
     author = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")

@@ -22,6 +22,8 @@ PURPOSES = {
 class Import(ReadingNotes):
     """Files given for one step of a challenge. One job previews them, and another applies what is confirmed."""
 
+    JOB_TYPE = "challenge-upload"
+
     challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="imports")
     purpose = models.CharField(max_length=12, choices=PURPOSES)
     # Both are empty for a past campaign, which an organiser loads.

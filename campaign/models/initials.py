@@ -1,6 +1,6 @@
 from django.db import models
 
-from campaign.models.authored import Act
+from campaign.models.authored import Authored
 from campaign.models.challenges import Entry
 
 
@@ -21,7 +21,7 @@ class InitialUtterance(models.Model):
         return f"{self.number}. {self.text}"
 
 
-class InitialRevision(Act):
+class InitialRevision(Authored):
     initial = models.ForeignKey(InitialUtterance, models.PROTECT, related_name="revisions")
     number = models.PositiveIntegerField()
     text = models.TextField()

@@ -3,6 +3,7 @@ from django.db.models.functions import Now
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
+from campaign.models.campaigns import Campaign
 from campaign.models.notes import restored
 from campaign.models.teams import Team
 from scoring.notes import Note
@@ -25,14 +26,17 @@ class Job(models.Model):
         MEMORY_LIMIT = "memory-limit"
 
     UNFINISHED = (State.QUEUED, State.RUNNING)
-    ORDER = ("gives_way", "is_background", "turn", "pk")
+    ORDER = ("is_low_priority", "is_background", "turn", "pk")
 
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="jobs")
+    # The name of a registered JobType. It has no choices, so that a new type needs no migration.
+    type = models.CharField(max_length=40)
     # Whose turn it takes. An organiser's upload has no team.
     team = models.ForeignKey(Team, models.PROTECT, related_name="jobs", null=True, blank=True)
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
     is_background = models.BooleanField(default=False)
-    # It comes after all others, and is interrupted if one of them waits for a worker.
-    gives_way = models.BooleanField(default=False)
+    # It comes after all other jobs, and is interrupted if one of them waits for a worker.
+    is_low_priority = models.BooleanField(default=False)
     turn = models.PositiveBigIntegerField()
     not_before = models.DateTimeField(db_default=Now())
     attempts = models.PositiveSmallIntegerField(default=0)
@@ -46,7 +50,9 @@ class Job(models.Model):
     queued_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
-        indexes = [models.Index(fields=["state", "gives_way", "is_background", "turn", "id"], name="job_next_in_line")]
+        indexes = [
+            models.Index(fields=["state", "is_low_priority", "is_background", "turn", "id"], name="job_next_in_line")
+        ]
 
     def __str__(self) -> str:
         return f"job {self.pk} ({self.state})"
@@ -60,5 +66,5 @@ class Job(models.Model):
         return restored(self.stored_failure) if self.state == self.State.FAILED else []
 
     @property
-    def hitches(self) -> list[Note]:
+    def retry_reasons(self) -> list[Note]:
         return restored(self.stored_failure) if self.state == self.State.QUEUED else []

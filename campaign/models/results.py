@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import pgettext_lazy
 
-from campaign.models.authored import Act
+from campaign.models.authored import Authored
 from campaign.models.teams import SystemVersion
 from campaign.models.utterances import DerivedUtterance, Revision
 from scoring.challenge.items import Verdict
@@ -25,7 +25,7 @@ class ResultQuerySet(models.QuerySet["Result"]):
         return set(self.verdicts().values_list("utterance", flat=True))
 
 
-class Result(Act):
+class Result(Authored):
     """What one version of a system made of an utterance. A correction is a new row that stands in its place.
 
     It holds for the later revisions too, since those can differ only by their labels.

@@ -1,9 +1,7 @@
 """What workers derive from scored runs in their spare time. All of it can be deleted, and is then computed again."""
 
 from django.db import models
-from django.db.models.functions import Now
 
-from campaign.models.campaigns import Campaign
 from campaign.models.jobs import Job
 from campaign.models.phases import Phase
 from campaign.models.submissions import Evaluation
@@ -12,6 +10,8 @@ from campaign.models.tracks import Board
 
 class ItemCounts(models.Model):
     """An evaluation's counts item by item, which are as secret as the reference, and the intervals that they give."""
+
+    JOB_TYPE = "count-items"
 
     evaluation = models.OneToOneField(Evaluation, models.CASCADE, related_name="item_counts")
     job = models.OneToOneField(Job, models.PROTECT, related_name="item_counts")
@@ -24,6 +24,8 @@ class ItemCounts(models.Model):
 
 class RankingComparison(models.Model):
     """All pairs of the ranking that counts, in one view. Each result names its runs, and holds for those alone."""
+
+    JOB_TYPE = "compare-ranking"
 
     board = models.ForeignKey(Board, models.CASCADE, related_name="comparisons", db_index=False)
     phase = models.ForeignKey(Phase, models.CASCADE, related_name="comparisons")
@@ -43,6 +45,8 @@ class RankingComparison(models.Model):
 class PairComparison(models.Model):
     """Two runs that a visitor asked about. The first has the lower id, and the interval is of its lead."""
 
+    JOB_TYPE = "compare-pair"
+
     first = models.ForeignKey(Evaluation, models.CASCADE, related_name="+", db_index=False)
     second = models.ForeignKey(Evaluation, models.CASCADE, related_name="+")
     view = models.CharField(max_length=200)
@@ -59,13 +63,3 @@ class PairComparison(models.Model):
 
     def __str__(self) -> str:
         return f"{self.first} against {self.second}"
-
-
-class Recheck(models.Model):
-    """Tells the sweeper to look for missing statistics. Each change adds its own, so none waits for a lock."""
-
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
-    due_at = models.DateTimeField(db_default=Now(), db_index=True)
-
-    def __str__(self) -> str:
-        return f"recheck of {self.campaign}"

@@ -73,6 +73,10 @@ class Submission(StoredFile, ReadingNotes):
 
 
 class Evaluation(models.Model):
+    """An evaluation is the scoring of one run on one board."""
+
+    JOB_TYPE = "score"
+
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="evaluations")
     board = models.ForeignKey(Board, models.PROTECT, related_name="evaluations")
     job = models.OneToOneField(Job, models.PROTECT, related_name="evaluation")

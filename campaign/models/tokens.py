@@ -32,17 +32,3 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return self.name
-
-
-class RequestCount(models.Model):
-    """One caller's requests to the API in one minute. Unlike the cache, a row can be counted up atomically."""
-
-    minute = models.DateTimeField()
-    caller = models.CharField(max_length=100)
-    count = models.PositiveIntegerField(default=0)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["minute", "caller"], name="one_count_per_caller")]
-
-    def __str__(self) -> str:
-        return f"{self.caller}: {self.count}"

@@ -10,7 +10,9 @@ from campaign.models.files import StoredFile
 from campaign.models.notes import ReadingNotes
 from campaign.models.phases import Phase
 from scoring.kinds.contract import ReferenceRole, View
-from scoring.kinds.registry import AnyKind, get_kind
+from scoring.kinds.registry import AnyKind, find_kind
+from scoring.kinds.uninstalled import UninstalledKind
+from scoring.notes import Note
 from scoring.sources import Source
 
 
@@ -25,6 +27,8 @@ class Track(models.Model):
     slug = models.SlugField()
     # No choices here: a new kind must not need a migration.
     kind_name = models.CharField(max_length=40)
+    # It keeps the leaderboards readable if the kind's package is removed.
+    kind_summary = models.JSONField(default=dict, blank=True)
     description = models.TextField(_("description"), max_length=100_000, blank=True)
     options = models.JSONField(default=dict, blank=True)
     only_phase = models.ForeignKey(
@@ -55,7 +59,13 @@ class Track(models.Model):
 
     @property
     def kind(self) -> AnyKind:
-        return get_kind(self.kind_name).under(self.options)
+        kind = find_kind(self.kind_name)
+        return kind.with_options(self.options) if kind else UninstalledKind(self.kind_name, self.kind_summary)
+
+    @property
+    def missing_kind(self) -> Note | None:
+        """Return the explanation to give if the track's kind is not installed."""
+        return kind.explanation if isinstance(kind := self.kind, UninstalledKind) else None
 
     @property
     def is_released(self) -> bool:
@@ -67,9 +77,8 @@ class Track(models.Model):
         return self.is_annotation_open and not (self.is_released or self.campaign.is_archived)
 
     @property
-    def list_role(self) -> ReferenceRole | None:
-        """The reference file of which each annotator gives one, if the kind has any."""
-        return next((role for role in self.kind.reference_roles if role.many), None)
+    def annotator_role(self) -> ReferenceRole | None:
+        return self.kind.annotator_role
 
     def phases(self) -> list[Phase]:
         return [phase for phase in self.campaign.phases.all() if self.only_phase_id in (None, phase.pk)]

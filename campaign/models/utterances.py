@@ -3,7 +3,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from campaign.models.authored import Act
+from campaign.models.authored import Authored
 from campaign.models.challenges import Entry
 from campaign.models.initials import InitialUtterance
 from campaign.models.teams import Team
@@ -45,7 +45,7 @@ class TestSet(models.Model):
         return f"{self.entry.code}_{self.team.code}"
 
 
-class TestSetVersion(Act):
+class TestSetVersion(Authored):
     test_set = models.ForeignKey(TestSet, models.PROTECT, related_name="versions")
     number = models.PositiveIntegerField()
     # The DATE of its file, which a past campaign's may lack.
@@ -126,7 +126,7 @@ class DerivedUtterance(models.Model):
         return list(self.draft_labels if self.draft_text else self.sent.labels)
 
 
-class Revision(Act):
+class Revision(Authored):
     utterance = models.ForeignKey(DerivedUtterance, models.PROTECT, related_name="revisions")
     version = models.ForeignKey(TestSetVersion, models.PROTECT, related_name="revisions")
     number = models.PositiveIntegerField()
@@ -141,7 +141,7 @@ class Revision(Act):
         return self.text
 
 
-class Withdrawal(Act):
+class Withdrawal(Authored):
     revision = models.OneToOneField(Revision, models.PROTECT, related_name="withdrawal")
     # The last version of the test set that still holds the utterance.
     after_version = models.PositiveIntegerField()
@@ -150,7 +150,7 @@ class Withdrawal(Act):
         return str(self.revision)
 
 
-class Review(Act):
+class Review(Authored):
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="reviews")
     # Pending, when a first decision is undone.
     decision = models.CharField(max_length=12, choices=State)

@@ -7,7 +7,7 @@ from campaign.queries.campaigns.participants import has_handed_in
 
 
 @dataclass(frozen=True)
-class Departure:
+class DeletionEffects:
     is_last_administrator: bool
     needing_an_organiser: list[Campaign]
     """Nobody else organises them, and they are not archived."""
@@ -24,13 +24,13 @@ class Departure:
         return not (self.is_last_administrator or self.needing_an_organiser)
 
 
-def departure_of(user: User) -> Departure:
+def deletion_effects(user: User) -> DeletionEffects:
     others = User.objects.filter(is_deleted=False).exclude(pk=user.pk)
     own_campaigns = list(Campaign.objects.filter(organisers=user).exclude(organisers__in=others))
     teams = Team.objects.filter(members=user).select_related("campaign")
     on_record = [team for team in teams if team.campaign.is_archived or has_handed_in(team)]
     own_teams = list(teams.exclude(members__in=others))
-    return Departure(
+    return DeletionEffects(
         is_last_administrator=user.is_administrator and not others.filter(is_administrator=True).exists(),
         needing_an_organiser=[campaign for campaign in own_campaigns if not campaign.is_archived],
         left_archived=[campaign for campaign in own_campaigns if campaign.is_archived],

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from campaign import permissions
-from campaign.models import Campaign, Challenge, Entry, Notification, Phase, State, User, When
+from campaign.models import Campaign, Challenge, Notification, Phase, User, When
 from campaign.models.campaigns import end_of
 from campaign.permissions import Role
 from campaign.queries.runs.scores import failed_runs
@@ -36,41 +36,8 @@ def notices(reader: User, notifications: Iterable[Notification], now: datetime) 
     for each in notifications:
         if each.campaign not in roles:
             roles[each.campaign] = Role.of(reader, each.campaign)
-        worded.append(_WORDINGS[each.kind](each, roles[each.campaign], now))
+        worded.append(WORDINGS[each.kind](each, roles[each.campaign], now))
     return [notice for notice in worded if notice]
-
-
-def _to_review(news: Notification, role: Role, now: datetime) -> Notice | None:
-    entry = _entry(news, role)
-    if entry is None or not permissions.is_designer(role, entry):
-        return None
-    challenge, count = entry.challenge, entry.utterances.filter(state=State.PENDING).count()
-    if not (count and challenge.validates_at(now)):
-        text = _("Nothing is left to review for %(system)s") % {"system": entry}
-        return Notice(news, "check2-square", text, entry.url("review_list"), is_current=False)
-    text = ngettext(
-        "%(count)d utterance for %(system)s waits for your review",
-        "%(count)d utterances for %(system)s wait for your review",
-        count,
-    ) % {"count": count, "system": entry}
-    return Notice(news, "check2-square", text, entry.url("review"), True, challenge, challenge.validation_deadline)
-
-
-def _to_revise(news: Notification, role: Role, now: datetime) -> Notice | None:
-    entry = _entry(news, role)
-    if entry is None or not permissions.may_see_desk(role, entry):
-        return None
-    challenge, desk = entry.challenge, entry.url("desk")
-    count = entry.utterances.filter(state=State.REJECTED, test_set__team=role.team, draft_text="").count()
-    if not (count and challenge.validates_at(now) and permissions.may_challenge(role, entry)):
-        text = _("No rejection by %(system)s is left to answer") % {"system": entry}
-        return Notice(news, "arrow-return-left", text, desk, is_current=False)
-    text = ngettext(
-        "%(count)d rejection by %(system)s waits for your answer",
-        "%(count)d rejections by %(system)s wait for your answer",
-        count,
-    ) % {"count": count, "system": entry}
-    return Notice(news, "arrow-return-left", text, desk, True, challenge, challenge.validation_deadline)
 
 
 def _run_failed(news: Notification, role: Role, now: datetime) -> Notice | None:
@@ -121,23 +88,10 @@ def _phase_deadline(news: Notification, role: Role, now: datetime) -> Notice | N
     slug = role.campaign.slug
     url = reverse("upload", args=[slug, tracks[0].slug]) if len(tracks) == 1 else role.campaign.get_absolute_url()
     text = _("The deadline of “%(phase)s” is near") % {"phase": phase}
-    return _reminder(news, text, url, phase, phase.deadline_for(role.team), now)
+    return deadline_notice(news, text, url, phase, phase.deadline_for(role.team), now)
 
 
-def _challenge_deadline(news: Notification, role: Role, now: datetime) -> Notice | None:
-    challenge = role.campaign.challenge
-    if not permissions.may_work(role) or (deadline := getattr(challenge, news.kind)) is None:
-        return None
-    texts: dict[str, str] = {
-        Kind.INITIALS_DUE: _("Initial utterances are due soon"),
-        Kind.WRITING_DEADLINE: _("The writing deadline is near"),
-        Kind.VALIDATION_DEADLINE: _("Validation closes soon"),
-        Kind.RESULTS_DUE: _("Results are due soon"),
-    }
-    return _reminder(news, texts[news.kind], reverse("work", args=[role.campaign.slug]), challenge, deadline, now)
-
-
-def _reminder(
+def deadline_notice(
     news: Notification, text: str, url: str, schedule: Phase | Challenge, deadline: datetime, now: datetime
 ) -> Notice:
     if deadline != datetime.fromisoformat(news.values["deadline"]):
@@ -147,16 +101,10 @@ def _reminder(
     return Notice(news, "alarm", text, url, news.campaign.is_open, schedule, deadline)
 
 
-def _entry(news: Notification, role: Role) -> Entry | None:
-    return role.campaign.challenge.entries.select_related("system__team").filter(pk=news.subject_id).first()
-
-
-_WORDINGS: dict[str, Callable[[Notification, Role, datetime], Notice | None]] = {
-    Kind.TO_REVIEW: _to_review,
-    Kind.TO_REVISE: _to_revise,
+WORDINGS: dict[str, Callable[[Notification, Role, datetime], Notice | None]] = {
     Kind.RUN_FAILED: _run_failed,
     Kind.RESULTS_RELEASED: _results_released,
     Kind.REFERENCE_RELEASED: _reference_released,
     Kind.PHASE_DEADLINE: _phase_deadline,
-    **dict.fromkeys(Notification.CHALLENGE_DEADLINES, _challenge_deadline),
 }
+"""Each kind of notification has the function that words it. A subject adds its own from its `hooks`."""

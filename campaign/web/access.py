@@ -13,6 +13,12 @@ from campaign.permissions import Role, is_involved, may_see_campaign
 from campaign.queries.lookups import require
 from campaign.web.pages import is_from_script
 
+# The starts of addresses, whose arguments the guards below take.
+CAMPAIGN = "c/<slug:slug>/"
+TRACK = CAMPAIGN + "tracks/<slug:track_slug>/"
+TEAM = CAMPAIGN + "teams/<int:team_id>/"
+RUN = TEAM + "runs/<int:number>/"
+
 View = Callable[..., HttpResponseBase]
 
 

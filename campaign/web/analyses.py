@@ -11,9 +11,6 @@ from campaign.permissions import Role, teams_see_errors
 from campaign.queries.runs.scores import analysed_view, runs_visible_to, visible_views
 from scoring.kinds.registry import AnyKind
 
-ANALYSES = {"harem": "harem_summary", "terms": "terms_summary"}
-"""The route to the first page of a run's errors, for each kind that has such pages."""
-
 
 def analysed_run(request: HttpRequest, role: Role, team: Team, number: int, kind: AnyKind) -> dict[str, Any]:
     """The context of such a page, with the `run` and the `view` that were asked for."""

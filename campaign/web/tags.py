@@ -16,19 +16,24 @@ from django.utils.translation import gettext
 
 from campaign import permissions
 from campaign.forms.options import reference_field_name
-from campaign.models import Challenge, Phase, Track
+from campaign.hooks.job_types import JOB_TYPES
+from campaign.models import Challenge, Job, Phase, Track
 from campaign.models.campaigns import end_of, zone_label
 from campaign.queries.campaigns.annotators import annotated_tracks
 from campaign.queries.runs.admission import admission
 from campaign.web.markdown import render_markdown
 from scoring.kinds.contract import Measure, Metric, Metrics
+from scoring.kinds.registry import AnyKind, all_kinds
 from scoring.notes import Note
 from scoring.reports.tables import Cell, Column, decimal_mark, show, show_probability
 from scoring.sources import LARGEST_FILE
 
+_MOST_DECIMALS_OF_A_COUNT = 2
+
 register = template.Library()
 register.filter("markdown", render_markdown)
 register.filter(annotated_tracks)
+register.simple_tag(all_kinds, name="installed_kinds")
 
 
 @register.filter
@@ -49,7 +54,9 @@ def by_code(notes: list[Note]) -> list[list[Note]]:
 
 @register.filter
 def figure(value: float | None, metric: Metric) -> str:
-    return _number(value if metric.is_rate or value is None else round(value, 2), metric.is_rate)
+    if value is not None and not metric.is_rate and metric.decimals is None:
+        value = round(value, _MOST_DECIMALS_OF_A_COUNT)
+    return _number(value, metric.is_rate, metric.decimals)
 
 
 @register.filter
@@ -65,15 +72,21 @@ def probability(p: float | None) -> str:
 @register.filter
 def cells(row: list[Cell], columns: list[Column]) -> list[tuple[Column, str]]:
     return [
-        (column, cell if isinstance(cell, str) else _number(cell, column.is_rate))
+        (column, cell if isinstance(cell, str) else _number(cell, column.is_rate, column.decimals))
         for column, cell in zip(columns, row, strict=True)
     ]
 
 
 @register.filter
-def own_template(track: Track, name: str) -> list[str]:
+def own_template(kind: AnyKind, name: str) -> list[str]:
     """For `include`: the kind's own, if it has one."""
-    return [f"{track.kind_name}/{name}.html", f"kinds/{name}.html"]
+    return [f"{kind.name}/{name}.html", f"kinds/{name}.html"]
+
+
+@register.filter
+def job_template(job: Job) -> str:
+    """Return the template that names a job, or nothing if the package of its type has been removed."""
+    return JOB_TYPES[job.type].template if job.type in JOB_TYPES else ""
 
 
 @register.filter
@@ -181,8 +194,8 @@ def login_providers() -> list[dict[str, Any]]:
     return list(settings.LOGIN_PROVIDERS.values())
 
 
-def _number(value: float | None, is_rate: bool) -> str:
-    shown = show(value, is_rate)
+def _number(value: float | None, is_rate: bool, decimals: int | None = None) -> str:
+    shown = show(value, is_rate, decimals)
     return shown if value is None else number_format(shown, force_grouping=True)
 
 

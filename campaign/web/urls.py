@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from campaign.web.terms.calculator import calculator
+from campaign.web.access import CAMPAIGN
 from campaign.web.views import (
     accounts,
     annotators,
@@ -63,7 +63,7 @@ organising = [
     path("tracks/<slug:track_slug>/files/<int:file_id>/remove/", tracks.remove_file, name="remove_track_file"),
 ]
 
-in_team: list[URLPattern | URLResolver] = [
+in_team = [
     path("", teams.detail, name="team"),
     path("edit/", teams.edit, name="edit_team"),
     path("members/<int:user_id>/remove/", teams.remove_member, name="remove_member"),
@@ -82,14 +82,11 @@ in_team: list[URLPattern | URLResolver] = [
     path("runs/<int:number>/readmit/", runs.readmit, name="readmit_run"),
     path("runs/<int:number>/file/", runs.file, name="run_file"),
     path("runs/<int:number>/report.json", runs.report, name="run_report"),
-    path("runs/<int:number>/entities/", include("campaign.web.harem.urls")),
 ]
 
 in_campaign: list[URLPattern | URLResolver] = [
     path("", campaigns.front, name="campaign"),
     path("organise/", include(organising)),
-    path("", include("campaign.web.challenge.urls")),
-    path("", include("campaign.web.terms.urls")),
     path("register/", teams.register, name="register"),
     path("teams/", teams.listing, name="teams"),
     path("teams/<int:team_id>/", include(in_team)),
@@ -122,7 +119,6 @@ urlpatterns = [
     path("", home.home, name="home"),
     path("healthz", home.healthz, name="healthz"),
     path("language/", accounts.choose_language, name="set_language"),
-    path("calculator/", calculator, name="calculator"),
     path("setup/<str:token>/", accounts.setup, name="setup"),
     path("accounts/profile/", accounts.profile, name="profile"),
     path("accounts/email/", accounts.change_email, name="account_email"),
@@ -137,5 +133,5 @@ urlpatterns = [
     path("invitations/<slug:token>/", invitations.answer, name="invitation"),
     path("campaigns/new/", campaigns.new, name="new_campaign"),
     path("campaigns/import/", archives.import_, name="import_campaign"),
-    path("c/<slug:slug>/", include(in_campaign)),
+    path(CAMPAIGN, include(in_campaign)),
 ]

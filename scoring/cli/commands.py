@@ -122,7 +122,9 @@ class Commands:
                 if not problems:
                     metrics = kind.score(self.reference, self.run, views, options)
                     by_view = {view: metrics[view.name] for view in views}
-                    reports.append(Report(kind.under(options), path, signature, by_view, notes.facts, notes.warnings))
+                    reports.append(
+                        Report(kind.with_options(options), path, signature, by_view, notes.facts, notes.warnings)
+                    )
                     self.scored(path, options)
         raise_any(problems)
         return reports

@@ -33,7 +33,7 @@ class Commands(commands.Commands):
         found = [compare(reports, self.items, view, measure, given.resamples, given.seed) for view in reports[0].views]
         sys.stdout.write(FORMATS[given.format](found))
         if given.format == "text":
-            print(self.kind.resampling_help)
+            print(self.kind.statistics_help)
 
     def scored(self, path: str, options: Options) -> None:
         self.items[path] = self.kind.count_items(self.reference, self.run, self.kind.views(self.reference), options)

@@ -5,45 +5,37 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Iterable
 from importlib import import_module
-from typing import NoReturn
+from typing import NoReturn, cast
 
-from scoring.kinds.registry import PACKAGES, all_kinds, get_kind
+from scoring.kinds.registry import CHALLENGE, all_kinds, find_kind
 from scoring.notes import UnusableInputError
 
-CHALLENGE = "challenge"
+# At the usual threshold, looking for cycles among a collection's entities takes a fifth of HAREM's time.
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 1_000_000
 
 
 def score(words: list[str]) -> NoReturn:
-    _run("score", words, [*PACKAGES, CHALLENGE])
+    _run("score", words)
 
 
 def check(words: list[str]) -> NoReturn:
-    _run("check", words, [*PACKAGES, CHALLENGE])
+    _run("check", words)
 
 
 def compare(words: list[str]) -> NoReturn:
-    _run("compare", words, [kind.name for kind in all_kinds() if kind.resampling_help], "scoring.cli.compare")
+    _run("compare", words)
 
 
 def text(words: list[str]) -> NoReturn:
-    _run("text", words, [kind.name for kind in all_kinds() if kind.handouts])
+    _run("text", words)
 
 
-def _run(command: str, words: list[str], names: Iterable[str], module: str = "") -> NoReturn:
-    """Read the first word alone, so that only the package that it names is imported."""
-    gc.disable()  # what is read has no cycles, and looking for them would take a fifth of the time
+def _run(command: str, words: list[str]) -> NoReturn:
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    parser = argparse.ArgumentParser(prog=f"joute {command}")
-    parser.add_argument("kind", choices=names, help=f"`joute {command} KIND --help` lists its options")
-    name = parser.parse_args(words[:1]).kind
-    if name == CHALLENGE:
-        commands = import_module("scoring.challenge.cli")
-    else:
-        kind = get_kind(name)
-        commands = import_module(module or kind.commands).Commands(kind, f"joute {command} {name}")
+    commands = _commands(command, words[0] if words else "") or _explain_usage(command, words)
     try:
         getattr(commands, command)(words[1:])
         sys.stdout.flush()
@@ -53,6 +45,25 @@ def _run(command: str, words: list[str], names: Iterable[str], module: str = "")
         print(error, file=sys.stderr)
         _leave(1)
     _leave(0)
+
+
+def _commands(command: str, name: str) -> object | None:
+    """Return what serves the command for this name, if anything does. Only the package that it names is imported."""
+    if name == CHALLENGE:
+        return import_module("scoring.challenge.cli") if command in ("score", "check") else None
+    kind = find_kind(name)
+    if kind is None or (command == "compare" and not kind.has_statistics) or (command == "text" and not kind.handouts):
+        return None
+    module = import_module("scoring.cli.compare" if command == "compare" else kind.commands)
+    return cast(object, module.Commands(kind, f"joute {command} {name}"))
+
+
+def _explain_usage(command: str, words: list[str]) -> NoReturn:
+    names = [name for name in (*(kind.name for kind in all_kinds()), CHALLENGE) if _commands(command, name)]
+    parser = argparse.ArgumentParser(prog=f"joute {command}")
+    parser.add_argument("kind", choices=names, help=f"`joute {command} KIND --help` lists its options")
+    parser.parse_args(words[:1])
+    parser.error("name a kind of task")
 
 
 def _leave(status: int) -> NoReturn:

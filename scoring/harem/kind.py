@@ -59,7 +59,9 @@ class Harem(Kind[Reference, Collection]):
     view_noun = translatable("Scenario")
     handouts = {"xml": "XML", "conll": "CoNLL", "jsonl": "JSON Lines"}
     commands = "scoring.harem.commands"
-    resampling_help = translatable(
+    site_package = "campaign.kinds.harem"
+    has_statistics = True
+    statistics_help = translatable(
         "The intervals and tests ask how the scores would vary with another choice of documents of the same kind. "
         "They leave out other genres, the annotators’ disagreements, and how a system varies when it is trained "
         "or run again."

@@ -11,7 +11,7 @@ from scoring.notes import Note, Notes, UnusableInputError, translatable
 from scoring.sources import Source
 
 if TYPE_CHECKING:
-    from scoring.significance.items import ItemsByView
+    from scoring.significance.items import Array, ItemsByView
 
 Metrics = dict[str, float | None]
 ReferenceFiles = Mapping[str, Sequence[Source]]
@@ -24,6 +24,8 @@ class Metric(NamedTuple):
     label: str
     is_rate: bool = True
     higher_is_better: bool = True
+    decimals: int | None = None
+    """How many decimals people see. By default a rate's percentage has one, and a count has those that it needs."""
 
 
 class Measure(NamedTuple):
@@ -108,8 +110,14 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
     """The forms in which handout() gives participants the text to work on: each extension with its label."""
     commands = "scoring.cli.commands"
     """The module whose `Commands` serve `joute score` and its like."""
-    resampling_help = ""
-    """What count_items() takes as items, and what variation that leaves out. A kind without it has no intervals."""
+    site_package = ""
+    """The package that holds the kind's own pages, API routes, templates and demo, if it has any."""
+    annotator_role: ReferenceRole | None = None
+    """The reference role for which each annotator hands in one file. A kind with none has no annotators."""
+    has_statistics = False
+    """A kind with statistics implements count_items(), and gets intervals, paired tests and `joute compare`."""
+    statistics_help = ""
+    """This tells readers what count_items() takes as items, and what variation that leaves out."""
 
     @abstractmethod
     def read_reference(self, files: ReferenceFiles, options: Options, notes: Notes) -> ReferenceT:
@@ -131,10 +139,20 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
         """
 
     def count_items(self, reference: ReferenceT, run: RunT, views: Sequence[View], options: Options) -> "ItemsByView":
-        """For each metric that can rank, under any options, the counts whose sums give it as an F."""
+        """Return the statistics of each item, for each view and each metric that can rank under any options."""
         raise NotImplementedError
 
-    def under(self, options: Options) -> "Kind[ReferenceT, RunT]":
+    def metric_from_sums(self, key: str, sums: "Array") -> "Array":
+        """Compute a metric from its items' summed statistics. By default it is an F from four counts.
+
+        `sums` has a row for each statistic and a column for each resample. Return one value for each column, with NaN
+        where the metric is undefined.
+        """
+        from scoring.significance.items import f_from_sums
+
+        return f_from_sums(sums)
+
+    def with_options(self, options: Options) -> "Kind[ReferenceT, RunT]":
         """The kind whose `measures` and `headline` rank runs as the options of Scope.RANKING ask."""
         return self
 

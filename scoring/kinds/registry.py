@@ -1,5 +1,8 @@
-"""The kinds of task. Each is a package that holds its declaration as `KIND`."""
+"""Finds the kinds of task: those of Joute, and those that installed packages declare as entry points."""
 
+import re
+from collections.abc import Mapping
+from functools import cache
 from importlib import import_module
 from typing import Any, cast
 
@@ -7,15 +10,45 @@ from scoring.kinds.contract import Kind
 
 AnyKind = Kind[Any, Any]
 
-PACKAGES = {
-    "harem": "scoring.harem",
-    "terms": "scoring.terms",
-}
+ENTRY_POINT_GROUP = "joute.kinds"
+BUILT_IN = {"harem": "scoring.harem", "terms": "scoring.terms"}
+CHALLENGE = "challenge"
+"""The command line takes this name where it takes a kind's, though a challenge is no kind."""
 
 
-def get_kind(name: str) -> AnyKind:
-    return cast(AnyKind, import_module(PACKAGES[name]).KIND)
+def find_kind(name: str) -> AnyKind | None:
+    """Return the kind if it is installed. Entry points are slow to read, so a built-in name does without them."""
+    if name in BUILT_IN:
+        return cast(AnyKind, import_module(BUILT_IN[name]).KIND)
+    return _outside_kinds().get(name)
 
 
 def all_kinds() -> list[AnyKind]:
-    return [get_kind(name) for name in PACKAGES]
+    return [kind for name in (*BUILT_IN, *_outside_kinds()) if (kind := find_kind(name))]
+
+
+@cache
+def _outside_kinds() -> Mapping[str, AnyKind]:
+    import logging
+    from importlib.metadata import entry_points
+
+    kinds: dict[str, AnyKind] = {}
+    for entry_point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda each: each.name):
+        try:
+            kinds[entry_point.name] = _checked(entry_point.load(), entry_point.name, {CHALLENGE, *BUILT_IN, *kinds})
+        except Exception as error:  # one broken package must not stop the other kinds
+            message = "The kind “%s” (%s) cannot be loaded, and counts as not installed: %r"
+            logging.getLogger(__name__).error(message, entry_point.name, entry_point.value, error)
+    return kinds
+
+
+def _checked(kind: object, name: str, taken: set[str]) -> AnyKind:
+    if not isinstance(kind, Kind):
+        raise TypeError("The entry point must name an instance of Kind.")
+    if missing := [each for each in Kind.__annotations__ if not hasattr(kind, each)]:
+        raise TypeError(f"The kind must declare: {', '.join(missing)}.")
+    if kind.name != name or not re.fullmatch("[a-z][a-z0-9_-]{0,39}", name):
+        raise ValueError("The kind and its entry point need the same name, of up to 40 small letters and digits.")
+    if name in taken:
+        raise ValueError("Another kind has this name.")
+    return kind

@@ -46,14 +46,16 @@ class Column(NamedTuple):
     is_number: bool = False
     is_rate: bool = False
     is_probability: bool = False
+    decimals: int | None = None
 
     def shown(self, cell: Cell, mark: str = ".") -> str:
-        text = show_probability(cell) if self.is_probability and isinstance(cell, float) else show(cell, self.is_rate)
+        is_p = self.is_probability
+        text = show_probability(cell) if is_p and isinstance(cell, float) else show(cell, self.is_rate, self.decimals)
         return text if isinstance(cell, str) else text.replace(".", mark)
 
     @classmethod
     def of(cls, metric: Metric, label: str) -> "Column":
-        return cls(label, is_number=True, is_rate=metric.is_rate)
+        return cls(label, is_number=True, is_rate=metric.is_rate, decimals=metric.decimals)
 
 
 class Table(NamedTuple):
@@ -137,13 +139,15 @@ class Table(NamedTuple):
         return [list(map(plain_line, row)) for row in (header, *rows)]
 
 
-def show(cell: Cell, is_rate: bool) -> str:
-    """A rate as a percentage with one decimal, and any other number with the decimals that it needs."""
+def show(cell: Cell, is_rate: bool, decimals: int | None = None) -> str:
+    """Write a rate as a percentage. Without `decimals`, it has one, and any other number has up to four."""
     if cell is None:
         return "–"
     if isinstance(cell, str):
         return cell
-    return f"{cell * 100:.1f}" if is_rate else f"{cell:.4f}".rstrip("0").rstrip(".")
+    if is_rate:
+        return f"{cell * 100:.{1 if decimals is None else decimals}f}"
+    return f"{cell:.4f}".rstrip("0").rstrip(".") if decimals is None else f"{cell:.{decimals}f}"
 
 
 def decimal_mark(translate: Callable[[str], str]) -> str:

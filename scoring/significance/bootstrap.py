@@ -1,59 +1,70 @@
 """Percentile intervals, of a score and of the difference between two."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
 
 from scoring.significance import LEVEL, RESAMPLES, SEED, Interval
 from scoring.significance.draws import with_replacement
-from scoring.significance.items import Array, Items, collapsed, f_of, side_by_side
+from scoring.significance.items import Array, Formula, Items, collapsed, side_by_side
 
 # Processors add in different orders, which changes the last bits.
 _DECIMALS = 12
 
 
-def intervals(samples: Sequence[Items], resamples: int = RESAMPLES, seed: int = SEED) -> list[Interval | None]:
-    """Each is the same as if it were asked for alone. They must come from one reference."""
-    if all(each.links is None for each in samples):
-        return list(map(_percentiles, _of_common_items(samples, resamples, seed)))
-    return [_percentiles(_resampled_f(*collapsed(each.counts), resamples, seed)[0]) for each in samples]
+def intervals(
+    samples: Sequence[Items], formulas: Sequence[Formula], resamples: int = RESAMPLES, seed: int = SEED
+) -> list[Interval | None]:
+    """Return each sample's interval under its own formula. It is the same as if it had been asked for alone."""
+    if all(each.links is None and len(each.counts) == len(samples[0].counts) for each in samples):
+        return list(map(_percentiles, _resampled([each.counts for each in samples], None, formulas, resamples, seed)))
+    found = []
+    for each, formula in zip(samples, formulas, strict=True):
+        rows, repeats = (each.counts, None) if each.links is None else collapsed(each.counts)
+        found.append(_percentiles(_resampled([rows], repeats, [formula], resamples, seed)[0]))
+    return found
 
 
-def difference_intervals(runs: Sequence[Items], resamples: int = RESAMPLES, seed: int = SEED) -> list[Interval | None]:
-    """Of the first run's F less the second's, on the same draw of items, for each pair as combinations() gives them."""
+def difference_intervals(
+    runs: Sequence[Items], formula: Formula, resamples: int = RESAMPLES, seed: int = SEED
+) -> list[Interval | None]:
+    """Return the interval of the first run's score less the second's, for each pair as combinations() gives them."""
     if all(each.links is None for each in runs):
-        pairs = combinations(_of_common_items(runs, resamples, seed), 2)
-        return [_percentiles(first - second) for first, second in pairs]
-    return list(map(_percentiles, _linked_differences(runs, resamples, seed)))
+        scores = _resampled([each.counts for each in runs], None, [formula] * len(runs), resamples, seed)
+        return [_percentiles(first - second) for first, second in combinations(scores, 2)]
+    return [_percentiles(_linked_differences(*pair, formula, resamples, seed)) for pair in combinations(runs, 2)]
 
 
-def _linked_differences(runs: Sequence[Items], resamples: int, seed: int) -> Iterator[Array]:
-    for first, second in combinations(runs, 2):
-        rows = side_by_side(first, second)
-        # The draws follow the order of the rows, which must not depend on the run that was named first.
-        ways = {1: collapsed(rows), -1: collapsed(np.roll(rows, 4, axis=1))}
-        sign = min(ways, key=lambda sign: [each.tolist() for each in ways[sign]])
-        one, other = _resampled_f(*ways[sign], resamples, seed)
-        yield sign * (one - other)
+def _linked_differences(first: Items, second: Items, formula: Formula, resamples: int, seed: int) -> Array:
+    both = side_by_side(first, second)
+    # The draws follow the order of the rows, which must not depend on the run that was named first.
+    ways = {1: collapsed(both), -1: collapsed(np.roll(both, first.counts.shape[1], axis=1))}
+    sign = min(ways, key=lambda sign: [each.tolist() for each in ways[sign]])
+    rows, repeats = ways[sign]
+    one, other = _resampled(np.hsplit(rows, 2), repeats, [formula] * 2, resamples, seed)
+    return np.asarray(sign * (one - other))
 
 
-def _of_common_items(samples: Sequence[Items], resamples: int, seed: int) -> Array:
-    return _resampled_f(np.hstack([each.counts for each in samples], dtype=float), None, resamples, seed)
-
-
-def _resampled_f(rows: Array, repeats: Array | None, resamples: int, seed: int) -> Array:
-    """A row of results for every four columns of counts."""
-    runs = rows.shape[1] // 4
-    if (len(rows) if repeats is None else repeats.sum()) < 2:  # one item would pass for a certainty
-        return np.empty((runs, 0))
-    blocks = with_replacement(rows, repeats, resamples, seed)
-    return np.hstack([f_of(sums.reshape(runs, 4, -1).swapaxes(0, 1)) for sums in blocks])
+def _resampled(
+    tables: Sequence[Array], repeats: Array | None, formulas: Sequence[Formula], resamples: int, seed: int
+) -> Array:
+    """Return a row of resampled scores for each table of statistics. The tables share their draws of items."""
+    if (len(tables[0]) if repeats is None else repeats.sum()) < 2:  # one item would pass for a certainty
+        return np.empty((len(tables), 0))
+    starts = np.cumsum([table.shape[1] for table in tables[:-1]], dtype=int)
+    with np.errstate(all="ignore"):  # a formula may divide by zero where its metric is undefined
+        return np.hstack(
+            [
+                [formula(own) for formula, own in zip(formulas, np.split(sums, starts), strict=True)]
+                for sums in with_replacement(np.hstack(tables, dtype=float), repeats, resamples, seed)
+            ]
+        )
 
 
 def _percentiles(values: Array) -> Interval | None:
-    """A resample in which nothing was expected has no F, and is left out."""
-    defined = values[~np.isnan(values)]
+    """A resample in which the metric is undefined is left out."""
+    defined = values[np.isfinite(values)]
     if not defined.size:
         return None
     return Interval(*(np.quantile(defined, [LEVEL / 2, 1 - LEVEL / 2]).round(_DECIMALS) + 0.0).tolist())

@@ -1,13 +1,15 @@
-"""A run's counts item by item, from which F can be computed again for any choice of items."""
+"""A run's counts item by item, from which a metric can be computed again for any choice of items."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+Formula = Callable[[Array], Array]
+"""A formula turns summed statistics into a metric, as Kind.metric_from_sums() does for one key."""
 
 
 class Links(NamedTuple):
@@ -26,7 +28,7 @@ class Links(NamedTuple):
 
 class Items(NamedTuple):
     counts: Array
-    """A row for each item: precision's numerator and denominator, then recall's."""
+    """It has a row for each item, and a column for each statistic."""
     links: Links | None = None
     """None where the reference alone settles the items, so that a row is the same item in every run."""
 
@@ -39,8 +41,8 @@ ItemsByView = dict[str, dict[str, Items]]
 """By the view's name, then by the key of a metric that can rank."""
 
 
-def f_of(sums: Array) -> Array:
-    """As rates.f_measure() with NaN for None, from the four sums along the first axis."""
+def f_from_sums(sums: Array) -> Array:
+    """Compute F from precision's numerator and denominator, then recall's. It is NaN if nothing was expected."""
     correct, given, found, expected = sums
     divisor = correct * expected + found * given
     f = np.divide(2 * correct * found, divisor, out=np.zeros_like(divisor), where=divisor != 0)
@@ -48,7 +50,7 @@ def f_of(sums: Array) -> Array:
 
 
 def side_by_side(first: Items, second: Items) -> Array:
-    """A row for each item of the pair: the first run's four counts, then the second's."""
+    """A row for each item of the pair: the first run's counts, then the second's."""
     if first.links is None or second.links is None:
         return np.hstack([first.counts, second.counts], dtype=float)
     from scipy.sparse import coo_array

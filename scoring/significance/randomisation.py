@@ -10,7 +10,7 @@ import numpy as np
 
 from scoring.significance import SEED, pairs_among
 from scoring.significance.draws import with_random_signs
-from scoring.significance.items import Array, Items, collapsed, f_of, side_by_side
+from scoring.significance.items import Array, Formula, Items, collapsed, side_by_side
 
 # Equal differences reached by different sums can differ in their last bits, and a tie must count.
 _TIE = 1e-12
@@ -18,45 +18,47 @@ _TIE = 1e-12
 _NOTHING = 1e-9
 
 
-def p_values(runs: Sequence[Items], resamples: int, seed: int = SEED) -> list[float]:
+def p_values(runs: Sequence[Items], formula: Formula, resamples: int, seed: int = SEED) -> list[float]:
     """Two-sided, for each pair as combinations() gives them. Neither the order nor the other runs change one."""
     if all(each.links is None for each in runs):
-        extremes = _with_common_items(runs, resamples, seed)
+        extremes = _with_common_items(runs, formula, resamples, seed)
     else:
-        extremes = [_with_linked_items(first, second, resamples, seed) for first, second in combinations(runs, 2)]
+        extremes = [
+            _with_linked_items(first, second, formula, resamples, seed) for first, second in combinations(runs, 2)
+        ]
     return [(count + 1) / (resamples + 1) for count in extremes]
 
 
-def _with_common_items(runs: Sequence[Items], resamples: int, seed: int) -> list[int]:
+def _with_common_items(runs: Sequence[Items], formula: Formula, resamples: int, seed: int) -> list[int]:
     """All pairs share their tosses, so the items are summed once for each run, not once for each pair."""
     extremes = [0] * pairs_among(len(runs))
-    pairs = [_Pair(first.sums, second.sums) for first, second in combinations(runs, 2)]
+    pairs = [_Pair(first.sums, second.sums, formula) for first, second in combinations(runs, 2)]
     for block in with_random_signs(np.hstack([run.counts for run in runs], dtype=float), None, resamples, seed):
-        for index, (first, second) in enumerate(combinations(block.reshape(len(runs), 4, -1), 2)):
+        for index, (first, second) in enumerate(combinations(np.split(block, len(runs)), 2)):
             extremes[index] += pairs[index].count_as_far_apart(first - second)
     return extremes
 
 
-def _with_linked_items(first: Items, second: Items, resamples: int, seed: int) -> int:
-    rows, pair = side_by_side(first, second), _Pair(first.sums, second.sums)
-    gaps = rows[:, :4] - rows[:, 4:]
+def _with_linked_items(first: Items, second: Items, formula: Formula, resamples: int, seed: int) -> int:
+    rows, pair = side_by_side(first, second), _Pair(first.sums, second.sums, formula)
+    gaps = np.subtract(*np.hsplit(rows, 2))
     # Since its sign is drawn anyway, a gap and its opposite are the same kind of item.
     gaps *= np.sign(gaps[np.arange(len(gaps)), (gaps != 0).argmax(axis=1)])[:, None]
     return sum(map(pair.count_as_far_apart, with_random_signs(*collapsed(gaps), resamples, seed)))
 
 
 class _Pair:
-    def __init__(self, first: Array, second: Array) -> None:
-        self._total = (first + second)[:, None]
+    def __init__(self, first: Array, second: Array, formula: Formula) -> None:
+        self._total, self._formula = (first + second)[:, None], formula
         self._observed = self._distances((first - second)[:, None])[0]
 
     def count_as_far_apart(self, gaps: Array) -> int:
-        """An undefined F counts too, so that it never speaks for a difference."""
-        return int(np.count_nonzero(~(self._distances(gaps) < self._observed - _TIE)))
+        """An undefined score counts too, so that it never speaks for a difference."""
+        return int(np.count_nonzero(~(self._distances(gaps) < self._observed - _TIE * max(1, self._observed))))
 
     def _distances(self, gaps: Array) -> Array:
-        # These are twice the sums, which have the same F.
-        first, second = self._total + gaps, self._total - gaps
+        first, second = (self._total + gaps) / 2, (self._total - gaps) / 2
         for sums in (first, second):
             sums[np.abs(sums) < _NOTHING] = 0
-        return np.asarray(np.abs(f_of(first) - f_of(second)))
+        with np.errstate(all="ignore"):  # a formula may divide by zero where its metric is undefined
+            return np.asarray(np.abs(self._formula(first) - self._formula(second)))

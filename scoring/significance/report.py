@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -60,11 +61,13 @@ def compare(
     counted = [items[run][view.name][key] for run in scores]
     for_intervals, for_tests = resamples or RESAMPLES, resamples or resamples_for(len(scores))
 
+    formula = partial(reports[0].kind.metric_from_sums, key)
     own: dict[str, Interval | None] = {}
     pairs = []
     if counted:
-        own = dict(zip(scores, intervals(counted, for_intervals, seed), strict=True))
-        between, p = difference_intervals(counted, for_intervals, seed), p_values(counted, for_tests, seed)
+        own = dict(zip(scores, intervals(counted, [formula] * len(counted), for_intervals, seed), strict=True))
+        between = difference_intervals(counted, formula, for_intervals, seed)
+        p = p_values(counted, formula, for_tests, seed)
         pairs = [
             Difference(first, second, scores[first] - scores[second], *_ends(interval), alone, corrected)
             for (first, second), interval, alone, corrected in zip(

@@ -1,6 +1,7 @@
 """What a site's workers ask for. Bytes and plain data go in and out, and only the process that computes loads NumPy."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -21,28 +22,32 @@ def count_run(
 
     reference, run = kind.stored_reference(files, options), kind.read_run(source, options, Notes())
     items = kind.count_items(reference, run, views, options)
-    found = iter(intervals([each for by_key in items.values() for each in by_key.values()]))
+    formulas = [partial(kind.metric_from_sums, key) for by_key in items.values() for key in by_key]
+    found = iter(intervals([each for by_key in items.values() for each in by_key.values()], formulas))
     return pack(items), {view: {key: next(found) for key in by_key} for view, by_key in items.items()}
 
 
-def compare_pair(first: bytes, second: bytes, view: str, key: str) -> tuple[Interval | None, float]:
+def compare_pair(kind: AnyKind, first: bytes, second: bytes, view: str, key: str) -> tuple[Interval | None, float]:
     """The interval of the first run's score less the second's, and p."""
     from scoring.significance.bootstrap import difference_intervals
     from scoring.significance.packing import unpack
     from scoring.significance.randomisation import p_values
 
-    pair = [unpack(first, view, key), unpack(second, view, key)]
-    return difference_intervals(pair)[0], p_values(pair, RESAMPLES)[0]
+    pair, formula = [unpack(first, view, key), unpack(second, view, key)], partial(kind.metric_from_sums, key)
+    return difference_intervals(pair, formula)[0], p_values(pair, formula, RESAMPLES)[0]
 
 
-def compare_rankings(packed: Mapping[int, bytes], view: str, rankings: Mapping[str, list[int]]) -> dict[str, Any]:
+def compare_rankings(
+    kind: AnyKind, packed: Mapping[int, bytes], view: str, rankings: Mapping[str, list[int]]
+) -> dict[str, Any]:
     """By key: the `runs` as they were given, and the `corrected_p` of each against each, as a square table."""
     from scoring.significance.packing import unpack
     from scoring.significance.randomisation import p_values
 
     results = {}
     for key, runs in rankings.items():
-        alone = p_values([unpack(packed[run], view, key) for run in runs], resamples_for(len(runs)))
+        items = [unpack(packed[run], view, key) for run in runs]
+        alone = p_values(items, partial(kind.metric_from_sums, key), resamples_for(len(runs)))
         table = [[1.0] * len(runs) for _ in runs]
         for (first, second), p in zip(combinations(range(len(runs)), 2), holm.corrected(alone), strict=True):
             table[first][second] = table[second][first] = p

@@ -49,13 +49,16 @@ class Terms(Kind[Reference, Run]):
     options = (MIN_VOTES, LABELS, RANKING, DECORATION, THRESHOLD, LAYOUT, *TABLE_OPTIONS, ENCODING)
     presets = {"class": CLASS}
     commands = "scoring.terms.commands"
-    resampling_help = translatable(
+    site_package = "campaign.kinds.terms"
+    annotator_role = GOLD
+    has_statistics = True
+    statistics_help = translatable(
         "The intervals and tests ask how the scores would vary with another draw of terms and candidates like these, "
         "with the forms of one line kept together. They leave out another corpus, other annotators, and how a system, "
         "such as an agent, varies when it is run again."
     )
 
-    def under(self, options: Options) -> "Terms":
+    def with_options(self, options: Options) -> "Terms":
         kind, measures = copy(self), MEASURES[str(options.get(RANKING.name) or RANKING.default)]
         kind.measures, kind.headline = tuple(measures.values()), measures[LOWERCASE]
         return kind

@@ -1,6 +1,6 @@
 // The leaderboard's chart. The table above it holds the same figures.
 
-const { labels, isRate, series } = JSON.parse(document.getElementById("chart-data").textContent);
+const { labels, isRate, decimals, series } = JSON.parse(document.getElementById("chart-data").textContent);
 const section = document.querySelector("[data-chart]");
 const canvas = section.querySelector("canvas");
 const theme = getComputedStyle(document.body);
@@ -31,7 +31,9 @@ document.fonts.ready.then(() => new Chart(canvas, {
     interaction: { mode: "index", axis: "y", intersect: false },
     plugins: { legend: { align: "end", labels: { boxWidth: 12 } } },
     scales: {
-      x: isRate ? { min: 0, max: 1, ticks: { stepSize: 0.2, format: { style: "percent", minimumFractionDigits: 0, maximumFractionDigits: 1 } } } : {},
+      x: isRate
+        ? { suggestedMin: 0, suggestedMax: 1, ticks: { stepSize: 0.2, format: { style: "percent", minimumFractionDigits: 0, maximumFractionDigits: decimals ?? 1 } } }
+        : { ticks: { format: { maximumFractionDigits: decimals ?? 2 } } },
       y: { grid: { display: false } },
     },
   },

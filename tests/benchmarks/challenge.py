@@ -4,10 +4,10 @@ from random import Random
 
 from django.test import Client
 
+from campaign.challenge.queries.utterances import sent_for
+from campaign.challenge.services import judging, reviewing, sending
+from campaign.challenge.services.guards import Actor
 from campaign.models import Basis
-from campaign.queries.challenge.utterances import sent_for
-from campaign.services.challenge import judging, reviewing, sending
-from campaign.services.challenge.acting import Actor
 from scoring.challenge.records import Decision, DerivedWording, Judgement
 from tests.benchmarks.timing import Ratio, median_seconds
 from tests.support import challenges, make

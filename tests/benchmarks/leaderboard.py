@@ -46,7 +46,10 @@ class Site:
                 Score(evaluation=evaluation, view=view, metric=key, value=round(self.chance.random(), 4))
                 for key in keys
             )
-        counting = Job.objects.bulk_create(Job(turn=0, state=Job.State.DONE, gives_way=True) for _ in scored)
+        counting = Job.objects.bulk_create(
+            Job(type=ItemCounts.JOB_TYPE, campaign=self.campaign, turn=0, state=Job.State.DONE, is_low_priority=True)
+            for _ in scored
+        )
         intervals = {view: {measure.ranking_key: [0.1, 0.9] for measure in measures}}
         ItemCounts.objects.bulk_create(
             ItemCounts(evaluation=evaluation, job=job, intervals=intervals)
@@ -89,7 +92,7 @@ def ratios():
 
 
 def timings(sites):
-    def timed(name, who, address, target=2, before=None):
+    def timed(name, who, address, target=3, before=None):
         actions = {}
         for size, site in enumerate(sites):
             if before:

@@ -7,6 +7,7 @@ from scoring.harem import KIND
 from scoring.notes import Notes
 from scoring.significance import RESAMPLES, resamples_for
 from scoring.significance.bootstrap import difference_intervals
+from scoring.significance.items import f_from_sums
 from scoring.significance.packing import pack, unpack
 from scoring.significance.randomisation import p_values
 from scoring.sources import Source
@@ -34,9 +35,9 @@ def ratios():
 
     actions = {
         "scoring": lambda: each_run(KIND.score),
-        "tests": lambda: p_values(stored(), RESAMPLES),
-        "holm": lambda: p_values(stored(), resamples_for(RUNS)),
-        "intervals": lambda: difference_intervals(stored()),
+        "tests": lambda: p_values(stored(), f_from_sums, RESAMPLES),
+        "holm": lambda: p_values(stored(), f_from_sums, resamples_for(RUNS)),
+        "intervals": lambda: difference_intervals(stored(), f_from_sums),
     }
     seconds = median_seconds(actions, rounds=3)
     for name, label, target in (

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from campaign.web.terms.calculator_texts import TEXTS
+from campaign.kinds.terms.views.calculator_texts import TEXTS
 from scoring.notes import Notes, UnusableInputError
 from tests.scoring.terms.samples import reference_of, run_of, scores, source, tbx, termostat
 from tests.scoring.terms.test_lists import AGENT_REPLY

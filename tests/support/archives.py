@@ -8,15 +8,15 @@ from datetime import timedelta
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
+from campaign.challenge.queries.draft_hashes import seal_of
+from campaign.challenge.services import drafting, initials, judging, synthesis
+from campaign.challenge.services.guards import Actor
+from campaign.challenge.services.synthesis import Edit
 from campaign.exports.archives import write_archive
 from campaign.models import Phase, Track, TrackFile, When
-from campaign.queries.challenge.seals import seal_of
 from campaign.services.archives.importing import import_campaign
 from campaign.services.archives.zips import Limits
 from campaign.services.campaigns import lifecycle, phases, tracks
-from campaign.services.challenge import drafting, initials, judging, synthesis
-from campaign.services.challenge.acting import Actor
-from campaign.services.challenge.synthesis import Edit
 from campaign.services.runs import standings, submissions
 from scoring.challenge.records import InitialWording
 from scoring.sources import Source

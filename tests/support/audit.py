@@ -3,14 +3,14 @@
 from django.apps import apps
 from django.db import transaction
 
-from campaign.models import AuditEntry, Recheck
+from campaign.models import AuditEntry
 from tests.support.forms import soup
 
 LOGGED, NO_CHANGE = (True, {"Organiser"}), (False, set())
 
 
 def _contents():
-    models = [model for model in apps.get_app_config("campaign").get_models(True) if model not in (AuditEntry, Recheck)]
+    models = [model for model in apps.get_app_config("campaign").get_models(True) if model is not AuditEntry]
     return [list(model.objects.order_by("pk").values_list()) for model in models]
 
 

@@ -33,7 +33,10 @@ def runs(track, phase, arrivals):
 
 
 def evaluations(board, runs, **job_fields):
-    jobs = Job.objects.bulk_create(Job(team_id=run.team_id, turn=0, **job_fields) for run in runs)
+    jobs = Job.objects.bulk_create(
+        Job(type=Evaluation.JOB_TYPE, campaign=board.track.campaign, team_id=run.team_id, turn=0, **job_fields)
+        for run in runs
+    )
     return Evaluation.objects.bulk_create(
         Evaluation(submission=run, board=board, job=job) for run, job in zip(runs, jobs, strict=True)
     )

@@ -5,12 +5,12 @@ from types import SimpleNamespace
 
 from django.utils import timezone
 
+from campaign.challenge.queries.draft_hashes import seal_of
+from campaign.challenge.services import imports, initials, judging, reviewing, sending
+from campaign.challenge.services.guards import Actor
 from campaign.models import Basis, Campaign, Challenge, Import, System, Team
-from campaign.queries.challenge.seals import seal_of
 from campaign.services import db
 from campaign.services.campaigns import lifecycle, teams
-from campaign.services.challenge import imports, initials, judging, reviewing, sending
-from campaign.services.challenge.acting import Actor
 from scoring.challenge.records import Decision, DerivedWording, InitialWording, Judgement, Reason
 from scoring.sources import Source
 from tests.support import make

@@ -5,7 +5,19 @@ from threading import Event
 
 from django.utils import timezone
 
-from campaign.models import Annotator, Campaign, Invitation, Phase, Submission, System, SystemVersion, Team, Track, User
+from campaign.models import (
+    Annotator,
+    Campaign,
+    Invitation,
+    Job,
+    Phase,
+    Submission,
+    System,
+    SystemVersion,
+    Team,
+    Track,
+    User,
+)
 from campaign.services.campaigns import annotators, lifecycle, phases, teams, tracks
 from campaign.services.jobs import worker
 from campaign.services.runs import submissions
@@ -101,8 +113,9 @@ def scored_run(team, text, **fields):
     return fresh(made)
 
 
-def drain_queue():
-    while worker.run_next_job(Event()):
+def drain_queue(*, with_statistics=False):
+    wanted = Job.objects.filter(state=Job.State.QUEUED)
+    while (with_statistics or wanted.filter(is_low_priority=False).exists()) and worker.run_next_job(Event()):
         pass
 
 

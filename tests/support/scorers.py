@@ -13,7 +13,7 @@ from scoring.terms.kind import Terms
 
 
 class Unruly(Terms):
-    resampling_help = ""  # no statistics, which would be jobs of their own
+    has_statistics = False  # they would be jobs of their own
 
     def read_run(self, source, options, notes):
         if source.data.startswith(b"gluttonous"):

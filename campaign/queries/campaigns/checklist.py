@@ -1,23 +1,15 @@
 """What an organiser must do, or should know, before a campaign opens."""
 
-from dataclasses import dataclass
 from datetime import datetime
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from campaign.hooks.methods import Step, hooks_of
 from campaign.models import Campaign, Track, When
 
 
-@dataclass(frozen=True)
-class Step:
-    label: str
-    advice: str
-    url: str
-    is_done: bool
-
-
-def given_away(campaign: Campaign) -> Track | None:
+def track_with_leaked_reference(campaign: Campaign) -> Track | None:
     """A track whose reference one phase reveals, before another holds even the scores back."""
     for track in campaign.tracks.all():
         is_revealed = False
@@ -37,19 +29,7 @@ def checklist(campaign: Campaign, now: datetime) -> list[Step]:
         reverse("edit_campaign", args=[campaign.slug]),
         bool(campaign.description.strip()),
     )
-    return [description, *(_challenge_steps if campaign.is_challenge else _shared_task_steps)(campaign, now)]
-
-
-def _challenge_steps(campaign: Campaign, now: datetime) -> list[Step]:
-    deadline = campaign.challenge.writing_deadline
-    return [
-        Step(
-            _("Set the deadlines"),
-            _("Or, if the campaign is over, load it from its files."),
-            reverse("challenge_rules", args=[campaign.slug]),
-            (deadline is not None and now < deadline) or campaign.challenge.entries.exists(),
-        )
-    ]
+    return [description, *(hooks_of(campaign).checklist(campaign, now) or _shared_task_steps(campaign, now))]
 
 
 def _shared_task_steps(campaign: Campaign, now: datetime) -> list[Step]:

@@ -2,7 +2,8 @@
 
 from django.db.models import Q
 
-from campaign.models import Campaign, InitialUtterance, Membership, Team, User
+from campaign.hooks.methods import hooks_of
+from campaign.models import Campaign, Membership, Team, User
 
 
 def teams_of_insiders(campaign: Campaign) -> dict[User, Team]:
@@ -18,5 +19,4 @@ def organisers_with_teams(campaign: Campaign) -> list[tuple[User, Team | None]]:
 
 
 def has_handed_in(team: Team) -> bool:
-    has_published = InitialUtterance.objects.filter(entry__system__team=team, is_published=True).exists()
-    return has_published or team.submissions.exists() or team.test_sets.filter(version__gt=0).exists()
+    return team.submissions.exists() or hooks_of(team.campaign).has_handed_in(team)

@@ -9,17 +9,16 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from campaign.hooks.methods import Todo, hooks_of
 from campaign.models import Annotator, Campaign, Invitation, Job, Team, User
 from campaign.queries.campaigns.annotators import annotated_tracks, lists_of
 from campaign.queries.campaigns.checklist import checklist
-from campaign.queries.challenge import waiting as challenge
 from campaign.queries.jobs import backlog
 from campaign.queries.runs.admission import admission
 from campaign.queries.runs.scores import failed_runs
-from campaign.queries.to_do import Item
 
 
-def waiting_for(user: User, seen_token: str, now: datetime) -> list[Item]:
+def todos_of(user: User, seen_token: str, now: datetime) -> list[Todo]:
     items = list(_invitations(user, seen_token))
     for campaign in user.organised_campaigns.exclude(status=Campaign.Status.ARCHIVED):
         items += _as_organiser(campaign, now)
@@ -31,7 +30,7 @@ def waiting_for(user: User, seen_token: str, now: datetime) -> list[Item]:
     return items
 
 
-def _invitations(user: User, seen_token: str) -> Iterator[Item]:
+def _invitations(user: User, seen_token: str) -> Iterator[Todo]:
     """An address counts only once it is confirmed: otherwise, signing up under it would steal its invitations."""
     addresses = EmailAddress.objects.filter(user=user, verified=True).values("email")
     for_teams = (Invitation.Purpose.REGISTER, Invitation.Purpose.JOIN)
@@ -43,55 +42,54 @@ def _invitations(user: User, seen_token: str) -> Iterator[Item]:
         .exclude(purpose=Invitation.Purpose.ORGANISE, campaign__organisers=user)
     )
     for invitation in invitations.select_related("campaign", "team", "invited_by"):
-        yield Item("envelope-open", str(invitation), invitation.campaign, invitation.get_absolute_url())
+        yield Todo("envelope-open", str(invitation), invitation.campaign, invitation.get_absolute_url())
 
 
-def _as_organiser(campaign: Campaign, now: datetime) -> Iterator[Item]:
+def _as_organiser(campaign: Campaign, now: datetime) -> Iterator[Todo]:
     if campaign.is_draft:
         left = sum(not step.is_done for step in checklist(campaign, now))
         text = ngettext("%(count)d step is left before opening", "%(count)d steps are left before opening", left)
         text = text % {"count": left} if left else _("Everything is ready: open the campaign")
-        yield Item("list-check", text, campaign, reverse("organise", args=[campaign.slug]))
+        yield Todo("list-check", text, campaign, reverse("organise", args=[campaign.slug]))
         return
     if not backlog.health().has_worker and backlog.unfinished(campaign).exists():
         text = _("Jobs wait, and no worker is running")
-        yield Item("hourglass-split", text, campaign, reverse("queue", args=[campaign.slug]))
-    if campaign.is_challenge:
-        yield from challenge.for_organisers(campaign.challenge, now)
+        yield Todo("hourglass-split", text, campaign, reverse("queue", args=[campaign.slug]))
+    yield from hooks_of(campaign).organiser_todos(campaign, now)
     for track in campaign.tracks.filter(live_board=None):
         text = _("Give “%(track)s” its reference") % {"track": track}
-        yield Item("shield-lock", text, campaign, reverse("edit_track", args=[campaign.slug, track.slug]))
+        yield Todo("shield-lock", text, campaign, reverse("edit_track", args=[campaign.slug, track.slug]))
     if pending := campaign.teams.filter(status=Team.Status.PENDING).count():
         text = ngettext("%(count)d team waits for your approval", "%(count)d teams wait for your approval", pending)
-        yield Item("person-check", text % {"count": pending}, campaign, reverse("admit_teams", args=[campaign.slug]))
+        yield Todo("person-check", text % {"count": pending}, campaign, reverse("admit_teams", args=[campaign.slug]))
     if failed := failed_runs(campaign).select_related("track__campaign").first():
-        yield Item("exclamation-triangle", _("A run could not be scored"), campaign, failed.get_absolute_url())
+        yield Todo("exclamation-triangle", _("A run could not be scored"), campaign, failed.get_absolute_url())
     for phase in campaign.phases.filter(released_at=None):
         if phase.waits_for_release and phase.is_over(now):
             text = _("Release the results of “%(phase)s”") % {"phase": phase}
-            yield Item("unlock", text, campaign, reverse("organise", args=[campaign.slug]))
+            yield Todo("unlock", text, campaign, reverse("organise", args=[campaign.slug]))
 
 
-def _as_annotator(annotator: Annotator) -> Iterator[Item]:
+def _as_annotator(annotator: Annotator) -> Iterator[Todo]:
     campaign = annotator.campaign
     for track in annotated_tracks(campaign):
         if track.takes_lists and annotator.initials not in lists_of(track):
             text = _("Hand in your list for “%(track)s”") % {"track": track}
-            yield Item("highlighter", text, campaign, reverse("annotate", args=[campaign.slug, track.slug]))
+            yield Todo("highlighter", text, campaign, reverse("annotate", args=[campaign.slug, track.slug]))
 
 
-def _as_member(team: Team, now: datetime) -> Iterator[Item]:
+def _as_member(team: Team, now: datetime) -> Iterator[Todo]:
     campaign = team.campaign
     if team.status == Team.Status.PENDING:
-        yield Item("hourglass-split", _("Your team waits for approval"), campaign, team.get_absolute_url())
+        yield Todo("hourglass-split", _("Your team waits for approval"), campaign, team.get_absolute_url())
     if team.status == Team.Status.REFUSED:
-        yield Item("slash-circle", _("Your team was not admitted"), campaign, team.get_absolute_url())
+        yield Todo("slash-circle", _("Your team was not admitted"), campaign, team.get_absolute_url())
     elif not team.systems.exists():
-        yield Item(
+        yield Todo(
             "cpu", _("Declare your team’s system"), campaign, reverse("new_system", args=[campaign.slug, team.pk])
         )
-    if campaign.is_challenge and team.is_admitted:
-        yield from challenge.for_team(team, now)
+    if team.is_admitted:
+        yield from hooks_of(campaign).team_todos(team, now)
     for track in campaign.tracks.all():
         allowed = admission(team, track, now)
         if allowed.refusal or allowed.phase is None:
@@ -100,8 +98,8 @@ def _as_member(team: Team, now: datetime) -> Iterator[Item]:
         latest = team.submissions.filter(track=track, phase=allowed.phase).first()
         if latest and latest.evaluation.job.state == Job.State.FAILED:
             text = _("Your last run for “%(track)s” could not be scored") % {"track": track}
-            yield Item("exclamation-triangle", text, campaign, latest.get_absolute_url(), allowed.phase, deadline)
+            yield Todo("exclamation-triangle", text, campaign, latest.get_absolute_url(), allowed.phase, deadline)
         else:
             text = _("“%(track)s” still takes runs") if latest else _("Upload a first run to “%(track)s”")
             url = reverse("upload", args=[campaign.slug, track.slug])
-            yield Item("upload", text % {"track": track}, campaign, url, allowed.phase, deadline)
+            yield Todo("upload", text % {"track": track}, campaign, url, allowed.phase, deadline)

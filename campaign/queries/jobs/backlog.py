@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Count, Exists, F, Min, OuterRef, Q, QuerySet
+from django.db.models import Count, Min, Q, QuerySet
 
-from campaign.models import Campaign, Evaluation, Heartbeat, Job, Submission
+from campaign.hooks.job_types import JOB_TYPES
+from campaign.models import Campaign, Heartbeat, Job
 from campaign.models.notes import restored
 from campaign.queries.jobs.health import processes
 from scoring.notes import Note
-
-_BOARD_OF_STATISTICS = ("item_counts__evaluation__board", "ranking_comparison__board", "pair_comparison__first__board")
 
 
 @dataclass(frozen=True)
@@ -28,7 +27,7 @@ class Load:
     queued: int
     running: int
     waiting_since: datetime | None
-    hitches: list[Note]
+    retry_reasons: list[Note]
 
 
 def health() -> Health:
@@ -50,7 +49,7 @@ def load(jobs: QuerySet[Job]) -> Load:
         waiting_since=Min("queued_at", filter=is_queued),
     )
     reasons = jobs.filter(is_queued).order_by().values_list("stored_failure", flat=True).distinct()
-    return Load(**figures, hitches=[note for stored in reasons for note in restored(stored)])
+    return Load(**figures, retry_reasons=[note for stored in reasons for note in restored(stored)])
 
 
 def unfinished(campaign: Campaign) -> QuerySet[Job]:
@@ -59,25 +58,11 @@ def unfinished(campaign: Campaign) -> QuerySet[Job]:
 
 
 def broken_down(campaign: Campaign) -> QuerySet[Job]:
-    """Less a run's if it has had a job since or was uploaded again, and the statistics of a replaced board."""
-    jobs = _jobs_of(campaign).filter(state=Job.State.FAILED, stored_failure__0__code__in=Job.Breakdown.values)
-    later = Evaluation.objects.filter(submission=OuterRef("evaluation__submission"), pk__gt=OuterRef("evaluation"))
-    is_live = (Q(**{board: F(f"{board}__track__live_board")}) for board in _BOARD_OF_STATISTICS)
-    jobs = jobs.filter(~Exists(later), Q(*is_live, gives_way=False, _connector=Q.OR))
-    return jobs.exclude(pk__in=_of_repeated_runs(jobs)).order_by("-pk")
-
-
-def _of_repeated_runs(jobs: QuerySet[Job]) -> list[int]:
-    alike = Submission.objects.counted().filter(
-        team=OuterRef("team"), digest=OuterRef("evaluation__submission__digest")
-    )
-    runs = {job.pk: job.evaluation.submission for job in jobs.filter(Exists(alike))}
-    return [job_id for job_id, run in runs.items() if run.counted_twin(run.phase)]
+    """Return the failed jobs that trying again could mend, and whose answers are still wanted."""
+    failed = campaign.jobs.filter(state=Job.State.FAILED, stored_failure__0__code__in=Job.Breakdown.values)
+    wanted = (Q(pk__in=each.worth_retrying(failed.filter(type=each.name)).values("pk")) for each in JOB_TYPES.values())
+    return _jobs_of(campaign).filter(Q(*wanted, _connector=Q.OR)).order_by("-pk")
 
 
 def _jobs_of(campaign: Campaign) -> QuerySet[Job]:
-    on_tracks = (Q(**{f"{board}__track__campaign": campaign}) for board in ("evaluation__board", *_BOARD_OF_STATISTICS))
-    own = Job.objects.filter(Q(*on_tracks, imported__challenge__campaign=campaign, _connector=Q.OR))
-    runs = ("evaluation__submission", "item_counts__evaluation__submission")
-    shown = (f"{run}__{part}" for run in runs for part in ("team", "track__campaign"))
-    return own.select_related("team", "imported", *shown).defer("item_counts__packed")
+    return campaign.jobs.select_related("team", *(name for each in JOB_TYPES.values() for name in each.shown_relations))

@@ -1,40 +1,27 @@
-"""The order and the ranks of `scoring.ranking`, worked out on arrays so that their length hardly matters."""
+"""The order and the ranks of a leaderboard. No ranking is stored: each is read from the scores in one query."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property, partial
-from typing import Any, NamedTuple, overload
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple, overload
 
-import numpy as np
-from django.db.models import FilteredRelation, Q, QuerySet
-from numpy.typing import NDArray
+from django.db.models import F, FilteredRelation, Q
 
-from campaign.models import Board, Evaluation, Job
+from campaign.models import Board, Job
 from campaign.queries.leaderboards import significance
-from campaign.queries.leaderboards.memory import SHARED, Memory, Table
 from campaign.queries.leaderboards.selections import Runs, Selection
-from campaign.queries.leaderboards.standings import Standings
+from campaign.queries.leaderboards.standings import eligible_evaluations
 from scoring.kinds.contract import Metric
-from scoring.reports.ranking import best_first
+from scoring.reports.ranking import rank
 
-Numbers = NDArray[np.int64]
-
-_EVALUATION = np.dtype(
-    [
-        *((name, "i8") for name in ("id", "run", "phase", "team", "system", "score")),
-        ("received", "f8"),
-        ("key", "f8"),
-        ("is_final", "?"),
-        ("has_failed", "?"),
-    ],
-    align=True,
-)
+_Entry = tuple[int, int, int, float | None]
+"""An evaluation's id, its contender's and its run's, and its score."""
 
 
 class Place(NamedTuple):
     rank: int | None
     evaluation_id: int
     contender: int
-    """What holds the place from board to board: the system where only its best run is shown, and else the run."""
+    """This holds the place from board to board: the system where only its best run is shown, and else the run."""
     run_id: int
     is_like_best: bool | None = None
 
@@ -42,117 +29,75 @@ class Place(NamedTuple):
 class Ranking(Sequence[Place]):
     """Ranks always follow the measure's own metric. Sorting by another changes only the order of the places."""
 
-    def __init__(self, selection: Selection, memory: Memory = SHARED) -> None:
-        self._selection, self._memory = selection, memory
-        self._contender = "system" if selection.runs == Runs.BEST else "run"
-        self._standings = Standings(selection.board.track, selection.phase, memory)
-        self._table = self._evaluations(selection.board, selection.measure.ranked_by)
-        self._entries = self._best_first(self._table)
-        self._rows, self._ranks = self._ranked(self._table, self._entries)
+    def __init__(self, selection: Selection) -> None:
+        self._selection, self._metric = selection, selection.measure.ranked_by
+        self._entries = self._read(selection.board, self._metric)
+        self._places = self._ranked(self._entries)
 
     def __len__(self) -> int:
-        return len(self._rows)
-
-    def __iter__(self) -> Iterator[Place]:
-        return iter(self[:])
+        return len(self._places)
 
     @overload
     def __getitem__(self, index: int) -> Place: ...
     @overload
     def __getitem__(self, index: slice) -> list[Place]: ...
     def __getitem__(self, index: int | slice) -> Place | list[Place]:
-        shown = np.atleast_1d(self._order[index])
-        columns = (self._table[name][self._rows[shown]].tolist() for name in ("id", self._contender, "run"))
-        places = [
-            Place(rank or None, pk, contender, run, self.marks.get(pk))
-            for rank, pk, contender, run in zip(self._ranks[shown].tolist(), *columns, strict=True)
-        ]
-        return places if isinstance(index, slice) else places[0]
+        if isinstance(index, slice):
+            return [self[each] for each in range(len(self))[index]]
+        place, (pk, contender, run_id, _) = self._sorted[index]
+        return Place(place, pk, contender, run_id, self.marks.get(pk))
 
     @cached_property
     def ranks(self) -> dict[int, int]:
-        """By evaluation, for those that have one."""
-        has_rank = self._ranks > 0
-        return dict(zip(self._table["id"][self._rows[has_rank]].tolist(), self._ranks[has_rank].tolist(), strict=True))
+        """Return the rank of each evaluation that has one."""
+        return {entry[0]: place for place, entry in self._places if place}
 
     @cached_property
     def marks(self) -> dict[int, bool]:
         return significance.marks(self._selection, self.ranks)
 
-    @property
-    def scored(self) -> set[int]:
-        """The evaluations that it is drawn from."""
-        return set(self._table["id"][self._admits(self._table) & self._table["is_final"]].tolist())
-
     def since(self, earlier: Board) -> tuple[dict[int, int], int]:
-        """The ranks that each contender gained since an earlier board, and how many of its runs failed on this one.
+        """Return the ranks that each contender gained since an earlier board, and how many runs failed on this one.
 
-        Runs that came later are no part of that.
+        Only the runs that both boards have count.
         """
-        old, new = self._evaluations(earlier, self._selection.measure.ranked_by), self._table
-        old_entries, new_entries = self._best_first(old), self._entries
-        old_runs, new_runs = old["run"][old_entries], new["run"][new_entries]
-        contenders, before = self._ranks_by_contender(old, old_entries[np.isin(old_runs, new_runs)])
-        _, after = self._ranks_by_contender(new, new_entries[np.isin(new_runs, old_runs)])
-        has_moved = (before > 0) & (after > 0) & (before != after)
-        moves = dict(zip(contenders[has_moved].tolist(), (before - after)[has_moved].tolist(), strict=True))
-        failed = new[new["has_failed"]]
-        return moves, int(np.isin(failed["run"][self._admits(failed)], old["run"][old["is_final"]]).sum())
+        selection, old_entries = self._selection, self._read(earlier, self._metric)
+        common = {entry[2] for entry in old_entries} & {entry[2] for entry in self._entries}
+        before, after = (
+            {entry[1]: place for place, entry in self._ranked(each for each in entries if each[2] in common) if place}
+            for entries in (old_entries, self._entries)
+        )
+        moves = {each: before[each] - place for each, place in after.items() if before.get(each, place) != place}
+        failed = eligible_evaluations(selection.board, selection.phase, selection.runs).filter(
+            job__state=Job.State.FAILED,
+            submission__evaluations__board=earlier,
+            submission__evaluations__job__state=Job.State.DONE,
+        )
+        return moves, failed.count()
 
     @cached_property
-    def _order(self) -> Numbers:
+    def _sorted(self) -> list[tuple[int | None, _Entry]]:
         selection = self._selection
-        if selection.sort == selection.measure.ranked_by and not selection.worst_first:
-            return np.arange(len(self))
-        other = self._evaluations(selection.board, selection.sort)
-        keys = other["key"][np.searchsorted(other["id"], self._table["id"][self._rows])]
-        return np.argsort(np.where(selection.worst_first & np.isfinite(keys), -keys, keys), kind="stable")
+        if selection.sort == self._metric and not selection.worst_first:
+            return self._places
+        values = {entry[0]: entry[3] for entry in self._read(selection.board, selection.sort)}
+        return [each for _, each in rank(self._places, lambda each: values.get(each[1][0]), selection.is_descending)]
 
-    def _admits(self, table: Table) -> NDArray[np.bool_]:
-        return self._standings.admits(table, only_official=self._selection.runs == Runs.OFFICIAL)
+    def _read(self, board: Board, metric: Metric) -> list[_Entry]:
+        """Return the scored evaluations in their order of arrival, which settles ties."""
+        selection = self._selection
+        is_wanted = Q(scores__view=selection.view.name, scores__metric=selection.measure.key(metric))
+        contender = F("submission__version__system" if selection.runs == Runs.BEST else "submission")
+        return list(
+            eligible_evaluations(board, selection.phase, selection.runs)
+            .annotate(score=FilteredRelation("scores", condition=is_wanted), contender=contender)
+            .filter(score__isnull=False)
+            .order_by("submission__received_at", "score__pk")
+            .values_list("pk", "contender", "submission", "score__value")
+        )
 
-    def _best_first(self, table: Table) -> Numbers:
-        """The rows that may be ranked. Of two equals, the one received first comes first."""
-        rows = np.flatnonzero(self._admits(table) & (table["score"] > 0))
-        return rows[np.lexsort([table[name][rows] for name in ("score", "received", "key")])]
-
-    def _ranked(self, table: Table, entries: Numbers) -> tuple[Numbers, Numbers]:
-        """Each contender's first row, and its rank or 0."""
-        _, firsts = np.unique(table[self._contender][entries], return_index=True)
-        rows = entries[np.sort(firsts)]
-        keys = table["key"][rows]
-        return rows, np.where(np.isfinite(keys), np.searchsorted(keys, keys) + 1, 0)
-
-    def _ranks_by_contender(self, table: Table, entries: Numbers) -> tuple[Numbers, Numbers]:
-        rows, ranks = self._ranked(table, entries)
-        contenders = table[self._contender][rows]
-        order = np.argsort(contenders)
-        return contenders[order], ranks[order]
-
-    def _evaluations(self, board: Board, metric: Metric) -> Table:
-        view, key = self._selection.view.name, self._selection.measure.key(metric)
-        score = FilteredRelation("scores", condition=Q(scores__view=view, scores__metric=key))
-        rows = Evaluation.objects.filter(board=board).annotate(score=score)
-        return self._memory.read((board.pk, board.created_at, view, key), rows, partial(_as_table, metric))
-
-
-def _as_table(metric: Metric, evaluations: QuerySet[Any, Any]) -> Table:
-    """Scores are written in the transaction that ends their job, and never again."""
-    rows = evaluations.values_list(
-        *("pk", "submission", "submission__phase", "submission__team", "submission__version__system"),
-        *("score__pk", "submission__received_at", "score__value", "job__state"),
-    )
-    return np.array(
-        [
-            (
-                *ids,
-                score or 0,
-                received_at.timestamp(),
-                best_first(value, metric.higher_is_better),
-                state == Job.State.DONE,
-                state == Job.State.FAILED,
-            )
-            for *ids, score, received_at, value, state in rows
-        ],
-        _EVALUATION,
-    )
+    def _ranked(self, entries: Iterable[_Entry]) -> list[tuple[int | None, _Entry]]:
+        best: dict[int, _Entry] = {}
+        for _, entry in rank(entries, lambda entry: entry[3], self._metric.higher_is_better):
+            best.setdefault(entry[1], entry)
+        return rank(best.values(), lambda entry: entry[3], self._metric.higher_is_better)

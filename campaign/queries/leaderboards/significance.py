@@ -29,7 +29,7 @@ class Estimate(NamedTuple):
 def is_countable(board: Board) -> bool:
     """A board of an earlier scorer keeps what it has, and gets nothing more."""
     kind = board.track.kind
-    return bool(kind.resampling_help) and board.scorer_version == kind.version
+    return kind.has_statistics and board.scorer_version == kind.version
 
 
 def intervals(evaluation_ids: Collection[int], view: View, measure: Measure) -> dict[int, Interval]:

@@ -20,6 +20,8 @@ class Admission:
 def admission(team: Team, track: Track, now: datetime) -> Admission:
     if not track.campaign.is_open:
         return Admission(_("This campaign is closed, and takes no more runs."))
+    if track.missing_kind:
+        return Admission(track.missing_kind.message(_))
     if team.status == Team.Status.PENDING:
         return Admission(_("Your team can upload once an organiser has admitted it."))
     if not team.is_admitted:

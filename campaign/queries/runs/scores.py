@@ -1,5 +1,5 @@
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import datetime
 
 from django.db.models import F, Prefetch, QuerySet
@@ -7,7 +7,6 @@ from django.utils import timezone
 
 from campaign.models import Board, Campaign, Evaluation, Job, Score, Submission, Track
 from campaign.permissions import Role, may_see_errors, may_see_scores, may_see_view
-from campaign.queries.leaderboards.standings import Standings
 from campaign.queries.lookups import chosen_by_name, require
 from scoring.kinds.contract import Metrics, View
 from scoring.kinds.registry import AnyKind
@@ -28,13 +27,6 @@ def failed_runs(campaign: Campaign) -> QuerySet[Submission]:
     """Those whose scoring failed on their track's live board."""
     on_live_board = {"evaluations__board": F("track__live_board"), "evaluations__job__state": Job.State.FAILED}
     return Submission.objects.filter(track__campaign=campaign, **on_live_board)
-
-
-def official_ids(runs: Sequence[Submission]) -> set[int]:
-    """Of those whose phase has official runs."""
-    contests = {(run.track, run.phase) for run in runs if run.phase.official_runs}
-    official = {pk for track, phase in contests for pk in Standings(track, phase).official.tolist()}
-    return official & {run.pk for run in runs}
 
 
 def visible_views(role: Role, track: Track, board: Board) -> list[View]:

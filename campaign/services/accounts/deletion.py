@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from campaign.models import Campaign, Invitation, Mail, User
 from campaign.models.accounts import DELETED
-from campaign.queries.account_deletion import departure_of
+from campaign.queries.account_deletion import deletion_effects
 from campaign.services.accounts import users
 from campaign.services.archives.tables import TABLE_OF
 from campaign.services.audit import redaction
@@ -49,7 +49,7 @@ def _lock(user: User) -> User:
 
 
 def _leave_campaigns(user: User) -> None:
-    departure = departure_of(user)
+    departure = deletion_effects(user)
     if not departure.is_possible:
         raise ValidationError(_("Your account cannot be deleted yet."))
     for campaign in user.organised_campaigns.all():

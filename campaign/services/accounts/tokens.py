@@ -1,11 +1,9 @@
-"""Personal tokens, and the count of requests that limits their use."""
+"""Personal tokens for the API."""
 
 import secrets
 from datetime import datetime
 
-from django.db.models import F
-
-from campaign.models import RequestCount, Token
+from campaign.models import Token
 from campaign.models.tokens import digest_of
 from campaign.services import db
 
@@ -30,18 +28,6 @@ def use(secret: str, now: datetime) -> Token | None:
     if token and token.last_used_at != _minute_of(now):
         Token.objects.filter(pk=token.pk).update(last_used_at=_minute_of(now))
     return token
-
-
-def count_request(caller: str, limit: int, now: datetime) -> bool:
-    """Returns whether it is within the caller's limit for this minute."""
-    minute = _minute_of(now)
-    with_room = RequestCount.objects.filter(minute=minute, caller=caller, count__lt=limit)
-    if with_room.update(count=F("count") + 1):
-        return True
-    _count, is_first = RequestCount.objects.get_or_create(minute=minute, caller=caller)
-    if is_first:
-        RequestCount.objects.filter(minute__lt=minute).delete()
-    return bool(with_room.update(count=F("count") + 1))
 
 
 def _minute_of(moment: datetime) -> datetime:

@@ -14,15 +14,13 @@ from django.db import models
 from django.utils.translation import gettext as _
 
 from campaign.models import Job
-from scoring.challenge.wording import text_fault
-from scoring.kinds.registry import PACKAGES
-from scoring.notes import Note, excerpt
+from scoring.kinds.registry import find_kind
+from scoring.notes import excerpt
 
 AnyField = models.Field[Any, Any]
 
 LONGEST_TEXT = 200_000
 LARGEST_NUMBER = 999_999_999
-_LONGEST_KEY = 2000
 _YEARS = range(1900, 2300)
 # PostgreSQL stores no NUL, and UTF-8 no half of a surrogate pair.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -69,11 +67,6 @@ def read_number(value: Any) -> float:
     return float(value)
 
 
-def refuse_fault(fault: Note | None) -> None:
-    if fault:
-        raise ValidationError(fault.message(_))
-
-
 def read_instant(value: Any) -> datetime:
     try:
         instant = datetime.fromisoformat(read_text(value))
@@ -98,20 +91,8 @@ def _read_zone(value: Any) -> str:
 
 
 def _read_kind(value: Any) -> str:
-    if read_text(value) not in PACKAGES:
+    if find_kind(read_text(value)) is None:
         raise ValidationError(_("This site has no kind of task named “%(name)s”.") % {"name": excerpt(value)})
-    return str(value)
-
-
-def _read_utterance(value: Any) -> str:
-    refuse_fault(text_fault(read_text(value)))
-    return str(value)
-
-
-def _read_key(value: Any) -> str:
-    """PostgreSQL cannot index a long text."""
-    if len(read_text(value).encode()) > _LONGEST_KEY:
-        raise ValidationError(_("It is too long for the key of a label."))
     return str(value)
 
 
@@ -123,8 +104,6 @@ _zones = cache(available_timezones)
 
 ZONE = Codec(_read_zone)
 KIND = Codec(_read_kind)
-KEY = Codec(_read_key)
-UTTERANCE = Codec(_read_utterance)
 JOB_STATE = Codec(_queued_if_running, _queued_if_running)
 # A DateTimeField is a DateField, so it comes first. JSON has no codec here: each such column must name its shape.
 _BY_FIELD_TYPE: dict[type[AnyField], Codec] = {

@@ -2,12 +2,11 @@
 
 import uuid
 from collections.abc import Sequence
+from typing import Any
 
 from django.db.models import Min
 
-from campaign.models import DerivedUtterance, Import, Job, Revision, User
-from campaign.queries.challenge.utterances import label_keys
-from scoring.challenge.wording import folded
+from campaign.models import Job, User
 
 
 def make_stand_ins(people: Sequence[User]) -> None:
@@ -25,14 +24,6 @@ def take_turns(jobs: Sequence[Job]) -> None:
         job.turn = turn
 
 
-def index_utterances(utterances: Sequence[DerivedUtterance]) -> None:
-    sent = Revision.objects.only("text", "labels").in_bulk([each.current_id for each in utterances if each.current_id])
-    for utterance in utterances:
-        if utterance.current_id:
-            revision = sent[utterance.current_id]
-            utterance.folded_text, utterance.label_keys = folded(revision.text), label_keys(revision.labels)
-
-
-def mark_applied(uploads: Sequence[Import]) -> None:
-    for upload in uploads:
-        upload.is_applied = True
+def set_job_types(owners: Sequence[Any]) -> None:
+    """Give the jobs of these rows the `JOB_TYPE` of their model."""
+    Job.objects.filter(pk__in=[owner.job_id for owner in owners]).update(type=owners[0].JOB_TYPE)

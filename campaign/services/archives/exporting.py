@@ -10,14 +10,13 @@ from zipfile import ZipFile
 
 from django.core.exceptions import ValidationError
 from django.core.files.storage import default_storage
-from django.db.models import QuerySet
+from django.db.models import Case, EmailField, Exists, OuterRef, Q, QuerySet, When
 from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from campaign.models import Campaign, User
-from campaign.services.archives import privacy
+from campaign.models import Campaign, Job, Membership, User
 from campaign.services.archives.table import Table
 from campaign.services.archives.tables import FORMAT, TABLE_OF, VERSION, tables_for
 from campaign.services.archives.zips import MANIFEST, Writer
@@ -66,13 +65,18 @@ class _Records:
             writer.add(path, _chunks(stored_name, path))
 
     def _rows(self, table: Table) -> QuerySet[Any]:
-        rows, teams_own = table.rows_of(self._campaign), privacy.TEAMS_OWN_ROWS.get(table.model)
-        return rows if self._with_drafts or teams_own is None else rows.exclude(teams_own)
+        rows = table.rows_of(self._campaign)
+        if self._with_drafts:
+            return rows
+        if table.model is Job:  # a job is as private as the record that names it
+            owners = [each for each in tables_for(self._campaign) if "job" in each.fields]
+            return rows.filter(Q(*(Q(pk__in=self._rows(each).values("job")) for each in owners), _connector=Q.OR))
+        return rows.exclude(table.private_rows)
 
     def _lines(self, table: Table) -> Iterator[bytes]:
-        shown = {} if self._with_drafts else privacy.WITHOUT_DRAFTS.get(table.model, {})
+        shown = {} if self._with_drafts else table.without_drafts
         if table.model is User:
-            shown = {"former_email": privacy.known_address(self._campaign)}
+            shown = {"former_email": _known_address(self._campaign)}
         values = self._rows(table).values_list(*(shown.get(each.field.name, each.field.name) for each in table.columns))
         ids = {column.name: self._ids_of(column.target) for column in table.columns if column.target}
         for number, row in enumerate(values.iterator(chunk_size=200), 1):
@@ -107,3 +111,11 @@ def _chunks(stored_name: str, path: str) -> Iterator[bytes]:
         logger.exception("An upload could not be read")
         message = _("The site could not read %(file)s. Try again, or tell its administrator.")
         raise ValidationError(message % {"file": path}) from error
+
+
+def _known_address(campaign: Campaign) -> Case:
+    """Of those whom an organiser may want to invite back. An annotator's, or a past member's, is in the log only."""
+    is_member = Exists(Membership.objects.filter(campaign=campaign, user=OuterRef("pk")))
+    is_organiser = Exists(campaign.organisers.filter(pk=OuterRef("pk")))
+    is_shown = Q(is_stand_in=False, is_deleted=False) & (is_member | is_organiser)
+    return Case(When(is_shown, then="email"), default="former_email", output_field=EmailField())

@@ -12,19 +12,19 @@ from django.core.files.storage import default_storage
 from django.db import DataError, IntegrityError, transaction
 from django.utils.translation import gettext as _
 
-from campaign.models import Campaign, Job, Submission, User
+from campaign.models import Campaign, Submission, User
 from campaign.models.files import random_path
 from campaign.services import db, storage
 from campaign.services.archives.columns import Column, read_count
 from campaign.services.archives.json_columns import check_names
 from campaign.services.archives.table import Table
 from campaign.services.archives.tables import CAMPAIGN, TABLE_OF, tables_for
-from campaign.services.archives.validation import Fault, first_fault
+from campaign.services.archives.validation import first_fault
 from campaign.services.archives.zips import Limits, Reader
 from campaign.services.audit import log
 from campaign.services.campaigns.slugs import free_slug
 from campaign.services.jobs import queue
-from campaign.services.runs import boards
+from campaign.services.runs import boards, statistics
 from scoring.notes import refusal, translatable
 
 _CAUSE = "%(cause)s"
@@ -47,7 +47,8 @@ def import_campaign(file: IO[bytes], name: str, organiser: User, slug: str, limi
     except BaseException:
         storage.remove_files(loader.stored_names.values())
         raise
-    boards.follow_scorer_versions()
+    boards.follow_installed_kinds()
+    statistics.request_after_commit(campaign.pk)
     queue.wake_a_worker()
     return campaign
 
@@ -90,15 +91,10 @@ class _Loader:
                 self._fill_in(table, campaign)
         if self._unused_files:
             raise refusal("unknown-file", translatable("No record names this file."), min(self._unused_files))
-        if fault := self._stray_job(campaign) or first_fault(campaign):
+        if fault := first_fault(campaign):
             keys = list(self._keys[fault.model].values())
             line = keys.index(fault.key) + 1 if keys else 1
             raise refusal("incoherent", _CAUSE, TABLE_OF[fault.model].path, line, cause=fault.cause)
-
-    def _stray_job(self, campaign: Campaign) -> Fault | None:
-        """It would stay in the site's queue, out of the campaign's reach."""
-        stray = set(self._keys[Job].values()).difference(TABLE_OF[Job].rows_of(campaign).values_list("pk", flat=True))
-        return Fault(Job, min(stray), _("No record names this job.")) if stray else None
 
     def _insert(self, table: Table, campaign: Campaign) -> None:
         keys, last_id = self._keys[table.model], 0

@@ -7,20 +7,8 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from campaign.models import State
 from campaign.models.audit import Form
-from campaign.models.changes import Outcome, Subject
-from campaign.models.results import VERDICTS
-from campaign.services.archives.columns import (
-    Codec,
-    read_count,
-    read_flag,
-    read_instant,
-    read_number,
-    read_text,
-    refuse_fault,
-)
-from scoring.challenge.wording import labels_fault
+from campaign.services.archives.columns import Codec, read_count, read_flag, read_instant, read_number, read_text
 from scoring.notes import excerpt
 
 Reader = Callable[[Any], Any]
@@ -39,7 +27,7 @@ def check_names(given: Any, known: Collection[str], required: Collection[str]) -
         raise ValidationError(_("The field “%(name)s” is missing.") % {"name": missing[0]})
 
 
-def _list_of(read: Reader) -> Reader:
+def list_of(read: Reader) -> Reader:
     def read_list(given: Any) -> list[Any]:
         if not isinstance(given, list):
             raise ValidationError(_("A JSON list is expected here."))
@@ -48,7 +36,7 @@ def _list_of(read: Reader) -> Reader:
     return read_list
 
 
-def _object(required: Mapping[str, Reader], **optional: Reader) -> Reader:
+def object_with(required: Mapping[str, Reader], **optional: Reader) -> Reader:
     readers = {**required, **optional}
 
     def read_object(given: Any) -> dict[str, Any]:
@@ -58,7 +46,7 @@ def _object(required: Mapping[str, Reader], **optional: Reader) -> Reader:
     return read_object
 
 
-def _one_of(*choices: str) -> Reader:
+def one_of(*choices: str) -> Reader:
     def read_choice(given: Any) -> Any:
         if given not in choices:
             raise ValidationError(_("It must be one of: %(choices)s.") % {"choices": ", ".join(choices)})
@@ -78,17 +66,17 @@ def _read_values(given: Any) -> dict[str, Any]:
     return given
 
 
-def _read_line(given: Any) -> int | None:
+def read_line(given: Any) -> int | None:
     return None if given is None else read_count(given)
 
 
-_read_note_fields = _object(
-    {"code": read_text, "template": read_text}, values=_read_values, file=read_text, line=_read_line
+_read_note_fields = object_with(
+    {"code": read_text, "template": read_text}, values=_read_values, file=read_text, line=read_line
 )
-_read_view = _object({"name": read_text, "label": read_text}, secret=read_flag, definition=read_text)
+_read_view = object_with({"name": read_text, "label": read_text}, secret=read_flag, definition=read_text)
 
 
-def _read_note(given: Any) -> Any:
+def read_note(given: Any) -> Any:
     note = _read_note_fields(given)
     names = [name for name in _PLACEHOLDER.findall(note["template"]) if name]
     has_values = note.get("values", {}).keys() >= set(names)
@@ -100,45 +88,25 @@ def _read_note(given: Any) -> Any:
 
 
 def _read_views(given: Any) -> Any:
-    views = _list_of(_read_view)(given)
+    views = list_of(_read_view)(given)
     names = {view["name"] for view in views if 0 < len(view["name"]) <= _LONGEST_VIEW_NAME}
     if not views or len(names) < len(views) or views[0].get("secret"):
         raise ValidationError(_("Each view needs a name of its own, and the first cannot be secret."))
     return views
 
 
-def _read_labels(given: Any) -> Any:
-    labels = _list_of(read_text)(given)
-    if not all(label.strip() for label in labels):
-        raise ValidationError(_("A label cannot be empty."))
-    refuse_fault(labels_fault(labels))
-    return labels
-
-
 def _read_difference(given: Any) -> Any:
-    difference = _object({"label": read_text, "old": read_text, "new": read_text, "form": _one_of(*Form.values)})(given)
+    difference = object_with({"label": read_text, "old": read_text, "new": read_text, "form": one_of(*Form.values)})(
+        given
+    )
     for value in (difference["old"], difference["new"]):
         if value and difference["form"] == Form.MOMENT:
             read_instant(value)
     return difference
 
 
-def _without_site_ids(changes: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    return [{name: value for name, value in change.items() if name != "replaces"} for change in changes]
-
-
-_read_change = _object(
-    {"subject": _one_of(*Subject.values), "outcome": _one_of(*Outcome.values), "id": read_text},
-    **dict.fromkeys(["text", "old_text", "detail", "old_detail", "file"], read_text),
-    **dict.fromkeys(["was", "becomes"], _one_of(*State.values, *VERDICTS)),
-    remarks=_list_of(_read_note),
-    line=_read_line,
-)
-
-NOTES = Codec(_list_of(_read_note))
+NOTES = Codec(list_of(read_note))
 VIEWS = Codec(_read_views)
-DIFFERENCES = Codec(_list_of(_read_difference))
-LABELS = Codec(_read_labels)
+DIFFERENCES = Codec(list_of(_read_difference))
 OPTIONS = Codec(_read_values)
 """Whether they suit the track's kind is checked once all the records are read."""
-CHANGES = Codec(_list_of(_read_change), _without_site_ids)

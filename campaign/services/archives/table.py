@@ -30,6 +30,10 @@ class Table:
     """The model's fields that wait for the records of a later table."""
     complete: Callable[[Sequence[Any]], None] | None = None
     """Fills in what is left out, on imported rows whose fields are all read."""
+    private_rows: Q = field(default_factory=Q)
+    """These rows are a team's own, so an organiser's export leaves them out."""
+    without_drafts: Mapping[str, Any] = field(default_factory=dict)
+    """In an organiser's export, these expressions replace the fields that hold a team's draft."""
     order: Sequence[str] = ("pk",)
 
     @property

@@ -3,13 +3,16 @@
 Every later release must import what this one writes. When a model's field is renamed, its name here stays.
 """
 
+from functools import partial
+from typing import Any
+
 from django.db.models import Q
 
 from campaign import models
 from campaign.models import Campaign
 from campaign.services.archives import derived_fields
-from campaign.services.archives.columns import JOB_STATE, KEY, KIND, UTTERANCE, ZONE
-from campaign.services.archives.json_columns import CHANGES, DIFFERENCES, LABELS, NOTES, OPTIONS, VIEWS
+from campaign.services.archives.columns import JOB_STATE, KIND, ZONE
+from campaign.services.archives.json_columns import DIFFERENCES, NOTES, OPTIONS, VIEWS
 from campaign.services.archives.table import Table, fields
 
 FORMAT = "joute-campaign"
@@ -18,34 +21,18 @@ VERSION = 1
 LEFT_OUT = {
     models.Invitation: "Whoever holds a link can use it.",
     **dict.fromkeys([models.Token, models.Notification, models.Mail], "It belongs to an account of one site."),
-    models.RequestCount: "It belongs to one site's rate limits.",
     models.Heartbeat: "It belongs to one site's queue.",
     **dict.fromkeys([models.ItemCounts, models.RankingComparison, models.PairComparison], "Workers compute it again."),
-    models.Recheck: "It belongs to one site's sweeper.",
 }
 
-_ACT = fields("author", "basis", at="created_at")
-_READING = fields(reading=("stored_facts", NOTES), warnings=("stored_warnings", NOTES))
-_FILE = fields("file", "file_name")
-_MEASURED = {"size": "It is measured on the file."}
+READING_FIELDS = fields(reading=("stored_facts", NOTES), warnings=("stored_warnings", NOTES))
+FILE_FIELDS = fields("file", "file_name")
+SIZE_IS_MEASURED = {"size": "It is measured on the file."}
 
 
-def _is_named(campaign: Campaign) -> Q:
-    """Everyone to whom a record points."""
-    links = [(table, column) for table in TABLES for column in table.columns if column.target is models.User]
-    named = [Q(pk__in=table.rows_of(campaign).values(column.field.name)) for table, column in links]
-    return Q(*named, _connector=Q.OR)
-
-
-def _is_archived_job(campaign: Campaign) -> Q:
-    evaluations = models.Evaluation.objects.filter(board__track__campaign=campaign)
-    uploads = models.Import.objects.filter(_is_applied_upload(campaign))
-    return Q(pk__in=evaluations.values("job")) | Q(pk__in=uploads.values("job"))
-
-
-def _is_applied_upload(campaign: Campaign) -> Q:
-    """A preview holds only on the site that made it."""
-    return Q(challenge=campaign.pk, is_applied=True)
+def _named_by_a_record(model: type[Any], campaign: Campaign) -> Q:
+    links = [(table, column) for table in TABLE_OF.values() for column in table.columns if column.target is model]
+    return Q(*(Q(pk__in=table.rows_of(campaign).values(column.field.name)) for table, column in links), _connector=Q.OR)
 
 
 CAMPAIGN = Table(
@@ -64,7 +51,7 @@ COMMON = [
     Table(
         "people",
         models.User,
-        _is_named,
+        partial(_named_by_a_record, models.User),
         fields("name", address="former_email"),
         left_out=dict.fromkeys(
             [
@@ -103,7 +90,7 @@ COMMON = [
     Table(
         "jobs",
         models.Job,
-        _is_archived_job,
+        partial(_named_by_a_record, models.Job),
         fields(
             *("team", "queued_at"),
             state=("state", JOB_STATE),
@@ -111,9 +98,10 @@ COMMON = [
             failure=("stored_failure", NOTES),
         ),
         left_out=dict.fromkeys(
-            ["turn", "not_before", "attempts", "lease", "lease_ends_at", "worker", "gives_way"],
+            ["turn", "not_before", "attempts", "lease", "lease_ends_at", "worker", "is_low_priority"],
             "It belongs to one site's queue.",
-        ),
+        )
+        | {"type": "It follows from the record that names the job."},
         complete=derived_fields.take_turns,
     ),
     Table(
@@ -159,10 +147,19 @@ SHARED_TASK = [
             reference_audience="audience",
             annotation_open="is_annotation_open",
         ),
+        left_out={"kind_summary": "It follows from the installed kind."},
         late=["live_board"],
     ),
-    Table("track-files", models.TrackFile, "track__campaign", fields("track", "description") | _FILE, _MEASURED),
-    Table("references", models.ReferenceFile, "track__campaign", fields("track", "role") | _FILE, _MEASURED),
+    Table(
+        "track-files",
+        models.TrackFile,
+        "track__campaign",
+        fields("track", "description") | FILE_FIELDS,
+        SIZE_IS_MEASURED,
+    ),
+    Table(
+        "references", models.ReferenceFile, "track__campaign", fields("track", "role") | FILE_FIELDS, SIZE_IS_MEASURED
+    ),
     Table(
         "boards",
         models.Board,
@@ -172,7 +169,7 @@ SHARED_TASK = [
             options=("options", OPTIONS),
             views=("stored_views", VIEWS),
         )
-        | _READING,
+        | READING_FIELDS,
     ),
     Table(
         "board-references",
@@ -190,135 +187,35 @@ SHARED_TASK = [
             chosen="is_chosen",
             options=("options", OPTIONS),
         )
-        | _FILE
-        | _READING,
-        _MEASURED | {"digest": "It is the file's checksum."},
+        | FILE_FIELDS
+        | READING_FIELDS,
+        SIZE_IS_MEASURED | {"digest": "It is the file's checksum."},
     ),
-    Table("evaluations", models.Evaluation, "board__track__campaign", fields("board", "job", run="submission")),
+    Table(
+        "evaluations",
+        models.Evaluation,
+        "board__track__campaign",
+        fields("board", "job", run="submission"),
+        complete=derived_fields.set_job_types,
+    ),
     Table(
         "scores", models.Score, "evaluation__board__track__campaign", fields("evaluation", "view", "metric", "value")
     ),
 ]
 
-CHALLENGE = [
-    Table(
-        "challenge",
-        models.Challenge,
-        "campaign",
-        fields(
-            *("initial_target", "derived_target", "within_laboratories", "conclusions"),
-            *("initials_due", "writing_deadline", "validation_deadline", "results_due"),
-            *("teams_see_results_at", "public_sees_results_at"),
-            time_zone=("time_zone", ZONE),
-        ),
-    ),
-    Table("entries", models.Entry, "challenge", fields("system", "code", "domain", "encoding", "constraints")),
-    Table("exemptions", models.Entry.spared_by.through, "entry__challenge", fields("entry", "team")),
-    Table(
-        "initials",
-        models.InitialUtterance,
-        "entry__challenge",
-        fields("entry", "number", "text", published="is_published", latest_revision="revision"),
-    ),
-    Table(
-        "initial-revisions",
-        models.InitialRevision,
-        "initial__entry__challenge",
-        fields("initial", "number", "text") | _ACT,
-    ),
-    Table("test-sets", models.TestSet, "entry__challenge", fields("entry", "team", latest_version="version")),
-    Table(
-        "test-set-versions",
-        models.TestSetVersion,
-        "test_set__entry__challenge",
-        fields("test_set", "number", "dated") | _ACT,
-    ),
-    Table(
-        "utterances",
-        models.DerivedUtterance,
-        "entry__challenge",
-        fields(
-            *("entry", "test_set", "initial", "initial_number", "number", "state", "draft_text", "draft_reply"),
-            draft_labels=("draft_labels", LABELS),
-            current_revision="current",
-            standing_review="review",
-            initial_revision_seen="initial_revision",
-        ),
-        left_out={
-            **dict.fromkeys(["folded_text", "label_keys"], "It follows from the current revision."),
-            "edits": "It only tells open pages that they are out of date.",
-        },
-        late=["state", "current", "review"],
-        complete=derived_fields.index_utterances,
-    ),
-    Table(
-        "revisions",
-        models.Revision,
-        "utterance__entry__challenge",
-        fields(
-            *("utterance", "number", "reply"),
-            test_set_version="version",
-            text=("text", UTTERANCE),
-            labels=("labels", LABELS),
-        )
-        | _ACT,
-    ),
-    Table(
-        "withdrawals",
-        models.Withdrawal,
-        "revision__utterance__entry__challenge",
-        fields("revision", "after_version") | _ACT,
-    ),
-    Table(
-        "reviews",
-        models.Review,
-        "revision__utterance__entry__challenge",
-        fields("revision", "decision", "reason", "comment", "suggestion") | _ACT,
-    ),
-    Table(
-        "results",
-        models.Result,
-        "utterance__entry__challenge",
-        fields(
-            *("utterance", "revision", "verdict", "note", "output", "carried_from"),
-            system_version="version",
-            standing="is_standing",
-        )
-        | _ACT,
-    ),
-    Table("classes", models.LabelClass, "challenge", fields("name", label_key=("label_key", KEY))),
-    Table(
-        "syntheses",
-        models.SynthesisSection,
-        "entry__challenge",
-        fields("entry", "class_name", "draft", "published", "published_at", class_key=("class_key", KEY)),
-    ),
-    Table(
-        "uploads",
-        models.Import,
-        _is_applied_upload,
-        fields(
-            *("purpose", "entry", "team", "new_version", "encoding", "author", "confirmed_at", "job", "has_effect"),
-            system_version="version",
-            at="created_at",
-            changes=("stored_changes", CHANGES),
-        )
-        | _READING,
-        left_out=dict.fromkeys(["is_applied", "digest", "was_overtaken"], "Only applied uploads are archived."),
-        complete=derived_fields.mark_applied,
-    ),
-    Table(
-        "upload-files",
-        models.ImportFile,
-        lambda campaign: Q(upload__in=models.Import.objects.filter(_is_applied_upload(campaign))),
-        fields("upload") | _FILE,
-        _MEASURED,
-    ),
-]
 
-TABLES = [*COMMON, *SHARED_TASK, *CHALLENGE]
-TABLE_OF = {table.model: table for table in TABLES}
+TABLE_OF: dict[type[Any], Table] = {table.model: table for table in COMMON}
+_TABLES_OF_METHOD: dict[str, list[Table]] = {}
+
+
+def register(method: str, tables: list[Table]) -> None:
+    """Add the tables that only the campaigns of one method have."""
+    _TABLES_OF_METHOD[method] = tables
+    TABLE_OF.update({table.model: table for table in tables})
 
 
 def tables_for(campaign: Campaign) -> list[Table]:
-    return [*COMMON, *(CHALLENGE if campaign.is_challenge else SHARED_TASK)]
+    return [*COMMON, *_TABLES_OF_METHOD[campaign.method]]
+
+
+register(Campaign.Method.SHARED_TASK, SHARED_TASK)

@@ -4,15 +4,13 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Exists, F, OuterRef, Q, Subquery, Sum
-from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
 from campaign import models
-from campaign.models import Board, Campaign, Job, State, Track
+from campaign.models import Board, Campaign, Job, Track
 from campaign.services.archives.tables import TABLE_OF
-from scoring.challenge.contents import Purpose
 from scoring.kinds.options import Option, Options, Value
-from scoring.kinds.registry import AnyKind, get_kind
+from scoring.kinds.registry import AnyKind, find_kind
 from scoring.notes import Notes, UnusableInputError, excerpt
 from scoring.sources import LARGEST_FILE, MEBIBYTE
 
@@ -30,21 +28,19 @@ class Fault(NamedTuple):
 
 
 def first_fault(campaign: Campaign) -> Fault | None:
-    rules = [*_common_rules(), *(_challenge_rules() if campaign.is_challenge else _shared_task_rules())]
+    # Such a job would stay in the queue, and no worker could do it.
+    if stray := campaign.jobs.filter(type="").order_by("pk").first():
+        return Fault(Job, stray.pk, _("No record names this job."))
+    rules = [*_common_rules(), *RULES_OF_METHOD[campaign.method]()]
     for model, is_broken, cause in rules:
         if key := TABLE_OF[model].rows_of(campaign).filter(is_broken).values_list("pk", flat=True).first():
             return Fault(model, key, cause)
     return next((fault for track in campaign.tracks.all() for fault in _faults_of_kind(track)), None)
 
 
-def _differs(one: str, other: str) -> Q:
+def differs(one: str, other: str) -> Q:
     """Where both have a value."""
     return Q((f"{one}__lt", F(other))) | Q((f"{one}__gt", F(other)))
-
-
-def _last_number(model: type[Any], parent: str) -> Coalesce:
-    numbers = model.objects.filter((parent, OuterRef("pk"))).order_by("-number").values("number")
-    return Coalesce(Subquery(numbers[:1]), 0, output_field=model._meta.get_field("number"))
 
 
 def _too_large(model: type[Any]) -> Rule:
@@ -73,72 +69,29 @@ def _shared_task_rules() -> list[Rule]:
     two_tracks = _("The record joins records of two tracks.")
     return [
         (models.Phase, Exists(overlapping), _("The phase overlaps another.")),
-        (Track, _differs("live_board__track", "pk"), two_tracks),
+        (Track, differs("live_board__track", "pk"), two_tracks),
         (Track, Q(boards__isnull=False, live_board__live_since=None), _("None of the track’s boards is live.")),
         (Board, ~Q(number=place), _("A track’s boards must be numbered in order, from 1.")),
-        (Board.files.through, _differs("board__track", "referencefile__track"), two_tracks),
+        (Board.files.through, differs("board__track", "referencefile__track"), two_tracks),
         _too_large(models.ReferenceFile),
         (Board, Exists(heavy), too_heavy % {"limit": LARGEST_REFERENCE // MEBIBYTE}),
         _too_large(models.Submission),
-        (models.Submission, _differs("version__system__team", "team"), _("The run’s system is another team’s.")),
-        (models.Submission, _differs("track__only_phase", "phase"), _("The run’s track is tied to another phase.")),
+        (models.Submission, differs("version__system__team", "team"), _("The run’s system is another team’s.")),
+        (models.Submission, differs("track__only_phase", "phase"), _("The run’s track is tied to another phase.")),
         (models.Submission, Q(evaluations=None), _("The run has no evaluation.")),
-        (models.Evaluation, _differs("board__track", "submission__track"), two_tracks),
+        (models.Evaluation, differs("board__track", "submission__track"), two_tracks),
         (models.Evaluation, Q(job__state=Job.State.DONE, scores=None), _("The evaluation is done, but has no score.")),
         (models.Score, ~Q(evaluation__job__state=Job.State.DONE), _("The score’s evaluation is not done.")),
     ]
 
 
-def _challenge_rules() -> list[Rule]:
-    utterance = models.DerivedUtterance
-    two_systems = _("The record joins records of two systems.")
-    two_utterances = _("The record joins records of two utterances.")
-    not_latest = _("The record does not name its latest revision or version.")
-    wrong_state = _("The utterance’s state does not follow from its history.")
-    is_decided = Q(state__in=[State.APPROVED, State.REJECTED])
-    has_no_owner = Q(entry=None) | Q(team=None)
-    return [
-        (Campaign, Q(challenge=None), _("The challenge has no record of its rules.")),
-        (models.System, Q(entry=None), _("The system has no entry in the challenge.")),
-        (models.InitialUtterance, ~Q(revision=_last_number(models.InitialRevision, "initial")), not_latest),
-        (models.TestSet, ~Q(version=_last_number(models.TestSetVersion, "test_set")), not_latest),
-        (models.TestSet, Q(team=F("entry__system__team")), _("A team cannot challenge its own system.")),
-        (utterance, _differs("test_set__entry", "entry") | _differs("initial__entry", "entry"), two_systems),
-        (
-            utterance,
-            _differs("initial__number", "initial_number") | Q(initial__is_published=False),
-            _("Its initial utterance has another number, or is not published."),
-        ),
-        (utterance, _differs("current__utterance", "pk") | _differs("review__revision", "current"), two_utterances),
-        (utterance, Exists(models.Revision.objects.filter(_is_later_revision())), not_latest),
-        (utterance, Q(state=State.DRAFT, draft_text=""), _("The draft has no text.")),
-        (utterance, is_decided & _differs("review__decision", "state"), wrong_state),
-        (utterance, Q(state=State.WITHDRAWN, current__withdrawal=None), wrong_state),
-        (
-            models.Revision,
-            _differs("version__test_set", "utterance__test_set"),
-            _("The record joins records of two test sets."),
-        ),
-        (
-            models.Review,
-            Q(decision__in=[State.DRAFT, State.WITHDRAWN]),
-            _("A review’s decision must be approved, rejected or pending."),
-        ),
-        (models.Result, _differs("revision__utterance", "utterance"), two_utterances),
-        (models.Result, _differs("version__system", "utterance__entry"), two_systems),
-        (models.Result, _differs("carried_from__system", "utterance__entry"), two_systems),
-        (models.Import, ~Q(job__state=Job.State.DONE), _("The upload’s job is not done.")),
-        (models.Import, has_no_owner & ~Q(purpose=Purpose.PAST), _("The upload needs an entry and a team.")),
-    ]
-
-
-def _is_later_revision() -> Q:
-    return Q(utterance=OuterRef("pk"), number__gt=Coalesce(OuterRef("current__number"), -1))
+RULES_OF_METHOD = {Campaign.Method.SHARED_TASK.value: _shared_task_rules}
 
 
 def _faults_of_kind(track: Track) -> Iterator[Fault]:
     """Only the first may be asked for: each check relies on those before it."""
-    kind, boards = get_kind(track.kind_name), list(track.boards.all())
+    kind, boards = find_kind(track.kind_name), list(track.boards.all())
+    assert kind  # its column has been checked
     for model, own in (
         (Track, [track]),
         (Board, boards),

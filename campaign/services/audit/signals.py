@@ -13,7 +13,7 @@ from campaign.services.audit.log import Action
 from campaign.services.audit.watched_models import WATCHES
 
 
-def start() -> None:
+def connect() -> None:
     for model, watch in WATCHES.items():
         signals.pre_save.connect(_compare, model)
         signals.post_save.connect(_log_save, model)

@@ -1,6 +1,6 @@
 """Which rows are logged, and which of their fields. Nothing else reaches the log, so no token or key does."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 from typing import Any
@@ -10,8 +10,6 @@ from django.db.models import Model
 from campaign.models import (
     Annotator,
     Campaign,
-    Challenge,
-    Entry,
     Extension,
     Invitation,
     Membership,
@@ -27,7 +25,7 @@ from campaign.services.audit.log import Subject
 from scoring.notes import translatable
 
 # For fields that no form shows, or whose label needs its form around it.
-LABELS: Mapping[str, str] = {
+LABELS: dict[str, str] = {
     "status": translatable("status"),
     "is_public": translatable("public"),
     "purpose": translatable("purpose"),
@@ -44,12 +42,6 @@ LABELS: Mapping[str, str] = {
     "released_at": translatable("release of the results"),
     "is_chosen": translatable("chosen as official"),
     "exclusion": translatable("reason for its exclusion"),
-    "initials_due": translatable("initial utterances are due"),
-    "writing_deadline": translatable("writing deadline"),
-    "validation_deadline": translatable("validation closes"),
-    "results_due": translatable("results are due"),
-    "teams_see_results_at": translatable("the teams see the results from"),
-    "public_sees_results_at": translatable("the public sees the results from"),
 }
 
 
@@ -67,7 +59,7 @@ def run_name(run: Submission) -> str:
     return f"{run.team.code}-{run.number}"
 
 
-WATCHES: Mapping[type[Model], Watch] = {
+WATCHES: dict[type[Model], Watch] = {
     Campaign: Watch(
         Subject.CAMPAIGN,
         ["name", "slug", "method", "status", "summary", "description", "contact", "is_public", "registration"],
@@ -92,19 +84,5 @@ WATCHES: Mapping[type[Model], Watch] = {
     Submission: Watch(
         Subject.RUN, ["is_chosen", "exclusion"], run_name, attrgetter("track.campaign"), only_changes=True
     ),
-    Challenge: Watch(
-        Subject.CHALLENGE,
-        [
-            *("initial_target", "derived_target", "within_laboratories", "time_zone"),
-            *("initials_due", "writing_deadline", "validation_deadline", "results_due"),
-            *("teams_see_results_at", "public_sees_results_at", "conclusions"),
-        ],
-        only_changes=True,
-    ),
-    Entry: Watch(
-        Subject.SYSTEM,
-        ["code", "domain", "encoding", "constraints"],
-        campaign=attrgetter("challenge.campaign"),
-        only_changes=True,
-    ),
 }
+"""A subject adds its own models from its `hooks`."""

@@ -56,8 +56,8 @@ def hand_in(annotator: Annotator, track: Track, source: Source) -> None:
 
 def read_alone(track: Track, source: Source) -> Notes:
     """How one list is read, with no word of the others or of the whole. Raises UnusableInputError."""
-    assert track.list_role
-    reader = partial(track.kind.check_reference, {track.list_role.name: [source]}, boards.measure_options(track))
+    assert track.annotator_role
+    reader = partial(track.kind.check_reference, {track.annotator_role.name: [source]}, boards.measure_options(track))
     every, own = subprocesses.read(reader, Notes(is_gathering=True), [source])[1], Notes()
     own.facts = [fact for fact in every.facts if fact.file]
     own.add_warnings(warning for warning in every.warnings if warning.file)
@@ -88,7 +88,7 @@ def _check_takes_lists(track: Track) -> None:
 def _change_lists(
     track: Track, added: Sequence[Source], removed: Collection[str], guard: tracks.Guard | None
 ) -> Board | None:
-    role, latest = track.list_role, track.boards.last()
+    role, latest = track.annotator_role, track.boards.last()
     assert role
     track.refresh_from_db(fields=["options"])
     leaving = {*removed, *(initials_of(source.name) for source in added)}

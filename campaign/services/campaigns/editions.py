@@ -10,7 +10,8 @@ from django.core.exceptions import ValidationError
 from django.core.files.base import ContentFile
 from django.utils.translation import gettext as _
 
-from campaign.models import Board, Campaign, Challenge, LabelClass, Phase, ReferenceFile, Track, TrackFile, User
+from campaign.hooks.methods import hooks_of
+from campaign.models import Board, Campaign, Phase, ReferenceFile, Track, TrackFile, User
 from campaign.models.files import StoredFile
 from campaign.services import storage
 from campaign.services.audit import log
@@ -23,13 +24,10 @@ _SETTINGS: dict[type[Any], tuple[str, ...]] = {
         *("name", "time_zone", "quota", "daily_quota", "official_runs"),
         *("scores_shown", "errors_shown", "ranking_shown", "names_shown", "is_ranking_private"),
     ),
-    Track: ("name", "slug", "kind_name", "description", "options", "is_annotation_open"),
+    Track: ("name", "slug", "kind_name", "kind_summary", "description", "options", "is_annotation_open"),
     TrackFile: ("description",),
     ReferenceFile: ("role",),
-    Challenge: ("initial_target", "derived_target", "within_laboratories", "time_zone"),
-    LabelClass: ("label_key", "name"),
 }
-_CHALLENGE_DATES = ("initials_due", "writing_deadline", "validation_deadline", "results_due")
 
 
 @dataclass(frozen=True)
@@ -45,12 +43,8 @@ class Edition:
 
 def first_day_of(campaign: Campaign) -> date | None:
     """Of its first phase or its first deadline, where the campaign's clock is."""
-    if campaign.is_challenge:
-        challenge = campaign.challenge
-        instants = [instant for name in _CHALLENGE_DATES if (instant := getattr(challenge, name))]
-        return min((instant.astimezone(challenge.zone).date() for instant in instants), default=None)
     phase = campaign.phases.first()
-    return phase.opens_at.astimezone(phase.zone).date() if phase else None
+    return phase.opens_at.astimezone(phase.zone).date() if phase else hooks_of(campaign).first_day(campaign)
 
 
 def copy_campaign(original: Campaign, edition: Edition, organiser: User) -> Campaign:
@@ -65,8 +59,7 @@ def copy_campaign(original: Campaign, edition: Edition, organiser: User) -> Camp
     with storage.storing((copy, ContentFile(file.as_source().data, file.file_name)) for file, copy in files.items()):
         lifecycle.create_campaign(campaign, organiser)
         log.record(original, log.Subject.CAMPAIGN, log.Action.COPIED, campaign)
-        if original.is_challenge:
-            _copy_rules(original.challenge, campaign, shift)
+        hooks_of(original).after_copying(original, campaign, shift)
         new_phases = {phase.pk: _copy_phase(phase, campaign, shift) for phase in original.phases.all()}
         for track, copy in tracks.items():
             copy.only_phase = new_phases[track.only_phase_id] if track.only_phase_id else None
@@ -122,10 +115,3 @@ def _copy_phase(original: Phase, campaign: Campaign, shift: _Shift) -> Phase:
         message = _("Once moved, “%(phase)s” no longer fits between the other dates. Give a first day instead.")
         raise ValidationError(message % {"phase": phase}) from error
     return phase
-
-
-def _copy_rules(original: Challenge, campaign: Campaign, shift: _Shift) -> None:
-    dates = {name: shift(instant, original.zone) for name in _CHALLENGE_DATES if (instant := getattr(original, name))}
-    challenge = _like(original, campaign=campaign, **dates)
-    challenge.save()
-    LabelClass.objects.bulk_create(_like(each, challenge=challenge) for each in original.label_classes.all())

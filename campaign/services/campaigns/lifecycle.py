@@ -2,11 +2,11 @@ from functools import partial
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from campaign.models import Campaign, Challenge, Job, RankingComparison, Submission, User
+from campaign.hooks.methods import hooks_of
+from campaign.models import Campaign, Submission, User
 from campaign.queries.campaigns.checklist import checklist
 from campaign.services import db, storage
 from campaign.services.archives.tables import TABLE_OF
@@ -14,7 +14,6 @@ from campaign.services.audit import log
 from campaign.services.audit.log import Action, Subject
 from campaign.services.campaigns import tracks
 from campaign.services.campaigns.slugs import free_slug
-from campaign.services.challenge.erasing import erase
 from campaign.services.notifications import events
 from campaign.services.runs import boards
 
@@ -24,8 +23,7 @@ def create_campaign(campaign: Campaign, organiser: User) -> None:
     campaign.slug = campaign.slug or free_slug(campaign.name, Campaign.objects.all())
     db.save(campaign)
     add_organiser(campaign, organiser)
-    if campaign.is_challenge:
-        Challenge.objects.create(campaign=campaign)
+    hooks_of(campaign).after_creating(campaign)
 
 
 def open_campaign(campaign: Campaign) -> None:
@@ -33,7 +31,7 @@ def open_campaign(campaign: Campaign) -> None:
         raise ValidationError(_("Finish the checklist before opening the campaign."))
     campaign.status = Campaign.Status.OPEN
     db.save(campaign, ["status"])
-    boards.follow_scorer_versions()  # it may have been archived during an upgrade
+    boards.follow_installed_kinds()  # it may have been archived during an upgrade
 
 
 def archive_campaign(campaign: Campaign) -> None:
@@ -48,12 +46,12 @@ def delete_campaign(campaign: Campaign) -> None:
     if db.locked(campaign).has_participants:
         raise ValidationError(_("Teams have registered, so the campaign can be archived but not deleted."))
     stand_ins = list(TABLE_OF[User].rows_of(campaign).filter(is_stand_in=True))
-    if campaign.is_challenge:
-        erase(campaign.challenge)
+    hooks_of(campaign).before_deleting(campaign)
     _erase_runs(campaign)
     with log.paused():
         for track in campaign.tracks.all():
             tracks.delete_track(track)
+    campaign.jobs.all().delete()  # they protect their teams
     campaign.delete()
     User.objects.filter(pk__in=[each.pk for each in stand_ins]).delete()
 
@@ -62,12 +60,7 @@ def _erase_runs(campaign: Campaign) -> None:
     """With no participant, they are baselines or came from an archive."""
     runs = Submission.objects.filter(track__campaign=campaign)
     transaction.on_commit(partial(storage.remove_files, list(runs.values_list("file", flat=True))))
-    owners = ("team", "ranking_comparison__phase", "pair_comparison__first__board__track")
-    own = Q(*(Q(**{f"{owner}__campaign": campaign}) for owner in owners), _connector=Q.OR)
-    job_ids = list(Job.objects.filter(own).values_list("pk", flat=True))
     runs.delete()
-    RankingComparison.objects.filter(phase__campaign=campaign).delete()
-    Job.objects.filter(pk__in=job_ids).delete()
 
 
 @transaction.atomic

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from campaign.models import Extension, Job, Notification, Phase, Team
 from campaign.services import db
 from campaign.services.notifications import events
+from campaign.services.runs import statistics
 
 
 @transaction.atomic
@@ -17,6 +18,7 @@ def save_phase(phase: Phase, fields: Iterable[str] | None = None) -> None:
     if overlapped := others.filter(opens_at__lt=phase.deadline, deadline__gt=phase.opens_at).first():
         raise ValidationError(_("This overlaps “%(phase)s”. Phases follow one another.") % {"phase": overlapped})
     db.save(phase, fields)
+    statistics.request_after_commit(phase.campaign_id)
 
 
 def delete_phase(phase: Phase) -> None:

@@ -2,11 +2,12 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from campaign.models import Campaign, DerivedUtterance, Import, Membership, System, SystemVersion, Team, User
+from campaign.hooks.methods import hooks_of
+from campaign.models import Campaign, Membership, System, SystemVersion, Team, User
 from campaign.services import db
 from campaign.services.audit.authorship import on_behalf_of
-from campaign.services.challenge import entries, imports
 from campaign.services.notifications import events
+from campaign.services.runs import statistics
 
 
 @transaction.atomic
@@ -25,6 +26,7 @@ def decide(team: Team, *, admit: bool) -> None:
     """A team that is turned away keeps its runs, which leave the leaderboards until it is admitted again."""
     team.status = Team.Status.ADMITTED if admit else Team.Status.REFUSED
     db.save(team, ["status"])
+    statistics.request_after_commit(team.campaign_id)
 
 
 def add_member(team: Team, user: User) -> None:
@@ -35,9 +37,7 @@ def add_member(team: Team, user: User) -> None:
 def remove_member(team: Team, member: User) -> None:
     """A team that has handed in nothing goes with its last member."""
     if not db.locked(team).members.filter(is_deleted=False).exclude(pk=member.pk).exists():
-        imports.remove(team.imports.all())
-        DerivedUtterance.objects.filter(test_set__team=team, test_set__version=0).delete()
-        team.test_sets.filter(version=0).delete()
+        hooks_of(team.campaign).before_deleting(team)
         db.delete(team, _("A team that has handed in work needs a member. Invite another one first."))
     else:
         team.memberships.filter(user=member).delete()
@@ -49,12 +49,11 @@ def remove_member(team: Team, member: User) -> None:
 @transaction.atomic
 def declare_system(system: System, first_version: str) -> SystemVersion:
     db.save(system)
-    if system.team.campaign.is_challenge:
-        entries.enter(system)
+    hooks_of(system.team.campaign).after_declaring(system)
     return system.versions.create(label=first_version)
 
 
 @transaction.atomic
 def delete_system(system: System) -> None:
-    imports.remove(Import.objects.filter(entry=system.pk))
+    hooks_of(system.team.campaign).before_deleting(system)
     db.delete(system, _("This system has runs or published utterances, so it cannot be deleted."))

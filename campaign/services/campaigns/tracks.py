@@ -14,11 +14,12 @@ from campaign.models.tracks import initials_of
 from campaign.services import db, storage
 from campaign.services.campaigns.slugs import free_slug
 from campaign.services.notifications import events
-from campaign.services.runs import boards
+from campaign.services.runs import boards, statistics
 from scoring.kinds.contract import ReferenceFiles
 from scoring.kinds.options import Scope
+from scoring.kinds.uninstalled import summary_of
 
-_EDITED_FIELDS = ["name", "description", "options", "only_phase", "audience"]
+_EDITED_FIELDS = ["name", "description", "options", "only_phase", "audience", "kind_summary"]
 
 Guard = Callable[[Track], None]
 """Raises ValidationError if the track, as it is under its lock, no longer allows a change."""
@@ -33,6 +34,7 @@ def save_track(track: Track, uploads: ReferenceFiles) -> Board | None:
 
     Returns the new board, if runs are now scored otherwise.
     """
+    track.kind_summary = summary_of(track.kind)
     latest = track.boards.last() if track.pk else None
     kept = [file for file in latest.files.all() if file.role not in uploads] if latest else []
     return change_reference(track, latest, kept, uploads, _EDITED_FIELDS)
@@ -64,6 +66,7 @@ def change_reference(
         if guard:
             guard(db.locked(track))
         db.save(track, fields if track.pk else None)
+        statistics.request_after_commit(track.campaign_id)
         if board:
             boards.start_board(board, kept + ReferenceFile.objects.bulk_create(file for file, _content in added))
     return board
@@ -120,7 +123,7 @@ def _sources(track: Track, kept: list[ReferenceFile], uploads: ReferenceFiles) -
         if role.required and not own:
             raise ValidationError(_("The reference also needs this file: %(file)s.") % {"file": _(role.label)})
         for initials, count in Counter(initials_of(source.name) for source in own).items():
-            if count > 1:
+            if count > 1 and role == track.annotator_role:
                 message = _("Two files are named “%(name)s”. Name each after its annotator’s initials.")
                 raise ValidationError(message % {"name": initials})
     return sources

@@ -11,10 +11,10 @@ from django.db.models import F, Max, Min, QuerySet
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Now
 
-from campaign.models import Evaluation, Job
+from campaign.hooks.job_types import JOB_TYPES
+from campaign.models import Job
 from campaign.models.notes import stored
 from campaign.services.jobs import heartbeats
-from campaign.services.notifications import events
 from scoring.notes import Note, translatable
 
 MOST_ATTEMPTS = 3
@@ -24,7 +24,6 @@ GAVE_UP = Note(
     {"count": MOST_ATTEMPTS},
 )
 _INTERRUPTED = Note("interrupted", translatable("The last attempt broke down, or its worker stopped answering."))
-
 _PICK_UP_TIME = timedelta(milliseconds=300)
 
 
@@ -32,18 +31,26 @@ class LeaseLostError(Exception):
     """The job was taken back, and another worker may have it by now."""
 
 
-def enqueue(team_ids: Sequence[int | None], *, is_background: bool = False, gives_way: bool = False) -> list[Job]:
-    """One job for each entry. A team's jobs take successive turns, so its burst delays nobody else's next job.
+def enqueue(
+    job_type: str,
+    campaign_id: int,
+    team_ids: Sequence[int | None] = (None,),
+    *,
+    is_background: bool = False,
+    is_low_priority: bool = False,
+) -> list[Job]:
+    """Queue one job for each team id. A team's jobs take successive turns, so its burst delays no other team.
 
-    Background jobs wait for all others, except those that give way.
+    Background jobs wait for the ordinary ones, and those of low priority wait for both.
     """
-    unfinished = Job.objects.filter(state__in=Job.UNFINISHED, is_background=is_background, gives_way=gives_way)
+    priority = {"is_background": is_background, "is_low_priority": is_low_priority}
+    unfinished = Job.objects.filter(state__in=Job.UNFINISHED, **priority)
     current_turn = unfinished.aggregate(turn=Min("turn"))["turn"] or 0
     last_turns = dict(unfinished.filter(team__in=set(team_ids)).values_list("team").annotate(Max("turn")))
     jobs = []
     for team_id in team_ids:
         last_turns[team_id] = last_turns.get(team_id, current_turn - 1) + 1
-        jobs.append(Job(team_id=team_id, turn=last_turns[team_id], is_background=is_background, gives_way=gives_way))
+        jobs.append(Job(type=job_type, campaign_id=campaign_id, team_id=team_id, turn=last_turns[team_id], **priority))
     transaction.on_commit(wake_a_worker)
     return Job.objects.bulk_create(jobs)
 
@@ -65,9 +72,10 @@ def claim() -> Job | None:
     return None
 
 
-def is_in_the_way(job: Job) -> bool:
-    """Whether it gives way, and another has waited for longer than an idle worker would let it."""
-    return job.gives_way and _queued().filter(gives_way=False, not_before__lte=Now() - _PICK_UP_TIME).exists()
+def should_yield(job: Job) -> bool:
+    """Tell whether a job of low priority holds up another that no idle worker has taken."""
+    waiting = _queued().filter(is_low_priority=False, not_before__lte=Now() - _PICK_UP_TIME)
+    return job.is_low_priority and waiting.exists()
 
 
 def renew(job: Job) -> None:
@@ -82,7 +90,7 @@ def finish(job: Job) -> None:
 @transaction.atomic
 def fail(job: Job, reasons: Sequence[Note]) -> None:
     _update_held(job, state=Job.State.FAILED, stored_failure=stored(reasons))
-    events.runs_failed(Evaluation.objects.filter(job=job))
+    _report_failures([job.pk])
 
 
 def retry_or_give_up(job: Job) -> None:
@@ -99,30 +107,41 @@ def revive(failed: QuerySet[Job]) -> None:
     transaction.on_commit(wake_a_worker)
 
 
-def hand_back(job: Job, hitches: Sequence[Note]) -> None:
+def hand_back(job: Job, retry_reasons: Sequence[Note]) -> None:
     """The worker was stopped or cut off through no fault of the job's, so this attempt is not counted."""
     with transaction.atomic():
-        _put_back(_held(job), hitches)
+        _put_back(_held(job), retry_reasons)
         Job.objects.filter(pk=job.pk, attempts__gt=0).update(attempts=F("attempts") - 1)
 
 
-def take_back_expired() -> None:
+def take_back_expired() -> set[int]:
+    """Requeue or give up the jobs whose workers are silent, and return the ids of their campaigns."""
     expired = Job.objects.filter(state=Job.State.RUNNING, lease_ends_at__lt=Now())
-    if expired.exists():
+    if campaign_ids := set(expired.values_list("campaign", flat=True)):
         _requeue(expired)
+    return campaign_ids
+
+
+def has_due_jobs(campaign_id: int) -> bool:
+    return _queued().filter(campaign=campaign_id).exists()
+
+
+def _report_failures(job_ids: Sequence[int]) -> None:
+    for job_type in JOB_TYPES.values():
+        job_type.on_failure(Job.objects.filter(pk__in=job_ids, type=job_type.name))
 
 
 @transaction.atomic
 def _requeue(running: QuerySet[Job]) -> None:
     if spent := list(running.filter(attempts__gte=MOST_ATTEMPTS).values_list("pk", flat=True)):
         cancel(running.filter(pk__in=spent), GAVE_UP)
-        events.runs_failed(Evaluation.objects.filter(job__in=spent))
+        _report_failures(spent)
     _put_back(running.filter(attempts__lt=MOST_ATTEMPTS), [_INTERRUPTED])
 
 
-def _put_back(running: QuerySet[Job], hitches: Sequence[Note]) -> None:
+def _put_back(running: QuerySet[Job], retry_reasons: Sequence[Note]) -> None:
     after_a_pause = Now() + timedelta(seconds=settings.RETRY_PAUSE_SECONDS)
-    running.update(state=Job.State.QUEUED, not_before=after_a_pause, stored_failure=stored(hitches))
+    running.update(state=Job.State.QUEUED, not_before=after_a_pause, stored_failure=stored(retry_reasons))
 
 
 def _queued() -> QuerySet[Job]:

@@ -3,11 +3,11 @@ from collections.abc import Iterable
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
+from campaign.hooks.job_types import JOB_TYPES
 from campaign.models import Campaign, Job
 from campaign.services.audit import log
 from campaign.services.audit.log import Action, Subject
 from campaign.services.jobs import queue
-from campaign.services.runs import submissions
 
 
 def try_again(campaign: Campaign, broken_down: Iterable[Job]) -> int:
@@ -17,10 +17,10 @@ def try_again(campaign: Campaign, broken_down: Iterable[Job]) -> int:
 
 @transaction.atomic
 def _try_again(campaign: Campaign, job: Job) -> bool:
-    if hasattr(job, "evaluation"):
+    if retry := JOB_TYPES[job.type].retry:
         try:
-            submissions.score_again(job.evaluation.submission)
-        except ValidationError:  # the same run broke down twice, and the other is back already
+            retry(job)
+        except ValidationError:  # as when one run broke down twice, and its twin is back already
             return False
     else:
         queue.revive(Job.objects.filter(pk=job.pk))

@@ -10,9 +10,9 @@ from typing import TypeVar
 from django.conf import settings
 
 from campaign.models import Job
+from scoring.isolation import CrashError, Limits, MemoryLimitError, TimeLimitError, run_in_subprocess, with_notes
 from scoring.notes import Notes, refusal, translatable
 from scoring.sources import Source
-from scoring.subprocesses import CrashError, Limits, MemoryLimitError, TimeLimitError, run_apart, with_notes
 
 Answer = TypeVar("Answer")
 
@@ -46,7 +46,7 @@ def _run(task: Callable[[], Answer], on_tick: Callable[[], None], niceness: int)
     """Raises UnusableInputError at a limit."""
     limits = Limits(settings.JOB_SECONDS, settings.JOB_MEBIBYTES, niceness)
     try:
-        return run_apart(task, limits, on_tick)
+        return run_in_subprocess(task, limits, on_tick)
     except TimeLimitError as error:
         template = translatable("The work was stopped at the time limit of %(seconds)s seconds.")
         raise refusal(Job.Breakdown.TIME_LIMIT.value, template, "", seconds=f"{settings.JOB_SECONDS:g}") from error

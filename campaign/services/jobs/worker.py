@@ -1,25 +1,23 @@
 """What a worker does with a job, whether Celery woke it or it polls inside `joute serve`."""
 
 import logging
-import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from functools import partial
 from threading import Event, Thread
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from django.conf import settings
 from django.db import connection, transaction
 from django.utils import timezone
 
-from campaign.models import Board, Evaluation, Import, Job, PairComparison, RankingComparison, Score
+from campaign.hooks.job_types import JOB_TYPES, RetryLaterError, Work
+from campaign.models import Job
 from campaign.queries.jobs.health import DATABASE_OUTAGES, database_answers, is_shortage
-from campaign.services.challenge import imports
 from campaign.services.jobs import queue, subprocesses
 from campaign.services.runs import boards, statistics
-from scoring.kinds.contract import Metrics
 from scoring.notes import Note, UnusableInputError, translatable
 
 Result = TypeVar("Result")
@@ -27,21 +25,10 @@ Result = TypeVar("Result")
 _RENEWALS_PER_LEASE = 4
 _OUTAGE_PAUSE_SECONDS = 1
 _PATIENCE = timedelta(hours=6)
+_UNKNOWN_TYPE = Note("unknown-type", translatable("A worker lacks the package that does this job."))
 _NO_FILES = Note("no-files", translatable("A worker could not reach the files, or its disk is full."))
-_OTHER_SCORER = Note("other-scorer", translatable("A worker has another version of the scorer, and must be upgraded."))
 
 logger = logging.getLogger(__name__)
-
-
-class _NotNowError(Exception):
-    """This worker cannot go on for the moment, and the job is not to blame."""
-
-    def __init__(self, *hitches: Note) -> None:
-        self.hitches = hitches
-
-
-class _OtherScorerError(Exception):
-    pass
 
 
 def run_next_job(stop: Event) -> bool:
@@ -52,86 +39,71 @@ def run_next_job(stop: Event) -> bool:
     queue.wake_a_worker()  # if more jobs wait, another worker starts on them now
     try:
         _attempt(job, stop)
-    except _NotNowError as error:
-        with suppress(_NotNowError):  # stopped during an outage: the lease will run out
-            _outlasting_outages(partial(queue.hand_back, job, error.hitches), stop)
+    except RetryLaterError as error:
+        if error.reasons:
+            logger.warning("Job %s must wait: %s", job.pk, error)
+        if error.reasons and _is_overdue(job):
+            queue.retry_or_give_up(job)
+        else:
+            _hand_back(job, error.reasons, stop)
     except queue.LeaseLostError:
         logger.warning("Job %s was taken back from this worker", job.pk)
         if not _is_overdue(job):
-            with suppress(_NotNowError):
-                _outlasting_outages(partial(queue.hand_back, job, ()), stop)
+            _hand_back(job, (), stop)
     except Exception:
         logger.exception("Job %s broke down", job.pk)
         queue.retry_or_give_up(job)
-    boards.switch_all_ready()
+    _follow_up([job.campaign_id])
     return True
 
 
 def sweep() -> None:
-    """Mend what a dead worker or a lost message left behind, and ask for the statistics that are missing."""
-    queue.take_back_expired()
-    boards.switch_all_ready()
+    """Mend what a dead worker or a lost message left behind."""
+    _follow_up(queue.take_back_expired())
     queue.wake_a_worker()
-    statistics.request_missing()
+
+
+def _follow_up(campaign_ids: Iterable[int]) -> None:
+    """Start what waited for jobs of these campaigns to end."""
+    boards.switch_all_ready()
+    for campaign_id in campaign_ids:
+        if not queue.has_due_jobs(campaign_id):  # otherwise the last of those jobs will ask
+            statistics.request_missing(campaign_id)
 
 
 def _attempt(job: Job, stop: Event) -> None:
     try:
         with _lease_kept_meanwhile(job):
-            task, conclude = _outlasting_outages(lambda: _work_of(job), stop)
-        answer = subprocesses.work(task, _lease_keeper(job, stop))
-        _outlasting_outages(lambda: conclude(job, answer), stop)
-    except (OSError, _OtherScorerError) as error:
-        # The uploads may be unmounted, a disk full, or this worker not yet upgraded.
-        if _is_overdue(job):
-            raise
-        logger.warning("Job %s must wait: %s", job.pk, error)
-        raise _NotNowError(_NO_FILES if isinstance(error, OSError) else _OTHER_SCORER) from error
+            work = _outlasting_outages(partial(_prepare, job), stop)
+        answer = subprocesses.work(work.task, _lease_keeper(job, stop))
+        _outlasting_outages(partial(_finish, job, work, answer), stop)
+    except OSError as error:  # the uploads may be unmounted, or a disk full
+        logger.warning("Job %s cannot reach its files: %s", job.pk, error)
+        raise RetryLaterError(_NO_FILES) from error
     except UnusableInputError as error:
         _outlasting_outages(partial(queue.fail, job, error.problems), stop)
+
+
+def _prepare(job: Job) -> Work:
+    if job.type not in JOB_TYPES:
+        raise RetryLaterError(_UNKNOWN_TYPE)
+    return JOB_TYPES[job.type].prepare(job)
+
+
+@transaction.atomic
+def _finish(job: Job, work: Work, answer: object) -> None:
+    queue.finish(job)
+    work.store(answer)
+
+
+def _hand_back(job: Job, reasons: Sequence[Note], stop: Event) -> None:
+    with suppress(RetryLaterError):  # stopped during an outage: the lease will run out
+        _outlasting_outages(partial(queue.hand_back, job, reasons), stop)
 
 
 def _is_overdue(job: Job) -> bool:
     """Every job must end, so in time even attempts that were not its fault are counted."""
     return timezone.now() - job.queued_at > _PATIENCE
-
-
-def _work_of(job: Job) -> tuple[Callable[[], Any], Callable[[Job, Any], None]]:
-    """What runs in a process of its own, and what then stores its answer."""
-    if upload := Import.objects.filter(job=job).first():
-        return imports.reading_task(upload), imports.conclude
-    if board := Board.objects.filter(evaluations__item_counts__job=job).first():
-        _require_scorer(board)
-        return statistics.counting_work(job)
-    if ranking := RankingComparison.objects.filter(job=job).first():
-        return statistics.ranking_work(ranking)
-    if pair := PairComparison.objects.filter(job=job).first():
-        return statistics.pair_work(pair)
-    evaluation = Evaluation.objects.select_related("submission", "board__track").get(job=job)
-    board, submission, kind = evaluation.board, evaluation.submission, evaluation.board.track.kind
-    _require_scorer(board)
-    arguments = (board.sources_by_role(), submission.as_source(), board.views, evaluation.options)
-    return partial(kind.score_files, *arguments), _record
-
-
-def _require_scorer(board: Board) -> None:
-    kind = board.track.kind
-    if board.scorer_version != kind.version:
-        raise _OtherScorerError(f"The board needs version {board.scorer_version} of {kind.name}, not {kind.version}")
-
-
-@transaction.atomic
-def _record(job: Job, metrics_by_view: dict[str, Metrics]) -> None:
-    queue.finish(job)
-    Score.objects.bulk_create(
-        Score(evaluation=job.evaluation, view=view, metric=metric, value=_finite(value))
-        for view, metrics in metrics_by_view.items()
-        for metric, value in metrics.items()
-    )
-
-
-def _finite(value: float | None) -> float | None:
-    return value if value is not None and math.isfinite(value) else None
 
 
 @contextmanager
@@ -158,10 +130,10 @@ def _lease_keeper(job: Job, stop: Event) -> Callable[[], None]:
     def keep() -> None:
         nonlocal renewed_at
         if stop.is_set():
-            raise _NotNowError
+            raise RetryLaterError
         try:
-            if queue.is_in_the_way(job):
-                raise _NotNowError
+            if queue.should_yield(job):
+                raise RetryLaterError
             if time.monotonic() - renewed_at >= settings.LEASE_SECONDS / _RENEWALS_PER_LEASE:
                 renewed_at = time.monotonic()
                 queue.renew(job)
@@ -184,7 +156,7 @@ def _outlasting_outages(action: Callable[[], Result], stop: Event) -> Result:
             seemed_well = seems_well
             logger.warning("Waiting for the database: %s", error)
             if stop.wait(_OUTAGE_PAUSE_SECONDS):
-                raise _NotNowError from error
+                raise RetryLaterError from error
 
 
 def _reconnect_next_time() -> None:

@@ -1,25 +1,16 @@
 """Telling people of an event. Call these in the event's transaction, so that what is rolled back tells nobody."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 from django.conf import settings
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from campaign.models import Campaign, Entry, Evaluation, Job, Membership, Notification, Phase, Team, Track, User
+from campaign.models import Campaign, Evaluation, Job, Membership, Notification, Phase, Team, Track, User
 from campaign.permissions import Role, is_involved
 from campaign.services.audit.authorship import current_author
 
 Kind = Notification.Kind
-
-
-def utterances_sent(entry: Entry) -> None:
-    notify(members_of(Team.objects.filter(systems=entry.pk)), entry.challenge.campaign, Kind.TO_REVIEW, entry.pk)
-
-
-def utterances_rejected(entry: Entry, test_set_ids: Collection[int]) -> None:
-    challengers = members_of(Team.objects.filter(test_sets__in=test_set_ids))
-    notify(challengers, entry.challenge.campaign, Kind.TO_REVISE, entry.pk)
 
 
 def runs_failed(evaluations: QuerySet[Evaluation]) -> None:

@@ -4,16 +4,18 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
-from campaign.models import Campaign, Challenge, Notification, Phase, Team
+from campaign.hooks.methods import METHODS, Deadline
+from campaign.models import Campaign, Phase, Team
 from campaign.services.notifications.events import Kind, members_of, notify
 
 NOTICE = timedelta(hours=48)
 
 
 def remind(now: datetime) -> None:
-    for campaign, kind, subject_id, deadline, teams in (*_of_phases(now), *_of_challenges(now)):
+    of_methods = (deadline for hooks in METHODS.values() for deadline in hooks.deadlines(now, now + NOTICE))
+    for campaign, kind, subject_id, deadline, teams in (*_of_phases(now), *of_methods):
         if now <= deadline <= now + NOTICE:
             values = {"deadline": deadline.astimezone(UTC).isoformat()}
             told = campaign.notifications.filter(kind=kind, subject_id=subject_id, values=values)
@@ -23,10 +25,7 @@ def remind(now: datetime) -> None:
                     notify(untold, campaign, kind, subject_id, values)
 
 
-_Deadline = tuple[Campaign, str, int, datetime, QuerySet[Team]]
-
-
-def _of_phases(now: datetime) -> Iterator[_Deadline]:
+def _of_phases(now: datetime) -> Iterator[Deadline]:
     soon = (now, now + NOTICE)
     phases = Phase.objects.filter(
         Q(deadline__range=soon) | Q(extensions__deadline__range=soon),
@@ -36,16 +35,6 @@ def _of_phases(now: datetime) -> Iterator[_Deadline]:
     for phase in phases.distinct().select_related("campaign"):
         teams = phase.campaign.teams
         later = dict(phase.extensions.filter(deadline__gt=phase.deadline).values_list("team", "deadline"))
-        yield phase.campaign, Kind.PHASE_DEADLINE, phase.pk, phase.deadline, teams.exclude(pk__in=later)
+        yield Deadline(phase.campaign, Kind.PHASE_DEADLINE, phase.pk, phase.deadline, teams.exclude(pk__in=later))
         for team_id, deadline in later.items():
-            yield phase.campaign, Kind.PHASE_DEADLINE, phase.pk, deadline, teams.filter(pk=team_id)
-
-
-def _of_challenges(now: datetime) -> Iterator[_Deadline]:
-    challenges = Challenge.objects.filter(campaign__status=Campaign.Status.OPEN).select_related("campaign")
-    for kind in Notification.CHALLENGE_DEADLINES:
-        for challenge in challenges.filter(**{f"{kind}__range": (now, now + NOTICE)}):
-            teams = challenge.campaign.teams.all()
-            # Results are due from designers only.
-            concerned = teams.exclude(systems=None) if kind == Kind.RESULTS_DUE else teams
-            yield challenge.campaign, kind, challenge.pk, getattr(challenge, kind), concerned
+            yield Deadline(phase.campaign, Kind.PHASE_DEADLINE, phase.pk, deadline, teams.filter(pk=team_id))

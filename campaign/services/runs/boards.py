@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from campaign.models import Board, Campaign, Evaluation, Job, ReferenceFile, Submission, Track
+from campaign.models import Board, Evaluation, Job, ReferenceFile, Submission, Track
 from campaign.services import db
 from campaign.services.audit import differences, log
 from campaign.services.audit.authorship import on_behalf_of
@@ -19,6 +19,8 @@ from campaign.services.jobs import queue, subprocesses
 from campaign.services.notifications import events
 from scoring.kinds.contract import ReferenceFiles, View
 from scoring.kinds.options import Options, Scope
+from scoring.kinds.registry import all_kinds
+from scoring.kinds.uninstalled import summary_of
 from scoring.notes import Note, Notes, UnusableInputError, translatable
 
 MOST_VIEWS = 60
@@ -83,7 +85,10 @@ def current_boards(track: Track) -> list[Board]:
 
 def evaluate(submissions: Sequence[Submission], boards: Sequence[Board], *, is_background: bool = False) -> None:
     pairs = [(submission, board) for board in boards for submission in submissions]
-    queued = queue.enqueue([submission.team_id for submission, _ in pairs], is_background=is_background)
+    if not pairs:
+        return
+    campaign_id, team_ids = boards[0].track.campaign_id, [submission.team_id for submission, _ in pairs]
+    queued = queue.enqueue(Evaluation.JOB_TYPE, campaign_id, team_ids, is_background=is_background)
     Evaluation.objects.bulk_create(
         Evaluation(submission=submission, board=board, job=job)
         for (submission, board), job in zip(pairs, queued, strict=True)
@@ -109,11 +114,13 @@ def switch_all_ready() -> None:
 
 
 @on_behalf_of(None)
-def follow_scorer_versions() -> None:
-    """After an upgrade that changes a scorer's figures, old and new ones must not share a board."""
-    for track in Track.objects.exclude(campaign__status=Campaign.Status.ARCHIVED):
+def follow_installed_kinds() -> None:
+    """Bring the tracks up to date after an upgrade. If a scorer's figures have changed, its runs are scored again."""
+    for track in Track.objects.filter(kind_name__in=[kind.name for kind in all_kinds()]).select_related("campaign"):
+        if track.kind_summary != (summary := summary_of(track.kind)):
+            Track.objects.filter(pk=track.pk).update(kind_summary=summary)
         latest = track.boards.last()
-        if latest and latest.scorer_version != track.kind.version:
+        if latest and latest.scorer_version != track.kind.version and not track.campaign.is_archived:
             try:
                 start_board(draft_board(track, latest.sources_by_role()), list(latest.files.all()))
             except (UnusableInputError, OSError):

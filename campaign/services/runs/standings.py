@@ -10,6 +10,7 @@ from django.utils.translation import ngettext
 
 from campaign.models import Campaign, Submission, SystemVersion, Team
 from campaign.services import db
+from campaign.services.runs import statistics
 
 _BASELINE = "Baseline"
 
@@ -33,12 +34,14 @@ def choose(run: Submission, *, is_chosen: bool) -> None:
         )
         raise ValidationError(message % {"count": limit})
     _mark(run, is_chosen=is_chosen)
+    statistics.request_after_commit(run.track.campaign_id)
 
 
 def exclude(run: Submission, reason: str) -> None:
     """With no reason, the run is ranked again."""
     run.exclusion = reason
     db.save(run, ["exclusion"])
+    statistics.request_after_commit(run.track.campaign_id)
 
 
 @transaction.atomic

@@ -17,7 +17,7 @@ from django.views.i18n import set_language
 
 from campaign.forms.accounts import AdministratorForm, DeletionForm, ProfileForm, SearchForm
 from campaign.models import User
-from campaign.queries.account_deletion import departure_of
+from campaign.queries.account_deletion import deletion_effects
 from campaign.queries.lookups import require, user_of
 from campaign.services.accounts import deletion, users
 from campaign.web.pages import bind, refusals_on
@@ -68,7 +68,7 @@ def delete(request: HttpRequest) -> HttpResponse:
             logout(request)
             messages.success(request, _("Your account is deleted."))
             return redirect("home")
-    context = {"form": form, "departure": departure_of(user), "may_confirm": may_confirm}
+    context = {"form": form, "departure": deletion_effects(user), "may_confirm": may_confirm}
     return render(request, "people/delete.html", context)
 
 

@@ -92,5 +92,5 @@ def own_list(request: HttpRequest, role: Role, track_slug: str) -> HttpResponseB
 
 def _track(role: Role, track_slug: str) -> Track:
     track = track_of(role, track_slug)
-    require(track.list_role is not None)
+    require(track.annotator_role is not None)
     return track

@@ -5,7 +5,7 @@ from django.views.decorators.cache import never_cache
 
 from campaign.models import User
 from campaign.queries.campaigns.listings import campaigns_of, public_campaigns
-from campaign.queries.campaigns.todos import waiting_for
+from campaign.queries.campaigns.todos import todos_of
 from campaign.queries.jobs.health import database_answers
 
 
@@ -14,7 +14,7 @@ def home(request: HttpRequest) -> HttpResponse:
         return render(request, "home/welcome.html", {"public": public_campaigns()})
     mine = campaigns_of(request.user)
     context = {
-        "waiting": waiting_for(request.user, request.session.get("invitation", ""), timezone.now()),
+        "waiting": todos_of(request.user, request.session.get("invitation", ""), timezone.now()),
         "mine": mine,
         "public": public_campaigns().exclude(pk__in=[campaign.pk for campaign in mine]),
     }

@@ -92,7 +92,7 @@ def _significance(track: Track, selection: Selection, ranking: Ranking, rows: li
     ranked, is_marked = ranking.ranks, any(ranking.marks.values())
     return {
         "has_intervals": any(row.interval for row in rows),
-        "may_compare": bool(track.kind.resampling_help) and len(ranked) > 1,
+        "may_compare": track.kind.has_statistics and len(ranked) > 1,
         "marking": significance.State.DONE if is_marked else significance.why_unmarked(selection, ranked),
         "most_runs": significance.MOST_RUNS,
     }
@@ -108,6 +108,7 @@ def _chart(selection: Selection, rows: list[Row]) -> dict[str, Any]:
     return {
         "labels": [_name(row) for row in rows],
         "isRate": measure.ranked_by.is_rate,
+        "decimals": measure.ranked_by.decimals,
         "series": [
             {
                 "label": gettext(metric.label),

@@ -9,7 +9,7 @@ from campaign.models import Track
 from campaign.permissions import Role, is_involved, may_change_tracks
 from campaign.queries.lookups import require, track_of
 from campaign.web.access import for_role
-from scoring.kinds.registry import PACKAGES
+from scoring.kinds.registry import find_kind
 from scoring.notes import UnusableInputError
 
 
@@ -22,7 +22,7 @@ def explain(request: HttpRequest, role: Role, track_slug: str, name: str) -> Htt
 @for_role(may_change_tracks)
 @require_POST
 def explain_new(request: HttpRequest, role: Role, kind_name: str, name: str) -> HttpResponse:
-    require(kind_name in PACKAGES)
+    require(find_kind(kind_name) is not None)
     return _explained(request, Track(kind_name=kind_name), name)
 
 

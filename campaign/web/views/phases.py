@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 from campaign.forms.phases import ExtensionForm, PhaseForm
 from campaign.models import Phase, When
 from campaign.permissions import Role, may_change_tracks
-from campaign.queries.campaigns.checklist import given_away
+from campaign.queries.campaigns.checklist import track_with_leaked_reference
 from campaign.services.campaigns import phases
 from campaign.web.access import for_role
 from campaign.web.pages import bind, outcome_as_message, page, refusals_on
@@ -26,7 +26,7 @@ def edit(request: HttpRequest, role: Role, phase_id: int | None = None) -> HttpR
             messages.success(request, _("The phase is saved."))
             if phase.pk and phase.submissions.filter(received_at__gte=form.instance.closes_at).exists():
                 messages.warning(request, _("Some runs were received after this new deadline. They still count."))
-            if track := given_away(role.campaign):
+            if track := track_with_leaked_reference(role.campaign):
                 warning = _(
                     "Errors that show at once reveal the reference of “%(track)s”, which a blind phase uses too."
                 )

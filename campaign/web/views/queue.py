@@ -25,7 +25,7 @@ def of_campaign(request: HttpRequest, role: Role) -> HttpResponse:
     context = {
         "health": backlog.health(),
         "load": backlog.load(unfinished),
-        "queued_elsewhere": Job.objects.filter(state=Job.State.QUEUED).exclude(pk__in=unfinished.values("pk")).count(),
+        "queued_elsewhere": Job.objects.filter(state=Job.State.QUEUED).exclude(campaign=role.campaign).count(),
         "page": Paginator(unfinished, _JOBS_PER_LIST).get_page(request.GET.get("page")),
         "broken_down": Paginator(backlog.broken_down(role.campaign), _JOBS_PER_LIST).page(1),
     }

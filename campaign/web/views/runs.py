@@ -22,11 +22,11 @@ from campaign.permissions import (
     may_see_team,
 )
 from campaign.queries.leaderboards.significance import run_estimate
+from campaign.queries.leaderboards.standings import official_ids
 from campaign.queries.lookups import chosen_by_name, require
-from campaign.queries.runs.scores import headlines, metrics_by_view, official_ids, runs_visible_to
+from campaign.queries.runs.scores import headlines, metrics_by_view, runs_visible_to
 from campaign.services.runs import standings, submissions
 from campaign.web.access import for_role, for_team
-from campaign.web.analyses import ANALYSES
 from campaign.web.pages import outcome_as_message, page, refusal_as_message
 from scoring.kinds.contract import Metric, Metrics
 from scoring.kinds.registry import AnyKind
@@ -67,7 +67,6 @@ def detail(
             "headlines": {each: _headline(kind, metrics) for each, metrics in results.items()},
             "metrics": results[view],
             "estimate": run_estimate(run.evaluation, view, kind.headline),
-            "errors_route": ANALYSES.get(kind.name),
             "may_see_errors": may_see_errors(role, run, now),
             "may_see_ranking": may_see_ranking(role, run.phase, now),
         }

@@ -23,7 +23,7 @@ from scoring.significance import LEVEL
 def compare(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
     """By default, the first two runs of the leaderboard."""
     track = track_of(role, track_slug)
-    require(bool(track.kind.resampling_help))
+    require(track.kind.has_statistics)
     selection = selections.select(role, track, request.GET, timezone.now())
     selection = replace(selection, sort=selection.measure.ranked_by, worst_first=False)
     listed = ranked_places(selection)

@@ -5,7 +5,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from campaign.forms.teams import NewSystemForm, SystemForm, VersionForm
-from campaign.models import InitialUtterance, System, SystemVersion, Team
+from campaign.hooks.methods import hooks_of
+from campaign.models import System, SystemVersion, Team
 from campaign.permissions import Role, may_change_team
 from campaign.services import db
 from campaign.services.campaigns import teams
@@ -37,8 +38,7 @@ def edit(request: HttpRequest, role: Role, team: Team, system_id: int) -> HttpRe
             db.save(form.instance)
             messages.success(request, _("The system is saved."))
             return redirect(team)
-    has_published = InitialUtterance.objects.filter(entry=system.pk, is_published=True).exists()
-    is_in_use = has_published or team.submissions.filter(version__system=system).exists()
+    is_in_use = hooks_of(role.campaign).is_in_use(system) or team.submissions.filter(version__system=system).exists()
     return page(request, role, "teams/system.html", form=form, team=team, system=system, is_in_use=is_in_use)
 
 

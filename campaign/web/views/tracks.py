@@ -21,7 +21,7 @@ from campaign.queries.lookups import chosen, require, track_of
 from campaign.services.campaigns import tracks
 from campaign.web.access import for_role
 from campaign.web.pages import bind, outcome_as_message, page, refusals_on
-from scoring.kinds.registry import PACKAGES, all_kinds
+from scoring.kinds.registry import all_kinds, find_kind
 
 
 @for_role(may_change_tracks)
@@ -31,7 +31,7 @@ def choose_kind(request: HttpRequest, role: Role) -> HttpResponse:
 
 @for_role(may_change_tracks)
 def new(request: HttpRequest, role: Role, kind_name: str) -> HttpResponse:
-    require(kind_name in PACKAGES)
+    require(find_kind(kind_name) is not None)
     track = Track(campaign=role.campaign, kind_name=kind_name)
     if preset := chosen(request.GET.get("preset"), track.kind.presets, None):
         track.options, track.is_annotation_open = dict(preset.options), preset.gathers_lists
@@ -40,7 +40,11 @@ def new(request: HttpRequest, role: Role, kind_name: str) -> HttpResponse:
 
 @for_role(may_change_tracks)
 def edit(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
-    return _edit(request, role, track_of(role, track_slug))
+    track = track_of(role, track_slug)
+    if track.missing_kind:
+        messages.error(request, track.missing_kind.message(_))
+        return redirect("organise", role.campaign.slug)
+    return _edit(request, role, track)
 
 
 def _edit(request: HttpRequest, role: Role, track: Track) -> HttpResponse:

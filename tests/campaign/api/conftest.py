@@ -7,7 +7,7 @@ from tests.support.api import Caller
 @pytest.fixture
 def world(cast, monkeypatch):
     """With no rate limit: its tests make hundreds of requests, and counting them would take half their queries."""
-    monkeypatch.setattr("campaign.services.accounts.tokens.count_request", lambda *arguments: True)
+    monkeypatch.setattr("campaign.api.auth._count", lambda *arguments: None)
     return worlds.build(cast)
 
 

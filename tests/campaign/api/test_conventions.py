@@ -2,14 +2,18 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
+from itertools import count
 
 import pytest
 from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from ninja.throttling import SimpleRateThrottle
 
-from campaign.models import RequestCount, Token, User
-from campaign.services.accounts import tokens
+from campaign.api.auth import PersonalToken
+from campaign.api.errors import ApiError
+from campaign.models import Token, User
 from tests.support import make
 from tests.support.api import Caller, file, operations
 
@@ -49,30 +53,47 @@ def test_session_cookie_opens_nothing_and_a_token_overrides_it(cast, caller_of):
     assert rival.ask("get_me").wsgi_request.user == cast.rival
 
 
+def set_clock(monkeypatch, seconds):
+    monkeypatch.setattr(SimpleRateThrottle, "timer", lambda self: seconds)
+
+
 def test_each_token_and_each_address_has_its_limit(cast, caller_of, settings, monkeypatch):
     settings.TOKEN_RATE, settings.ADDRESS_RATE = 2, 4
-    monkeypatch.setattr("django.utils.timezone.now", lambda: NOON)
+    set_clock(monkeypatch, 0)
     eager, other, visitor = caller_of(cast.owner), caller_of(cast.rival), caller_of(None)
     assert [eager.ask("get_me").status_code for _ in range(6)] == [200, 200, 429, 429, 429, 429]
+    set_clock(monkeypatch, 45)
     assert eager.ask("get_me")["Retry-After"] == "15"
     assert [other.ask("get_me").status_code, me("wrong").status_code, me("wrong").status_code] == [200, 401, 429]
     assert visitor.refusal("list_campaigns") == (429, "rate-limited")
     assert visitor.ask("list_campaigns", meta={"REMOTE_ADDR": "192.0.2.1"}).status_code == 200
 
-    monkeypatch.setattr("django.utils.timezone.now", lambda: NOON + timedelta(seconds=15))
+    set_clock(monkeypatch, 60)
     assert eager.ask("get_me").status_code == 200
-    assert {each.minute.minute for each in RequestCount.objects.all()} == {1}
 
 
-def test_simultaneous_requests_are_all_counted(transactional_db):
-    def count(_):
+@pytest.mark.parametrize(("limit", "refused"), [(220, 0), (200, 20)])
+def test_simultaneous_requests_at_the_turn_of_a_minute_are_counted_exactly(rf, settings, monkeypatch, limit, refused):
+    settings.ADDRESS_RATE, moments = limit, count(59.9, 0.001)
+    monkeypatch.setattr(SimpleRateThrottle, "timer", lambda self: next(moments))
+
+    def is_refused(_):
         try:
-            return tokens.count_request("address 192.0.2.1", 5, NOON)
-        finally:
-            connection.close()
+            PersonalToken()(rf.get("/"))
+        except ApiError:
+            return True
+        return False
 
-    with ThreadPoolExecutor(6) as pool:
-        assert sum(pool.map(count, range(12))) == 5
+    with ThreadPoolExecutor(8) as pool:
+        assert sum(pool.map(is_refused, range(220))) == refused
+
+
+def test_reading_costs_no_write(cast, caller_of):
+    caller = caller_of(cast.owner)
+    caller.ask("get_me")
+    with CaptureQueriesContext(connection) as queries:
+        caller.ask("get_me")
+    assert [each["sql"] for each in queries if not each["sql"].startswith(("SELECT", 'UPDATE "campaign_token"'))] == []
 
 
 def test_lists_come_in_pages(cast):

@@ -4,13 +4,13 @@ from types import SimpleNamespace
 
 from django.core.files.base import ContentFile
 
+from campaign.challenge.queries.desk import Desk
+from campaign.challenge.queries.draft_hashes import seal_of
+from campaign.challenge.services import drafting, initials, synthesis
+from campaign.challenge.services.guards import Actor
 from campaign.models import Phase, Team, TrackFile
 from campaign.queries.campaigns.annotators import lists_of
-from campaign.queries.challenge.desk import Desk
-from campaign.queries.challenge.seals import seal_of
 from campaign.services.campaigns import annotators, teams, tracks
-from campaign.services.challenge import drafting, initials, synthesis
-from campaign.services.challenge.acting import Actor
 from scoring.challenge.records import InitialWording
 from scoring.sources import Source
 from tests.support import challenges, make

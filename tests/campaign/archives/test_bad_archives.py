@@ -6,7 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from campaign.models import Campaign, Job, User
-from campaign.services.archives import zips
+from campaign.services.archives import validation, zips
 from scoring.notes import UnusableInputError
 from tests.support.archives import edited, kept, load, records, sealed, with_records, zipped
 from tests.support.forms import soup
@@ -155,7 +155,7 @@ def test_limits_are_held(refusal, monkeypatch):
     assert "records/boards.jsonl: This file has more than 2 records" in refusal(TASK, settings=2)
     assert "unpacks to over 1 MiB" in refusal(sealed(TASK | {"files/zeros": bytes(2**20)}), mebibytes=1)
     assert "too many files" in refusal({f"{number}{'a' * 60_000}": b"" for number in range(150)})
-    monkeypatch.setattr(coherence, "LARGEST_REFERENCE", 50)
+    monkeypatch.setattr(validation, "LARGEST_REFERENCE", 50)
     assert refusal(TASK).startswith("records/boards.jsonl:3: Together, its files are larger")
     monkeypatch.setattr(zips, "LONGEST_LINE", 300)
     assert "records/phases.jsonl:1: The line is longer" in refusal(TASK)

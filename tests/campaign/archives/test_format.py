@@ -3,11 +3,13 @@
 import pytest
 from django.apps import apps
 
-from campaign.services.archives.tables import LEFT_OUT, TABLE_OF, TABLES
+from campaign.services.archives.tables import LEFT_OUT, TABLE_OF
 from tests.support.archives import export, kept, load, records
 from tests.support.needs import ROOT
 
 METHODS = ["shared-task", "challenge"]
+
+TABLES = list(TABLE_OF.values())
 
 
 def test_every_model_is_archived_or_left_out_with_a_reason():

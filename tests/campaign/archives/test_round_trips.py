@@ -46,7 +46,7 @@ def test_shared_task_comes_back_with_the_same_boards(cast, importer, client_of):
     play_shared_task(cast)
     old = export(cast.campaign)
     copy = load(old, importer, "again")
-    assert not Job.objects.filter(state__in=Job.UNFINISHED).exists()
+    assert not Job.objects.filter(type="score", state__in=Job.UNFINISHED).exists()
     assert_same_archive(old, export(copy))
 
     def downloads(campaign, visitor):

@@ -6,11 +6,11 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from campaign.challenge.queries.draft_hashes import seal_of
+from campaign.challenge.services import drafting, initials, synthesis
+from campaign.challenge.services.guards import Actor
+from campaign.challenge.services.synthesis import Edit
 from campaign.models import Campaign, Challenge, Review, Team
-from campaign.queries.challenge.seals import seal_of
-from campaign.services.challenge import drafting, initials, synthesis
-from campaign.services.challenge.acting import Actor
-from campaign.services.challenge.synthesis import Edit
 from scoring.challenge.records import InitialWording
 from tests.support import challenges, make
 from tests.support.access import admitted, ask, routes

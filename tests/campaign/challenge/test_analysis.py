@@ -5,9 +5,9 @@ from xml.etree import ElementTree
 import pytest
 from openpyxl import load_workbook
 
+from campaign.challenge.services import reviewing
+from campaign.challenge.services.guards import Actor
 from campaign.models import Challenge, Entry, LabelClass, Revision
-from campaign.services.challenge import reviewing
-from campaign.services.challenge.acting import Actor
 from scoring.challenge.classes import read_classes
 from scoring.challenge.contents import Expected
 from scoring.challenge.report import as_data

@@ -8,13 +8,13 @@ from dataclasses import replace
 import pytest
 from django.core.exceptions import ValidationError
 
+from campaign.challenge.queries.desk import Desk
+from campaign.challenge.queries.results import last_verdict
+from campaign.challenge.queries.reviews import last_decisions
+from campaign.challenge.queries.versions import revisions_in
+from campaign.challenge.services import drafting, judging, reviewing
+from campaign.challenge.services.guards import Actor
 from campaign.models import Result, Review, Revision, TestSet
-from campaign.queries.challenge.desk import Desk
-from campaign.queries.challenge.results import last_verdict
-from campaign.queries.challenge.reviews import last_decisions
-from campaign.queries.challenge.versions import revisions_in
-from campaign.services.challenge import drafting, judging, reviewing
-from campaign.services.challenge.acting import Actor
 from tests.support.challenges import approved, decision, judge, send
 
 TEXTS, LABELS, TAGS = ["a", "b", "c"], [(), ("X",), ("X", "Y")], ["1.1", "1.2", "2.1"]

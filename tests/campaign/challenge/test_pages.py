@@ -7,9 +7,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from campaign.challenge.services import drafting
+from campaign.challenge.services.guards import Actor
 from campaign.models import Challenge, Entry, Result
-from campaign.services.challenge import drafting
-from campaign.services.challenge.acting import Actor
 from tests.support.challenges import approved, close, decide, get, judge, preview, send
 from tests.support.forms import press, soup
 from tests.support.item_files import item_file

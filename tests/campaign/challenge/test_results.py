@@ -1,9 +1,9 @@
 import pytest
 from django.core.exceptions import ValidationError
 
+from campaign.challenge.services import judging
+from campaign.challenge.services.guards import Actor
 from campaign.models import Basis
-from campaign.services.challenge import judging
-from campaign.services.challenge.acting import Actor
 from scoring.challenge.records import Judgement
 from tests.support.challenges import approved, decide, get, judge, send
 

@@ -3,9 +3,9 @@ import io
 import pytest
 from openpyxl import load_workbook
 
+from campaign.challenge.services import drafting, imports, judging
+from campaign.challenge.services.guards import Actor
 from campaign.models import Basis, Challenge, DerivedUtterance, Import, Result, Review, Revision
-from campaign.services.challenge import drafting, imports, judging
-from campaign.services.challenge.acting import Actor
 from scoring.sources import Source
 from tests.support import make
 from tests.support.challenges import apply, approved, close, decide, get, judge, outcomes, preview, send

@@ -7,13 +7,13 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.db import connection
 
+from campaign.challenge.queries.desk import Desk, line_doubts
+from campaign.challenge.queries.versions import differences, revisions_in
+from campaign.challenge.services import drafting, initials, reviewing
+from campaign.challenge.services.drafting import Draft
+from campaign.challenge.services.guards import Actor
 from campaign.models import Basis, Campaign, Challenge, Review, Revision
-from campaign.queries.challenge.desk import Desk, line_doubts
-from campaign.queries.challenge.versions import differences, revisions_in
 from campaign.services.campaigns import teams
-from campaign.services.challenge import drafting, initials, reviewing
-from campaign.services.challenge.acting import Actor
-from campaign.services.challenge.drafting import Draft
 from scoring.challenge.records import InitialWording
 from tests.support.challenges import approved, close, decide, decision, get, judge, send
 

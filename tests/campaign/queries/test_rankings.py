@@ -1,4 +1,4 @@
-"""Rankings against `scoring.ranking`, on boards that change at random under a process that remembers them."""
+"""Rankings against `scoring.ranking`, on boards that change at random."""
 
 from dataclasses import replace
 from datetime import timedelta
@@ -6,13 +6,11 @@ from itertools import product
 from random import Random
 
 import pytest
-from django.db import transaction
 
 from campaign.models import Board, Evaluation, Job, Score, Submission, Team
-from campaign.queries.leaderboards import memory
 from campaign.queries.leaderboards.rankings import Place, Ranking
 from campaign.queries.leaderboards.selections import Runs, Selection
-from campaign.queries.runs.scores import official_ids
+from campaign.queries.leaderboards.standings import official_ids
 from scoring.kinds.contract import Measure, Metric
 from scoring.reports.ranking import best_first, rank
 from tests.support import boards, make
@@ -134,8 +132,7 @@ def expected_since(selection, earlier):
 
 
 @pytest.mark.parametrize("seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 20))])
-def test_rankings_are_the_scorers_whatever_changes(cast, monkeypatch, seed):
-    monkeypatch.setattr(memory, "_MOST_IDS_IN_A_QUERY", 3 if seed % 2 else 500)
+def test_rankings_are_the_scorers_whatever_changes(cast, seed):
     world, longest = World(cast, seed), 0
     for _, runs in product(range(8), Runs):
         selection = world.selection(runs)
@@ -149,45 +146,3 @@ def test_rankings_are_the_scorers_whatever_changes(cast, monkeypatch, seed):
         for _ in range(8):
             world.change()
     assert longest > 5
-
-
-@pytest.fixture
-def board(cast):
-    """Adds runs to a live board, and lists those that it ranks."""
-    live, measure = cast.track.live_board, MEASURES[0]
-    [version] = boards.versions(cast.campaign, teams=1, systems=1)
-
-    class Live:
-        def upload(self, second):
-            return boards.runs(cast.track, cast.phase, [(version, cast.phase.opens_at + timedelta(seconds=second))])[0]
-
-        def score(self, run, value, pk=None):
-            job = Job.objects.create(turn=0)
-            evaluation = Evaluation.objects.create(pk=pk, submission=run, board=live, job=job)
-            boards.finish(evaluation, live.views[0].name, {"m.gain": value})
-
-        def listed(self):
-            return [
-                place.run_id for place in Ranking(Selection(live, cast.phase, live.views[0], measure, GAIN, Runs.ALL))
-            ]
-
-    return Live()
-
-
-def test_row_that_is_committed_after_a_higher_id_is_found(board):
-    slow, fast = board.upload(1), board.upload(2)
-    board.score(fast, 0.5, pk=10**9)
-    assert board.listed() == [fast.pk]
-    board.score(slow, 0.9)
-    assert board.listed() == [slow.pk, fast.pk]
-
-
-def test_database_that_went_back_in_time_is_read_again(board):
-    kept = board.upload(1)
-    board.score(kept, 0.5)
-    with transaction.atomic():
-        board.score(lost := board.upload(2), 0.9, pk=10**9)
-        assert board.listed() == [lost.pk, kept.pk]
-        transaction.set_rollback(True)
-    board.score(later := board.upload(3), 0.1, pk=10**9)
-    assert board.listed() == [kept.pk, later.pk]

@@ -3,7 +3,7 @@ from threading import Event
 import pytest
 from django.core.exceptions import ValidationError
 
-from campaign.models import Submission
+from campaign.models import Job, Submission
 from campaign.services.campaigns import tracks
 from campaign.services.jobs import queue, worker
 from campaign.services.runs import boards
@@ -70,8 +70,8 @@ def test_bad_reference_changes_nothing(cast):
 def test_new_scorer_version_starts_one_new_board(cast, monkeypatch):
     make.run(cast.team, "ruche")
     monkeypatch.setattr(KIND, "version", 99)
-    boards.follow_scorer_versions()
-    boards.follow_scorer_versions()
+    boards.follow_installed_kinds()
+    boards.follow_installed_kinds()
     make.drain_queue()
     live_board = cast.campaign.tracks.get().live_board
     assert (live_board.number, live_board.signature[:9]) == (2, "terms:99|")
@@ -95,7 +95,7 @@ def test_reference_replaced_before_it_went_live_never_does(cast, ranking):
     tracks.save_track(cast.track, make.reference("ruche\nmiel"))
     worker.run_next_job(Event())
     assert ranking() == [("OWN", 1)]
-    assert not worker.run_next_job(Event())
+    assert not Job.objects.filter(type="score", state__in=Job.UNFINISHED).exists()
 
 
 def test_later_uploads_do_not_hold_the_switch_back(cast, ranking):

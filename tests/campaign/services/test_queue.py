@@ -12,9 +12,8 @@ from django.utils import timezone
 import scoring.terms
 from campaign.config import celery
 from campaign.models import Job, Score
-from campaign.services.jobs import queue, worker
+from campaign.services.jobs import queue, subprocesses, worker
 from campaign.services.runs import submissions
-from scoring import subprocesses
 from scoring.notes import UnusableInputError
 from tests.support import make
 from tests.support.processes import wait_until
@@ -22,7 +21,7 @@ from tests.support.scorers import Unruly
 
 
 @pytest.fixture
-def unruly(monkeypatch):
+def unruly(monkeypatch, real_subprocesses):
     monkeypatch.setattr(scoring.terms, "KIND", Unruly())
 
 
@@ -44,14 +43,14 @@ def test_every_queued_run_gets_its_scores_once(work, cast):
 
 
 def test_one_teams_burst_does_not_hold_up_another(cast):
-    queue.enqueue([cast.team.pk] * 5)
+    queue.enqueue("any", cast.campaign.pk, [cast.team.pk] * 5)
     queue.finish(queue.claim())
-    queue.enqueue([cast.rivals.pk] * 2)
+    queue.enqueue("any", cast.campaign.pk, [cast.rivals.pk] * 2)
     assert [queue.claim().team.code for _ in range(6)] == ["OWN", "RIV", "OWN", "RIV", "OWN", "OWN"]
 
 
 def test_simultaneous_workers_never_claim_the_same_job(transactional_db, cast):
-    queued = queue.enqueue([cast.team.pk] * 40)
+    queued = queue.enqueue("any", cast.campaign.pk, [cast.team.pk] * 40)
 
     def claim_all(_):
         claimed = [job.pk for job in iter(queue.claim, None)]
@@ -75,15 +74,15 @@ def test_dead_workers_job_is_taken_back_only_when_its_lease_ends(work, cast):
 
 
 def test_worker_that_lost_its_lease_commits_nothing(cast, monkeypatch):
-    run, run_apart = make.run(cast.team, "ruche"), subprocesses.run_apart
+    run, run_in_subprocess = make.run(cast.team, "ruche"), subprocesses.run_in_subprocess
 
     def overtaken(*arguments):
         expire_leases()
         worker.sweep()
         queue.claim()
-        return run_apart(*arguments)
+        return run_in_subprocess(*arguments)
 
-    monkeypatch.setattr(subprocesses, "run_apart", overtaken)
+    monkeypatch.setattr(subprocesses, "run_in_subprocess", overtaken)
     worker.run_next_job(Event())
     assert not Score.objects.exists()
     assert (job_of(run).state, job_of(run).attempts) == (Job.State.RUNNING, 1)
@@ -92,21 +91,21 @@ def test_worker_that_lost_its_lease_commits_nothing(cast, monkeypatch):
 def test_lease_is_renewed_while_scoring_lasts(cast, unruly, settings, monkeypatch):
     settings.LEASE_SECONDS = 1
     renewals, renew = [], queue.renew
-    monkeypatch.setattr(jobs, "renew", lambda job: renewals.append(renew(job)))
+    monkeypatch.setattr(queue, "renew", lambda job: renewals.append(renew(job)))
     job = job_of(make.scored_run(cast.team, "dawdle"))
     assert renewals
     assert job.lease_ends_at > job.queued_at + timedelta(seconds=1.2)
 
 
 def test_lease_is_renewed_while_a_slow_store_gives_the_files(transactional_db, cast, settings, monkeypatch):
-    run, work_of, settings.LEASE_SECONDS = make.run(cast.team, "ruche"), worker._work_of, 1
+    run, prepare, settings.LEASE_SECONDS = make.run(cast.team, "ruche"), worker._prepare, 1
 
     def slowly(job):
         first_end = job_of(run).lease_ends_at
         wait_until(lambda: job_of(run).lease_ends_at > first_end, "a renewal", seconds=10)
-        return work_of(job)
+        return prepare(job)
 
-    monkeypatch.setattr(worker, "_work_of", slowly)
+    monkeypatch.setattr(worker, "_prepare", slowly)
     worker.run_next_job(Event())
     assert job_of(run).state == Job.State.DONE
 
@@ -119,7 +118,7 @@ def test_job_that_is_always_taken_back_ends_at_last(cast, monkeypatch):
         queue.take_back_expired()
         raise queue.LeaseLostError
 
-    monkeypatch.setattr(subprocesses, "run_apart", overtaken)
+    monkeypatch.setattr(subprocesses, "run_in_subprocess", overtaken)
     Job.objects.update(queued_at=timezone.now() - timedelta(days=1))
     for _ in range(queue.MOST_ATTEMPTS):
         worker.run_next_job(Event())
@@ -193,7 +192,7 @@ def test_database_outage_costs_no_attempt(transactional_db, cast, monkeypatch):
             raise outages.pop()
         finish(job)
 
-    monkeypatch.setattr(jobs, "finish", finish_once_it_is_back)
+    monkeypatch.setattr(queue, "finish", finish_once_it_is_back)
     job = job_of(make.scored_run(cast.team, "ruche"))
     assert (job.state, job.attempts, outages) == (Job.State.DONE, 1, [])
 
@@ -209,7 +208,7 @@ def test_full_database_costs_no_attempt_however_long_it_lasts(transactional_db, 
             raise OperationalError from full
         finish(job)
 
-    monkeypatch.setattr(jobs, "finish", finish_once_there_is_room)
+    monkeypatch.setattr(queue, "finish", finish_once_there_is_room)
     monkeypatch.setattr(worker, "_OUTAGE_PAUSE_SECONDS", 0)
     job = job_of(make.scored_run(cast.team, "ruche"))
     assert (job.state, job.attempts) == (Job.State.DONE, 1)
@@ -239,7 +238,7 @@ def test_lasting_database_error_is_no_outage_and_ends_with_a_reason(transactiona
     def never(job):
         raise OperationalError("no such column")
 
-    monkeypatch.setattr(jobs, "finish", never)
+    monkeypatch.setattr(queue, "finish", never)
     assert job_of(make.scored_run(cast.team, "ruche")).failure == [queue.GAVE_UP]
 
 
@@ -266,6 +265,6 @@ def test_worker_of_another_scorer_version_leaves_the_job_to_others(cast, monkeyp
 
 
 def test_scoring_again_in_the_background_delays_no_upload(cast):
-    queue.enqueue([cast.team.pk, cast.rivals.pk], is_background=True)
+    queue.enqueue("any", cast.campaign.pk, [cast.team.pk, cast.rivals.pk], is_background=True)
     run = make.run(cast.team, "ruche")
     assert queue.claim() == job_of(run)

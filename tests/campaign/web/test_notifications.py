@@ -7,12 +7,12 @@ from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone, translation
 
+from campaign.challenge.services import reviewing
+from campaign.challenge.services.guards import Actor
 from campaign.models import Challenge, Job, Mail, Notification, Phase, Team, Track, User, When
 from campaign.queries.notifications import notices
 from campaign.services.audit.authorship import on_behalf_of
 from campaign.services.campaigns import phases, teams, tracks
-from campaign.services.challenge import reviewing
-from campaign.services.challenge.acting import Actor
 from campaign.services.jobs import queue
 from campaign.services.notifications import digests, reminders
 from campaign.services.runs import boards, submissions

@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.utils import timezone
 
 from campaign.models import Phase, Submission, Track
-from campaign.queries.campaigns.checklist import given_away
+from campaign.queries.campaigns.checklist import track_with_leaked_reference
 from campaign.services.campaigns import phases, tracks
 from campaign.services.runs import standings
 from tests.support import make
@@ -63,7 +63,7 @@ def test_release_gives_no_errors_while_a_later_phase_uses_the_same_reference(cas
 def test_organiser_is_told_when_a_practice_phase_gives_away_a_blind_ones_reference(cast, errors_shown, is_given_away):
     set_phase(errors_shown=errors_shown)
     make.phase(cast.campaign, "Final", days=(8, 9), **BLIND)
-    assert (given_away(cast.campaign) == cast.track) == is_given_away
+    assert (track_with_leaked_reference(cast.campaign) == cast.track) == is_given_away
 
 
 def test_private_ranking_is_for_admitted_teams(cast, client, client_of):

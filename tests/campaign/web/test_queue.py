@@ -3,9 +3,9 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from campaign.challenge.services import imports
 from campaign.models import Heartbeat, Import, Job
 from campaign.services.campaigns import tracks
-from campaign.services.challenge import imports
 from campaign.services.jobs import heartbeats, queue
 from campaign.services.runs import statistics
 from scoring.notes import Note
@@ -99,7 +99,7 @@ def test_administrator_is_told_once_why_jobs_are_put_back_and_what_to_do(cast, c
 def test_statistics_name_their_run(cast, client_of):
     make.run(cast.team, "ruche")
     make.drain_queue()
-    statistics.request_missing()
+    statistics.request_missing(cast.campaign.pk)
     assert re.search(r"Intervals and significance</strong>\s+· OWN #1", client_of(cast.organiser).get(QUEUE).text)
 
 
@@ -144,9 +144,9 @@ def test_teams_upload_to_a_challenge_is_tried_again_without_being_shown(duel, cl
     upload = Import(challenge=duel.entry.challenge, purpose="initials", entry=duel.entry, team=duel.entry.team)
     imports.start(upload, [Source("private-name.txt", b"Un billet pour Lyon")])
     queue.cancel(Job.objects.all(), queue.GAVE_UP)
-    organiser, queue = client_of(duel.organiser), f"{duel.campaign.get_absolute_url()}organise/queue/"
-    page = organiser.get(queue).text
+    organiser, address = client_of(duel.organiser), f"{duel.campaign.get_absolute_url()}organise/queue/"
+    page = organiser.get(address).text
     assert ("Initial utterances" in page, "private-name" in page) == (True, False)
-    organiser.post(f"{queue}retry/")
+    organiser.post(f"{address}retry/")
     assert Job.objects.get().state == Job.State.QUEUED
     assert duel.campaign.audit_entries.first().action == "tried-again"

@@ -5,17 +5,15 @@ from threading import Event
 
 import pytest
 from django.db import connection
-from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from campaign.models import ItemCounts, Job, PairComparison, Phase, RankingComparison, Recheck, Track
+from campaign.models import ItemCounts, Job, PairComparison, Phase, RankingComparison, Track
 from campaign.services.campaigns import phases, teams, tracks
-from campaign.services.jobs import queue, worker
-from campaign.services.runs import rechecks, standings, statistics
-from scoring import subprocesses
+from campaign.services.jobs import queue, subprocesses, worker
+from campaign.services.runs import standings, statistics
+from scoring.isolation import run_in_subprocess
 from scoring.significance import tasks
-from scoring.subprocesses import run_apart
 from tests.support import make
 from tests.support.processes import joute
 from tests.support.ranked_lists import GOLD, LISTS, terms
@@ -26,8 +24,8 @@ COMPARE = f"{BOARD}compare/"
 
 @pytest.fixture
 def runs(cast, monkeypatch):
-    """Scored, and not yet counted. Jobs run in this process, which is much faster."""
-    monkeypatch.setattr(subprocesses, "run_apart", lambda task, limits, on_tick: task())
+    """The runs are scored, and not yet counted. Callbacks run at once, since the test's transaction never commits."""
+    monkeypatch.setattr("django.db.transaction.on_commit", lambda callback, **options: callback())
     tracks.save_track(cast.track, make.reference(GOLD))
     cast.third = make.team(cast.campaign, make.user("third"), "THI")
     entrants = (cast.team, cast.rivals, cast.third)
@@ -35,11 +33,7 @@ def runs(cast, monkeypatch):
 
 
 def settle():
-    """Until the sweeper has nothing to look at, so that only a later change can bring it back."""
-    for _ in range(4):
-        worker.sweep()
-        make.drain_queue()
-    assert not Recheck.objects.filter(due_at__lte=timezone.now()).exists()
+    make.drain_queue(with_statistics=True)
 
 
 def marks(client, query=""):
@@ -73,8 +67,8 @@ def test_board_pair_and_downloads_have_the_command_lines_figures(runs, cast, cli
     url, pair = address(cast, runs["close"], runs["best"]), expected["pairs"][0]
     assert client.get(url, headers={"HX-Request": "true"}).status_code == 204
     assert "are being compared" in client.get(url).text
-    monkeypatch.setattr(subprocesses, "run_apart", run_apart)
-    make.drain_queue()
+    monkeypatch.setattr(subprocesses, "run_in_subprocess", run_in_subprocess)
+    settle()
     response = client.get(url)
     assert response.context["estimate"][1:] == ((-pair["high"], -pair["low"]), pair["p"])
     assert response.context["corrected_p"] == pair["corrected_p"]
@@ -105,7 +99,7 @@ def correct_the_reference(cast, runs):
 def forget_all(cast, runs):
     RankingComparison.objects.all().delete()
     ItemCounts.objects.all().delete()
-    Recheck.objects.update(due_at=F("due_at") - timedelta(hours=1))
+    statistics.request_all_missing()
 
 
 @pytest.mark.parametrize(
@@ -125,7 +119,6 @@ def test_stale_marks_are_hidden_at_once_and_renewed_unasked(runs, cast, client, 
     assert set(marks(client)) == {None}
     settle()
     assert marks(client) == expected
-    worker.sweep()
     assert not Job.objects.filter(state__in=Job.UNFINISHED).exists()
 
 
@@ -143,8 +136,8 @@ def test_marks_follow_the_runs_that_count(runs, cast, client):
 
 
 def test_page_says_why_there_are_no_marks(runs, client, monkeypatch):
-    for module in ("queries", "services"):
-        monkeypatch.setattr(f"campaign.{module}.significance.MOST_RUNS", 2)
+    for module in ("queries.leaderboards.significance", "services.runs.statistics_jobs"):
+        monkeypatch.setattr(f"campaign.{module}.MOST_RUNS", 2)
     settle()
     assert "more than 2 runs" in client.get(BOARD).text
     monkeypatch.setattr("campaign.queries.leaderboards.significance.MOST_RUNS", 3)
@@ -153,34 +146,19 @@ def test_page_says_why_there_are_no_marks(runs, client, monkeypatch):
     assert "could not be compared" in client.get(COMPARE).text
 
 
-def test_idle_sweep_is_one_query(runs, cast, django_assert_num_queries):
-    make.track(cast.campaign, "Welsh")
-    make.campaign(cast.organiser, "wasps")
+def test_sweep_asks_for_nothing_and_a_repeated_request_adds_no_job(runs, cast, django_assert_max_num_queries):
     settle()
-    with django_assert_num_queries(1):
-        statistics.request_missing()
+    with django_assert_max_num_queries(3):
+        worker.sweep()
+    statistics.request_all_missing()
+    assert not Job.objects.filter(state__in=Job.UNFINISHED).exists()
 
 
-def test_sweep_waits_for_a_run_that_is_still_queued(runs, cast, client):
+def test_marks_wait_for_a_run_that_is_still_queued(runs, cast, client):
     settle()
     make.run(cast.third, GOLD)
-    worker.sweep()
-    worker.sweep()
     settle()
     assert marks(client) == [True, False, False]
-
-
-def test_change_during_a_sweep_is_found_by_the_next(runs, cast, client):
-    def exclude_unseen(campaign_id):
-        standings.exclude(runs["close"], "Late.")
-        return True
-
-    settle()
-    standings.exclude(runs["weak"], "Late.")
-    standings.exclude(runs["weak"], "")
-    rechecks.carry_out(exclude_unseen)
-    settle()
-    assert marks(client) == [True, False]
 
 
 @pytest.mark.parametrize("task", ["count_run", "compare_rankings", "compare_pair"])
@@ -200,7 +178,6 @@ def test_failed_statistics_are_finished_once_revived(runs, cast, client, monkeyp
 
 
 def test_statistics_give_way_to_an_upload_at_no_cost(runs, cast, monkeypatch):
-    worker.sweep()
 
     def upload_meanwhile(task, limits, on_tick):
         on_tick()
@@ -209,21 +186,20 @@ def test_statistics_give_way_to_an_upload_at_no_cost(runs, cast, monkeypatch):
         on_tick()
         return task()
 
-    monkeypatch.setattr(subprocesses, "run_apart", upload_meanwhile)
+    monkeypatch.setattr(subprocesses, "run_in_subprocess", upload_meanwhile)
     worker.run_next_job(Event())
-    assert set(Job.objects.filter(gives_way=True).values_list("state", "attempts")) == {(Job.State.QUEUED, 0)}
+    assert set(Job.objects.filter(is_low_priority=True).values_list("state", "attempts")) == {(Job.State.QUEUED, 0)}
     assert queue.claim().evaluation.submission.number == 2
 
 
 def test_statistics_hold_back_neither_a_switch_nor_a_release(runs, cast):
-    worker.sweep()
     tracks.save_track(Track.objects.get(), make.reference(terms(10)))
     for _ in runs:
         worker.run_next_job(Event())
     assert Track.objects.get().live_board == cast.track.boards.last()
     Phase.objects.update(deadline=cast.phase.opens_at + timedelta(days=1))
     phases.release(cast.phase)
-    assert Job.objects.filter(gives_way=True, state=Job.State.QUEUED).count() == 3
+    assert Job.objects.filter(is_low_priority=True, state=Job.State.QUEUED).count() == 3
 
 
 def test_visitors_cannot_fill_the_queue(runs, cast, client, monkeypatch):

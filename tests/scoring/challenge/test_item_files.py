@@ -226,6 +226,6 @@ def test_the_methods_own_examples_are_read_exactly():
 
 @needs_shared
 def test_real_files_are_read_whole():
-    paths = sorted((SHARED / "data/challenge").iterdir())
+    paths = sorted(path for path in (SHARED / "data/challenge").iterdir() if path.is_file())
     files = read_upload(map(Source.from_path, paths), Expected()).files
     assert [len(file.items) for file in files] == [900, 856, 3728, 3728, 3728]

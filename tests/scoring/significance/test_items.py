@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from scoring import harem, terms
 from scoring.notes import Notes
-from scoring.significance.items import collapsed, f_of, side_by_side
+from scoring.significance.items import collapsed, f_from_sums, side_by_side
 from scoring.significance.packing import pack, unpack
 from scoring.terms.runs import Run
 from tests.support import make
@@ -30,7 +30,7 @@ def counted(kind, files, run, **given):
         assert {measure.ranking_key for measure in kind.measures} <= by_key.keys()
         for key in by_key:
             score = metrics[view][key]
-            assert f_of(unpack(packed, view, key).sums) == pytest.approx(
+            assert f_from_sums(unpack(packed, view, key).sums) == pytest.approx(
                 np.nan if score is None else score, nan_ok=True
             )
     return lambda key: unpack(packed, next(iter(items)), key)

@@ -9,7 +9,7 @@ from scipy import stats
 from scoring.rates import f_measure, rate
 from scoring.significance import LEVEL, holm, pairs_among, resamples_for
 from scoring.significance.bootstrap import difference_intervals, intervals
-from scoring.significance.items import Items, Links, f_of
+from scoring.significance.items import Items, Links, f_from_sums
 from scoring.significance.randomisation import p_values
 from scoring.terms.items import by_line
 from scoring.terms.runs import Run
@@ -38,7 +38,7 @@ both_ways = pytest.mark.parametrize("items", [Items, linked])
 @pytest.mark.parametrize("sums", [(3, 4, 5, 9), (0, 0, 0, 4), (0, 3, 0, 4), (0, 3, 0, 0), (0.5, 2.25, 0.5, 3)])
 def test_f_is_the_scorers(sums):
     expected = f_measure(rate(*sums[:2]), rate(*sums[2:]))
-    assert f_of(np.array(sums, float)) == pytest.approx(np.nan if expected is None else expected, nan_ok=True)
+    assert f_from_sums(np.array(sums, float)) == pytest.approx(np.nan if expected is None else expected, nan_ok=True)
 
 
 @both_ways
@@ -49,7 +49,10 @@ def test_intervals_are_scipys(items):
         options = {"method": "percentile", "n_resamples": 20_000, "random_state": 2}
         return stats.bootstrap([np.arange(30)], lambda drawn, axis: statistic(drawn), **options).confidence_interval
 
-    [own], [between] = intervals([items(first)]), difference_intervals([items(first), items(second)])
+    [own], [between] = (
+        intervals([items(first)], [f_from_sums]),
+        difference_intervals([items(first), items(second)], f_from_sums),
+    )
     assert own == pytest.approx(scipys(lambda drawn: f(first[drawn])), abs=0.002)
     assert between == pytest.approx(scipys(lambda drawn: f(first[drawn]) - f(second[drawn])), abs=0.002)
 
@@ -67,32 +70,40 @@ def test_p_is_that_of_scipys_exact_test(items, repeats):
         n_resamples=np.inf,
     ).pvalue
     assert 0.01 < exact < 0.9
-    assert p_values([items(first), items(second)], 40_000) == pytest.approx([exact], abs=0.007)
+    assert p_values([items(first), items(second)], f_from_sums, 40_000) == pytest.approx([exact], abs=0.007)
 
 
 @both_ways
 def test_p_counts_the_observed_outcome_and_its_ties(items):
     perfect, useless = np.tile([1, 1, 1, 1], (60, 1)), np.tile([0, 1, 0, 1], (60, 1))
-    assert p_values([items(perfect), items(useless), items(perfect)], 999) == [1 / 1000, 1, 1 / 1000]
+    assert p_values([items(perfect), items(useless), items(perfect)], f_from_sums, 999) == [1 / 1000, 1, 1 / 1000]
     # With one item that differs, every swap gives the same distance, by sums that round differently.
     first = np.random.default_rng(4).uniform(0.1, 1, (40, 1)) * [0.7, 1.1, 0.7, 1.3]
     second = np.vstack([first[:-1], first[-1] * [0.3, 1, 0.3, 1]])
-    assert p_values([items(first), items(second)], 999) == [1]
+    assert p_values([items(first), items(second)], f_from_sums, 999) == [1]
 
 
 @both_ways
 def test_figures_depend_on_the_seed_and_not_on_the_order_or_the_other_runs(items):
     a, b, c = map(items, documents(np.random.default_rng(5), 20, 0.7, 0.68, 0.6))
-    assert p_values([c, b, a], 999)[2] == p_values([a, b], 999)[0] != p_values([a, b], 999, seed=1)[0]
-    assert intervals([c, a], 999)[1] == intervals([a], 999)[0] != intervals([a], 999, seed=1)[0]
-    low, high = difference_intervals([c, b, a], 999)[2]
-    assert difference_intervals([a, b], 999) == [(-high, -low)]
+    assert (
+        p_values([c, b, a], f_from_sums, 999)[2]
+        == p_values([a, b], f_from_sums, 999)[0]
+        != p_values([a, b], f_from_sums, 999, seed=1)[0]
+    )
+    assert (
+        intervals([c, a], [f_from_sums] * 2, 999)[1]
+        == intervals([a], [f_from_sums], 999)[0]
+        != intervals([a], [f_from_sums], 999, seed=1)[0]
+    )
+    low, high = difference_intervals([c, b, a], f_from_sums, 999)[2]
+    assert difference_intervals([a, b], f_from_sums, 999) == [(-high, -low)]
 
 
 @both_ways
 def test_no_interval_comes_from_one_item_or_from_nothing_expected(items):
-    assert intervals([items(np.array([[3, 4, 3, 5]]))]) == [None]
-    assert intervals([items(np.array([[0, 4, 0, 0], [0, 1, 0, 0]]))]) == [None]
+    assert intervals([items(np.array([[3, 4, 3, 5]]))], [f_from_sums]) == [None]
+    assert intervals([items(np.array([[0, 4, 0, 0], [0, 1, 0, 0]]))], [f_from_sums]) == [None]
 
 
 @pytest.mark.parametrize("runs", [2, 15, 30, 200])
@@ -104,13 +115,16 @@ def test_there_are_enough_resamples_for_holm_to_reject(runs):
 def test_intervals_cover_the_true_score():
     random = np.random.default_rng(6)
     truth = f(documents(random, 300_000, 0.7)[0])
-    found = intervals([Items(documents(random, 100, 0.7)[0]) for _ in range(1000)], 1000)
+    found = intervals([Items(documents(random, 100, 0.7)[0]) for _ in range(1000)], [f_from_sums] * 1000, 1000)
     assert np.mean([low <= truth <= high for low, high in found]) == pytest.approx(0.95, abs=0.02)
 
 
 def test_equal_systems_are_rarely_told_apart_and_unequal_ones_are():
     random = np.random.default_rng(7)
-    trials = [p_values(list(map(Items, documents(random, 40, *[0.7] * 5, 0.5))), 399, seed) for seed in range(300)]
+    trials = [
+        p_values(list(map(Items, documents(random, 40, *[0.7] * 5, 0.5))), f_from_sums, 399, seed)
+        for seed in range(300)
+    ]
     are_equal = np.array([second < 5 for _, second in combinations(range(6), 2)])
     alone, corrected = np.array(trials) <= LEVEL, np.array(list(map(holm.corrected, trials))) <= LEVEL
     assert alone[:, are_equal].mean() == pytest.approx(LEVEL, abs=0.015)
@@ -128,7 +142,7 @@ def test_variants_that_come_together_do_not_pass_for_more_evidence():
             lines = "\n".join(between.join(forms) for forms in families if random.random() < 0.6).split("\n")
             return by_line(Run(lines), reference, "exact")["main"]["exact.form_f1"]
 
-        return np.mean([p_values([run(), run()], 199, seed)[0] <= LEVEL for seed in range(300)])
+        return np.mean([p_values([run(), run()], f_from_sums, 199, seed)[0] <= LEVEL for seed in range(300)])
 
     assert share_told_apart("\t") == pytest.approx(LEVEL, abs=0.025)
     assert share_told_apart("\n") > 0.2

@@ -91,14 +91,14 @@ def test_threshold_keeps_the_scores_that_reach_it(threshold, kept):
 def test_forms_on_one_line_gain_nothing_in_the_default_ranking():
     forms = ["ruche", "table", "chaise", "lampe"]
     apart, together = score(forms, ["ruche"]), score(termostat((1, *forms)), ["ruche"])
-    default, by_candidate = (each.headline for each in (KIND, KIND.under({"ranking": "candidates"})))
+    default, by_candidate = (each.headline for each in (KIND, KIND.with_options({"ranking": "candidates"})))
     assert [each[default.key(default.ranked_by)] for each in (apart, together)] == [0.4, 0.4]
     assert [each[by_candidate.key(by_candidate.ranked_by)] for each in (apart, together)] == [0.4, 1]
 
 
 def test_each_ranking_shows_precision_by_candidate_and_leaves_the_signature_alone():
     def columns(**options):
-        return [metric.name for metric in KIND.under(options).headline.columns]
+        return [metric.name for metric in KIND.with_options(options).headline.columns]
 
     assert columns(ranking="candidates") == ["f1", "precision", "recall", "candidates", "found", "forms_per_line"]
     assert columns() == ["form_f1", "form_precision", "recall", "candidates", "found", "precision"]

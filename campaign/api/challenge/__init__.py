@@ -1,1 +1,0 @@
-"""The steps of a challenge, and its analyses."""

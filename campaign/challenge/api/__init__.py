@@ -1,0 +1,9 @@
+"""The steps of a challenge and its analyses, in the API."""
+
+from ninja import Router
+
+from campaign.challenge.api import analyses, desk, entries, initials, results, reviews, syntheses, test_sets, uploads
+
+router = Router()
+for subject in (entries, initials, desk, test_sets, reviews, results, uploads, syntheses, analyses):
+    router.add_router("", subject.router)

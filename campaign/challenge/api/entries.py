@@ -1,0 +1,126 @@
+from datetime import datetime
+from typing import Self
+
+from django.http import HttpRequest
+from django.utils import timezone
+from ninja import Path, Query, Router
+
+from campaign import models
+from campaign.api.access import CampaignPath
+from campaign.api.model_forms import edit
+from campaign.api.schemas import Input, Output, Page, Paging
+from campaign.api.systems import SystemSummary
+from campaign.api.teams import TeamName
+from campaign.challenge.api.access import CHALLENGE, ENTRY, EntryPath
+from campaign.challenge.forms.entries import EntryForm
+from campaign.challenge.permissions import is_designer, may_challenge, may_design, may_follow_challenge, may_see_entry
+from campaign.challenge.queries.progress import Pair, entries_of, progress_of
+from campaign.models.campaigns import end_of
+from campaign.permissions import Role, may_see_campaign
+
+router = Router(tags=["Challenge: systems"])
+
+
+class Challenge(Output):
+    initial_target: int
+    derived_target: int
+    """From each initial utterance, by each challenger."""
+    initials_due: datetime | None
+    writing_closes_at: datetime | None
+    """This and the next are the first instant that is too late."""
+    validation_closes_at: datetime | None
+    results_due: datetime | None
+
+    @classmethod
+    def of(cls, challenge: models.Challenge) -> Self:
+        writing, validation = challenge.writing_deadline, challenge.validation_deadline
+        return cls(
+            initial_target=challenge.initial_target,
+            derived_target=challenge.derived_target,
+            initials_due=challenge.initials_due,
+            writing_closes_at=writing and end_of(writing),
+            validation_closes_at=validation and end_of(validation),
+            results_due=challenge.results_due,
+        )
+
+
+class Entry(SystemSummary):
+    """A system, as a challenge knows it."""
+
+    code: str
+    team: TeamName
+    domain: str
+    encoding: str
+    constraints: str
+    you_design: bool
+    you_challenge: bool
+
+    @classmethod
+    def of(cls, entry: models.Entry, role: Role) -> Self:
+        return cls(
+            **dict(SystemSummary.model_validate(entry.system)),
+            code=entry.code,
+            team=TeamName.model_validate(entry.team),
+            domain=entry.domain,
+            encoding=entry.encoding,
+            constraints=entry.constraints,
+            you_design=is_designer(role, entry),
+            you_challenge=may_challenge(role, entry),
+        )
+
+
+class EntryEdit(Input):
+    code: str | None = None
+    domain: str | None = None
+    encoding: str | None = None
+    constraints: str | None = None
+
+
+class Progress(Output):
+    """Of one challenger with one system."""
+
+    system_id: int
+    team_id: int
+    target: int
+    pending: int
+    rejected: int
+    approved: int
+    judged: int
+    """For the system's latest version."""
+
+    @classmethod
+    def of(cls, pair: Pair) -> Self:
+        return cls.model_validate(vars(pair) | {"system_id": pair.entry.pk, "team_id": pair.team.pk})
+
+
+@router.get(CHALLENGE, response=Challenge)
+def get_challenge(request: HttpRequest, at: Path[CampaignPath]) -> Challenge:
+    """Its targets and deadlines."""
+    role = at.role(request, lambda role: role.campaign.is_challenge and may_see_campaign(role))
+    return Challenge.of(role.campaign.challenge)
+
+
+@router.get(CHALLENGE + "/progress", response=Page[Progress])
+def list_progress(request: HttpRequest, at: Path[CampaignPath], paging: Query[Paging]) -> Page[Progress]:
+    whole = progress_of(at.role(request, may_follow_challenge).campaign.challenge, timezone.now())
+    return paging.of([pair for system in whole.systems for pair in system.pairs], Progress.of)
+
+
+@router.get(CHALLENGE + "/systems", response=Page[Entry])
+def list_entries(request: HttpRequest, at: Path[CampaignPath], paging: Query[Paging]) -> Page[Entry]:
+    """A system enters the challenge when its team declares it."""
+    role = at.role(request, may_follow_challenge)
+    return paging.of(entries_of(role.campaign.challenge), lambda entry: Entry.of(entry, role))
+
+
+@router.get(ENTRY, response=Entry)
+def get_entry(request: HttpRequest, at: Path[EntryPath]) -> Entry:
+    role, entry = at.fetch(request, may_see_entry)
+    return Entry.of(entry, role)
+
+
+@router.patch(ENTRY, response=Entry)
+def describe_entry(request: HttpRequest, at: Path[EntryPath], body: EntryEdit) -> Entry:
+    role, entry = at.fetch(request, may_design)
+    edit(EntryForm, entry, body)
+    return Entry.of(entry, role)

@@ -1,0 +1,114 @@
+from collections.abc import Callable, Iterator
+from typing import Literal, Self
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from ninja import Path, Query, Router
+from pydantic import Field
+
+from campaign.api.schemas import FILE_REPLY, Input, Line, Number, Output, Page
+from campaign.challenge.api.access import ENTRY, EntryPath, actor_of
+from campaign.challenge.api.changes import MOST_AT_ONCE, Changes
+from campaign.challenge.api.test_sets import Result, Utterance, UtteranceQuery, named_utterances
+from campaign.challenge.exports import downloads
+from campaign.challenge.permissions import may_design, may_see_reviews
+from campaign.challenge.queries.results import results_for, with_verdict
+from campaign.challenge.queries.utterances import sent_for
+from campaign.challenge.services import judging
+from campaign.models import DerivedUtterance, Entry, State, SystemVersion
+from campaign.permissions import Role
+from scoring.challenge import records
+from scoring.challenge.items import Verdict
+from scoring.challenge.sheet_rows import LONGEST_OUTPUT
+
+router = Router(tags=["Challenge: judging"])
+
+_RESULTS = ENTRY + "/versions/{int:version_id}/results"
+
+
+class VersionPath(EntryPath):
+    version_id: Number
+
+    def fetch_version(self, request: HttpRequest, may: Callable[[Role, Entry], bool]) -> tuple[Entry, SystemVersion]:
+        _role, entry = self.fetch(request, may)
+        return entry, get_object_or_404(entry.system.versions, pk=self.version_id)
+
+
+class JudgedUtterance(Utterance):
+    result: Result | None
+
+    @classmethod
+    def all_of(cls, shown: list[DerivedUtterance], version: SystemVersion) -> Iterator[Self]:
+        results = {pk: Result.model_validate(each) for pk, each in results_for(version, shown).items()}
+        return (cls(**dict(Utterance.of(each)), result=results.get(each.pk)) for each in shown)
+
+
+class Judgement(Input):
+    """What is left out stays as it is."""
+
+    utterance_id: Number
+    revision: Number
+    """The number of the revision that the system was given."""
+    result_id: Number | None = None
+    """The result that stood when you judged, if one did."""
+    verdict: Verdict | None = None
+    note: Line | None = None
+    output: str | None = Field(default=None, max_length=LONGEST_OUTPUT)
+
+    def on(self, utterance: DerivedUtterance) -> records.Judgement:
+        seen = self.result_id or 0
+        return records.Judgement(
+            utterance.full_id, self.verdict, self.note, self.output, revision=self.revision, seen_result=seen
+        )
+
+
+class Judgements(Input):
+    judgements: list[Judgement] = Field(max_length=MOST_AT_ONCE)
+
+
+class CarriedOver(Output):
+    count: int
+
+
+@router.get(_RESULTS, response=Page[JudgedUtterance])
+def list_results(
+    request: HttpRequest,
+    at: Path[VersionPath],
+    asked: Query[UtteranceQuery],
+    verdict: Literal["unjudged", "correct", "incomplete", "wrong"] | None = None,
+) -> Page[JudgedUtterance]:
+    """The approved utterances, each with what this version of the system made of it."""
+    entry, version = at.fetch_version(request, may_see_reviews)
+    approved = asked.among(sent_for(entry).filter(state=State.APPROVED))
+    listed = with_verdict(approved, version, verdict) if verdict else approved
+    return asked.of_batch(listed, lambda shown: JudgedUtterance.all_of(shown, version))
+
+
+@router.post(_RESULTS, response=Changes)
+def judge_utterances(request: HttpRequest, at: Path[VersionPath], body: Judgements) -> Changes:
+    """Give outputs, verdicts or both. A verdict is refused if it would replace another that you have not seen."""
+    entry, version = at.fetch_version(request, may_design)
+    named = named_utterances(entry, [each.utterance_id for each in body.judgements])
+    return Changes.of(judging.record(version, list(map(Judgement.on, body.judgements, named)), actor_of(request)))
+
+
+@router.post(_RESULTS + "/{int:result_id}/undo", response={204: None})
+def undo_verdict(request: HttpRequest, at: Path[VersionPath], result_id: Number) -> None:
+    """Your last one."""
+    _entry, version = at.fetch_version(request, may_design)
+    judging.undo(version, result_id, actor_of(request))
+
+
+@router.post(_RESULTS + "/carry-over", response=CarriedOver)
+def carry_verdicts_over(request: HttpRequest, at: Path[VersionPath]) -> CarriedOver:
+    """Where an output is exactly one that an earlier version was judged on, take that verdict."""
+    _entry, version = at.fetch_version(request, may_design)
+    return CarriedOver(count=judging.carry_over(version, actor_of(request)))
+
+
+@router.get(_RESULTS + "/file", openapi_extra=FILE_REPLY)
+def download_results(
+    request: HttpRequest, at: Path[VersionPath], format: Literal["csv", "xlsx", "zip"] = "csv"
+) -> HttpResponse:
+    """A sheet to be filled in and uploaded, or a zip of RESULT files."""
+    return downloads.results(*at.fetch_version(request, may_see_reviews), format)

@@ -1,0 +1,67 @@
+from typing import Literal
+
+from django.http import HttpRequest, HttpResponse
+from ninja import Path, Router
+from pydantic import Field
+
+from campaign.api.schemas import FILE_REPLY, Input, Line, Number
+from campaign.challenge.api.access import ENTRY, EntryPath, actor_of
+from campaign.challenge.api.changes import MOST_AT_ONCE, Changes
+from campaign.challenge.api.test_sets import named_utterances
+from campaign.challenge.exports import downloads
+from campaign.challenge.permissions import may_design, may_see_reviews
+from campaign.challenge.queries.utterances import sent_for
+from campaign.challenge.services import reviewing
+from campaign.models import DerivedUtterance, State
+from scoring.challenge import records
+
+router = Router(tags=["Challenge: reviewing"])
+
+
+class Decision(Input):
+    utterance_id: Number
+    revision: Number
+    """The number of the revision that you read."""
+    review_id: Number | None = None
+    """The review that stood when you read it, if one did."""
+    decision: Literal["approved", "rejected"]
+    reason: records.Reason | None = None
+    """This and the next two are for a rejection, which needs a reason."""
+    comment: Line = ""
+    suggestion: Line = ""
+
+    def on(self, utterance: DerivedUtterance) -> records.Decision:
+        name, seen = utterance.full_id, self.review_id or 0
+        if self.decision == "approved":
+            return records.Decision(name, self.revision, approves=True, seen_review=seen)
+        return records.Decision(
+            name, self.revision, False, self.reason, self.comment, self.suggestion, seen_review=seen
+        )
+
+
+class Decisions(Input):
+    decisions: list[Decision] = Field(max_length=MOST_AT_ONCE)
+
+
+@router.post(ENTRY + "/reviews", response=Changes)
+def review_utterances(request: HttpRequest, at: Path[EntryPath], body: Decisions) -> Changes:
+    """A decision is refused if its utterance was revised or decided meanwhile, even by you."""
+    _role, entry = at.fetch(request, may_design)
+    named = named_utterances(entry, [each.utterance_id for each in body.decisions])
+    return Changes.of(reviewing.decide(entry, list(map(Decision.on, body.decisions, named)), actor_of(request)))
+
+
+@router.post(ENTRY + "/reviews/{int:review_id}/undo", response={204: None})
+def undo_review(request: HttpRequest, at: Path[EntryPath], review_id: Number) -> None:
+    """Your last decision, with all those that you sent in the same request."""
+    _role, entry = at.fetch(request, may_design)
+    reviewing.undo(entry, review_id, actor_of(request))
+
+
+@router.get(ENTRY + "/reviews/file", openapi_extra=FILE_REPLY)
+def download_review_sheet(
+    request: HttpRequest, at: Path[EntryPath], format: Literal["csv", "xlsx"] = "csv"
+) -> HttpResponse:
+    """The pending utterances, to be filled in and uploaded."""
+    _role, entry = at.fetch(request, may_see_reviews)
+    return downloads.review_sheet(entry, sent_for(entry).filter(state=State.PENDING), format)

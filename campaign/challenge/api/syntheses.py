@@ -1,0 +1,84 @@
+from typing import Self
+
+from django.http import HttpRequest
+from ninja import Path, Router
+from pydantic import Field
+
+from campaign.api.schemas import Input, Line, Output
+from campaign.challenge.api.access import ENTRY, EntryPath, actor_of
+from campaign.challenge.api.changes import MOST_AT_ONCE, Seal
+from campaign.challenge.forms.texts import LONGEST_PASSAGE
+from campaign.challenge.permissions import is_designer, may_design, may_read_synthesis, may_see_dashboard
+from campaign.challenge.queries.draft_hashes import seal_of
+from campaign.challenge.services import synthesis
+from campaign.models import Entry
+from campaign.permissions import Role
+from scoring.challenge.labels import label_key
+from scoring.challenge.wording import LONGEST_LABEL
+
+router = Router(tags=["Challenge: synthesis"])
+
+
+class Section(Output):
+    label: str
+    """The class that it is about. Empty for the overall section."""
+    text: str
+    """In Markdown."""
+
+
+class Synthesis(Output):
+    published: list[Section]
+    draft: list[Section] | None
+    """This and the next are for the system's designers."""
+    seal: str | None
+
+    @classmethod
+    def of(cls, entry: Entry, role: Role) -> Self:
+        sections = list(entry.sections.all())
+        labelled = [(each.class_name if each.class_key else "", each) for each in sections]
+        published = [Section(label=label, text=each.published) for label, each in labelled if each.published]
+        if not is_designer(role, entry):
+            return cls(published=published, draft=None, seal=None)
+        draft = [Section(label=label, text=each.draft) for label, each in labelled if each.draft]
+        return cls(published=published, draft=draft, seal=seal_of(sections))
+
+
+class SectionEdit(Input):
+    label: Line = Field(default="", max_length=LONGEST_LABEL)
+    text: str = Field(max_length=LONGEST_PASSAGE)
+    seen_text: str = ""
+    """The draft that you are replacing."""
+
+
+class SynthesisEdit(Input):
+    sections: list[SectionEdit] = Field(max_length=MOST_AT_ONCE)
+
+
+@router.get(ENTRY + "/synthesis", response=Synthesis)
+def get_synthesis(request: HttpRequest, at: Path[EntryPath]) -> Synthesis:
+    role, entry = at.fetch(request, may_read_synthesis, among=may_see_dashboard)
+    return Synthesis.of(entry, role)
+
+
+@router.patch(ENTRY + "/synthesis", response=Synthesis)
+def write_synthesis(request: HttpRequest, at: Path[EntryPath], body: SynthesisEdit) -> Synthesis:
+    """The draft of the sections that are named. If a teammate has changed one meanwhile, none is saved."""
+    role, entry = at.fetch(request, may_design)
+    edits = [synthesis.Edit(label_key(each.label), each.label, each.seen_text, each.text) for each in body.sections]
+    synthesis.write(entry, edits, actor_of(request))
+    return Synthesis.of(entry, role)
+
+
+@router.post(ENTRY + "/synthesis/publish", response=Synthesis)
+def publish_synthesis(request: HttpRequest, at: Path[EntryPath], body: Seal) -> Synthesis:
+    role, entry = at.fetch(request, may_design)
+    synthesis.publish(entry, body.seal, actor_of(request))
+    return Synthesis.of(entry, role)
+
+
+@router.post(ENTRY + "/synthesis/withdraw", response=Synthesis)
+def withdraw_synthesis(request: HttpRequest, at: Path[EntryPath]) -> Synthesis:
+    """It becomes a private draft again."""
+    role, entry = at.fetch(request, may_design)
+    synthesis.unpublish(entry, actor_of(request))
+    return Synthesis.of(entry, role)

@@ -1,0 +1,173 @@
+"""What challengers have sent, for their own team and the system's designers."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from typing import Literal, Self
+
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+from ninja import Path, Query, Router
+
+from campaign import models
+from campaign.api.errors import invalid
+from campaign.api.schemas import FILE_REPLY, Number, Output, Page, Paging
+from campaign.challenge.api.access import ENTRY, EntryPath
+from campaign.challenge.exports import downloads
+from campaign.challenge.permissions import may_see_entry, may_see_reviews, may_see_test_set
+from campaign.challenge.queries import utterances
+from campaign.challenge.queries.utterances import sent_utterance
+from campaign.permissions import Role
+
+router = Router(tags=["Challenge: test sets"])
+
+
+class Review(Output):
+    id: int
+    decision: str
+    """`approved`, `rejected`, or `pending` once a first decision is undone."""
+    reason: str
+    comment: str
+    suggestion: str
+
+
+class Revision(Output):
+    number: int
+    text: str
+    labels: list[str]
+    reply: str
+
+
+class Result(Output):
+    id: int
+    version_id: int
+    verdict: str
+    """`correct`, `incomplete` or `wrong`. Empty while there is only an output."""
+    note: str
+    output: str
+
+
+class Utterance(Output):
+    id: int
+    name: str
+    """As files write it, such as `LEXI/3.1`."""
+    team_id: int
+    initial: int
+    state: str
+    """`draft`, `pending`, `approved`, `rejected` or `withdrawn`."""
+    revision: Revision | None
+    """What was last sent."""
+    review: Review | None
+
+    @classmethod
+    def of(cls, utterance: models.DerivedUtterance) -> Self:
+        return cls(
+            id=utterance.pk,
+            name=str(utterance),
+            team_id=utterance.test_set.team_id,
+            initial=utterance.initial_number,
+            state=utterance.state,
+            revision=Revision.model_validate(utterance.current) if utterance.current else None,
+            review=Review.model_validate(utterance.review) if utterance.review else None,
+        )
+
+
+class Event(Output):
+    kind: str
+    """`revision`, `review`, `result` or `withdrawal`. The field of that name has the details."""
+    author: str | None
+    created_at: datetime
+    revision: Revision | None = None
+    review: Review | None = None
+    result: Result | None = None
+
+    @classmethod
+    def of(cls, event: utterances.Event) -> Self:
+        kind, author = type(event).__name__.lower(), event.author and event.author.name
+        return cls.model_validate({"kind": kind, "author": author, "created_at": event.created_at, kind: event})
+
+
+class TestSetVersion(Output):
+    team_id: int
+    number: int
+    dated: date | None
+
+    @classmethod
+    def of(cls, version: models.TestSetVersion) -> Self:
+        return cls(team_id=version.test_set.team_id, number=version.number, dated=version.dated)
+
+
+class UtteranceQuery(Paging):
+    team_id: Number | None = None
+    initial: Number | None = None
+    label: str = ""
+    search: str = ""
+
+    def among(self, sent: utterances.Utterances) -> utterances.Utterances:
+        return utterances.Filter(self.team_id, self.initial, self.label, self.search).apply(sent)
+
+
+@router.get(ENTRY + "/utterances", response=Page[Utterance])
+def list_utterances(
+    request: HttpRequest,
+    at: Path[EntryPath],
+    asked: Query[UtteranceQuery],
+    state: Literal["pending", "approved", "rejected", "withdrawn"] | None = None,
+) -> Page[Utterance]:
+    """All that was sent, for the designers. A challenger gets its own."""
+    role, entry = at.fetch(request, may_see_entry)
+    sent = asked.among(utterances.sent_for(entry).filter(test_set__in=_visible_sets(role, entry)))
+    return asked.of(sent.filter(state=state) if state else sent, Utterance.of)
+
+
+@router.get(ENTRY + "/utterances/{int:utterance_id}/history", response=Page[Event])
+def list_history(request: HttpRequest, at: Path[EntryPath], utterance_id: Number, paging: Query[Paging]) -> Page[Event]:
+    """Oldest first. Results are listed for the designers only."""
+    role, entry = at.fetch(request, may_see_entry)
+    utterance = sent_utterance(entry, utterance_id)
+    if utterance is None or not may_see_test_set(role, entry, utterance.test_set.team):
+        raise Http404
+    return paging.of(utterances.history(utterance, with_results=may_see_reviews(role, entry)), Event.of)
+
+
+@router.get(ENTRY + "/utterances/approved", openapi_extra=FILE_REPLY)
+def download_approved(
+    request: HttpRequest, at: Path[EntryPath], format: Literal["jsonl", "txt", "csv", "xlsx", "zip"] = "jsonl"
+) -> HttpResponse:
+    """What the designers run their system on."""
+    _role, entry = at.fetch(request, may_see_reviews)
+    return downloads.approved_set(entry, format)
+
+
+@router.get(ENTRY + "/test-sets", response=Page[TestSetVersion])
+def list_test_sets(request: HttpRequest, at: Path[EntryPath], paging: Query[Paging]) -> Page[TestSetVersion]:
+    """Every version of each challenger's test set."""
+    versions = _versions(request, at).select_related("test_set").order_by("test_set", "number")
+    return paging.of(versions, TestSetVersion.of)
+
+
+@router.get(ENTRY + "/test-sets/{int:team_id}/{int:number}", openapi_extra=FILE_REPLY)
+def download_test_set(request: HttpRequest, at: Path[EntryPath], team_id: Number, number: Number) -> HttpResponse:
+    """One version, as it was, in a DERIVE file."""
+    return downloads.version_as_it_was(get_object_or_404(_versions(request, at), test_set__team=team_id, number=number))
+
+
+def named_utterances(entry: models.Entry, ids: Sequence[int]) -> list[models.DerivedUtterance]:
+    """Those that a request's body names, in its order."""
+    found = {each.pk: each for each in utterances.sent_for(entry).filter(pk__in=ids)}
+    if unknown := [pk for pk in ids if pk not in found]:
+        raise invalid(
+            "utterance_id", _("No utterance with the id %(id)d was sent for this system.") % {"id": unknown[0]}
+        )
+    if len(found) < len(ids):
+        raise invalid("utterance_id", _("An utterance is named twice."))
+    return [found[pk] for pk in ids]
+
+
+def _visible_sets(role: Role, entry: models.Entry) -> list[models.TestSet]:
+    return [each for each in utterances.test_sets_of(entry) if may_see_test_set(role, entry, each.team)]
+
+
+def _versions(request: HttpRequest, at: EntryPath) -> QuerySet[models.TestSetVersion]:
+    return models.TestSetVersion.objects.filter(test_set__in=_visible_sets(*at.fetch(request, may_see_entry)))

@@ -1,0 +1,131 @@
+"""Any step by files: a worker previews them, and applies them once the preview is confirmed."""
+
+from collections import Counter
+from datetime import datetime
+from typing import Literal, Self
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from django.utils.datastructures import MultiValueDict
+from ninja import File, Form, Path, Query, Router, Status, UploadedFile
+
+from campaign.api.access import CampaignPath, arrival_of
+from campaign.api.errors import require_valid
+from campaign.api.schemas import Input, Number, Output, Page, Paging, Remark
+from campaign.challenge.api.access import CHALLENGE, ENTRY, EntryPath
+from campaign.challenge.api.changes import Change
+from campaign.challenge.forms.uploads import ImportForm
+from campaign.challenge.permissions import may_follow_challenge, may_see_import, may_upload
+from campaign.challenge.services import imports
+from campaign.models import Import, changes
+from campaign.queries.lookups import require
+from scoring.sources import Source
+
+router = Router(tags=["Challenge: files"])
+
+_UPLOAD = CHALLENGE + "/uploads/{int:upload_id}"
+
+
+class UploadPath(CampaignPath):
+    upload_id: Number
+
+    def fetch(self, request: HttpRequest, *, to_change: bool = False) -> Import:
+        role = self.role(request, may_follow_challenge)
+        upload = get_object_or_404(role.campaign.challenge.imports.select_related("job"), pk=self.upload_id)
+        require(may_see_import(role, upload) and (not to_change or may_upload(role, upload.entry, upload.purpose)))
+        return upload
+
+
+class NewUpload(Input):
+    purpose: Literal["initials", "derived", "reviews", "results"]
+    encoding: str = ""
+    """Only if the files' accented letters are not recognised."""
+    version_id: Number | None = None
+    """For results: the version of the system that they add to, or correct."""
+    new_version: str = ""
+    """Or the label of the version that they start."""
+
+
+class Confirmation(Input):
+    digest: str
+    """Of the preview that you have read."""
+
+
+class Upload(Output):
+    id: int
+    system_id: int | None
+    purpose: str
+    file_names: list[str]
+    created_at: datetime
+    stage: str
+    """`reading`, then `preview` or `failed`. Once confirmed: `applying`, then `applied`, or `preview` if overtaken."""
+    digest: str
+    outcomes: dict[str, int]
+    """How many changes have each outcome."""
+    reading: list[Remark]
+    warnings: list[Remark]
+    problems: list[Remark]
+
+    @classmethod
+    def of(cls, upload: Import) -> Self:
+        return cls(
+            id=upload.pk,
+            system_id=upload.entry_id,
+            purpose=upload.purpose,
+            file_names=[file.file_name for file in upload.files.all()],
+            created_at=upload.created_at,
+            stage=upload.stage,
+            digest=upload.digest,
+            outcomes=Counter(each["outcome"] for each in upload.stored_changes),
+            reading=Remark.all_of(upload.facts),
+            warnings=Remark.all_of(upload.warnings),
+            problems=Remark.all_of(upload.job.failure),
+        )
+
+
+@router.post(ENTRY + "/uploads", response={200: Upload, 201: Upload})
+def start_upload(
+    request: HttpRequest, at: Path[EntryPath], files: File[list[UploadedFile]], given: Form[NewUpload]
+) -> Status[Upload]:
+    """Nothing changes until it is confirmed. A repeat of an upload that still waits answers 200 with that one."""
+    role, entry = at.fetch(request, lambda role, entry: may_upload(role, entry, given.purpose))
+    upload = Import(challenge=entry.challenge, purpose=given.purpose, entry=entry, team=role.team, author=role.user)
+    data = {"encoding": given.encoding, "version": given.version_id or "new", "new_version": given.new_version}
+    form = ImportForm(data, MultiValueDict({"file": files}), upload=upload)
+    require_valid(form, {"file": "files", "version": "version_id"})
+    sources = form.sources()
+    if earlier := _repeated(upload, sources):
+        return Status(200, Upload.of(earlier))
+    imports.start(upload, sources)
+    return Status(201, Upload.of(upload))
+
+
+@router.get(_UPLOAD, response=Upload)
+def get_upload(request: HttpRequest, at: Path[UploadPath]) -> Upload:
+    return Upload.of(at.fetch(request))
+
+
+@router.get(_UPLOAD + "/changes", response=Page[Change])
+def list_upload_changes(request: HttpRequest, at: Path[UploadPath], paging: Query[Paging]) -> Page[Change]:
+    """The preview or, once it is applied, what it did."""
+    return paging.of(at.fetch(request).stored_changes, lambda stored: Change.of(changes.Change.restored(stored)))
+
+
+@router.post(_UPLOAD + "/confirm", response=Upload)
+def confirm_upload(request: HttpRequest, at: Path[UploadPath], body: Confirmation) -> Upload:
+    """Deadlines are held against this request. It is applied only if it still does what its preview says."""
+    imports.confirm(at.fetch(request, to_change=True), body.digest, arrival_of(request))
+    return Upload.of(at.fetch(request))
+
+
+@router.delete(_UPLOAD, response={204: None})
+def discard_upload(request: HttpRequest, at: Path[UploadPath]) -> None:
+    imports.discard(at.fetch(request, to_change=True))
+
+
+def _repeated(upload: Import, sources: list[Source]) -> Import | None:
+    alike = {name: getattr(upload, name) for name in ("entry", "team", "purpose", "encoding", "version", "new_version")}
+    last = Import.objects.filter(**alike).select_related("job").first()
+    if last is None or last.stage in ("applied", "failed"):
+        return None
+    return last if [file.as_source() for file in last.files.all()] == sources else None

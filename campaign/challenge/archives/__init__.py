@@ -1,0 +1,1 @@
+"""A challenge's part of a campaign archive."""

@@ -1,0 +1,159 @@
+"""What leaves the site. Every file here can be filled in and uploaded again, so its headings are not translated."""
+
+import io
+import json
+import zipfile
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from django.http import Http404, HttpResponse
+
+from campaign.challenge.queries.desk import Desk
+from campaign.challenge.queries.results import results_for
+from campaign.challenge.queries.utterances import Utterances, sent_for, test_sets_of
+from campaign.challenge.queries.versions import revisions_in
+from campaign.exports.downloads import csv_download, made_download, text_download
+from campaign.models import DerivedUtterance, Entry, Result, State, SystemVersion, Team, TestSet, TestSetVersion
+from scoring.challenge.item_files import write_item_file
+from scoring.challenge.items import FileKind, Header, Item, ItemFile, Person, Verdict
+from scoring.challenge.labels import join_labels
+from scoring.challenge.records import Reason
+from scoring.formats.workbooks import CONTENT_TYPE, as_workbook
+from scoring.reports.tables import Cell, Column, Table
+
+_DESCRIPTION = "id, revision, initial text, text, labels"
+_CHOICES: dict[str, Sequence[str]] = {
+    "decision": ["approve", "reject"],
+    "reason": list(Reason),
+    "verdict": list(Verdict),
+    "withdraw": ["yes"],
+}
+
+
+def initials(entry: Entry, extension: str, *, with_drafts: bool) -> HttpResponse:
+    shown = [each for each in entry.initials.exclude(text="") if each.is_published or with_drafts]
+    if extension != "txt":
+        return _sheet(f"initials-{entry.code}", "id, text", [[each.number, each.text] for each in shown], extension)
+    encoding = "" if entry.encoding == "utf-8" else entry.encoding.upper()
+    constraints = "; ".join(dict.fromkeys(filter(None, (encoding, entry.constraints))))
+    header = Header(entry.code, designer=_person(entry.team), constraints=constraints)
+    return _item_file(ItemFile(FileKind.INITIAL, header, [Item(each.number, None, each.text) for each in shown]))
+
+
+def version_as_it_was(version: TestSetVersion) -> HttpResponse:
+    items = [
+        Item(each.utterance.initial_number, each.utterance.number, each.text, tuple(each.labels))
+        for each in revisions_in(version.test_set, version.number)
+    ]
+    return _item_file(ItemFile(FileKind.DERIVED, _header(version.test_set, version), items))
+
+
+def writing_sheet(desk: Desk, extension: str) -> HttpResponse:
+    """What the team has written, with an empty row for each utterance that the target still asks for."""
+    written: dict[int, list[list[Cell]]] = {number: [] for number in desk.initials}
+    for each in desk.live:
+        review = each.review if each.state == State.REJECTED else None
+        answer = [review.reason, review.comment, review.suggestion] if review else ["", "", ""]
+        wording = [each.current.number if each.current else None, each.own_text, join_labels(each.own_labels)]
+        state = State.DRAFT.value if each.draft_text else each.state
+        written[each.initial_number].append([str(each), *wording, state, *answer, each.draft_reply, ""])
+    rows: list[list[Cell]] = []
+    for number, own in written.items():
+        blanks: list[list[Cell]] = [[""] * 10] * (desk.entry.challenge.derived_target - len(own))
+        rows += [[number, desk.initials[number].text, *row] for row in own + blanks]
+    headings = "initial, initial text, id, revision, text, labels, state, reason, comment, suggestion, reply, withdraw"
+    return _sheet(f"derived-{desk.entry.code}-{desk.team.code}", headings, rows, extension)
+
+
+def review_sheet(entry: Entry, utterances: Utterances, extension: str) -> HttpResponse:
+    rows = [
+        [*_described(each), each.sent.reply, each.state, "", "", "", "", each.review_id or 0] for each in utterances
+    ]
+    headings = f"{_DESCRIPTION}, reply, state, decision, reason, comment, suggestion, last review"
+    return _sheet(f"review-{entry.code}", headings, rows, extension)
+
+
+def approved_set(entry: Entry, extension: str) -> HttpResponse:
+    approved, name = _approved(entry), f"approved-{entry.code}"
+    if extension == "zip":
+        return _archive(name, [_approved_file(test_set, approved, {}) for test_set in test_sets_of(entry)])
+    if extension == "txt":
+        return text_download("".join(f"{each}\t{each.sent.text}\n" for each in approved), f"{name}.txt", "text/plain")
+    if extension == "jsonl":
+        lines = (
+            {"id": str(each), "revision": each.sent.number, "text": each.sent.text, "labels": each.sent.labels}
+            for each in approved
+        )
+        text = "".join(f"{json.dumps(line, ensure_ascii=False)}\n" for line in lines)
+        return text_download(text, f"{name}.jsonl", "application/jsonl")
+    return _sheet(name, _DESCRIPTION, [_described(each) for each in approved], extension)
+
+
+def approved_of(test_set: TestSet) -> HttpResponse:
+    return _item_file(_approved_file(test_set, _approved(test_set.entry), {}))
+
+
+def results(entry: Entry, version: SystemVersion, extension: str) -> HttpResponse:
+    approved, name = _approved(entry), f"results-{entry.code}-{version.label}"
+    standing = results_for(version, entry.utterances.all())
+    if extension == "zip":
+        files = [_approved_file(test_set, approved, standing) for test_set in test_sets_of(entry)]
+        label = version.label
+        return _archive(
+            name, [ItemFile(FileKind.RESULT, replace(f.header, system_version=label), f.items) for f in files]
+        )
+    pairs = [(each, standing.get(each.pk) or Result()) for each in approved]
+    rows = [[*_described(each), result.output, result.verdict, result.note, result.pk or 0] for each, result in pairs]
+    return _sheet(name, f"{_DESCRIPTION}, output, verdict, error note, last result", rows, extension)
+
+
+def _described(utterance: DerivedUtterance) -> list[Cell]:
+    sent = utterance.sent
+    return [str(utterance), sent.number, utterance.initial.text, sent.text, join_labels(sent.labels)]
+
+
+def _approved(entry: Entry) -> list[DerivedUtterance]:
+    return list(sent_for(entry).filter(state=State.APPROVED))
+
+
+def _approved_file(test_set: TestSet, approved: list[DerivedUtterance], standing: Mapping[int, Result]) -> ItemFile:
+    items = []
+    for each in approved:
+        if each.test_set_id == test_set.pk:
+            item = Item(each.initial_number, each.number, each.sent.text, tuple(each.sent.labels))
+            result = standing.get(each.pk)
+            items.append(
+                replace(item, verdict=Verdict(result.verdict), note=result.note) if result and result.verdict else item
+            )
+    return ItemFile(FileKind.DERIVED, _header(test_set, test_set.versions.get(number=test_set.version)), items)
+
+
+def _header(test_set: TestSet, version: TestSetVersion) -> Header:
+    entry, team = test_set.entry, test_set.team
+    return Header(entry.code, team.code, _person(entry.team), _person(team), version.number, version.dated)
+
+
+def _person(team: Team) -> Person:
+    return Person(team.name, team.laboratory or team.code)
+
+
+def _item_file(file: ItemFile) -> HttpResponse:
+    return text_download(write_item_file(file), file.header.file_name(file.kind), "text/plain")
+
+
+def _archive(name: str, files: Iterable[ItemFile]) -> HttpResponse:
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
+        for file in files:
+            if file.items:
+                archive.writestr(file.header.file_name(file.kind), write_item_file(file))
+    return made_download(output.getvalue(), f"{name}.zip", "application/zip")
+
+
+def _sheet(name: str, headings: str, rows: list[list[Cell]], extension: str) -> HttpResponse:
+    table = Table(name, [Column(heading) for heading in headings.split(", ")], rows)
+    if extension == "xlsx":
+        return made_download(as_workbook([table], _CHOICES), f"{name}.xlsx", CONTENT_TYPE)
+    if extension == "csv":
+        return csv_download(table.as_csv(), f"{name}.csv")
+    raise Http404

@@ -1,0 +1,1 @@
+"""The forms of a challenge, for its pages and its API."""

@@ -1,0 +1,67 @@
+"""What the desk, the review form and the verdict form post. Their templates lay the fields out by hand."""
+
+from django import forms
+
+from campaign.challenge.forms.fields import LineField, RowNumberField
+from campaign.challenge.services.drafting import Draft
+from campaign.models import DerivedUtterance
+from campaign.models.results import VERDICTS
+from campaign.models.utterances import REASONS
+from scoring.challenge.items import Verdict
+from scoring.challenge.labels import split_labels
+from scoring.challenge.records import Decision, Judgement, Reason
+
+
+class LineForm(forms.Form):
+    utterance = RowNumberField(required=False)
+    edits = RowNumberField(required=False)
+    seen = RowNumberField(required=False)
+    text = LineField()
+    labels = LineField()
+    reply = LineField()
+
+    def draft(self) -> Draft:
+        given = self.cleaned_data
+        return Draft(given["text"], split_labels(given["labels"]), given["reply"])
+
+
+class SeenForm(forms.Form):
+    """The review or the result that stood when the page was made, or 0."""
+
+    seen = RowNumberField()
+
+
+class CardForm(SeenForm):
+    utterance = RowNumberField()
+    revision = RowNumberField()
+
+
+class DecisionForm(CardForm):
+    decision = forms.ChoiceField(choices=[(word, word) for word in ("approve", "reject")])
+    reason = forms.ChoiceField(choices=REASONS, required=False)
+    comment = LineField()
+    suggestion = LineField()
+
+    def decision_on(self, utterance: DerivedUtterance) -> Decision:
+        given = self.cleaned_data
+        if given["decision"] == "approve":
+            return Decision(utterance.full_id, given["revision"], approves=True, seen_review=given["seen"])
+        reason = Reason(given["reason"]) if given["reason"] else None
+        return Decision(
+            utterance.full_id,
+            given["revision"],
+            False,
+            reason,
+            given["comment"],
+            given["suggestion"],
+            seen_review=given["seen"],
+        )
+
+
+class VerdictForm(CardForm):
+    verdict = forms.ChoiceField(choices=VERDICTS)
+    note = LineField()
+
+    def judgement_on(self, utterance: DerivedUtterance) -> Judgement:
+        given = self.cleaned_data
+        return Judgement(utterance.full_id, Verdict(given["verdict"]), given["note"], revision=given["revision"])

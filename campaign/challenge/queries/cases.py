@@ -1,0 +1,104 @@
+"""What the analysis is computed from. Nothing is stored, so every view follows a new verdict or class at once."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from django.db.models import Count, FilteredRelation, Q
+
+from campaign.challenge.queries.utterances import spellings_of
+from campaign.models import Challenge, DerivedUtterance, Entry, Result, State, SystemVersion
+from campaign.models.utterances import IN_PLAY
+from scoring.challenge.analysis import UNJUDGED, Analysis, Case
+from scoring.challenge.classes import Grouping, Keys
+
+
+def classes_of(challenge: Challenge) -> dict[str, str]:
+    return dict(challenge.label_classes.values_list("label_key", "name"))
+
+
+def cases_of(entry: Entry, version: SystemVersion) -> list[Case]:
+    """All that was sent and not withdrawn. The status of what has no verdict says why."""
+    teams = dict(entry.test_sets.values_list("pk", "team__code"))
+    result = FilteredRelation("results", condition=Q(results__version=version, results__is_standing=True))
+    found = entry.utterances.filter(state__in=IN_PLAY).alias(result=result).order_by(*DerivedUtterance.ORDER)
+    columns = (
+        "test_set",
+        "initial_number",
+        "label_keys",
+        "state",
+        "number",
+        "current__text",
+        "result__verdict",
+        "result__note",
+    )
+    return [
+        Case(teams[test_set], initial, _keys(labels), verdict or _WHY_NONE[state], number, text, note or "")
+        for test_set, initial, labels, state, number, text, verdict, note in found.values_list(*columns)
+    ]
+
+
+def verdicts_of(versions: Collection[SystemVersion]) -> dict[int, list[Case]]:
+    """For each version, only what its rates need. A test set's number stands for its challenger."""
+    cases = defaultdict(list)
+    verdicts = Result.objects.verdicts().filter(version__in=versions)
+    columns = ("version", "utterance__test_set", "utterance__initial_number", "utterance__label_keys", "verdict")
+    for version, test_set, initial, labels, verdict in verdicts.values_list(*columns):
+        cases[version].append(Case(str(test_set), initial, _keys(labels), verdict))
+    return cases
+
+
+def main_versions(entries: Collection[Entry]) -> dict[int, SystemVersion]:
+    """Each system's latest version, passing over any that is judged on less than half as much as another."""
+    versions = list(SystemVersion.objects.filter(system__in=[entry.pk for entry in entries]).select_related("system"))
+    judged = dict(Result.objects.verdicts().filter(version__in=versions).values_list("version").annotate(Count("pk")))
+    most: dict[int, int] = defaultdict(int)
+    for version in versions:
+        most[version.system_id] = max(most[version.system_id], judged.get(version.pk, 0))
+    return {each.system_id: each for each in versions if 2 * judged.get(each.pk, 0) >= most[each.system_id]}
+
+
+@dataclass(frozen=True)
+class AnalysisScope:
+    """One version of one system, as a visitor chose to look at it."""
+
+    entry: Entry
+    version: SystemVersion
+    is_lenient: bool = False
+    is_by_label: bool = False
+
+    @cached_property
+    def classes(self) -> dict[str, str]:
+        return classes_of(self.entry.challenge)
+
+    @property
+    def is_by_class(self) -> bool:
+        return bool(self.classes) and not self.is_by_label
+
+    @cached_property
+    def grouping(self) -> Grouping:
+        return Grouping(spellings_of(self.entry.utterances.all()), self.classes if self.is_by_class else None)
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return self.analysis_of(self.version)
+
+    @cached_property
+    def initial_texts(self) -> dict[int, str]:
+        return dict(self.entry.initials.filter(is_published=True).values_list("number", "text"))
+
+    def analysis_of(self, version: SystemVersion) -> Analysis:
+        return Analysis(cases_of(self.entry, version), is_lenient=self.is_lenient)
+
+
+_WHY_NONE = {
+    State.APPROVED.value: UNJUDGED,
+    State.PENDING.value: State.PENDING.value,
+    State.REJECTED.value: State.REJECTED.value,
+}
+
+
+@lru_cache(maxsize=4096)
+def _keys(label_keys: str) -> Keys:
+    return tuple(filter(None, label_keys.split("+")))

@@ -1,0 +1,70 @@
+"""The utterances behind a number. They are picked from the very cases that were counted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from campaign.challenge.queries.cases import AnalysisScope
+from campaign.challenge.queries.utterances import find_sent
+from campaign.models import DerivedUtterance, SystemVersion
+from scoring.challenge.analysis import JUDGED, Case, leading_word
+from scoring.challenge.classes import Keys
+from scoring.challenge.comparison import pairs_of
+from scoring.challenge.items import UtteranceId
+from scoring.challenge.labels import label_key
+from scoring.challenge.wording import folded
+
+FAILED, ANY_VERDICT, FIXED, REGRESSED = "failed", "judged", "fixed", "regressed"
+
+
+class Found(NamedTuple):
+    case: Case
+    earlier: Case | None
+    """Its result in the version that it is compared with."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    show: str = FAILED
+    keys: Keys = ()
+    is_exact: bool = False
+    """Whether utterances with any other label are left out."""
+    team: str = ""
+    initial: int | None = None
+    word: str | None = None
+    search: str = ""
+    against: SystemVersion | None = None
+
+    def apply(self, lens: AnalysisScope) -> list[Found]:
+        analysis = lens.analysis
+        if self.against:
+            gains = {FIXED: {1}, REGRESSED: {-1}}.get(self.show, {-1, 0, 1})
+            pairs = pairs_of(lens.analysis_of(self.against), analysis)
+            found = [Found(pair.new, pair.old) for pair in pairs if pair.gain in gains]
+        else:
+            statuses = {FAILED: analysis.failing, ANY_VERDICT: JUDGED}.get(self.show, {self.show})
+            found = [Found(case, None) for case in analysis.cases if case.status in statuses]
+        words = folded(self.search)
+        return [
+            each
+            for each in found
+            if self._fits(each.case, lens.grouping.keys(each.case.labels))
+            and (not words or words in folded(f"{_id_of(each.case)} {each.case.text} {each.case.note}"))
+        ]
+
+    def _fits(self, case: Case, keys: Keys) -> bool:
+        return (
+            (set(self.keys) == set(keys) if self.is_exact else set(self.keys) <= set(keys))
+            and self.team in ("", case.team)
+            and self.initial in (None, case.initial)
+            and (self.word is None or self.word == label_key(leading_word(case.note)))
+        )
+
+
+def with_utterances(lens: AnalysisScope, found: Sequence[Found]) -> list[tuple[Found, DerivedUtterance]]:
+    utterances = find_sent(lens.entry, [_id_of(each.case) for each in found])
+    return [(each, utterances[_id_of(each.case)]) for each in found]
+
+
+def _id_of(case: Case) -> UtteranceId:
+    return UtteranceId(case.team, case.initial, case.number)

@@ -1,0 +1,64 @@
+"""What the review form shows beside an utterance."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from django.db.models import F
+
+from campaign.challenge.queries.utterances import Event, history, in_order
+from campaign.models import DerivedUtterance, Entry, Review, Revision, User
+from campaign.models.utterances import IN_PLAY
+from scoring.challenge.doubts import doubts_about, sameness_key
+from scoring.notes import Note
+
+
+@dataclass(frozen=True)
+class Background:
+    events: list[Event]
+    doubts: list[Note]
+    previous: Revision | None
+    """The wording that the designers last decided on or, failing that, the one before this."""
+    rejection: Review | None
+    own_rejection: Review | None
+    """The last one of the current revision, even if it was undone. The form starts from it."""
+
+
+def background(utterance: DerivedUtterance, entry: Entry) -> Background:
+    events, current = history(utterance, with_results=True), utterance.sent
+    earlier = {event.pk: event for event in events if isinstance(event, Revision) and event != current}
+    reviews = [event for event in events if isinstance(event, Review) and event.revision_id in earlier]
+    previous = earlier[reviews[-1].revision_id] if reviews else next(reversed(earlier.values()), None)
+    rejection = reviews[-1] if reviews and reviews[-1].reason else None
+    own = [event for event in events if isinstance(event, Review) and event.revision_id == current.pk and event.reason]
+    return Background(
+        events, doubts_of([utterance], entry)[utterance.pk], previous, rejection, own[-1] if own else None
+    )
+
+
+def last_decisions(entry: Entry, user: User | None, basis: str) -> list[Review]:
+    """The person's latest decision that still stands, with those that they took in the same click."""
+    standing = Review.objects.filter(author=user, basis=basis, stands_for__state=F("decision"))
+    # "+ 0" keeps the database on the reviewer's own index, where the latest is the first row that it reads.
+    standing = standing.alias(system=F("stands_for__entry") + 0).filter(system=entry.pk)
+    latest = standing.order_by("-pk").values_list("created_at", flat=True).first()
+    if latest is None:
+        return []
+    together = standing.filter(created_at=latest).select_related("stands_for__current", "stands_for__test_set__team")
+    return list(together.order_by("pk"))
+
+
+def doubts_of(utterances: Collection[DerivedUtterance], entry: Entry) -> dict[int, list[Note]]:
+    """Duplicates are looked for among all the challengers' utterances from the same initial one."""
+    alike = DerivedUtterance.objects.filter(
+        initial__in={each.initial_id for each in utterances}, folded_text__in={each.folded_text for each in utterances}
+    )
+    by_key = defaultdict(list)
+    for other in in_order(alike):
+        if other.state in IN_PLAY:
+            by_key[other.initial_id, sameness_key(other.sent.text)].append(other)
+    doubts = {}
+    for each in utterances:
+        twins = [str(other) for other in by_key[each.initial_id, sameness_key(each.sent.text)] if other != each]
+        doubts[each.pk] = doubts_about(each.sent.text, each.initial.text, entry.encoding, twins)
+    return doubts

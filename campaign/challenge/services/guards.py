@@ -1,0 +1,71 @@
+"""What every step shares: who acts, the system's lock, and refusals that can be stored and translated later."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from django.utils import timezone
+
+from campaign.models import Basis, Challenge, Entry, Revision, User
+from campaign.models.changes import Change, Outcome
+from campaign.services import db
+from campaign.services.errors import RefusedError
+from scoring.notes import Note, translatable
+
+_WRITING_CLOSED = Note("closed", translatable("The writing deadline has passed, so no new utterance is taken."))
+_VALIDATION_CLOSED = Note("closed", translatable("Validation has closed."))
+UNKNOWN_ID = Note("unknown-id", translatable("No utterance with this id was sent for this system."))
+DRAFTS_MOVED = Note("overtaken", translatable("The drafts changed after this page was opened. Check them again."))
+_NOT_ACTIVE = Note("closed", translatable("The campaign is not active, so it takes no change."))
+
+
+@dataclass(frozen=True)
+class Actor:
+    user: User | None
+    basis: Basis = Basis.PAGE
+    at: datetime = field(default_factory=timezone.now)
+    """Deadlines are held against this moment. All that one action records shares it, and is undone together."""
+
+    @property
+    def is_importing(self) -> bool:
+        """A past campaign is loaded as it was, whatever the deadlines."""
+        return self.basis == Basis.IMPORT
+
+    def signature(self, basis: Basis | None = None) -> dict[str, Any]:
+        return {"author": self.user, "created_at": self.at, "basis": basis or self.basis}
+
+
+def locked_entry(entry: Entry, actor: Actor) -> Entry:
+    """Call it first in a transaction. The rules are read afresh too."""
+    fresh = db.locked(entry)
+    campaign = fresh.challenge.campaign
+    if campaign.is_archived or (campaign.is_draft and not actor.is_importing):
+        raise RefusedError(_NOT_ACTIVE)
+    return fresh
+
+
+def too_late_to_add(challenge: Challenge, actor: Actor) -> Note | None:
+    return None if actor.is_importing or challenge.takes_new_at(actor.at) else _WRITING_CLOSED
+
+
+def too_late_to_revise(challenge: Challenge, actor: Actor) -> Note | None:
+    """Or to review."""
+    return None if actor.is_importing or challenge.validates_at(actor.at) else _VALIDATION_CLOSED
+
+
+def replaced(seen: int, current: Revision) -> Note:
+    template = translatable("Revision %(seen)s is not the current one. Revision %(number)s reads: “%(text)s”.")
+    return Note("replaced", template, {"seen": seen, "number": current.number, "text": current.text})
+
+
+def refuse(fault: Note | None) -> None:
+    if fault:
+        raise RefusedError(fault)
+
+
+def raise_if_refused(changes: Iterable[Change]) -> None:
+    """For an action on one thing, whose refusal is an error."""
+    for change in changes:
+        if change.outcome == Outcome.REFUSED:
+            raise RefusedError(change.remarks[0])

@@ -1,0 +1,169 @@
+"""Approving and rejecting. A review is never changed: a later one stands in its place."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from django.db import transaction
+from django.utils import translation
+
+from campaign.challenge.queries.reviews import last_decisions
+from campaign.challenge.queries.utterances import find_sent
+from campaign.challenge.services import notifications
+from campaign.challenge.services.guards import UNKNOWN_ID, Actor, locked_entry, refuse, replaced, too_late_to_revise
+from campaign.models import Basis, DerivedUtterance, Entry, Result, Review, State
+from campaign.models.audit import Difference, Form
+from campaign.models.changes import Change, Outcome, Subject
+from campaign.services import db
+from campaign.services.audit import log
+from campaign.services.errors import RefusedError
+from scoring.challenge.records import Decision
+from scoring.challenge.wording import comparable
+from scoring.notes import Note, translatable
+
+_WITHDRAWN = Note("withdrawn", translatable("Its author has withdrawn it."))
+_HAS_RESULT = Note("has-result", translatable("It has a result, so its approval can no longer change."))
+_TOO_EARLY = Note("too-early", translatable("The designers review until validation closes."))
+_DESIGNERS_DECIDED = Note("decided", translatable("An organiser settles only what the designers left pending."))
+_NOTHING_TO_UNDO = Note("overtaken", translatable("That decision no longer stands, so it cannot be undone."))
+_OTHER_TEXT = translatable("The text that was sent is “%(text)s”. To propose another, reject it with a suggestion.")
+_DECIDED_MEANWHILE = {
+    State.APPROVED: translatable("%(name)s approved it meanwhile."),
+    State.REJECTED: translatable("%(name)s rejected it meanwhile."),
+    State.PENDING: translatable("%(name)s undid its decision meanwhile."),
+}
+
+
+@transaction.atomic
+def decide(entry: Entry, decisions: Sequence[Decision], actor: Actor) -> list[Change]:
+    entry = locked_entry(entry, actor)
+    refuse(_closure(entry, actor))
+    utterances = find_sent(entry, [decision.id for decision in decisions])
+    judged = _judged(list(utterances.values()))
+    changes, reviews = [], []
+    for decision in decisions:
+        utterance = utterances.pop(decision.id, None)
+        # A suggestion starts as a copy of the text. Left so, it would let the author approve what was rejected.
+        if utterance and decision.suggestion == utterance.sent.text:
+            decision = replace(decision, suggestion="")
+        changes.append(_change(utterance, decision, judged, actor))
+        if utterance and changes[-1].is_effective:
+            details = {"reason": decision.reason or "", "comment": decision.comment, "suggestion": decision.suggestion}
+            review = Review(revision=utterance.sent, decision=changes[-1].becomes, **details, **actor.signature())
+            reviews.append((utterance, review))
+    _record(entry, reviews, actor)
+    return changes
+
+
+@transaction.atomic
+def undo(entry: Entry, seen_review: int, actor: Actor) -> list[DerivedUtterance]:
+    """Take back the actor's last decision, or their last approval of a selection."""
+    entry = locked_entry(entry, actor)
+    refuse(_closure(entry, actor))
+    undone = last_decisions(entry, actor.user, actor.basis)
+    if seen_review not in [review.pk for review in undone]:
+        raise RefusedError(_NOTHING_TO_UNDO)
+    utterances = [review.stands_for for review in undone]
+    refuse(_HAS_RESULT if _judged(utterances) else None)
+    others = Review.objects.filter(revision__in=[review.revision_id for review in undone]).order_by("pk")
+    earlier = {review.revision_id: review for review in others.exclude(pk__in=[review.pk for review in undone])}
+    reviews = []
+    for utterance in utterances:
+        before = earlier.get(utterance.sent.pk, Review(decision=State.PENDING))
+        details = {name: getattr(before, name) for name in ("decision", "reason", "comment", "suggestion")}
+        reviews.append((utterance, Review(revision=utterance.sent, **details, **actor.signature(Basis.UNDO))))
+    _record(entry, reviews, actor)
+    return utterances
+
+
+def _closure(entry: Entry, actor: Actor) -> Note | None:
+    if actor.basis == Basis.SETTLED:
+        return _TOO_EARLY if entry.challenge.validates_at(actor.at) else None
+    return too_late_to_revise(entry.challenge, actor)
+
+
+def _judged(utterances: list[DerivedUtterance]) -> set[int]:
+    approved = [utterance.pk for utterance in utterances if utterance.state == State.APPROVED]
+    return Result.objects.filter(utterance__in=approved).judged_utterances()
+
+
+def _change(utterance: DerivedUtterance | None, decision: Decision, judged: set[int], actor: Actor) -> Change:
+    change = Change(Subject.REVIEW, Outcome.REFUSED, str(decision.id), file=decision.file, line=decision.line)
+    if utterance is None:
+        return replace(change, remarks=(UNKNOWN_ID,))
+    becomes = State.APPROVED if decision.approves else State.REJECTED
+    detail = " · ".join(filter(None, (decision.reason, decision.comment, decision.suggestion)))
+    change = replace(change, text=utterance.sent.text, was=utterance.state, detail=detail, replaces=utterance.review_id)
+    fault = decision.fault() or _staleness(utterance, decision)
+    # A sheet given twice is no conflict. In the page, it is somebody else's decision, and the reviewer should know.
+    if not fault and actor.basis == Basis.FILE and _stands_already(utterance, decision, becomes):
+        return replace(change, outcome=Outcome.UNCHANGED)
+    if fault := fault or _conflict(utterance, decision) or _bar(utterance, judged, actor):
+        return replace(change, remarks=(fault,))
+    if _stands_already(utterance, decision, becomes):
+        return replace(change, outcome=Outcome.UNCHANGED)
+    return replace(
+        change, outcome=Outcome.NEW if utterance.state == State.PENDING else Outcome.CHANGED, becomes=becomes
+    )
+
+
+def _staleness(utterance: DerivedUtterance, decision: Decision) -> Note | None:
+    current = utterance.sent
+    if utterance.state == State.WITHDRAWN:
+        return _WITHDRAWN
+    if decision.revision != current.number:
+        return replaced(decision.revision, current)
+    if decision.text and comparable(decision.text) != comparable(current.text):
+        return Note("other-text", _OTHER_TEXT, {"text": current.text})
+    return None
+
+
+def _stands_already(utterance: DerivedUtterance, decision: Decision, becomes: State) -> bool:
+    review = utterance.review
+    if review is None or utterance.state != becomes:
+        return False
+    details = (decision.reason or "", decision.comment, decision.suggestion)
+    return details in ((review.reason, review.comment, review.suggestion), ("", "", ""))
+
+
+def _conflict(utterance: DerivedUtterance, decision: Decision) -> Note | None:
+    review = utterance.review
+    if review is None:
+        return None
+    is_seen = (
+        decision.seen_state == utterance.state if decision.seen_review is None else decision.seen_review == review.pk
+    )
+    if is_seen:
+        return None
+    name = str(review.author or utterance.entry.team)
+    return Note("decided", _DECIDED_MEANWHILE[State(review.decision)], {"name": name})
+
+
+def _bar(utterance: DerivedUtterance, judged: set[int], actor: Actor) -> Note | None:
+    if utterance.pk in judged:
+        return _HAS_RESULT
+    review = utterance.review
+    if actor.basis != Basis.SETTLED or review is None or utterance.state == State.PENDING:
+        return None
+    # After validation closes, only organisers undo.
+    is_undone_late = review.basis == Basis.UNDO and not utterance.entry.challenge.validates_at(review.created_at)
+    return None if review.basis == Basis.SETTLED or is_undone_late else _DESIGNERS_DECIDED
+
+
+def _record(entry: Entry, reviews: list[tuple[DerivedUtterance, Review]], actor: Actor) -> None:
+    if actor.basis == Basis.SETTLED:  # too late for anyone to revise
+        _log_settlement(entry, reviews)
+    elif rejected := {utterance.test_set_id for utterance, review in reviews if review.decision == State.REJECTED}:
+        notifications.utterances_rejected(entry, rejected)
+    Review.objects.bulk_create(review for _, review in reviews)
+    for utterance, review in reviews:
+        utterance.state, utterance.review = review.decision, review
+    db.update_many([utterance for utterance, _ in reviews], ["state", "review"])
+
+
+def _log_settlement(entry: Entry, reviews: list[tuple[DerivedUtterance, Review]]) -> None:
+    with translation.override(None):
+        settled = [
+            Difference(str(utterance), utterance.get_state_display(), review.get_decision_display(), Form.WORD)
+            for utterance, review in reviews
+        ]
+    log.record(entry.challenge.campaign, log.Subject.SETTLEMENT, log.Action.CHANGED, entry, settled)

@@ -1,0 +1,124 @@
+"""Template tags and filters of a challenge's pages, available in every template."""
+
+from urllib.parse import urlencode
+
+from django import template
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext, gettext_lazy
+
+from campaign.challenge import permissions
+from campaign.models import Challenge, Entry, State, SystemVersion
+from campaign.models.authored import Authored
+from campaign.models.changes import Outcome
+from campaign.models.results import VERDICTS
+from campaign.permissions import Role
+from campaign.web.tags import hundredths
+from scoring.challenge import charts
+from scoring.challenge.analysis import UNJUDGED, Rate
+from scoring.challenge.changes import changed_words, marked
+from scoring.challenge.exhibits import FINDINGS, UNLABELLED, rate_legend
+
+register = template.Library()
+
+_NAMES = {**dict(State.choices), **dict(Outcome.choices), **VERDICTS, UNJUDGED: gettext_lazy("Not judged")}
+
+
+@register.filter
+def added_to(new: str, old: str) -> str:
+    """The new text, with the words that the old one lacks marked."""
+    return mark_safe(marked(changed_words(old, new)[1], "ins")) if old else new
+
+
+@register.filter
+def dropped_in(old: str, new: str) -> str:
+    """The old text, with the words that the new one lacks marked."""
+    return mark_safe(marked(changed_words(old, new)[0], "del"))
+
+
+@register.filter
+def status(code: str) -> str:
+    """A state, a verdict or an upload's outcome, as a tag."""
+    return format_html('<span class="tag tag-{}">{}</span>', code, _NAMES[code]) if code else ""
+
+
+@register.filter
+def kind_of(event: Authored) -> str:
+    return str(event._meta.model_name)
+
+
+@register.filter
+def takes_new(challenge: Challenge) -> bool:
+    return challenge.takes_new_at(timezone.now())
+
+
+@register.filter
+def validates(challenge: Challenge) -> bool:
+    return challenge.validates_at(timezone.now())
+
+
+@register.filter
+def may_in_challenge(role: Role, action: str) -> bool:
+    return bool(getattr(permissions, f"may_{action}")(role))
+
+
+@register.simple_tag(takes_context=True)
+def may_for(context: template.Context, action: str, entry: Entry) -> bool:
+    return bool(getattr(permissions, f"may_{action}")(context["role"], entry))
+
+
+@register.simple_tag
+def entry_url(entry: Entry, route: str, *arguments: object) -> str:
+    return entry.url(route, *arguments)
+
+
+register.filter("shade", charts.shade_of)
+register.filter("is_sparse", charts.is_sparse)
+
+
+@register.filter
+def percent(value: float | None) -> str:
+    return "–" if value is None else gettext("%(rate)s%%") % {"rate": hundredths(value)}
+
+
+@register.filter
+def margins(rate: Rate) -> str:
+    low, high = rate.bounds
+    return "–" if low is None else f"{hundredths(low)}–{hundredths(high)}"
+
+
+@register.filter
+def named(name: str) -> str:
+    return name or gettext(UNLABELLED)
+
+
+@register.filter
+def finding(code: str) -> str:
+    return gettext(FINDINGS[code])  # type: ignore[index]
+
+
+@register.filter
+def whisker(rate: Rate) -> SafeString:
+    """The table around it gives the same figures as text."""
+    return format_html('<svg class="whisker" aria-hidden="true">{}</svg>', mark_safe(charts.whisker(rate)))
+
+
+@register.simple_tag
+def exhibit_formats() -> dict[str, str]:
+    return {"svg": "SVG", "csv": "CSV", "xlsx": "Excel", "tex": "LaTeX"}
+
+
+@register.simple_tag
+def whisker_legend() -> str:
+    return rate_legend(gettext)
+
+
+@register.simple_tag
+def behind(base: str, **selection: object) -> str:
+    """The address of the utterances behind a number. `base` ends in a query string, and None leaves a value out."""
+    return f"{base}&{urlencode({name: value for name, value in selection.items() if value is not None}, doseq=True)}"
+
+
+def lens_query(version: SystemVersion, *, is_lenient: bool, is_by_label: bool = False) -> str:
+    return f"?version={version.pk}" + "&lenient=1" * is_lenient + "&by=label" * is_by_label

@@ -1,0 +1,208 @@
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.translation import gettext, ngettext
+from django.views.decorators.http import require_POST
+
+from campaign.challenge.exports import downloads
+from campaign.challenge.forms.steps import LineForm
+from campaign.challenge.permissions import may_challenge, may_see_desk
+from campaign.challenge.queries.desk import Desk, line_doubts, team_labels
+from campaign.challenge.services import drafting
+from campaign.challenge.services.guards import Actor
+from campaign.challenge.views.access import entry_page, for_entry
+from campaign.challenge.views.queues import posted
+from campaign.models import DerivedUtterance, Entry, InitialUtterance, Team
+from campaign.models.changes import Outcome
+from campaign.permissions import Role
+from campaign.web.pages import is_from_script, outcome_as_message, refusal_as_message
+from scoring.challenge.labels import join_labels
+from scoring.notes import Note
+
+GRID_ROWS = 50
+MOST_MESSAGES = 10
+
+
+@dataclass
+class Line:
+    """One row of the writing page."""
+
+    text: str
+    labels: str = ""
+    reply: str = ""
+    utterance: DerivedUtterance | None = None
+    edits: int = 0
+    doubts: list[Note] = field(default_factory=list)
+    error: ValidationError | None = None
+
+    @classmethod
+    def of(cls, utterance: DerivedUtterance, desk: Desk) -> "Line":
+        labels, doubts = join_labels(utterance.own_labels), desk.doubts[utterance.pk]
+        return cls(utterance.own_text, labels, utterance.draft_reply, utterance, utterance.edits, doubts)
+
+
+@for_entry(may_see_desk)
+def overview(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
+    desk = Desk(entry, _team(role))
+    page = Paginator(list(desk.initials.values()), GRID_ROWS).get_page(request.GET.get("page"))
+    target = len(desk.initials) * entry.challenge.derived_target
+    return entry_page(
+        request,
+        role,
+        entry,
+        "desk",
+        **_allowances(role, entry),
+        desk=desk,
+        page=page,
+        grid=desk.grid(list(page)),
+        target=target,
+    )
+
+
+@for_entry(may_see_desk)
+def write(request: HttpRequest, role: Role, entry: Entry, number: int) -> HttpResponse:
+    initial, team, refused = _initial(entry, number), _team(role), None
+    if request.method == "POST":
+        line = _save(posted(request, LineForm), initial, team, Actor(role.user))
+        if is_from_script(request):
+            return _answer_script(request, line)
+        if line.error is None:
+            return redirect(f"{request.path}#new-line")
+        refused = line
+    desk = Desk(entry, team)
+    own = [each for each in desk.utterances if each.initial_number == number]
+    lines = [refused if refused and refused.utterance == each else Line.of(each, desk) for each in own]
+    blank = Line(initial.text, request.GET.get("label", ""))
+    [row] = desk.grid([initial])
+    context: dict[str, Any] = {
+        **_allowances(role, entry),
+        "initial": initial,
+        "desk": desk,
+        "lines": lines,
+        "new_line": refused if refused and not refused.utterance else blank,
+        "blank_line": Line(initial.text),
+        "labels": team_labels(team),
+        "holes": [label for label, count in row.cells if not count],
+        "previous": max((each for each in desk.initials if each < number), default=None),
+        "next": min((each for each in desk.initials if each > number), default=None),
+    }
+    if initial in desk.corrected:
+        seen = min(each.initial_revision for each in own if each.initial_revision)
+        context["seen_revision"] = initial.revisions.get(number=seen)
+    return entry_page(request, role, entry, "write", **context)
+
+
+@for_entry(may_challenge)
+@require_POST
+def act(request: HttpRequest, role: Role, entry: Entry, number: int) -> HttpResponse:
+    """The buttons beside a line or a rejection."""
+    initial, team, actor = _initial(entry, number), _team(role), Actor(role.user)
+    given, action = posted(request, LineForm).cleaned_data, request.POST.get("action")
+    utterance, edits, seen = _own(initial, team, given["utterance"]), given["edits"] or 0, given["seen"] or 0
+    if action == "acknowledge":
+        with outcome_as_message(request, gettext("The correction is marked as seen.")):
+            drafting.acknowledge_correction(initial, seen, team, actor)
+    elif utterance is None:
+        messages.warning(request, gettext("That line is no longer there."))
+    elif action == "adopt":
+        with outcome_as_message(request, gettext("%(id)s will be approved when you send it.") % {"id": utterance.tag}):
+            drafting.adopt_suggestion(utterance, edits, seen, actor)
+    elif action == "discard":
+        with outcome_as_message(request, gettext("The draft of %(id)s is discarded.") % {"id": utterance.tag}):
+            drafting.discard(utterance, edits, actor)
+    elif action == "withdraw":
+        with outcome_as_message(request, gettext("%(id)s is withdrawn.") % {"id": utterance.tag}):
+            drafting.withdraw(utterance, edits, actor)
+    elif action == "restore":
+        with outcome_as_message(request, gettext("%(id)s is a draft again.") % {"id": utterance.tag}):
+            drafting.restore(utterance, edits, actor)
+    return redirect(entry.url("desk") if "to_desk" in request.POST else entry.url("write", number))
+
+
+@for_entry(may_challenge)
+@require_POST
+def send(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
+    changes = []
+    with refusal_as_message(request):
+        changes = drafting.send_drafts(entry, _team(role), request.POST.get("seen", ""), Actor(role.user))
+    if count := sum(change.is_effective for change in changes):
+        text = ngettext(
+            "Version %(version)d is sent, with %(count)d utterance.",
+            "Version %(version)d is sent, with %(count)d utterances.",
+            count,
+        )
+        messages.success(request, text % {"version": entry.test_sets.get(team=_team(role)).version, "count": count})
+    for change in [change for change in changes if change.outcome == Outcome.REFUSED][:MOST_MESSAGES]:
+        text = gettext("%(id)s stays a draft. %(cause)s")
+        messages.warning(request, text % {"id": change.id, "cause": change.remarks[0].message(gettext)})
+    return redirect(entry.url("desk"))
+
+
+@for_entry(may_see_desk)
+def sheet(request: HttpRequest, role: Role, entry: Entry, extension: str) -> HttpResponse:
+    return downloads.writing_sheet(Desk(entry, _team(role)), extension)
+
+
+def _allowances(role: Role, entry: Entry) -> dict[str, bool]:
+    is_challenging, now = may_challenge(role, entry), timezone.now()
+    return {
+        "is_challenging": is_challenging,
+        "may_add": is_challenging and entry.challenge.takes_new_at(now),
+        "may_revise": is_challenging and entry.challenge.validates_at(now),
+    }
+
+
+def _team(role: Role) -> Team:
+    if role.team is None:
+        raise Http404
+    return role.team
+
+
+def _initial(entry: Entry, number: int) -> InitialUtterance:
+    return get_object_or_404(entry.initials, number=number, is_published=True)
+
+
+def _own(initial: InitialUtterance, team: Team, pk: int | None) -> DerivedUtterance | None:
+    return initial.derived.filter(test_set__team=team, pk=pk).first() if pk else None
+
+
+def _save(form: LineForm, initial: InitialUtterance, team: Team, actor: Actor) -> Line:
+    """A line that a teammate has discarded meanwhile is saved as a new one."""
+    given = form.cleaned_data
+    line = Line(
+        given["text"], given["labels"], given["reply"], _own(initial, team, given["utterance"]), given["edits"] or 0
+    )
+    try:
+        if line.utterance:
+            line.utterance = drafting.edit(line.utterance, line.edits, form.draft(), actor)
+        else:
+            line.utterance = drafting.add(initial, team, form.draft(), actor)
+        line.edits = line.utterance.edits
+    except drafting.OvertakenError as error:
+        line.error, line.edits = error, error.edits  # having been told, the author may now save over it
+    except ValidationError as error:
+        line.error = error
+    return line
+
+
+def _answer_script(request: HttpRequest, line: Line) -> JsonResponse:
+    utterance = line.utterance
+    if utterance and not line.error:
+        line.doubts = line_doubts(utterance)
+    return JsonResponse(
+        {
+            "utterance": utterance.pk if utterance else "",
+            "tag": utterance.tag if utterance else "",
+            "edits": line.edits,
+            "hasDraft": bool(utterance and utterance.draft_text),
+            "refusal": (line.error.code or "refused") if line.error else "",
+            "feedback": render_to_string("challenge/line_feedback.html", {"line": line}, request),
+        }
+    )

@@ -1,0 +1,57 @@
+"""What the review form and the verdict form share: one utterance at a time, from a filtered queue."""
+
+from typing import Any, TypeVar
+
+from django import forms
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.cache import patch_vary_headers
+
+from campaign.challenge.forms.filters import QueueForm
+from campaign.challenge.queries.utterances import Utterances, following, sent_utterance
+from campaign.challenge.views.access import entry_page
+from campaign.models import DerivedUtterance, Entry
+from campaign.permissions import Role
+from campaign.web.pages import is_from_script
+
+Form = TypeVar("Form", bound=forms.Form)
+
+PAGE_SIZE = 100
+_POSITIONS = ("at", "after", "before")
+
+
+def posted(request: HttpRequest, form_class: type[Form]) -> Form:
+    """For forms in which a person can get nothing wrong that the services do not explain."""
+    form = form_class(request.POST)
+    if not form.is_valid():
+        raise BadRequest
+    return form
+
+
+def utterance_asked(filters: QueueForm, queue: Utterances) -> DerivedUtterance | None:
+    at, after, before = (sent_utterance(filters.entry, filters.cleaned_data.get(name)) for name in _POSITIONS)
+    # Going back reaches what was just decided, which has left the queue.
+    return at or (following(filters.in_any_state(), before, backwards=True) if before else following(queue, after))
+
+
+def filters_of(request: HttpRequest, **position: object) -> str:
+    """The page's query string, with its position replaced."""
+    query = request.GET.copy()
+    for name in (*_POSITIONS, "page"):
+        query.pop(name, None)
+    for name, value in position.items():
+        query[name] = str(value)
+    return f"?{query.urlencode()}"
+
+
+def move(request: HttpRequest, **position: object) -> HttpResponse:
+    return redirect(request.path + filters_of(request, **position))
+
+
+def card_page(request: HttpRequest, role: Role, entry: Entry, name: str, **context: Any) -> HttpResponse:
+    """A script asks for the card alone."""
+    template = f"{name}_card" if is_from_script(request) else name
+    response = entry_page(request, role, entry, template, query=filters_of(request), **context)
+    patch_vary_headers(response, ["HX-Request"])
+    return response

@@ -1,0 +1,94 @@
+"""What a campaign's method, such as the challenge, adds to the life of any campaign."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from django.db.models import QuerySet
+
+from campaign.models import Campaign, Challenge, Phase, System, Team
+
+
+@dataclass(frozen=True)
+class Todo:
+    """A to-do is one thing that waits for a person, on their home page."""
+
+    icon: str
+    text: str
+    campaign: Campaign
+    url: str
+    schedule: Phase | Challenge | None = None
+    """It names the deadline's time zone."""
+    deadline: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Step:
+    """A step is one line of the checklist that an organiser completes before opening a campaign."""
+
+    label: str
+    advice: str
+    url: str
+    is_done: bool
+
+
+class Deadline(NamedTuple):
+    """The members of these teams are reminded of it, by a notification of this kind and subject."""
+
+    campaign: Campaign
+    kind: str
+    subject_id: int
+    at: datetime
+    teams: QuerySet[Team]
+
+
+Shift = Callable[[datetime, ZoneInfo], datetime]
+"""A shift moves one of a campaign's dates to its place in the next edition."""
+
+
+class MethodHooks:
+    """These do nothing, which suits a shared task: the core itself handles tracks, phases and runs."""
+
+    def checklist(self, campaign: Campaign, now: datetime) -> list[Step] | None:
+        """Return the steps that replace those about tracks and phases."""
+        return None
+
+    def organiser_todos(self, campaign: Campaign, now: datetime) -> Iterable[Todo]:
+        return ()
+
+    def team_todos(self, team: Team, now: datetime) -> Iterable[Todo]:
+        return ()
+
+    def deadlines(self, start: datetime, end: datetime) -> Iterable[Deadline]:
+        """Return the deadlines of this period, in all open campaigns of this method."""
+        return ()
+
+    def first_day(self, campaign: Campaign) -> date | None:
+        return None
+
+    def has_handed_in(self, team: Team) -> bool:
+        return False
+
+    def is_in_use(self, system: System) -> bool:
+        return False
+
+    def after_creating(self, campaign: Campaign) -> None:
+        """Add the method's own rows to a new campaign."""
+
+    def after_copying(self, original: Campaign, copy: Campaign, shift: Shift) -> None:
+        """Give a new edition the original's settings."""
+
+    def after_declaring(self, system: System) -> None:
+        """Add the method's own rows to a new system."""
+
+    def before_deleting(self, row: Campaign | Team | System) -> None:
+        """Delete those of the method's own rows that may go with this one."""
+
+
+METHODS = {Campaign.Method.SHARED_TASK.value: MethodHooks()}
+
+
+def hooks_of(campaign: Campaign) -> MethodHooks:
+    return METHODS[campaign.method]

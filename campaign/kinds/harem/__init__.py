@@ -1,0 +1,1 @@
+"""HAREM's own pages, API routes and demo."""

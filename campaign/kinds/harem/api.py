@@ -1,0 +1,109 @@
+"""A HAREM run's errors. They reveal the gold, so they answer 404 until the phase or the track shows them."""
+
+from typing import Literal, Self
+
+from django.http import HttpRequest
+from ninja import Path, Query, Router
+
+from campaign.api.access import RUN, RunPath
+from campaign.api.schemas import Figures, Output, Page, Paging
+from campaign.kinds.harem import queries
+from campaign.queries.runs.scores import analysed_view
+from scoring.harem import KIND
+from scoring.harem.analysis import LISTS, Analysis, DocumentResult
+from scoring.harem.findings import Finding
+
+router = Router(tags=["HAREM analyses"])
+
+
+class LabelScores(Output):
+    label: list[str]
+    """A category, or a category and a type."""
+    metrics: Figures
+
+
+class Confusion(Output):
+    gold: str
+    """This and the next are a category, `(absent)` or `(unclassified)`."""
+    run: str
+    count: float
+
+
+class HaremAnalysis(Output):
+    labels: list[LabelScores]
+    confusions: list[Confusion]
+
+
+class DocumentScores(Output):
+    document: str
+    identification: Figures
+    classification: Figures
+
+    @classmethod
+    def of(cls, result: DocumentResult) -> Self:
+        sums = result.sums
+        return cls(document=result.gold.id, identification=sums.identification(), classification=sums.classification())
+
+
+class Entity(Output):
+    document: str
+    outcome: str
+    """`right`, `labels`, `missing` or `spurious`."""
+    text: str
+    gold_labels: list[tuple[str, ...]]
+    run_labels: list[tuple[str, ...]]
+    overlaps: str | None
+    """For one that has no match, the text of the other side's nearest entity."""
+    weight: float
+    score: float
+    gold_max: float
+    system_max: float
+
+    @classmethod
+    def of(cls, finding: Finding) -> Self:
+        return cls(
+            document=finding.document,
+            outcome=finding.outcome,
+            text=finding.entity.plain_text,
+            gold_labels=finding.gold_labels,
+            run_labels=finding.run_labels,
+            overlaps=finding.near[0].plain_text if finding.near else None,
+            weight=finding.weight,
+            score=finding.sums.score,
+            gold_max=finding.sums.gold_max,
+            system_max=finding.sums.system_max,
+        )
+
+
+class EntityQuery(Paging):
+    view: str = ""
+    show: Literal["all", "boundaries", "missing", "spurious", "labels"] = "all"
+    document: str = ""
+
+
+@router.get(RUN + "/harem", response=HaremAnalysis)
+def get_harem_analysis(request: HttpRequest, at: Path[RunPath], view: str = "") -> HaremAnalysis:
+    """Scores by category and type, and the confusion matrix. `view` names a scenario."""
+    analysis = _analysis(request, at, view)
+    return HaremAnalysis(
+        labels=[LabelScores(label=list(label), metrics=metrics) for label, metrics in analysis.by_label().items()],
+        confusions=[Confusion(gold=gold, run=run, count=count) for (gold, run), count in analysis.confusions().items()],
+    )
+
+
+@router.get(RUN + "/harem/documents", response=Page[DocumentScores])
+def list_documents(
+    request: HttpRequest, at: Path[RunPath], paging: Query[Paging], view: str = ""
+) -> Page[DocumentScores]:
+    return paging.of(_analysis(request, at, view).documents, DocumentScores.of)
+
+
+@router.get(RUN + "/harem/entities", response=Page[Entity])
+def list_entities(request: HttpRequest, at: Path[RunPath], asked: Query[EntityQuery]) -> Page[Entity]:
+    findings = filter(LISTS[asked.show], _analysis(request, at, asked.view).findings)
+    return asked.of([each for each in findings if asked.document in ("", each.document)], Entity.of)
+
+
+def _analysis(request: HttpRequest, at: RunPath, view_name: str) -> Analysis:
+    role, run = at.fetch_run(request)
+    return queries.analysis(run.evaluation, analysed_view(role, run, KIND, view_name))

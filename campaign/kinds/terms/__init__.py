@@ -1,0 +1,1 @@
+"""Term extraction's own pages, API routes and demo."""

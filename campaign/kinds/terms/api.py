@@ -1,0 +1,212 @@
+"""Term runs' errors, and the annotators' agreement. All of it is as secret as the reference."""
+
+from typing import Literal, NamedTuple, Self
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from ninja import Path, Query, Router
+
+from campaign.api.access import RUN, TRACK, RunPath, TrackPath
+from campaign.api.schemas import Figures, Input, Number, Output, Page, Paging
+from campaign.kinds.terms.lookups import asked_measure, readable_reference
+from campaign.kinds.terms.queries import candidates_of, reference_of
+from campaign.permissions import may_see_results
+from campaign.queries.runs.scores import analysed_view
+from scoring.kinds.contract import View
+from scoring.terms import KIND
+from scoring.terms.analysis.agreement import agreement, disputed_terms
+from scoring.terms.analysis.comparison import compare
+from scoring.terms.analysis.curve import Point, threshold_curve
+from scoring.terms.analysis.errors import errors
+from scoring.terms.analysis.labels import recall_by_label
+from scoring.terms.analysis.lengths import scores_by_length
+from scoring.terms.analysis.near_misses import near_misses
+from scoring.terms.analysis.ranked import ranked_measures
+from scoring.terms.references import Reference
+from scoring.terms.rules import alphabetical
+from scoring.terms.runs import Run
+
+router = Router(tags=["Term analyses"])
+
+_FINDERS = ("this", "other", "both", "neither")
+
+
+class _Subject(NamedTuple):
+    reference: Reference
+    run: Run
+    view: View
+    rule: str
+
+
+class TermQuery(Input):
+    view: str = ""
+    """The majority, or one annotator's list."""
+    measure: str = ""
+    """The matching rule."""
+
+
+class PagedTermQuery(TermQuery, Paging):
+    pass
+
+
+class LengthScores(Output):
+    words: int
+    is_open_ended: bool
+    """Longer terms are counted here too."""
+    forms: int
+    found: int
+    reference: int
+    precision: float | None
+    recall: float | None
+    f1: float | None
+
+
+class LabelRecall(Output):
+    label: str
+    reference: int
+    found: int
+    recall: float
+
+
+class PrecisionAt(Output):
+    k: int
+    precision: float
+
+
+class RankedMeasures(Output):
+    precision_at: list[PrecisionAt]
+    average_precision: float | None
+
+
+class TermAnalysis(Output):
+    lengths: list[LengthScores]
+    labels: list[LabelRecall]
+    ranked: RankedMeasures | None
+
+
+class Candidate(Output):
+    forms: list[str]
+    score: float | None
+    terms: list[str]
+    """Those of the reference that it finds."""
+
+
+class NearMiss(Output):
+    form: str
+    term: str
+    reason: str
+    score: float | None
+
+
+class Threshold(Output):
+    threshold: float
+    metrics: Figures
+
+    @classmethod
+    def of(cls, point: Point) -> Self:
+        counts = point.counts
+        rates = {"precision": counts.precision, "recall": counts.recall, "f1": counts.f1}
+        return cls(threshold=point.threshold, metrics=counts._asdict() | rates)
+
+
+class FoundTerm(Output):
+    term: str
+    found_by: str
+    """`this`, `other`, `both` or `neither`."""
+
+
+class Agreement(Output):
+    annotators: list[str]
+    sizes: list[int]
+    f1: list[list[float | None]]
+    """Of each list against each other one."""
+    mean: float | None
+
+
+class DisputedTerm(Output):
+    term: str
+    voters: list[str]
+    is_in_majority: bool
+
+
+@router.get(RUN + "/terms", response=TermAnalysis)
+def get_term_analysis(request: HttpRequest, at: Path[RunPath], asked: Query[TermQuery]) -> TermAnalysis:
+    """Scores by number of words, recall by label, and the measures of a ranked list."""
+    subject = _subject(request, at, asked)
+    return TermAnalysis.model_validate(
+        {
+            "lengths": scores_by_length(*subject),
+            "labels": recall_by_label(*subject),
+            "ranked": ranked_measures(*subject),
+        }
+    )
+
+
+@router.get(RUN + "/terms/candidates", response=Page[Candidate])
+def list_candidates(
+    request: HttpRequest, at: Path[RunPath], asked: Query[PagedTermQuery], show: Literal["correct", "wrong"]
+) -> Page[Candidate]:
+    found = errors(*_subject(request, at, asked))
+    return asked.of(found.correct if show == "correct" else found.wrong, Candidate.model_validate)
+
+
+@router.get(RUN + "/terms/missed", response=Page[str])
+def list_missed_terms(request: HttpRequest, at: Path[RunPath], asked: Query[PagedTermQuery]) -> Page[str]:
+    return asked.of(errors(*_subject(request, at, asked)).missed, str)
+
+
+@router.get(RUN + "/terms/near-misses", response=Page[NearMiss])
+def list_near_misses(request: HttpRequest, at: Path[RunPath], asked: Query[PagedTermQuery]) -> Page[NearMiss]:
+    return asked.of(near_misses(*_subject(request, at, asked)), NearMiss.model_validate)
+
+
+@router.get(RUN + "/terms/thresholds", response=Page[Threshold])
+def list_thresholds(request: HttpRequest, at: Path[RunPath], asked: Query[PagedTermQuery]) -> Page[Threshold]:
+    """What each threshold would give, from the highest down."""
+    return asked.of(threshold_curve(*_subject(request, at, asked)), Threshold.of)
+
+
+@router.get(RUN + "/terms/comparison", response=Page[FoundTerm])
+def compare_term_runs(
+    request: HttpRequest, at: Path[RunPath], asked: Query[PagedTermQuery], other: Number
+) -> Page[FoundTerm]:
+    """Each term, with which of two runs found it. `other` is the number of another of the team's runs."""
+    reference, run, view, rule = _subject(request, at, asked)
+    role, this_run = at.fetch_run(request)
+    other_run = get_object_or_404(this_run.team.submissions, track=this_run.track, number=other)
+    analysed_view(role, other_run, KIND, view.name)
+    found = zip(_FINDERS, compare(reference, run, candidates_of(other_run), view, rule), strict=True)
+    pairs = [(term, finder) for finder, terms in found for term in terms]
+    return asked.of(pairs, lambda pair: FoundTerm(term=pair[0], found_by=pair[1]))
+
+
+@router.get(TRACK + "/agreement", response=Agreement)
+def get_agreement(request: HttpRequest, at: Path[TrackPath], measure: str = "") -> Agreement:
+    return Agreement.model_validate(agreement(*_reference(request, at, measure)))
+
+
+@router.get(TRACK + "/agreement/disputed", response=Page[DisputedTerm])
+def list_disputed_terms(
+    request: HttpRequest, at: Path[TrackPath], paging: Query[Paging], measure: str = ""
+) -> Page[DisputedTerm]:
+    return paging.of(disputed_terms(*_reference(request, at, measure)), DisputedTerm.model_validate)
+
+
+@router.get(TRACK + "/agreement/majority", response=Page[str])
+def list_majority_terms(
+    request: HttpRequest, at: Path[TrackPath], paging: Query[Paging], measure: str = ""
+) -> Page[str]:
+    reference, rule = _reference(request, at, measure)
+    return paging.of(alphabetical(reference.terms(reference.views[0], rule).values()), str)
+
+
+def _subject(request: HttpRequest, at: RunPath, asked: TermQuery) -> _Subject:
+    role, run = at.fetch_run(request)
+    view = analysed_view(role, run, KIND, asked.view)
+    rule = asked_measure(asked.measure, run.track).name
+    return _Subject(reference_of(run.evaluation.board), candidates_of(run), view, rule)
+
+
+def _reference(request: HttpRequest, at: TrackPath, measure: str) -> tuple[Reference, str]:
+    role, track = at.fetch(request, may_see_results)
+    return readable_reference(role, track), asked_measure(measure, track).name

@@ -1,1 +1,0 @@
-"""The pages that only term extraction has."""
