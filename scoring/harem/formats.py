@@ -43,7 +43,7 @@ def _decoded(source: Source, notes: Notes, encoding: str) -> str:
     declared = found[1].lower() if (found := _DECLARATION.match(source.data)) else b"utf-8"
     # The bytes decide, since editors change a file's encoding and leave its declaration.
     text, used = read_text(source, notes, encoding, is_western_expected=declared in _WESTERN)
-    if used == "utf-8" and declared in _WESTERN and not source.data.isascii():
+    if used == "UTF-8" and declared in _WESTERN and not source.data.isascii():
         template = translatable("The file declares %(declared)s, but it is UTF-8, and was read as such.")
         notes.warn("wrong-declaration", template, source.name, 1, declared=declared.decode().upper())
     return text

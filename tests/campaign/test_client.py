@@ -30,9 +30,10 @@ def stub(monkeypatch):
         def do_POST(self):
             self.do_GET()
 
-    monkeypatch.setattr("campaign.cli.client.time", SimpleNamespace(sleep=stub.pauses.append))
+    monkeypatch.setattr("urllib3.util.retry.time", SimpleNamespace(sleep=stub.pauses.append))
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        stub.client = Client(f"http://127.0.0.1:{server.server_port}", "secret")
+        stub.address = f"127.0.0.1:{server.server_port}"
+        stub.client = Client(f"http://{stub.address}", "secret")
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield stub
         server.shutdown()
@@ -41,7 +42,15 @@ def stub(monkeypatch):
 def test_lost_answer_and_busy_site_are_retried_with_the_same_request(stub):
     stub.answers = [None, (502, {}, b"Bad gateway"), (429, {"Retry-After": "37"}, b""), (200, {}, b'{"number": 1}')]
     assert stub.client.upload("/runs", Source("run.txt", b"ruche"), {}) == (200, {"number": 1})
-    assert (stub.pauses, len(set(stub.requests))) == ([1, 2, 37], 1)
+    assert (stub.pauses, len(set(stub.requests))) == ([2, 37], 1)
+
+
+def test_proxy_of_the_environment_is_used(stub, monkeypatch):
+    monkeypatch.setenv("http_proxy", stub.address)
+    monkeypatch.setenv("no_proxy", "")
+    stub.answers = [(200, {}, b"{}")]
+    assert Client("http://joute.test", "secret").get("/me") == {}
+    assert stub.requests == [("http://joute.test/api/v1/me", b"")]
 
 
 def test_site_that_stays_down_is_given_up(stub):

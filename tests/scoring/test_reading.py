@@ -45,16 +45,42 @@ def test_guessed_encoding_shows_a_line_to_judge_it_by():
 
 
 @pytest.mark.parametrize(
+    "text", ["«IRMÃ»", "São\nJOÃO", "Taça", "études", "coût", "ÁFRICA", "10 €", "ÉÈÀÇ", "œuf", "l’été\nà", "é"]
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_short_lists_are_not_misread(text, encoding):
+    lines, notes = read(text.encode(encoding))
+    assert lines == text.split("\n")
+    assert [warning.code for warning in notes.warnings] == ["guessed-encoding"] * (encoding == "cp1252")
+
+
+@pytest.mark.parametrize("text", ["β-blocker", "Parlamento da Bretanha\nβ-bloquant", "пасека", "蜂蜜", "😀"])
+def test_utf_8_in_other_scripts_is_not_taken_for_windows_1252(text):
+    assert read(text.encode())[0] == text.split("\n")
+
+
+@pytest.mark.parametrize(
     ("text", "encoding"), [(TEXT, "mac-roman"), ("a\ngelée", "cp850"), ("a\nпасека", "windows-1251")]
 )
-def test_other_code_pages_are_refused_until_named(text, encoding):
-    assert problems(text.encode(encoding)) == [("unknown-encoding", 2)]
-    assert read(text.encode(encoding), encoding=encoding)[0] == text.split("\n")
+def test_other_code_pages_get_a_warning_until_named(text, encoding):
+    assert [(each.code, each.line) for each in read(text.encode(encoding))[1].warnings] == [("guessed-encoding", 2)]
+    lines, notes = read(text.encode(encoding), encoding=encoding)
+    assert (lines, notes.warnings) == (text.split("\n"), [])
 
 
-def test_mixed_encodings_name_every_bad_line():
-    data = "gelée\n".encode() + "alvéole\nruche\ncirière".encode("cp1252")
-    assert problems(data) == [("bad-encoding", 2), ("bad-encoding", 4)]
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
+def test_byte_order_mark_outweighs_a_named_encoding(encoding):
+    assert read(TEXT.encode(encoding), encoding="windows-1252")[0] == LINES
+
+
+def test_named_encoding_that_does_not_fit_is_refused():
+    with pytest.raises(UnusableInputError, match="not text in UTF-8"):
+        read(TEXT.encode("cp1252"), encoding="utf-8")
+
+
+def test_mixed_encodings_show_a_damaged_line():
+    warnings = read("alvéole\n".encode("cp1252") + "gelée".encode())[1].warnings
+    assert [(each.code, each.line) for each in warnings] == [("guessed-encoding", 1), ("damaged-text", 2)]
 
 
 def test_doubly_encoded_text_gets_a_warning():
@@ -74,8 +100,8 @@ def test_marks_left_by_joining_files_are_not_text():
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", ("not-text", None)),
         (zipped({"[Content_Types].xml": "", "word/document.xml": ""}), ("not-text", None)),
         (b"ruche\nmi\x07el", ("control-character", 2)),
-        (TEXT.encode("utf-16")[:-1], ("bad-encoding", 4)),
-        ("miel".encode("utf-16")[:-1], ("bad-encoding", None)),
+        (TEXT.encode("utf-16")[:-1], ("not-text", None)),
+        (b"fa\x8dade", ("bad-encoding", None)),
         (zipped({"a.txt": "a", "b.txt": "b"}), ("several-files", None)),
         (zipped({"folder/": ""}), ("empty-archive", None)),
         (zipped({"a.txt": TEXT})[:40], ("bad-archive", None)),

@@ -24,9 +24,6 @@ TEXTS = {
     "rtf": _("This is a formatted document (RTF). Save it as plain text (.txt)."),
     "packed": _("This is a word-processor document, a workbook or an archive. Save it as plain text (.txt)."),
     "not-text": _("This is not a text file. Save it as plain text (.txt)."),
-    "unknown-encoding": _("The file is neither UTF-8 nor Windows-1252. Save it again as UTF-8."),
-    "cut-short": _("The file is cut short, or is not %(name)s. Save it again as UTF-8."),
-    "bad-encoding": _("“%(text)s” is not valid %(name)s. Retype it, and save the file as UTF-8."),
     "control-character": _("“%(text)s” holds the control character U+%(point)s. Remove it."),
     "encoding": _("Encoding: %(name)s."),
     "guessed-encoding": _(

@@ -42,7 +42,7 @@ async function reading(file, options, read) {
   try {
     if (file.size > LARGEST_FILE) notes.refuse("too-large", null, { limit: LARGEST_FILE / MEBIBYTE });
     const buffer = await file.arrayBuffer().catch(() => notes.refuse("unreadable"));
-    return { notes, ...read(readLines(new Uint8Array(buffer), notes, options.encoding), notes) };
+    return { notes, ...read(await readLines(new Uint8Array(buffer), notes, options.encoding), notes) };
   } catch (error) {
     if (error instanceof Refusal) return { notes };
     throw error;
