@@ -1,4 +1,4 @@
-"""Files in, report out, with no server. Private, except for the names that docs/interfaces.md lists.
+"""This package scores files with no server. It is private, except for the names that docs/interfaces.md lists.
 
-What every command loads is kept light: named tuples in place of dataclasses, and heavy imports where they are used.
+Commands must start fast, so what they all load uses named tuples, not dataclasses, and defers heavy imports.
 """

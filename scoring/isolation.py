@@ -1,4 +1,4 @@
-"""Reading and scoring in a process of its own, which can be killed and whose crash harms no worker."""
+"""This module reads and scores in a subprocess, which can be killed and whose crash harms no worker."""
 
 import faulthandler
 import os
@@ -20,14 +20,14 @@ Answer = TypeVar("Answer")
 _TICK_SECONDS = 0.25
 _ORPHAN_GRACE_SECONDS = 5
 _OUT_OF_MEMORY = 97  # an exit status
-# Or NumPy would take every core, and other workers need them.
+# By default NumPy takes every core, and other workers need them.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
 
 
 class Limits(NamedTuple):
     seconds: float
     mebibytes: int
-    """Held on Linux only."""
+    """The memory limit is enforced on Linux only."""
     niceness: int
 
 
@@ -44,16 +44,16 @@ class MemoryLimitError(Exception):
 
 
 def run_in_subprocess(task: Callable[[], Answer], limits: Limits, on_tick: Callable[[], None]) -> Answer:
-    """Run a task that can be pickled, calling `on_tick` several times a second. An error that it raises ends the task.
+    """Run a picklable task in a subprocess. Return its result, or raise its UnusableInputError.
 
-    The task's UnusableInputError is raised here too.
+    `on_tick` is called several times a second. If it raises an error, the task is killed.
     """
     deadline = time.monotonic() + limits.seconds
     with TemporaryFile() as question:
         pickle.dump((task, limits), question)
         question.seek(0)
-        # Not multiprocessing, which would fork a threaded server or load the whole site again.
-        # -P keeps the current folder off the path, and a group of its own keeps Ctrl-C from passing for a crash.
+        # multiprocessing would fork a threaded server or load the whole site again.
+        # -P keeps the current folder off the path, and a new process group keeps Ctrl-C from looking like a crash.
         command = [sys.executable, "-P", "-c", f"import {__name__}; {__name__}._answer()"]
         with subprocess.Popen(
             command,
@@ -78,7 +78,7 @@ def run_in_subprocess(task: Callable[[], Answer], limits: Limits, on_tick: Calla
 
 
 def with_notes(reader: Callable[[Notes], Answer], notes: Notes) -> tuple[Answer, Notes]:
-    """A task's notes are copies, so they must come back with its answer."""
+    """Return the reader's result with its notes, because a subprocess fills only a copy of them."""
     return reader(notes), notes
 
 
@@ -92,12 +92,12 @@ def _wait(process: "subprocess.Popen[bytes]", deadline: float, on_tick: Callable
 
 
 def _answer() -> None:
-    # systemd sends it to all of a service's processes. It is for the worker to end this one, which is then no crash.
+    # systemd sends SIGTERM to all of a service's processes. Only the worker may end this one, or it looks like a crash.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
     task, limits = pickle.load(sys.stdin.buffer)
-    # Code that never yields keeps that thread from running, but not this timer.
+    # Code that never releases the GIL blocks that thread, but not this timer.
     faulthandler.dump_traceback_later(limits.seconds + _ORPHAN_GRACE_SECONDS, exit=True)
     _restrain(limits)
     try:
@@ -110,7 +110,7 @@ def _answer() -> None:
 
 
 def _end_with(worker_id: int) -> None:
-    """If the worker is killed, nobody waits for the answer, and another worker needs the processor."""
+    """Exit when the worker dies: nobody waits for the result, and another worker needs the processor."""
     while os.getppid() == worker_id:
         time.sleep(_TICK_SECONDS)
     os._exit(1)

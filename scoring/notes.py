@@ -1,4 +1,4 @@
-"""What a reader has to say about a file: its problems, its warnings and how it was read."""
+"""The notes that reading a file produces: problems, warnings, and facts about how it was read."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -21,7 +21,7 @@ def excerpt(text: str) -> str:
 
 
 class Note(NamedTuple):
-    """The sentence is kept apart from its values, so that a stored note can be shown in any language."""
+    """A message about a file. Its template and values stay separate, so that a stored note can be translated."""
 
     code: str
     template: str
@@ -38,7 +38,7 @@ class Note(NamedTuple):
 
 
 def notes_as_data(notes: Iterable[Note], translate: Callable[[str], str] = str) -> list[dict[str, object]]:
-    """As JSON reports list them."""
+    """Return the notes as JSON reports list them."""
     return [
         {"code": note.code, "message": note.message(translate), "file": note.file, "line": note.line} for note in notes
     ]
@@ -54,7 +54,7 @@ class UnusableInputError(Exception):
 
 
 class Notes:
-    """Collects notes while files are read, so that every problem is reported at once."""
+    """A collector of notes, which lets a reader report all of a file's problems at once."""
 
     def __init__(self, *, is_gathering: bool = False) -> None:
         self._is_gathering = is_gathering
@@ -76,7 +76,7 @@ class Notes:
         self._problems.add(Note(code, template, values, file, line))
 
     def shortfall(self, code: str, template: str, **values: str | int) -> None:
-        """A problem of the whole that one more file could mend. While files are being gathered, it is a warning."""
+        """Record a problem that one more file could mend. While files are still being gathered, it is a warning."""
         (self._warnings if self._is_gathering else self._problems).add(Note(code, template, values))
 
     def add_problem(self, problem: Note) -> None:
@@ -87,7 +87,7 @@ class Notes:
             self._warnings.add(warning)
 
     def take(self, other: "Notes") -> None:
-        """The facts and warnings of a reading that had no problem."""
+        """Add the facts and warnings of another collector, which must have no problems."""
         self.facts += other.facts
         self.add_warnings(other.warnings)
 
@@ -98,19 +98,19 @@ class Notes:
 
 
 def refusal(code: str, template: str, file: str = "", line: int | None = None, **values: str | int) -> Exception:
-    """The error for a problem past which nothing can be read."""
+    """Return an UnusableInputError for one problem that stops the reading."""
     return UnusableInputError([Note(code, template, values, file, line)])
 
 
 class Allowance:
-    """How much of something a file may hold. It is spent before the memory is, and the template names the limit."""
+    """A limit on how much of something a file may hold. Spend it before using the memory. `template` is its error."""
 
     def __init__(self, limit: int, template: str, file: str = "", code: str = "limit") -> None:
         self._left = self._limit = limit
         self._template, self._file, self._code = template, file, code
 
     def spend(self, amount: int, line: int | None = None, file: str = "") -> None:
-        """The file is named here where several share the allowance."""
+        """Use up `amount`, or raise UnusableInputError. Pass `file` if several files share the allowance."""
         self.check(amount, line, file)
         self._left -= amount
 
@@ -126,7 +126,7 @@ def raise_any(problems: list[Note]) -> None:
 
 @contextmanager
 def collecting(problems: list[Note]) -> Iterator[None]:
-    """Keep one file's problems and go on to the next file."""
+    """Catch UnusableInputError and add its problems to the list, so that the next file can still be read."""
     try:
         yield
     except UnusableInputError as error:
@@ -141,7 +141,7 @@ class _CappedList:
 
     def add(self, note: Note) -> None:
         sort = note.file, note.code
-        # Many files could each fill their share. Even then, the first note of each sort is kept.
+        # MOST_NOTES caps the total over many files. Beyond it, only the first note for each file and code is kept.
         if self._listed[sort] < (MOST_NOTES_PER_CODE if len(self._kept) < MOST_NOTES else 1):
             self._listed[sort] += 1
             self._kept.append(note)

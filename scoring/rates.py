@@ -1,4 +1,4 @@
-"""Rates as every report gives them: from 0 to 1, and None where the denominator is zero."""
+"""Rates as every report gives them. Each is from 0 to 1, or None if its denominator is zero."""
 
 
 def rate(part: float, whole: float) -> float | None:
@@ -6,7 +6,7 @@ def rate(part: float, whole: float) -> float | None:
 
 
 def f_measure(precision: float | None, recall: float | None) -> float | None:
-    """The harmonic mean: 0 when something was expected and nothing is correct, None when nothing was expected."""
+    """Return the harmonic mean. It is None if nothing was expected, and otherwise 0 if nothing is correct."""
     if recall is None:
         return None
     return 2 * precision * recall / (precision + recall) if precision and recall else 0.0

@@ -17,7 +17,7 @@ class Source(NamedTuple):
 
     @property
     def is_zipped(self) -> bool:
-        """An archive or a workbook."""
+        """Return whether the file is a zip archive, which a workbook is too."""
         return self.data.startswith(_ZIP_SIGNATURES)
 
     @classmethod

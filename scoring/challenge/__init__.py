@@ -1,1 +1,1 @@
-"""Challenge evaluation: its files, and the analysis of failures. It ranks nothing, so it is no `Kind`."""
+"""The files of a challenge evaluation and the analysis of failures. A challenge ranks nothing, so it is not a Kind."""

@@ -1,4 +1,4 @@
-"""Where one version of one system fails."""
+"""The analysis of where one version of one system fails."""
 
 import re
 from collections import Counter, defaultdict
@@ -31,7 +31,7 @@ class Case(NamedTuple):
     initial: int
     labels: Keys
     status: str
-    """A verdict, or why there is none."""
+    """The status is a verdict, or the reason why there is none."""
     number: int = 0
     text: str = ""
     note: str = ""
@@ -70,7 +70,7 @@ class Row:
     name: str
     rate: Rate
     share: float | None
-    """Of all the failures. An utterance counts under each of its labels, so shares can add up to more than 1."""
+    """This is the row's share of all failures. An utterance counts under each label, so shares can total over 1."""
 
 
 class Finding(StrEnum):
@@ -84,11 +84,11 @@ class Finding(StrEnum):
 class Combination:
     whole: Row
     parts: list[Row]
-    """The utterances that have one of its labels alone."""
+    """Each part covers the utterances that have one of the combination's labels and no other."""
 
     @property
     def finding(self) -> Finding:
-        """Worse only where its interval lies above each part's, which is a cautious test."""
+        """Compare the whole with its parts. To be cautious, WORSE needs its interval to lie above each part's."""
         whole, parts = self.whole.rate, [part.rate for part in self.parts]
         if any(part.judged and (part.value or 0) >= (whole.value or 0) for part in parts):
             return Finding.NO_WORSE
@@ -126,7 +126,7 @@ class Analysis:
         return len({case.team for case in self.judged})
 
     def rows(self, grouping: Grouping) -> list[Row]:
-        """The most failing first."""
+        """Return a row for each label or class, with the highest failure rate first."""
         rates = self._rates(lambda case: grouping.keys(case.labels))
         return _worst_first(self._row((key,), each, grouping) for key, each in rates.items())
 
@@ -145,7 +145,7 @@ class Analysis:
         return self._heat_map(lambda case: case.team, grouping)
 
     def lone_challengers(self, grouping: Grouping) -> dict[Keys, str]:
-        """The groups that rest on one of several challengers: their rate may say as much about its style."""
+        """Return the groups that only one of several challengers wrote, since their rates may reflect its style."""
         if self.challengers < 2:
             return {}
         teams = defaultdict(set)
@@ -155,7 +155,7 @@ class Analysis:
         return {keys: next(iter(own)) for keys, own in teams.items() if len(own) == 1 and keys != NO_LABEL}
 
     def note_groups(self) -> list[NoteGroup]:
-        """The failures by the leading word of their note, the most frequent first and those with none last."""
+        """Group the failures by their note's first word, the largest group first and those with no note last."""
         worded = [(leading_word(case.note), case) for case in self.judged if case.status in self.failing]
         spellings, groups = usual_spellings(word for word, _ in worded), defaultdict(list)
         for word, case in worded:

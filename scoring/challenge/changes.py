@@ -1,4 +1,4 @@
-"""Which words differ between two wordings."""
+"""A word-by-word diff of two wordings."""
 
 import re
 from difflib import SequenceMatcher
@@ -15,7 +15,7 @@ class Piece(NamedTuple):
 
 
 def changed_words(old: str, new: str) -> tuple[list[Piece], list[Piece]]:
-    """Each text in pieces that join up to it, with the words that the other lacks marked."""
+    """Split both texts into pieces, and mark the words that the other text lacks."""
     old_tokens, new_tokens = _TOKEN.findall(old), _TOKEN.findall(new)
     matcher = SequenceMatcher(None, [word for _, word in old_tokens], [word for _, word in new_tokens])
     blocks = matcher.get_matching_blocks()
@@ -25,7 +25,7 @@ def changed_words(old: str, new: str) -> tuple[list[Piece], list[Piece]]:
 
 
 def marked(pieces: list[Piece], element: str) -> str:
-    """As HTML, with each changed piece in this element."""
+    """Return the pieces as HTML, with each changed piece wrapped in `element`."""
     return "".join(
         f"<{element}>{escape(piece.text)}</{element}>" if piece.is_changed else escape(piece.text) for piece in pieces
     )

@@ -1,4 +1,4 @@
-"""Charts as SVG. Each has a text alternative, prints its figures, and marks thin evidence by shape."""
+"""SVG charts. Each has a text alternative, prints its figures, and marks thin evidence by shape."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
@@ -13,12 +13,12 @@ _LINE, _LONGEST_NAME, _MARGIN = 24, 120, 12
 
 
 def shade_of(rate: Rate) -> int:
-    """0 for no failure, then one shade for each quarter."""
+    """Return an index into SHADES: 0 for no failure, then one for each quarter of the failure rate."""
     return -(-4 * rate.failed // rate.judged) if rate.judged else 0
 
 
 def is_sparse(rate: Rate) -> bool:
-    """For a heat map, whose cells may each rest on one initial utterance by design."""
+    """Return whether a heat map's cell has too few items. By design, it may have only one initial utterance."""
     return rate.judged < FEW_IN_A_CELL
 
 
@@ -29,7 +29,7 @@ def in_words(rate: Rate, decimal_mark: str) -> str:
 
 
 def whisker(rate: Rate) -> str:
-    """The rate and its interval, across the whole width and at half the height of the enclosing element."""
+    """Draw the rate and its interval across the whole width of the enclosing element, at half its height."""
     if rate.value is None:
         return ""
     low, high = rate.bounds
@@ -56,7 +56,7 @@ def rate_chart(title: str, legend: str, rows: Sequence[tuple[str, Rate]], decima
 
 
 def profile_chart(title: str, legend: str, columns: Sequence[str], lines: Sequence[tuple[str, Sequence[Rate]]]) -> str:
-    """One small rate chart for each column, side by side."""
+    """Draw one small rate chart for each column, side by side."""
     left, plot, top = _room_for(name for name, _ in lines), 120, 76
     step, bottom = max(plot + 85, _room_for(columns)), top + _LINE * len(lines)
     parts = [
@@ -72,7 +72,7 @@ def profile_chart(title: str, legend: str, columns: Sequence[str], lines: Sequen
 
 
 def heat_chart(title: str, legend: str, columns: Sequence[str], lines: Sequence[tuple[str, Sequence[Rate]]]) -> str:
-    """Each cell reads failed/judged."""
+    """Draw a heat map in which each cell reads failed/judged."""
     width = max([40, *(round(7.2 * len(_fraction(rate))) + 8 for _, rates in lines for rate in rates)])
     left, top = _room_for(name for name, _ in lines), 30 + _room_for(columns)
     parts = [
@@ -144,7 +144,7 @@ def _room_for(names: Iterable[str]) -> int:
 
 
 def _shortened(name: str) -> str:
-    """In the middle, since long labels often differ at their end."""
+    """Cut a long name in the middle, since long labels often differ at their end."""
     half = _LONGEST_NAME // 2
     return name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[-half:]}"
 

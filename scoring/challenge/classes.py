@@ -19,7 +19,7 @@ _SMALL_WORDS = {"a", "d", "de", "des", "du", "l", "la", "le", "of", "the"}
 
 
 class Grouping:
-    """Sorts utterances by their labels or, given each label key's class, by their classes."""
+    """A way to group utterances: by their labels or, if each label key's class is given, by their classes."""
 
     def __init__(self, spellings: Mapping[str, str], classes: Mapping[str, str] | None = None) -> None:
         self._class_keys = {key: label_key(name) for key, name in (classes or {}).items()}
@@ -32,12 +32,12 @@ class Grouping:
         return self._known[label_keys]
 
     def name(self, keys: Keys) -> str:
-        """Empty for utterances with no label."""
+        """Return a group's name, which is empty for the utterances with no label."""
         return join_labels(sorted((self._names.get(key, key) for key in keys), key=folded))
 
 
 def read_classes(source: Source, notes: Notes) -> dict[str, str]:
-    """Each label key's class, from one `LABEL<TAB>CLASS` a line. Raises UnusableInputError."""
+    """Read `LABEL<TAB>CLASS` lines and return each label key's class, or raise UnusableInputError."""
     classes: dict[str, str] = {}
     room = row_allowance(source.name)
     for number, line in enumerate(read_lines(source, notes), 1):
@@ -60,7 +60,7 @@ def read_classes(source: Source, notes: Notes) -> dict[str, str]:
 
 
 def suggest_classes(labels: Sequence[str], classes: Mapping[str, str]) -> dict[str, str]:
-    """For each label key that has no class, that of a near-identical label. Give the most used labels first."""
+    """Suggest a class for each label key without one, from a near-identical label. Pass the most used labels first."""
     anchors = {_words(name): name for name in classes.values()}
     anchors |= {_words(label): classes[label_key(label)] for label in labels if label_key(label) in classes}
     suggestions = {}
@@ -76,7 +76,7 @@ def suggest_classes(labels: Sequence[str], classes: Mapping[str, str]) -> dict[s
 
 
 def _unquoted(cell: str) -> str:
-    """As a spreadsheet may have saved it."""
+    """Remove the quotes and the formula escape that a spreadsheet's cell may have been saved with."""
     return undefuse(cell[1:-1].replace('""', '"') if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell)
 
 
@@ -85,7 +85,7 @@ def _words(label: str) -> tuple[str, ...]:
 
 
 def _are_near(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
-    """Word by word, because one short word can make opposites of two long labels."""
+    """Compare two labels word by word, because one short word can make opposites of two long labels."""
     if "".join(first) == "".join(second):
         return True
     return len(first) == len(second) and all(

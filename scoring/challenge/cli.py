@@ -1,4 +1,4 @@
-"""`joute score challenge` and `joute check challenge`."""
+"""The commands `joute score challenge` and `joute check challenge`."""
 
 import argparse
 import sys
@@ -16,7 +16,7 @@ from scoring.sources import Source
 
 def score(words: list[str]) -> None:
     parser = _parser("score", "Analyse one system's failures by phenomenon.")
-    parser.add_argument("files", nargs="+", metavar="RESULT_FILE", help="its INIT file may be given too")
+    parser.add_argument("files", nargs="+", metavar="RESULT_FILE", help="the system's INIT file may be given too")
     parser.add_argument("--classes", metavar="FILE", help="one LABEL<TAB>CLASS a line")
     parser.add_argument("--lenient", action="store_true", help="count incomplete understanding as a success")
     parser.add_argument("--format", choices=FORMATS, default="text")

@@ -1,4 +1,4 @@
-"""Two versions of one system, on the utterances that both were judged on."""
+"""The comparison of two versions of one system, on the utterances that both were judged on."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
@@ -17,7 +17,7 @@ class Pair(NamedTuple):
     old: Case
     new: Case
     gain: int
-    """1 if it was fixed, -1 if it regressed, else 0."""
+    """The gain is 1 if the utterance was fixed, -1 if it regressed, and otherwise 0."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Difference:
     fixed: int
     regressed: int
     p: float | None
-    """Corrected, where it is one of several."""
+    """The p-value has Holm's correction, except in the overall row."""
 
     @property
     def is_clear(self) -> bool:

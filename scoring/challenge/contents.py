@@ -1,4 +1,4 @@
-"""What a set of files holds once it is read, and the checks that need all of them."""
+"""The contents of an upload once its files are read, and the checks that span several files."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
@@ -20,7 +20,7 @@ class Purpose(StrEnum):
 
 @dataclass(frozen=True)
 class Expected:
-    """What is known before the files are read. Without a purpose, each file is taken for what it looks like."""
+    """The facts known before an upload is read. With no purpose, each file's own is guessed from its content."""
 
     purpose: Purpose | None = None
     system: str | None = None
@@ -42,7 +42,7 @@ class Contents:
         return [file for file in self.files if file.kind in kinds]
 
     def rows(self) -> list[Record]:
-        """All that came from tables or plain lines."""
+        """Return all the records that came from tables or plain lines."""
         return [*self.initial_rows, *self.derived_rows, *self.decisions, *self.judgement_rows]
 
     def item_count(self) -> int:

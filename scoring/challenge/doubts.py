@@ -1,4 +1,4 @@
-"""What is allowed in a derived utterance, but worth pointing out."""
+"""Warnings about a derived utterance that is allowed but may be a mistake."""
 
 from collections.abc import Sequence
 
@@ -10,18 +10,20 @@ def sameness_key(text: str) -> str:
     return comparable(text).casefold()
 
 
-def doubts_about(text: str, initial_text: str, encoding: str, twins: Sequence[str]) -> list[Note]:
-    """`twins` are the ids of the other utterances that have this one's sameness key."""
-    doubts = []
+def doubts_about(text: str, initial_text: str, encoding: str, duplicate_ids: Sequence[str]) -> list[Note]:
+    """Return the warnings for a text. `duplicate_ids` names the other utterances that are the same as it."""
+    warnings = []
     if sameness_key(text) == sameness_key(initial_text):
-        doubts.append(Note("copy", translatable("It is a copy of the initial utterance.")))
-    if twins:
-        doubts.append(
-            Note("duplicate", translatable("It has the same text as %(ids)s."), {"ids": ", ".join(twins[:3])})
+        warnings.append(Note("copy", translatable("It is a copy of the initial utterance.")))
+    if duplicate_ids:
+        warnings.append(
+            Note("duplicate", translatable("It has the same text as %(ids)s."), {"ids": ", ".join(duplicate_ids[:3])})
         )
     if characters := outside_encoding(text, encoding):
-        shown = " ".join(each if each.isprintable() else f"U+{ord(each):04X}" for each in characters[:10])
+        shown = " ".join(
+            character if character.isprintable() else f"U+{ord(character):04X}" for character in characters[:10]
+        )
         name = "ASCII" if encoding == "ascii" else SYSTEM_ENCODINGS[encoding]
         template = translatable("Outside the system’s encoding (%(encoding)s): %(characters)s")
-        doubts.append(Note("encoding", template, {"encoding": name, "characters": shown}))
-    return doubts
+        warnings.append(Note("encoding", template, {"encoding": name, "characters": shown}))
+    return warnings

@@ -1,4 +1,4 @@
-"""An analysis as tables and charts, the same for the site's downloads and for the command line."""
+"""The tables and charts of an analysis. The site's downloads and the command line share them."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -69,7 +69,7 @@ class Exhibits:
     analysis: Analysis
     grouping: Grouping
     subject: str
-    """The system and its version, for the titles."""
+    """The subject names the system and its version in the titles."""
     is_by_class: bool = False
     translate: Translate = str
 
@@ -148,7 +148,7 @@ class Exhibits:
         )
 
     def _heat(self, title: str, corner: str, rows: list[Row], lines: Sequence[tuple[str, Sequence[Rate]]]) -> Exhibit:
-        """Its table has a row for each cell, since a spreadsheet would take 2/3 for a date."""
+        """Build a heat map. Its table has a row for each cell, since a spreadsheet would take 2/3 for a date."""
         say, title, names = self.translate, self._title(title), [self._named(row.name) for row in rows]
         cells: list[list[Cell]] = [
             [side, name, *rate_cells(own, say)]

@@ -1,4 +1,4 @@
-"""The `KEY : value` lines that stand between two lines of `=`."""
+"""This module reads and writes a file's header: the `KEY : value` lines between two lines of `=`."""
 
 import re
 from contextlib import suppress
@@ -27,12 +27,12 @@ _NO_PARENTHESES = str.maketrans("()", "[]")
 
 
 def code_from(name: str) -> str:
-    """What stands for a system or a team in file names."""
+    """Return the code that stands for a system or a team in file names."""
     return re.sub(r"[^A-Z0-9_]+", "-", folded(name).upper()).strip("-_")
 
 
 def read_header(lines: list[str], file: str, notes: Notes) -> tuple[Header, FileKind | None, range]:
-    """The header, the kind of file that it announces, and the indexes of its lines. A file may have none."""
+    """Return the header, the kind of file that it announces, and its line indexes. A file may have no header."""
     span = _find(lines, file)
     if len(span) > MOST_HEADER_LINES:
         template = translatable("The header that starts here has more than the limit of %(limit)s lines.")
@@ -100,7 +100,7 @@ class _Fields:
         return self._values.get(key, "")
 
     def codes(self) -> tuple[str, str]:
-        """The system's and the team's. The file's own name counts only where the header is silent."""
+        """Return the codes of the system and the team. The file's own name counts only where the header gives none."""
         own_name = self._file.replace("\\", "/").rpartition("/")[2]
         system = team = ""
         for key in reversed(_FILE_KEYS.values()):

@@ -1,4 +1,4 @@
-"""Reading and writing INIT, DERIVE and RESULT files."""
+"""This module reads and writes INIT, DERIVE and RESULT files."""
 
 import re
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ def looks_like_item_file(lines: list[str]) -> bool:
 
 
 def parse_item_file(lines: list[str], name: str, notes: Notes) -> ItemFile:
-    """Problems are left in the notes, so that those found later, between files, are reported with them."""
+    """Parse a file. Problems are noted, not raised, so that they are reported with those found between files."""
     header, announced, header_span = read_header(lines, name, notes)
     reader = _ItemReader(name, notes)
     spans = list(reader.spans(lines, header_span))
@@ -52,7 +52,7 @@ def _written(item: Item) -> str:
 
 @dataclass
 class _Span:
-    """An item from its opening tag on."""
+    """An item's number and the raw text that follows its opening tag."""
 
     initial: int
     number: int | None

@@ -1,4 +1,4 @@
-"""What INIT, DERIVE and RESULT files hold."""
+"""The data that INIT, DERIVE and RESULT files hold."""
 
 from dataclasses import dataclass, field
 from datetime import date
@@ -15,7 +15,7 @@ class Verdict(StrEnum):
 
 
 class FileKind(StrEnum):
-    """The values are how the files' names start."""
+    """The three kinds of item file. Each value is the prefix of the file's name."""
 
     INITIAL = "INIT"
     DERIVED = "DERIVE"
@@ -23,7 +23,7 @@ class FileKind(StrEnum):
 
 
 class UtteranceId(NamedTuple):
-    """Each challenger has a 1.2, so outside its own files an id carries its code."""
+    """A derived utterance's id. It includes the team's code, because every challenger has its own 1.2."""
 
     team: str
     initial: int
@@ -37,7 +37,7 @@ class UtteranceId(NamedTuple):
 class Item:
     initial: int
     number: int | None
-    """None for an initial utterance."""
+    """The number is None for an initial utterance."""
     text: str
     labels: tuple[str, ...] = ()
     verdict: Verdict | None = None
@@ -57,7 +57,7 @@ class Person:
 
 @dataclass(frozen=True)
 class Header:
-    """The codes of the system and of the challenging team come from the file names that the header gives."""
+    """A file's header. The codes of the system and the challenging team come from the file names that it gives."""
 
     system: str = ""
     team: str = ""
@@ -81,7 +81,7 @@ class ItemFile:
 
 
 def split_partial_mark(note: str) -> tuple[bool, str]:
-    """Whether a failure's note starts with the mark of incomplete understanding, and the rest of it."""
+    """Return whether a failure's note starts with PARTIAL_MARK, and the note without that mark."""
     if note.lower().startswith(PARTIAL_MARK):
         return True, note[len(PARTIAL_MARK) :].strip()
     return False, note

@@ -9,7 +9,7 @@ from scoring.challenge.wording import folded, one_line
 
 @lru_cache(maxsize=4096)
 def label_key(label: str) -> str:
-    """Never empty and without a +, even for a label of odd signs, because keys are stored joined by +."""
+    """Return a label's comparison key. It is never empty and never holds a +, because keys are stored joined by +."""
     return folded(label).replace(" ", "").replace("+", "⊕") or label
 
 
@@ -26,7 +26,7 @@ def join_labels(labels: Iterable[str]) -> str:
 
 
 def usual_spellings(labels: Iterable[str]) -> dict[str, str]:
-    """Each label's key, in alphabetical order, with the way that it was most often written. Takes a Counter too."""
+    """Map each label's key, in alphabetical order, to its commonest spelling. `labels` may be a Counter."""
     spellings: dict[str, str] = {}
     for label, _ in sorted(Counter(labels).items(), key=lambda counted: (-counted[1], counted[0])):
         spellings.setdefault(label_key(label), label)

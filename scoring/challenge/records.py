@@ -1,4 +1,4 @@
-"""What people ask for at each step, whether they typed it or a file says it. None leaves a value as it is."""
+"""The changes that people ask for at each step, in a form or in a file. A field that is None changes nothing."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -37,7 +37,7 @@ class DerivedWording(Record):
     reply: str = ""
     withdraws: bool = False
     revision: int | None = None
-    """The one that its author started from."""
+    """The author started from this revision."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Decision(Record):
     text: str | None = None
     seen_state: str = "pending"
     seen_review: int | None = None
-    """The review that stood when the reviewer looked, or 0 for none. A home-made sheet knows only the state."""
+    """The reviewer saw this as the latest review, or 0 if there was none. A home-made sheet gives only the state."""
 
     def fault(self) -> Note | None:
         if self.approves is False and self.reason is None:
@@ -68,7 +68,7 @@ class Judgement(Record):
     note: str | None = None
     output: str | None = None
     text: str | None = None
-    """This and the revision say which wording the system was given."""
+    """The text and the revision say which wording the system was given."""
     revision: int | None = None
     seen_result: int | None = None
-    """The result that stood when its sheet was downloaded, or 0 for none."""
+    """This was the latest result when the sheet was downloaded, or 0 if there was none."""

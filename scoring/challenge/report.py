@@ -1,4 +1,4 @@
-"""A study as text, JSON, CSV or one HTML file."""
+"""The output formats of `joute score challenge`: text, JSON, CSV and a single HTML file."""
 
 import json
 from html import escape

@@ -1,4 +1,4 @@
-"""What the rows of a spreadsheet ask for, at each step of a campaign."""
+"""This module turns the rows of a spreadsheet into records, for each step of a campaign."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
@@ -100,7 +100,7 @@ def column_of(heading: str) -> str | None:
 
 
 def bare_outputs(lines: list[str], file: str) -> Grid | None:
-    """Lines of an id, a tab and an output, as a script makes from the approved set's plain lines."""
+    """Read lines of an id, a tab and an output, as a script makes from the approved set. Return None for others."""
 
     def rows() -> Iterator[tuple[int, str, str]]:
         return ((number, *line.partition("\t")[::2]) for number, line in enumerate(lines, 1) if line.strip())

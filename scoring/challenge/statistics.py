@@ -1,4 +1,4 @@
-"""Derivations of one initial utterance tend to fail together, so the initial utterance is the unit of chance here."""
+"""Intervals and tests that cluster by initial utterance, because the derivations of one tend to fail together."""
 
 import math
 from collections.abc import Collection, Iterable, Sequence
@@ -7,15 +7,15 @@ from functools import cache
 from scoring.significance.holm import corrected
 
 FEWEST_CHANGED = 6
-"""With fewer, no outcome of the sign-flip test reaches 5%."""
+"""With fewer non-zero differences than this, no outcome of the sign-flip test reaches 5%."""
 _FEWEST_OF_EACH = 5
 
 Cluster = tuple[int, int]
-"""The failures and the judged items of one initial utterance."""
+"""A cluster holds the numbers of failed and of judged items for one initial utterance."""
 
 
 def interval(clusters: Collection[Cluster]) -> tuple[float, float] | None:
-    """A 95% interval for the failure rate: Wilson's for the effective size, with Student's t in place of z."""
+    """Return a 95% interval for the failure rate: Wilson's for the effective size, with Student's t in place of z."""
     if len(clusters) < 2:
         return None
     failed, judged = map(sum, zip(*clusters, strict=True))
@@ -27,7 +27,7 @@ def interval(clusters: Collection[Cluster]) -> tuple[float, float] | None:
 
 
 def sign_flip(differences: Iterable[int]) -> float | None:
-    """The two-sided p for the sum, if each sign were a toss of a coin. None when too few differ from zero.
+    """Return the two-sided p of the sum under random signs, or None if too few differences are non-zero.
 
     It is exact at any size: the distribution is built one difference at a time, so nothing is sampled.
     """
@@ -37,7 +37,7 @@ def sign_flip(differences: Iterable[int]) -> float | None:
     if len(changed) < FEWEST_CHANGED:
         return None
     total = sum(map(abs, changed))
-    chances = numpy.zeros(total + 1)  # of each sum of those that fall on the positive side
+    chances = numpy.zeros(total + 1)  # indexed by the sum of the differences that get a plus sign
     chances[0] = 1
     for size in map(abs, changed):
         chances[size:] = chances[size:] + chances[:-size]
@@ -47,7 +47,7 @@ def sign_flip(differences: Iterable[int]) -> float | None:
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:
-    """Corrected for the number of tests. None stands for one that was not made."""
+    """Apply Holm's correction. None stands for a test that was not made, and stays None."""
     tested = iter(corrected([p for p in p_values if p is not None]))
     return [None if p is None else next(tested) for p in p_values]
 
@@ -56,7 +56,7 @@ def _effective_size(clusters: Collection[Cluster], failed: int, judged: int) -> 
     count = len(clusters)
     if failed in (0, judged):
         return count
-    # In whole numbers, so that a variance of zero is recognised.
+    # The sum uses whole numbers, so that a variance of zero is recognised.
     squares = sum((failures * judged - failed * size) ** 2 for failures, size in clusters)
     rate, variance = failed / judged, count / (count - 1) * squares / judged**4
     effective = min(judged, rate * (1 - rate) / variance) if squares else judged

@@ -1,4 +1,4 @@
-"""From the result files of one system to its analysis, with no site."""
+"""This module analyses the result files of one system, with no site."""
 
 import hashlib
 import re
@@ -14,7 +14,7 @@ from scoring.challenge.labels import label_key, usual_spellings
 from scoring.notes import Notes, refusal, translatable
 
 VERSION = 1
-"""Rises when, and only when, the same files would get other figures."""
+"""Increase the version when, and only when, the same files would get different figures."""
 _NUMBERED = re.compile(r"(?:[vV] ?)?[0-9.]*")
 
 
@@ -26,7 +26,7 @@ class Study:
     classes: Mapping[str, str]
     initial_texts: Mapping[int, str]
     earlier: tuple[str, Analysis] | None
-    """The version before, if its results were given too."""
+    """This holds the label and analysis of the previous version, if its results were given too."""
     notes: Notes
 
     @cached_property
@@ -46,7 +46,7 @@ class Study:
 
 
 def study(contents: Contents, classes: Mapping[str, str], *, is_lenient: bool) -> Study:
-    """Raises UnusableInputError."""
+    """Analyse the result files among the contents, or raise UnusableInputError."""
     files, notes = contents.files_of(FileKind.RESULT), contents.notes
     _check(contents, files)
     *earlier, (label, latest) = _by_version(files, notes)
@@ -67,7 +67,7 @@ def study(contents: Contents, classes: Mapping[str, str], *, is_lenient: bool) -
 
 
 def oldest_first(labels: Iterable[str]) -> list[str]:
-    """Versions that are numbers go by number. Names say nothing of their order, so they stay as they were given."""
+    """Sort version labels if all are numbers. Names say nothing of their order, so they stay as they were given."""
     distinct = list(dict.fromkeys(labels))
     if all(_NUMBERED.fullmatch(label) for label in distinct):
         distinct.sort(key=lambda label: [int(part) for part in re.findall("[0-9]+", label)] or [1])
@@ -114,7 +114,7 @@ def _by_version(files: list[ItemFile], notes: Notes) -> list[tuple[str, list[Ite
 
 
 def _cases(files: list[ItemFile]) -> list[Case]:
-    """An item that one file leaves unjudged and another judges counts once."""
+    """Return a case for each item. One that a file leaves unjudged and another judges counts once."""
     cases: dict[tuple[str, str], Case] = {}
     for file in files:
         for item in file.items:

@@ -1,4 +1,4 @@
-"""From the files that someone gives for one step of a campaign to what they ask for, or to all their problems."""
+"""This module reads the files uploaded for one step of a campaign, and returns their records or all their problems."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -41,7 +41,7 @@ _COUNTED = {
 
 
 def read_upload(sources: Iterable[Source], expected: Expected, encoding: str = DETECT) -> Contents:
-    """Raises UnusableInputError, with the problems of all the files."""
+    """Read and check the files, or raise UnusableInputError with the problems of all of them."""
     contents, problems = Contents(), list[Note]()
     for source in _files(sources, problems):
         with collecting(problems), naming_unread_sheets(contents.notes):
@@ -60,7 +60,7 @@ def read_upload(sources: Iterable[Source], expected: Expected, encoding: str = D
 
 
 def _files(sources: Iterable[Source], problems: list[Note]) -> Iterator[Source]:
-    """The limits are the whole upload's, since each of its files can be a zip of workbooks."""
+    """Yield the unpacked files. The limits apply to the whole upload, since each file can be a zip of workbooks."""
     files = Allowance(MOST_FILES, translatable("The upload has more than the limit of %(limit)s files."))
     size = 0
     for source in sources:
@@ -105,7 +105,7 @@ def _read(source: Source, expected: Expected, encoding: str, contents: Contents)
 
 
 def _starts_with_headings(lines: list[str]) -> bool:
-    """An utterance may well hold a word such as “note”, so one known heading is not enough."""
+    """Return whether the first line is headings. One among other cells is too few: an utterance may hold “note”."""
     first = next((line for line in lines if line.strip()), "")
     known = [bool(sheet_rows.column_of(name)) for cell in re.split("[\t;,]", first) if (name := cell.strip(' "'))]
     return sum(known) > 1 or known == [True]

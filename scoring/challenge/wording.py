@@ -1,4 +1,4 @@
-"""Comparing texts, and what the files can carry. They have no escapes, so the rest is refused when it is typed."""
+"""Text comparison and validation. The challenge's files have no escapes, so text that they cannot hold is refused."""
 
 import re
 import unicodedata
@@ -32,23 +32,23 @@ _APOSTROPHES = str.maketrans(dict.fromkeys("’‘ʼ′´`", "'"))
 
 
 def one_line(text: str) -> str:
-    """A line break becomes a space. Every other character stays as it was typed."""
+    """Replace each line break with a space. Every other character stays as it was typed."""
     return " ".join(filter(None, map(str.strip, _LINE_BREAK.split(text.replace("\ufeff", "")))))
 
 
 def unnumbered(lines: list[str]) -> list[str]:
-    """Without the “1.” of a word processor's list, if every line has one."""
+    """Remove the “1.” of a word processor's list, if every line has one."""
     numbers = [_LIST_NUMBER.match(line) for line in lines]
     return [line[found.end() :] for line, found in zip(lines, numbers, strict=True) if found] if all(numbers) else lines
 
 
 def comparable(text: str) -> str:
-    """Equal for two texts that differ only by spacing, the kind of apostrophe, or how an accent is encoded."""
+    """Return a key that ignores spacing, the kind of apostrophe, and how an accent is encoded."""
     return "".join(_normalised("NFC", text).translate(_APOSTROPHES).split())
 
 
 def folded(text: str) -> str:
-    """Without case or accents, and with single spaces: for searching, and for reading keywords."""
+    """Return the text without case or accents and with single spaces, for searching and for reading keywords."""
     decomposed = _normalised("NFKD", text.translate(_APOSTROPHES).casefold())
     return " ".join("".join(each for each in decomposed if not unicodedata.combining(each)).split())
 
@@ -98,7 +98,7 @@ def character_fault(text: str) -> Note | None:
 
 
 def _normalised(form: Literal["NFC", "NFKD"], text: str) -> str:
-    """A long text is taken in pieces, since normalize() is quadratic in a pile of accents."""
+    """Normalise a long text in pieces, since normalize() takes quadratic time on a long run of accents."""
     if len(text) <= _PIECE or text.isascii():
         return unicodedata.normalize(form, text)
     return "".join(unicodedata.normalize(form, piece) for piece in _PIECES.findall(text))

@@ -1,4 +1,4 @@
-"""The commands of any kind, from its declaration. A kind that needs more extends them."""
+"""The default commands of a kind, built from its declaration. A kind that needs more subclasses them."""
 
 import argparse
 import sys
@@ -17,10 +17,10 @@ from scoring.sources import Source
 
 
 class Commands:
-    """Each raises UnusableInputError, with the problems of every file."""
+    """A kind's `score`, `check` and `text` commands. Each raises UnusableInputError with every file's problems."""
 
     aliases: Mapping[str, str] = {}
-    """A second flag for an option or a reference file."""
+    """This maps the name of an option or a reference role to a second flag for it."""
 
     def __init__(self, kind: AnyKind, name: str) -> None:
         self.kind = kind
@@ -57,7 +57,7 @@ class Commands:
         raise_any(problems)
 
     def text(self, words: list[str]) -> None:
-        self.parser.add_argument("file", metavar="FILE", help="the gold, or the collection in which it hides")
+        self.parser.add_argument("file", metavar="FILE", help="the gold, or a larger collection that contains it")
         self.parser.add_argument("--format", choices=self.kind.handouts, default=next(iter(self.kind.handouts)))
         self.parser.parse_args(words, self.given)
         sys.stdout.write(self.handout({self.kind.reference_roles[0].name: [Source.from_path(self.given.file)]}))
@@ -70,7 +70,7 @@ class Commands:
         add_options(self.parser, self.kind.options_in(Scope.INTAKE, Scope.RUN))
 
     def check_further(self, notes: Notes) -> None:
-        """Called each time that `run` has been read for `joute check`."""
+        """Override this to add checks. `joute check` calls it each time that it has read a run into `self.run`."""
 
     def add_input_arguments(self) -> None:
         add = self.parser.add_argument
@@ -84,19 +84,19 @@ class Commands:
         self.add_input_arguments()
         self.parser.add_argument("--format", choices=FORMATS, default="text")
         naming = self.parser.add_mutually_exclusive_group().add_argument
-        naming("--participants", metavar="TABLE", help="a run's file or folder, then its name, on each line")
+        naming("--participants", metavar="TABLE", help="a table with a run's file or folder and its name on each line")
         naming("--anonymous", action="store_true", help="number the runs in place of naming them")
 
     def run_arguments(self) -> list[str]:
         return list(self.given.runs)
 
     def other_paths(self) -> list[str | Path]:
-        """What the call names for another purpose, and so is no run even if it lies in a folder of runs."""
+        """Return the paths given for another purpose, which are not runs even if they lie in a folder of runs."""
         references = [path for role in self.kind.reference_roles for path in getattr(self.given, role.name)]
         return [*references, self.given.participants] if self.given.participants else references
 
     def scored(self, path: str, options: Options) -> None:
-        """Called each time that `run` has been scored."""
+        """Override this to do more with `self.run`. It is called each time that a run has been scored."""
 
     def publish(self, reports: list[Report]) -> None:
         sys.stdout.write(FORMATS[self.given.format](reports))

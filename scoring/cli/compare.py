@@ -1,4 +1,4 @@
-"""`joute compare`, for any kind that counts items."""
+"""The `joute compare` command, for any kind that has statistics."""
 
 import argparse
 import sys
@@ -42,7 +42,13 @@ class Commands(commands.Commands):
         self.add_input_arguments()
         add = self.parser.add_argument
         add("--measure", choices=[each.name for each in self.kind.measures], default=self.kind.headline.name)
-        add("--seed", type=_between(0, _LARGEST_SEED), default=SEED, metavar="N", help=f"a site’s is {SEED}")
+        add(
+            "--seed",
+            type=_between(0, _LARGEST_SEED),
+            default=SEED,
+            metavar="N",
+            help=f"the random seed; a site uses {SEED}",
+        )
         resamples_help = f"by default {RESAMPLES}, or as many more as Holm’s correction needs"
         add("--resamples", type=_between(1, _MOST_RESAMPLES), metavar="N", help=resamples_help)
         add("--format", choices=FORMATS, default="text")

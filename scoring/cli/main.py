@@ -1,4 +1,4 @@
-"""`joute score`, `joute check`, `joute compare` and `joute text`: from the kind's name to its commands."""
+"""The entry points of `joute score`, `check`, `compare` and `text`, which dispatch on the kind's name."""
 
 import argparse
 import gc
@@ -48,7 +48,7 @@ def _run(command: str, words: list[str]) -> NoReturn:
 
 
 def _commands(command: str, name: str) -> object | None:
-    """Return what serves the command for this name, if anything does. Only the package that it names is imported."""
+    """Return the object that implements the command for this name, if any. Only that name's package is imported."""
     if name == CHALLENGE:
         return import_module("scoring.challenge.cli") if command in ("score", "check") else None
     kind = find_kind(name)
@@ -67,7 +67,7 @@ def _explain_usage(command: str, words: list[str]) -> NoReturn:
 
 
 def _leave(status: int) -> NoReturn:
-    """At once: freeing a collection object by object would add a tenth to the time."""
+    """Exit without cleaning up, since freeing a collection object by object would add a tenth to the time."""
     sys.stdout.flush()
     sys.stderr.flush()
     os._exit(status)

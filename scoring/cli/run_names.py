@@ -1,4 +1,4 @@
-"""The runs of a ranking on the command line: their files, and the names that they are shown under."""
+"""This module finds the run files that a command names, and chooses the names that they are shown under."""
 
 import re
 from collections import Counter
@@ -11,12 +11,12 @@ from scoring.notes import Notes, excerpt, refusal, translatable
 from scoring.reports.report import Report, ranked
 from scoring.sources import Source
 
-# Or the headings “run, name” would name a file run.xml.
+# A row of headings is skipped, since “run, name” would otherwise give a name to the file run.xml.
 _HEADINGS = ("name", "nom", "nome", "team", "équipe", "equipa", "equipe", "participant", "participante")
 
 
 def run_paths(arguments: Iterable[str], others: Iterable[str | Path] = ()) -> list[str]:
-    """A folder stands for its files at any depth, less `others`, such as the gold. Raises UnusableInputError."""
+    """Expand each folder into its files at any depth, except `others`. Raise UnusableInputError if it has none."""
     left_out = {Path(each).resolve() for each in others}
     paths: list[str] = []
     for argument in arguments:
@@ -30,7 +30,7 @@ def run_paths(arguments: Iterable[str], others: Iterable[str | Path] = ()) -> li
 
 
 def named(reports: list[Report], table: Source) -> list[Report]:
-    """Raises UnusableInputError, so that no run is published under its file's name by mistake."""
+    """Name the runs from the table. Raise UnusableInputError for an unlisted run, so that no file name is published."""
     notes = Notes()
     names = _read_names(table, notes)
     shown: dict[str, str] = {}
@@ -47,7 +47,7 @@ def named(reports: list[Report], table: Source) -> list[Report]:
 
 
 def anonymous(reports: list[Report]) -> list[Report]:
-    """Numbered from best to worst, and without the notes that name or quote their files."""
+    """Number the runs from best to worst, and drop the notes, which name or quote their files."""
     best_first = (report for _, report in ranked(reports, next(iter(reports[0].views))))
     return [each._replace(run=f"Run {number}", facts=[], warnings=[]) for number, each in enumerate(best_first, 1)]
 
@@ -59,7 +59,7 @@ def _is_run(path: Path, folder: Path, left_out: set[Path]) -> bool:
 
 
 def _keys(run: Path) -> list[Path]:
-    """What may stand for a run in a table, from the most exact: an end of its path, its stem, or a folder's path."""
+    """Return what a table may call a run, the most exact first: an end of its path, its stem, or a folder's path."""
     paths = (run, run.parent / run.stem, *run.parents)
     return [Path(*path.parts[start:]) for path in paths for start in range(len(path.parts))]
 
@@ -80,7 +80,7 @@ def _read_names(table: Source, notes: Notes) -> dict[Path, str]:
 
 
 def _cells(line: str) -> list[str]:
-    """Those that are not empty."""
+    """Return the line's non-empty cells."""
     import csv
 
     unquoted = re.sub('"[^"]*"', "_", line).strip()

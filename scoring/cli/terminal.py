@@ -1,4 +1,4 @@
-"""What the commands share: flags from options, and warnings on standard error."""
+"""Helpers that the commands share, to turn options into flags and to print warnings on standard error."""
 
 import argparse
 import math

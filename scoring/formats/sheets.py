@@ -1,4 +1,4 @@
-"""Rows with named columns, from CSV, TSV, JSON Lines or xlsx."""
+"""This module reads rows with named columns from CSV, TSV, JSON Lines or xlsx."""
 
 import csv
 import json
@@ -20,7 +20,7 @@ MOST_COLUMNS = 100
 MOST_CELLS = 2_000_000
 
 ColumnNamer = Callable[[str], str | None]
-"""Gives the name of the column that a heading stands for, or None for a heading that it does not know."""
+"""Such a function returns the name of the column that a heading stands for, or None for an unknown heading."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Sheet:
 
 
 def as_grid(rows: Iterable[GridRow], file: str) -> Grid:
-    """Without empty rows, or empty cells at a row's end. Rows are only taken while the table is within its limits."""
+    """Collect the rows, dropping empty rows and trailing empty cells. Refuse the table as soon as it passes a limit."""
     room_for_rows = row_allowance(file)
     room_for_cells = Allowance(MOST_CELLS, translatable("The table has more than the limit of %(limit)s cells."), file)
     grid: Grid = []
@@ -70,7 +70,7 @@ def row_allowance(file: str) -> Allowance:
 
 
 def text_grid(lines: list[str], file: str, column_of: ColumnNamer, notes: Notes) -> Grid | None:
-    """None if no line near the top has a known heading."""
+    """Split JSON Lines or a delimited table into cells. Return None if no line near the top has a known heading."""
     top = list(islice(((index, line) for index, line in enumerate(lines) if line.strip()), _MOST_TITLE_LINES))
     if top and top[0][1].lstrip().startswith("{"):
         notes.fact("layout", translatable("Read as JSON Lines."), file)
@@ -91,7 +91,7 @@ def text_grid(lines: list[str], file: str, column_of: ColumnNamer, notes: Notes)
 
 
 def name_columns(grid: Grid, file: str, column_of: ColumnNamer, notes: Notes) -> Sheet | None:
-    """None if no row near the top has a known heading."""
+    """Key each row's cells by column name. Return None if no row near the top has a known heading."""
     filled = [
         (line, cells) for line, cells in grid if any(isinstance(each, Converted) or each.strip() for each in cells)
     ]
@@ -139,7 +139,7 @@ def _row(
 def quoted_rows(
     lines: list[str], first_line: int, separator: str, file: str, *, skips_spaces: bool = False
 ) -> Iterator[tuple[int, list[str]]]:
-    """Each with the number of the line on which it starts."""
+    """Yield each CSV row with the number of the line on which it starts."""
     reader = csv.reader(
         (f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=skips_spaces, strict=True
     )
@@ -161,7 +161,7 @@ def _separated_rows(lines: list[str], start: int, separator: str, file: str) -> 
 
 
 def _json_rows(lines: list[str], keys: dict[str, None], file: str) -> Iterator[GridRow]:
-    """Adds each key that it meets to the `keys`, whose order is that of the cells."""
+    """Yield a row for each JSON line. New keys are added to `keys`, whose order is that of the cells."""
     notes = Notes()
     for number, line in enumerate(lines, 1):
         if not line.strip():

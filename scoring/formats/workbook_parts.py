@@ -12,10 +12,10 @@ from scoring.sources import MEBIBYTE, Source
 
 MOST_CELL_ELEMENTS = 1_500_000
 MOST_OTHER_ELEMENTS = 200_000
-"""Styles and the like, each of which costs openpyxl many times more than a cell."""
+"""This limits styles and the like, each of which costs openpyxl many times more than a cell."""
 
 _OF_CELLS = {"row", "c", "v", "f", "is", "si", "t"}
-# Others are not read, and can be large: the copies of the data in pivot tables, comments, the order of formulas.
+# Other parts are not read, and can be large: pivot tables' copies of the data, comments, the order of formulas.
 _ROOTS_OF_USEFUL_PARTS = {
     *("Types", "Relationships", "coreProperties", "Properties", "workbook", "sst", "styleSheet"),
     *("worksheet", "dialogsheet", "macrosheet", "chartsheet", "wsDr", "chartSpace"),
@@ -25,7 +25,7 @@ _MOST_READINGS = 4
 
 
 def measured_copy(workbook: Source) -> io.BytesIO:
-    """Raises UnusableInputError. A part that is of no use or not plain XML, such as a picture, is left empty."""
+    """Return a copy with unused and non-XML parts emptied, or raise UnusableInputError if it passes a limit."""
     copy, gauge = io.BytesIO(), _Gauge(workbook.name)
     with ZipFile(copy, "w") as archive:
         for name, data in dict(parts_of(workbook)).items():
@@ -75,13 +75,13 @@ def _reject(*details: object) -> NoReturn:
 
 
 def _check_namespace(prefix: str | None, uri: str | None) -> None:
-    """It is copied into the name of each element."""
+    """Reject a long namespace, because it is copied into the name of each element."""
     if len(uri or "") > _LONGEST_NAMESPACE:
         _reject()
 
 
 class _Metered(io.BytesIO):
-    """Any number of sheets could name one part, which would be parsed again for each."""
+    """A buffer that limits the bytes read, since many sheets could name one part and have it parsed for each."""
 
     def __init__(self, data: bytes) -> None:
         super().__init__(data)

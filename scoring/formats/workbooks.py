@@ -1,4 +1,4 @@
-"""xlsx files, in and out. openpyxl is imported on use, since the command line must start fast."""
+"""This module reads and writes xlsx files. It imports openpyxl on use, since the command line must start fast."""
 
 import io
 import re
@@ -15,7 +15,7 @@ from scoring.sources import LARGEST_FILE, Source
 
 CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 MOST_PLACES = 20_000_000
-"""Empty cells too: a sheet can reach far with a few bytes, and openpyxl walks all the way."""
+"""Empty cells count too: a few bytes can name a distant cell, and openpyxl walks all the way to it."""
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _NOT_IN_TITLES = re.compile(r"[\\/*?:\[\]']")
@@ -28,7 +28,7 @@ def is_workbook(source: Source) -> bool:
 
 
 def workbook_grid(source: Source, notes: Notes) -> Grid:
-    """The first visible sheet that is not empty."""
+    """Return the cells of the first visible sheet that is not empty."""
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions that it does not know
             grid, other_titles = _first_grid(source)
@@ -45,7 +45,7 @@ def workbook_grid(source: Source, notes: Notes) -> Grid:
 
 @contextmanager
 def naming_unread_sheets(notes: Notes) -> Iterator[None]:
-    """A refusal shows no warnings, but what a refused workbook lacks may be on a sheet that was left out."""
+    """Add the warnings about skipped sheets to a refusal, since what the workbook lacks may be on one of them."""
     try:
         yield
     except UnusableInputError as error:
@@ -55,7 +55,7 @@ def naming_unread_sheets(notes: Notes) -> Iterator[None]:
 
 
 def as_workbook(tables: Iterable[Table], choices: Mapping[str, Sequence[str]] | None = None) -> bytes:
-    """One sheet for each table. A column whose label is among the `choices` offers them in a list."""
+    """Write one sheet for each table. A column whose label is in `choices` offers them in a drop-down list."""
     from openpyxl import Workbook
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
@@ -89,7 +89,7 @@ def _cell(sheet: Any, value: str | float | None, is_rate: bool) -> Any:
 
     if isinstance(value, str):
         cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub(" ", value))
-        # Text, even if it starts with “=”, and whatever is typed there later.
+        # The cell stays text even if it starts with “=”, and so does whatever is typed there later.
         cell.data_type, cell.number_format = "s", "@"
     else:
         cell = WriteOnlyCell(sheet, value)
@@ -103,7 +103,7 @@ def _damaged(source: Source) -> Exception:
 
 
 def _first_grid(source: Source) -> tuple[Grid, list[str]]:
-    """With the titles of the later sheets that hold something."""
+    """Return the cells of the first non-empty visible sheet, and the titles of the later non-empty ones."""
     from openpyxl import load_workbook
 
     from scoring.formats.workbook_parts import measured_copy
@@ -133,7 +133,7 @@ class _Rows:
         self._characters = Allowance(LARGEST_FILE, template, file)
 
     def of(self, sheet: Any) -> Iterator[GridRow]:
-        """Those that hold something."""
+        """Yield the sheet's non-empty rows."""
         sheet.reset_dimensions()  # some programs state them wrongly, and rows would be lost
         for line, cells in enumerate(sheet.iter_rows(), 1):
             self._places.spend(max(len(cells), _LEAST_PLACES_IN_A_ROW))

@@ -17,7 +17,7 @@ TOO_DEEP = translatable("Elements are nested deeper than the limit of %(limit)s.
 
 
 def parse_xml(parser: "XMLParserType", data: bytes, file: str, check: Callable[[], None] = lambda: None) -> None:
-    """Feeds the parser within the limits that hold for any XML, and calls `check` now and then. Raises ExpatError."""
+    """Feed the parser within the limits, and call `check` after each chunk. Broken XML raises ExpatError."""
     if len(data) > MOST_XML_TAGS and data.count(b"<") > MOST_XML_TAGS:
         template = translatable("The XML has more than the limit of %(limit)s tags.")
         raise refusal("limit", template, file, limit=MOST_XML_TAGS)

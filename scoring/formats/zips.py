@@ -14,14 +14,14 @@ if TYPE_CHECKING:
 
 MOST_FILES = 500
 MOST_ZIP_ENTRIES = 20_000
-"""With the folders and the hidden files."""
+"""Folders and hidden files count as entries too."""
 _ENTRY_SIGNATURE = b"PK\x01\x02"
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
 _OFFICE_MEMBERS = {"[Content_Types].xml", "META-INF/manifest.xml", "Index/Document.iwa"}
 
 
 def unpack(source: Source, notes: Notes) -> Source:
-    """A bare file as it is, or the only file of an archive, whatever folders wrap it."""
+    """Return the only file of an archive, whatever folders wrap it. Return any other file as it is."""
     members = _members(source, most=1)
     if members is None:
         return source
@@ -31,19 +31,19 @@ def unpack(source: Source, notes: Notes) -> Source:
 
 
 def unpack_all(source: Source) -> list[Source]:
-    """A bare file as it is, or every file of an archive."""
+    """Return every file of an archive, or the file itself if it is not an archive."""
     members = _members(source, MOST_FILES)
     return [Source(f"{source.name}/{member.name}", member.data) for member in members] if members else [source]
 
 
 def parts_of(document: Source) -> list[Source]:
-    """What a workbook is made of. It is a zip, and has a zip's limits."""
+    """Return the files inside a workbook, which is a zip and has a zip's limits."""
     with _opened(document) as archive:
         return _extracted(archive, archive.infolist(), document.name, MOST_FILES)
 
 
 def unpacked_size(source: Source) -> int:
-    """No more is ever unpacked than a zip declares."""
+    """Return the file's size or, for a zip, the size that it declares. No more than that is ever unpacked."""
     if not source.is_zipped:
         return len(source.data)
     with _opened(source) as archive:
@@ -51,7 +51,7 @@ def unpacked_size(source: Source) -> int:
 
 
 def _members(source: Source, most: int) -> list[Source] | None:
-    """None if it is no archive."""
+    """Return the files of an archive, or None if the source is not an archive or is an office document."""
     _check_size(source.name, len(source.data))
     if not source.is_zipped:
         return None
@@ -87,7 +87,7 @@ def _extracted(archive: "ZipFile", members: list["ZipInfo"], name: str, most: in
     extracted = []
     for member in members:
         with archive.open(member) as file:
-            # Asked for no size, it would inflate all that there is, whatever the member declares.
+            # Without a size, read() would inflate everything, whatever size the member declares.
             extracted.append(Source(member.filename, file.read(member.file_size + 1)))
     return extracted
 

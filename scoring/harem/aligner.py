@@ -1,4 +1,4 @@
-"""Alinhador: which entities overlap, and which of those match. No scenario changes that."""
+"""The aligner (HAREM's Alinhador) finds which entities overlap and which of those match, whatever the scenario."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from scoring.harem.documents import Collection, Document, Entity, Key
 
 
 class Link(NamedTuple):
-    """A run's entity, with the gold's that it meets, by their index in document order."""
+    """A run's entity, with the document-order indexes of the gold entities that it overlaps and that it matches."""
 
     entity: Entity
     overlaps: Sequence[int]
@@ -22,7 +22,7 @@ class Alignment(NamedTuple):
 
 
 def align(gold: Collection, run: Collection) -> list[Alignment]:
-    """Only the gold's documents are scored."""
+    """Align each gold document with the run's. A document that only the run has is ignored."""
     return [_align(document, run.documents.get(name)) for name, document in gold.documents.items()]
 
 

@@ -1,4 +1,4 @@
-"""Organizador and Selector de ALTs: the gold's alternative segmentations, strictly and relaxed."""
+"""This module merges the gold's alternative segmentations and picks the best (Organizador and Selector de ALTs)."""
 
 from collections.abc import Iterable
 
@@ -7,12 +7,12 @@ from scoring.harem.summary import Sums
 from scoring.harem.veils import Values
 
 Target = tuple[int, Values, Values | None]
-"""A gold entity that is in the scenario: its index, its values, and its matches' (None if it is missing)."""
+"""A target is a gold entity in the scenario: its index, its values, and its matches' values (None if unmatched)."""
 Alternative = list[Target]
 
 
 def organise(targets: Iterable[Target], gold: list[Entity]) -> list[Alternative]:
-    """One ALT's alternatives that still have an entity, with those that have the same texts merged."""
+    """Return one ALT's alternatives that still have an entity, merging those that have the same texts."""
     alternatives: dict[int, Alternative] = {}
     for target in targets:
         alternatives.setdefault(gold[target[0]].alternative, []).append(target)
@@ -24,7 +24,7 @@ def organise(targets: Iterable[Target], gold: list[Entity]) -> list[Alternative]
 
 
 def select(alternatives: list[Sums], *, by_worth_alone: bool) -> int:
-    """The number of the alternative that suits the run best. Of equals, the last."""
+    """Return the index of the alternative that suits the run best. The last one wins a tie."""
 
     def merit(number: int) -> tuple[float, ...]:
         sums = alternatives[number]

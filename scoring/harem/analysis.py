@@ -1,4 +1,4 @@
-"""Where a run gains and loses in one scenario, under strict ALT. All of it reveals the gold."""
+"""The analysis of where a run gains and loses in one scenario, under strict ALT. All of it reveals the gold."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -15,7 +15,7 @@ from scoring.harem.veils import Values
 from scoring.kinds.contract import Metrics
 
 ABSENT, UNCLASSIFIED = "(absent)", "(unclassified)"
-"""In a confusion matrix, beside the categories. No category's name can have brackets."""
+"""A confusion matrix lists these beside the categories. They cannot clash, since no category's name has brackets."""
 
 LISTS: dict[str, Callable[[Finding], bool]] = {
     "boundaries": lambda finding: finding.outcome == Outcome.SPURIOUS and finding.near is not None,
@@ -50,7 +50,7 @@ class Analysis:
         return [finding for document in self.documents for finding in document.findings]
 
     def by_label(self) -> dict[Label, Metrics]:
-        """Each category, then its types. One is correct where both sides give it to a matched entity."""
+        """Score each category, then its types. A label is correct if both sides give it to a matched entity."""
         parts: dict[Label, list[Sums]] = defaultdict(list)
         for finding in self.findings:
             expected, given = finding.expected or frozenset(), finding.given or frozenset()
@@ -60,7 +60,7 @@ class Analysis:
         return {label: total(parts[label]).identification() for label in sorted(parts)}
 
     def confusions(self) -> dict[Cell, float]:
-        """By the gold's category and the run's."""
+        """Return the confusion matrix, keyed by the gold's category and the run's."""
         counts: dict[Cell, float] = defaultdict(float)
         for finding in self.findings:
             own = cells(finding)
@@ -70,7 +70,7 @@ class Analysis:
 
 
 def cells(finding: Finding) -> list[Cell]:
-    """A vague entity stands where the two sides agree or, if they never do, wherever they meet."""
+    """Return a finding's confusion cells: the categories that both sides share or, if there are none, every pair."""
     gold, run = _categories(finding.expected), _categories(finding.given)
     return [(each, each) for each in gold if each in run] or [(row, column) for row in gold for column in run]
 

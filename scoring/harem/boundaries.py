@@ -1,4 +1,4 @@
-"""AvalIDa: how well the boundaries of two overlapping entities agree."""
+"""This module measures how well the boundaries of two overlapping entities agree (HAREM's AvalIDa)."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ from scoring.harem.documents import Entity
 
 
 class Partial(NamedTuple):
-    """The Second HAREM gives no credit for it, but it tells a boundary error from a false alarm."""
+    """A partial overlap. The Second HAREM gives it no credit, but it tells a boundary error from a false alarm."""
 
     is_by_excess: bool
     value: float

@@ -1,4 +1,4 @@
-"""What may have gone wrong in a run. Each warning stands once, with a count and its first places."""
+"""Checks on a run or a collection. Each warning is given once, with a count and its first few places."""
 
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
@@ -42,7 +42,10 @@ def check_labels(collection: Collection, taxonomy: Tree, notes: Notes) -> None:
 
 
 def check_documents(run: Collection, model: Collection, notes: Notes, *, ignores_tags: bool) -> None:
-    """Raises UnusableInputError. A tag ends a word, so unless it `ignores_tags` it may tell where the model's stand."""
+    """Compare the run's documents with the collection's, and raise UnusableInputError if they share none.
+
+    A tag ends a word, so without `ignores_tags` a warning may reveal where the collection's tags are.
+    """
     missing = _missing(run, model)
     if len(missing) == len(model.documents):
         raise refusal("no-shared-document", translatable("None of its DOCIDs is one of the collection’s."), run.name)
@@ -56,7 +59,7 @@ def check_documents(run: Collection, model: Collection, notes: Notes, *, ignores
 
 
 def refuse_inflation(run: Collection, model: Collection) -> None:
-    """Under the rules of 2010, a run would gain by repeating IDs or by leaving out its worst documents."""
+    """Refuse a run that repeats IDs or leaves out documents, since either raises its score under the rules of 2010."""
     repeats = translatable(
         "Under the rules of 2010 no ID may repeat in a document. Repeats: %(count)s. First: %(places)s."
     )
@@ -66,7 +69,7 @@ def refuse_inflation(run: Collection, model: Collection) -> None:
 
 
 def check_hiding(gold: Collection, public: Collection, notes: Notes) -> None:
-    """Raises UnusableInputError. Participants annotate the public collection, so it must hold the gold's text."""
+    """Raise UnusableInputError if the collection that participants annotate lacks a gold document. Warn of changes."""
     template = translatable("Documents of the gold that this collection lacks: %(count)s. First: %(places)s.")
     raise_any(_summed_up("missing-document", template, public.name, _missing(public, gold)))
     template = translatable(

@@ -1,4 +1,4 @@
-"""Emir: what a matched pair is worth, beyond being identified."""
+"""This module scores the labels of a matched pair, on top of its identification (HAREM's Emir)."""
 
 from functools import cache
 from typing import NamedTuple
@@ -30,19 +30,19 @@ def read_weights(written: str) -> Weights:
 
 
 class Classifier:
-    """A right value earns more, and a wrong one costs less, the more values the scenario offers in its place."""
+    """A scorer of labels. With more choices in a scenario, a right value earns more and a wrong one costs less."""
 
     def __init__(self, tree: Tree, weights: Weights, *, penalises: bool) -> None:
         self._tree, self.weights, self._penalises = tree, weights, penalises
         self.worth = cache(self._worth)
 
     def earnings(self, gold: Values, run: Values) -> dict[Label, float]:
-        """What each value of the run adds or costs. Under a wrong parent, a value is not counted."""
+        """Return what each of the run's values adds or costs. A value under a wrong parent is not counted."""
         counted = [value for value in sorted(run) if len(value) == 1 or value[:-1] in gold]
         return {value: self._earning(value, value in gold) for value in counted}
 
     def _worth(self, gold: Values, run: Values) -> float:
-        """An entity's maximum is its worth against itself."""
+        """Return a matched pair's score. An entity's maximum is its score against itself."""
         return self.weights.identification + sum(self.earnings(gold, run).values())
 
     def _earning(self, value: Label, is_right: bool) -> float:

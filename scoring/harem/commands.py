@@ -1,4 +1,4 @@
-"""`joute score harem` for users of the Java programs: their flags, and their intermediate files."""
+"""HAREM's commands, which also accept the Java programs' flags and can write their intermediate files."""
 
 import os
 from collections import Counter
@@ -29,7 +29,7 @@ class Commands(commands.Commands):
         super().add_score_arguments()
         add = self.parser.add_argument
         add("-submissao", action="append", default=[], metavar="RUN", help="a run, as the Java programs took it")
-        add("-estilo", type=str.lower, choices=["muc"], help="no credit for a partial overlap, which is always so")
+        add("-estilo", type=str.lower, choices=["muc"], help="ignored: a partial overlap never gets credit")
         add("--stages", type=Path, metavar="DIR", help=f"write each module's output there, and {RANKING}")
 
     def add_check_arguments(self) -> None:
@@ -71,7 +71,7 @@ class Commands(commands.Commands):
 
     @cached_property
     def _stems(self) -> dict[str, Path]:
-        """The runs' own folders are kept, since two teams may each have a run.xml."""
+        """Map each run to the stem of its output files. Folders are kept, since two teams may each have a run.xml."""
         paths = {path: Path(os.path.abspath(path)) for path in self.paths}  # noqa: PTH100 (a link keeps its name)
         top = os.path.commonpath([each.parent for each in paths.values()])
         counts = Counter(each.with_suffix("") for each in paths.values())

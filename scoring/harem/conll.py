@@ -1,4 +1,4 @@
-"""Reading CoNLL: a token a line with its tag last, in BIO or BIOES, after a line `-DOCSTART- DOCID`."""
+"""The CoNLL reader. After a line `-DOCSTART- DOCID`, each line has a token and, last, its BIO or BIOES tag."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -18,7 +18,7 @@ _COMMENT = re.compile(r"# ?\w[\w. ]*=")
 
 Line = tuple[int, str]
 Tag = tuple[str, dict[str, str]]
-"""Its letter, and its entity's attributes."""
+"""A tag holds its position letter, such as B, and its entity's attributes."""
 
 
 def read_conll(text: str, collection: Collection, notes: Notes) -> None:
@@ -57,19 +57,19 @@ def _documents(text: str, file: str) -> Iterator[tuple[Line, list[Line]]]:
 
 
 def _columns(line: str) -> list[str]:
-    """Between tabs, a token may hold a space."""
+    """Split a line at its tabs if it has any, so that a token may hold a space, and otherwise at its spaces."""
     return [each.strip() for each in line.split("\t" if "\t" in line else " ") if each]
 
 
 def _is_numbered(lines: list[Line]) -> bool:
-    """Some taggers put each token's number before it."""
+    """Return whether each line starts with the token's number, as some taggers write it."""
     return all(len(columns) > 2 and columns[0].isdecimal() for _, line in lines if (columns := _columns(line)))
 
 
 def _marked(
     lines: list[Line], tag_of: Callable[[str], Tag | None], collection: Collection, notes: Notes, strays: list[int]
 ) -> tuple[str, list[Mark]]:
-    """The tokens with cuts between them, and the entities."""
+    """Return the tokens joined by CUT, and the marks of the entities."""
     file, first_column = collection.name, int(_is_numbered(lines))
     segments: list[str] = []
     marks: list[Mark] = []

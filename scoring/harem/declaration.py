@@ -1,4 +1,4 @@
-"""What the HAREM kind is made of: its measures, its files and its options."""
+"""The measures, reference files and options of the HAREM kind."""
 
 from scoring.harem.classification import OFFICIAL_WEIGHTS
 from scoring.harem.masks import EVERYTHING

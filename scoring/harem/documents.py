@@ -1,4 +1,4 @@
-"""Documents as the aligner needs them. Systems alter spacing and punctuation, so places are words, not offsets."""
+"""Documents as the aligner needs them. Systems alter spacing and punctuation, so positions are words, not offsets."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, compress, zip_longest
@@ -14,18 +14,18 @@ LEVELS = ("CATEG", "TIPO", "SUBTIPO")
 MOST_DOCUMENTS = 50_000
 LONGEST_DOCUMENT = 10_000_000
 MOST_CUTS = 1_000_000
-"""In one document."""
+"""This limit applies to each document."""
 MOST_ENTITIES = 300_000
 MOST_MARKED_CHARACTERS = 3_000_000
 MOST_DIFFERENT_LABELS = 50_000
 
 Item = TypeVar("Item")
 Key = tuple[str, int]
-"""A word, and which of its occurrences in the document it is."""
+"""A key holds a word and which of its occurrences in the document it is."""
 Stretch = tuple[int, int]
-"""A slice of a document's segments, which are its text between cuts."""
+"""A stretch is the start and end of a slice of a document's segments. A segment is the text between two cuts."""
 Mark = tuple[int, int, Mapping[str, str], int, int | None, int]
-"""An entity as a reader finds it: its stretch, attributes, line, ALT and alternative."""
+"""A mark is an entity as a reader finds it: its start and end segments, attributes, line, ALT and alternative."""
 
 
 class Entity(NamedTuple):
@@ -34,11 +34,11 @@ class Entity(NamedTuple):
     keys: list[Key]
     anchors: list[Key]
     labels: tuple[Label, ...]
-    """Several if it is vague, and none if it is unclassified."""
+    """A vague entity has several labels, and an unclassified one has none."""
     attributes: Mapping[str, str]
     line: int
     alt: int | None
-    """The number of the ALT that it stands in."""
+    """This is the number of the ALT that contains the entity, if any."""
     alternative: int
 
     @property
@@ -54,16 +54,16 @@ class Document(NamedTuple):
     id: str
     line: int
     words: str
-    """Joined by spaces, with the last alternative of each ALT."""
+    """The words are joined by spaces. Of each ALT, only the last alternative is kept."""
     entities: list[Entity]
     omitted: set[Key]
     segments: list[str]
-    """Its text between tags, likewise."""
+    """The segments are the texts between tags. Of each ALT, only the last alternative is kept."""
     omitted_stretches: Sequence[Stretch]
 
 
 class Room:
-    """What one file may still take. Its size alone would not bound the memory that its entities need."""
+    """The limits on one file, and how much of each is left. Its size alone would not bound its entities' memory."""
 
     def __init__(self, file: str) -> None:
         self.file = file
@@ -82,7 +82,7 @@ class Room:
 
 
 class _Labels(dict[tuple[str, str, str], tuple[Label, ...]]):
-    """By the three levels as they are written. Each way of writing them is read once."""
+    """A cache of parsed labels, keyed by the three levels as they are written."""
 
     def __init__(self, file: str) -> None:
         template = translatable("The file has more than the limit of %(limit)s different labels.")
@@ -118,7 +118,7 @@ def build_document(
     omitted: Sequence[Stretch] = (),
     omitted_marks: Sequence[Mark] = (),
 ) -> Document:
-    """`replaced` are the alternatives that another one follows."""
+    """Build a document within the file's limits. `replaced` holds every alternative of each ALT but its last."""
     room.documents.spend(1, line)
     room.check_length(len(text), line)
     if len(text) > MOST_CUTS and text.count(CUT) > MOST_CUTS:
@@ -162,7 +162,7 @@ def attributes_of(labels: Sequence[Label]) -> dict[str, str]:
 
 
 def _keys(words: list[list[str]], marked: list[bool], replaced: Iterable[Stretch]) -> list[list[Key]]:
-    """For each segment. Only marked ones get their keys: the words of the others are just counted."""
+    """Return each segment's keys. Only marked segments get any: the words of the others are just counted."""
     counts: dict[str, int] = {}
     count = counts.get
     restarts = {end: first for first, end in replaced}
@@ -191,7 +191,7 @@ def _meaningful(keys: Iterable[Key]) -> list[Key]:
 
 
 def _labels(levels: Iterable[str]) -> tuple[Label, ...]:
-    """A vague entity's labels go by position. A level that is left empty ends its label."""
+    """Parse the levels into labels. A vague entity's are paired by position, and an empty level ends its label."""
     positions = list(zip_longest(*(map(str.strip, level.upper().split("|")) for level in levels), fillvalue=""))
     labels = [names[: names.index("")] if "" in names else names for names in positions if names[0]]
     # A type whose position has no category stays as an unknown label, so that it is warned about.

@@ -1,4 +1,4 @@
-"""The chain after alignment, for one scenario: veils, ALTs, classification and sums."""
+"""The steps after alignment, for one scenario: filtering by the scenario, ALTs, classification and sums."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -16,12 +16,12 @@ from scoring.kinds.contract import Metrics
 
 
 class Judgement(NamedTuple):
-    """One document in one scenario."""
+    """The outcome of one document in one scenario."""
 
     alignment: Alignment
     answers: Answers
     targets: list[Target]
-    """All of them, as they were before the ALTs were organised."""
+    """These are all the targets, as they were before the ALTs were organised."""
     alts: dict[int, list[Alternative]]
     spurious: list[Spurious]
 
@@ -40,7 +40,7 @@ class Tally(NamedTuple):
 
 
 class Evaluator:
-    """`as_released` follows the programs of 2010 where they depart from the published measure."""
+    """A scorer for one scenario. With `as_released`, it follows the programs of 2010, not the published measure."""
 
     def __init__(self, scenario: Scenario, system_scenario: Scenario, weights: Weights, *, as_released: bool) -> None:
         self.scenario = scenario
@@ -96,7 +96,7 @@ class Evaluator:
         return parts[0] if len(parts) == 1 else total(parts)
 
     def _sums(self, gold: Values | None, run: Values | None) -> Sums:
-        """Of a matched pair, or of one entity alone: missing or spurious."""
+        """Return the sums of a matched pair, or of one missing or spurious entity."""
         worth = self.classifier.worth
         gold_max, system_max = (0 if values is None else worth(values, values) for values in (gold, run))
         if gold is None or run is None:

@@ -1,4 +1,4 @@
-"""Every entity that counts in a scenario, with what became of it. The strict sums are the sums of these."""
+"""A finding says what became of one entity that counts in a scenario. The findings add up to the strict sums."""
 
 from collections.abc import Iterator
 from enum import StrEnum
@@ -22,15 +22,15 @@ class Outcome(StrEnum):
 class Finding(NamedTuple):
     document: str
     number: int
-    """Within its document."""
+    """Findings are numbered within their document."""
     entity: Entity
-    """The gold's, unless it is spurious."""
+    """This is the gold's entity, or the run's if it is spurious."""
     expected: Values | None
     given: Values | None
     sums: Sums
     earnings: dict[Label, float]
     near: tuple[Entity, Partial] | None
-    """For one that has no match: the other side's entity that comes closest, if any overlaps it."""
+    """If the entity has no match, this is the closest overlapping entity of the other side, if any."""
     alternatives: int
     counts_when_relaxed: bool
 

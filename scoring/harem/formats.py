@@ -1,4 +1,4 @@
-"""From a file in any of the three forms to its documents."""
+"""This module reads a collection of documents from XML, JSON Lines or CoNLL."""
 
 import re
 
@@ -16,7 +16,7 @@ _WESTERN = (b"iso-8859-1", b"iso8859-1", b"latin1", b"latin-1", b"windows-1252",
 
 
 def read_collection(source: Source, notes: Notes, *, is_gold: bool, encoding: str = DETECT) -> Collection:
-    """Raises UnusableInputError."""
+    """Recognise the file's format and read its documents, or raise UnusableInputError."""
     source = unpack(source, notes)
     collection = Collection(source.name, {}, Room(source.name))
     form = _read_into(collection, _decoded(source, notes, encoding), notes, is_gold)
@@ -50,7 +50,7 @@ def _decoded(source: Source, notes: Notes, encoding: str) -> str:
 
 
 def _read_into(collection: Collection, text: str, notes: Notes, is_gold: bool) -> str:
-    """Returns the name of the form."""
+    """Add the text's documents to the collection, and return the name of its format."""
     first = text.lstrip()[:1]
     if first == "<":
         read_markup(composed(text), collection, notes, is_gold=is_gold)

@@ -8,7 +8,7 @@ from scoring.significance.items import Items
 
 
 def by_document(evaluator: Evaluator, alignments: list[Alignment]) -> dict[str, Items]:
-    """A document that the rules skip counts nothing, and keeps its row so that runs can be paired."""
+    """Return each document's counts. One that the rules skip keeps a row of zeros, so that runs can be paired."""
     rows: dict[str, list[tuple[float, ...]]] = {}
     for alignment in alignments:
         for mode, sums in evaluator.tally(evaluator.judge([alignment]))._asdict().items():

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 class Reference(NamedTuple):
     gold: Collection
     public: Collection
-    """The gold itself, unless it hides in a larger collection."""
+    """Participants annotate this collection. It is the gold itself, unless a larger one contains the gold."""
     taxonomy: Tree
     scenarios: list[View]
 
@@ -100,7 +100,7 @@ class Harem(Kind[Reference, Collection]):
     ) -> "ItemsByView":
         from scoring.harem.items import by_document
 
-        # By name, so that the order of the gold's documents changes no draw.
+        # Sort by DOCID, so that the order of the gold's documents changes no draw.
         alignments = [
             each for _, each in sorted(zip(reference.gold.documents, align(reference.gold, run), strict=True))
         ]

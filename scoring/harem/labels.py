@@ -10,7 +10,7 @@ _DIVIDERS = "/.:- "
 
 
 def read_labels(written: str) -> list[Label] | None:
-    """None if they are too long, or if a label has too many levels, or an empty one above another."""
+    """Parse labels. Return None if they are too long, or if one has too many levels or an empty level above another."""
     if len(written) > LONGEST_LABELS:
         return None
     labels = []

@@ -1,4 +1,4 @@
-"""Bounds far above real use. Within them, every step takes a time in proportion to the size of the files."""
+"""Limits far above real use. Within them, every step takes a time in proportion to the size of the files."""
 
 from collections import Counter
 

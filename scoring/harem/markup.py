@@ -1,4 +1,4 @@
-"""Reading HAREM's XML. No DTD or external entity is ever loaded, and no entity can be declared."""
+"""The reader of HAREM's XML. No DTD or external entity is ever loaded, and no entity can be declared."""
 
 from pyexpat import ErrorString, ExpatError, ParserCreate
 from typing import NoReturn
@@ -18,7 +18,7 @@ def read_markup(text: str, collection: Collection, notes: Notes, *, is_gold: boo
 
 
 class _Reader:
-    """Each tag cuts the text, so a place is the number of cuts before it."""
+    """A streaming XML reader. Each tag cuts the text, and a place is the number of cuts before it."""
 
     def __init__(self, collection: Collection, notes: Notes, is_gold: bool) -> None:
         self._collection, self._notes, self._is_gold = collection, notes, is_gold
@@ -93,7 +93,7 @@ class _Reader:
             self._refuse("limit", TOO_DEEP, limit=MOST_XML_DEPTH)
 
     def _check_growth(self) -> None:
-        """A document is measured when it ends, which could be too late."""
+        """Check the limit on entities in mid-document, since the check at its end could come too late."""
         if self._document:
             pending = len(self._marks) + len(self._omitted_marks) + len(self._replaced)
             self._collection.room.entities.check(pending, self._document[1])
@@ -147,7 +147,7 @@ class _Reader:
         del self._open_omissions[-1:]
 
     def _check_names(self, attributes: dict[str, str]) -> None:
-        """Other attributes are ignored, so a miswritten one would lose its label in silence."""
+        """Refuse a label attribute that is not in capitals. It would be ignored, and its label lost in silence."""
         for name in attributes:
             if name not in LEVELS and name.upper() in LEVELS:
                 self._refuse("bad-tag", _CAPITALS, name=name)

@@ -9,23 +9,23 @@ from scoring.notes import excerpt, refusal, translatable
 EVERYTHING = "*"
 
 _TOKEN = re.compile(r"[:;,(){}*]|[^:;,(){}*\s]+")
-# For each level: what divides its names, and what encloses the level below.
+# Each level has a separator between its names, and brackets around the level below.
 _SIGNS = ((":", "()"), (";", "{}"), (",", ""))
 
 
 class Scenario(NamedTuple):
     tree: Tree
     is_veiled: bool
-    """False for `*` alone. A mask that names the whole taxonomy is still a veil."""
+    """This is False only for the mask `*`. A mask that names the whole taxonomy still filters entities."""
 
     def meets(self, evaluated: "Scenario") -> bool:
-        """Whether a system of this scenario may have meant its unclassified entities for the evaluated one."""
+        """Return whether a system of this scenario may have meant its unclassified entities for the evaluated one."""
         shared = self.tree.keys() & evaluated.tree.keys()
         return any(not evaluated.tree[name] or self.tree[name].keys() & evaluated.tree[name].keys() for name in shared)
 
 
 def read_mask(mask: str, taxonomy: Tree) -> Scenario:
-    """Raises UnusableInputError."""
+    """Parse a mask against the taxonomy, or raise UnusableInputError."""
     if mask.strip() == EVERYTHING:
         return Scenario(taxonomy, is_veiled=False)
     parser = _Parser(mask)
@@ -35,7 +35,7 @@ def read_mask(mask: str, taxonomy: Tree) -> Scenario:
 
 
 def write_mask(scenario: Scenario, taxonomy: Tree | None = None) -> str:
-    """In one spelling for each scenario. Without the taxonomy, every name is written out and no `*` is used."""
+    """Return a scenario's canonical mask. Without the taxonomy, every name is written out and no `*` is used."""
     return EVERYTHING if taxonomy and not scenario.is_veiled else _written(scenario.tree, taxonomy or {}, 0)
 
 

@@ -14,7 +14,7 @@ _LEVEL_NAMES = ("Categoria", "Tipo", "Subtipo")
 
 
 def element(entity: Entity, labels: Sequence[Label] | None = None) -> str:
-    """With other labels than its own, where a veil or a merger changed them."""
+    """Write an entity as an EM element. `labels` replaces its own, where a scenario or a merger changed them."""
     attributes = dict(entity.attributes)
     if labels is not None and set(labels) != set(entity.labels):
         others = {name: value for name, value in attributes.items() if name not in LEVELS}
@@ -46,7 +46,7 @@ def classification(gold: Values | None, run: Values | None, sums: Sums, weight: 
 
 
 def summary(mask: str, sums: Sums) -> str:
-    """Scripts read these lines by their labels."""
+    """Write the summary file. Its labels must not change, since scripts find the lines by them."""
     found, classified = sums.identification(), sums.classification()
     identification = {
         "Total de EMs identificadas na CD": found["gold"],

@@ -31,7 +31,7 @@ OFFICIAL = {
 
 
 def read_scenarios(written: str, taxonomy: Tree) -> list[View]:
-    """A scenario a line, which `NAME =` may precede. Raises UnusableInputError."""
+    """Read one scenario a line, which `NAME =` may precede, or raise UnusableInputError."""
     views: dict[str, View] = {}
     for line in filter(str.strip, written.splitlines()):
         label, _, mask = (part.strip() for part in line.rpartition("="))
@@ -44,7 +44,7 @@ def read_scenarios(written: str, taxonomy: Tree) -> list[View]:
 
 
 def scenario_view(written: str, taxonomy: Tree, label: str = "") -> View:
-    """From a mask, or an official scenario's name. Raises UnusableInputError."""
+    """Return the view for a mask or for an official scenario's name, or raise UnusableInputError."""
     named = None if written.strip().upper() in taxonomy else OFFICIAL.get(written.strip().lower())
     mask = write_mask(read_mask(named.definition if named else written, taxonomy), taxonomy)
     own = View(f"mask-{hashlib.sha256(mask.encode()).hexdigest()[:8]}", excerpt(mask))

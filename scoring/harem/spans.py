@@ -1,4 +1,4 @@
-"""Reading JSON Lines: a document a line, with its id, its text, and spans counted in characters."""
+"""The JSON Lines reader. Each line is a document with its id, its text, and spans counted in characters."""
 
 import json
 from collections import Counter
@@ -88,7 +88,7 @@ def _record(line: str) -> tuple[str, str, list[_Span]]:
 
 
 def _number(written: str) -> float:
-    """Data frames write the offset 14 as 14.0."""
+    """Parse a whole float as an int, since data frames write the offset 14 as 14.0."""
     number = float(written)
     return int(number) if number.is_integer() else number
 

@@ -8,22 +8,22 @@ from scoring.harem.documents import Entity
 from scoring.harem.veils import Values
 
 Answers = Sequence[tuple[Link, Values]]
-"""The run's entities that are in the scenario."""
+"""Answers are the run's entities that are in the scenario, each with its values."""
 
 
 class Spurious(NamedTuple):
     link: Link
     values: Values
     met: int | None
-    """The gold entity at which it was noted."""
+    """This is the index of the overlapping gold entity under which it is listed, if any."""
     is_strict_only: bool
-    """Relaxed evaluation forgives what met an ALT, where it may be one more way to segment the text."""
+    """Relaxed evaluation forgives an entity that overlaps an ALT, since it may be one more way to segment the text."""
 
 
 def as_published(
     answers: Answers, gold: list[Entity], kept: dict[int, Values], alts: Container[int | None]
 ) -> Iterator[Spurious]:
-    """`kept` are the gold's entities that are in the scenario, and `alts` the ALTs that still have an alternative."""
+    """Yield the spurious entities. `kept` has the gold's in the scenario, `alts` the ALTs with an alternative left."""
     in_scenario = kept.keys()
     for link, values in answers:
         if in_scenario.isdisjoint(link.matches):
@@ -34,7 +34,7 @@ def as_published(
 def as_released(
     answers: Answers, gold: list[Entity], kept: dict[int, Values], alts: Container[int | None]
 ) -> Iterator[Spurious]:
-    """The programs of 2010 keep one note for each ID, and clear one that has the text of an entity of its ALT."""
+    """Yield the spurious entities as in 2010: one for each ID, and none with the text of an entity of its ALT."""
     texts = {(each.alt, _flat(each.text)) for index, each in enumerate(gold) if each.alt and index in kept}
     noted: set[str | None] = set()
     for link, values, met in first_failures(answers, kept):
@@ -45,7 +45,7 @@ def as_released(
 
 
 def first_failures(answers: Answers, kept: Container[int]) -> list[tuple[Link, Values, int | None]]:
-    """Each entity with the first gold one that it fails to match, in the gold's order. Then those that meet none."""
+    """Pair each entity with the first gold one that it fails to match, in gold order. Those with no overlap follow."""
     failures = [
         (link, values, failed[0])
         for link, values in answers

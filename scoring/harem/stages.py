@@ -1,4 +1,4 @@
-"""What each module of the Java chain wrote, under the same names."""
+"""This module writes the intermediate files of the Java programs, under the same names."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -19,11 +19,11 @@ ENCODING = "iso-8859-1"
 
 Lines = Iterable[str]
 Verdict = Callable[[Values | None, Values | None, int | None], str]
-"""What follows a pair, from the gold's values, the run's, and the number of alternatives if it is in an ALT."""
+"""A verdict writes the text after a pair, from the gold's values, the run's, and the size of its ALT, if any."""
 
 
 def stage_files(gold: Collection, run: Collection, evaluator: Evaluator) -> dict[str, str]:
-    """By the ending of their names."""
+    """Return the text of each intermediate file, keyed by the suffix of its name."""
     judgements = list(evaluator.judge(align(gold, run)))
     documents = [_Document(judgement, evaluator) for judgement in judgements]
     names, mask = "".join(f"# {PurePath(each.name).name}\n" for each in (run, gold)), write_mask(evaluator.scenario)

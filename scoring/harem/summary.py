@@ -1,4 +1,4 @@
-"""Ida: from weighted sums to precision, recall and F."""
+"""This module turns weighted sums into precision, recall and F (HAREM's Ida)."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

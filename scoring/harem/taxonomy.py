@@ -1,4 +1,4 @@
-"""harem.conf: the categories, their types, and the types' subtypes."""
+"""The taxonomy of a harem.conf file: the categories, their types, and the types' subtypes."""
 
 from scoring.formats.text import read_lines
 from scoring.notes import Allowance, Notes, excerpt, refusal, translatable
@@ -6,7 +6,7 @@ from scoring.sources import Source
 
 Tree = dict[str, "Tree"]
 Label = tuple[str, ...]
-"""A category, then as much of a type and a subtype as is given."""
+"""A label holds a category, then its type and its subtype if they are given."""
 
 OTHER = "OUTRO"
 MOST_NAMES = 10_000

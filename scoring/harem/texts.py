@@ -1,4 +1,4 @@
-"""The text to annotate. It is made from the bare text alone, so it cannot tell where the gold's tags stood."""
+"""The text to annotate. It is made from the bare text alone, so it cannot reveal where the gold's tags stood."""
 
 import json
 import re
@@ -19,7 +19,7 @@ def paragraphs(document: Document) -> list[str]:
 
 
 def _respaced(paragraph: str) -> str:
-    """Straight quotes hug what they enclose. If one is left open, they all stand apart."""
+    """Normalise spacing. Spaces just inside straight quotes go, but if one is unpaired, all get a space each side."""
     for quote, pattern in _STRAIGHT_QUOTES.items():
         parts = pattern.split(paragraph)
         parts[1::2] = map(str.strip, parts[1::2])

@@ -1,4 +1,4 @@
-"""Véus: what is left of an entity's labels in a scenario."""
+"""This module filters an entity's labels by a scenario (HAREM's Véus, or veils)."""
 
 from collections.abc import Iterable
 
@@ -6,11 +6,11 @@ from scoring.harem.masks import Scenario
 from scoring.harem.taxonomy import Label, Tree, known_part
 
 Values = frozenset[Label]
-"""Each label with the levels above it: (LOCAL), (LOCAL, HUMANO). Vague labels thus unite as sets."""
+"""Values hold each label and the levels above it, as in (LOCAL), (LOCAL, HUMANO). Vague labels thus unite as sets."""
 
 
 class Veil(dict[tuple[Label, ...], Values | None]):
-    """Maps an entity's labels to its values, or to None if it is out of the scenario. Each is worked out once."""
+    """A cache that maps an entity's labels to its values, or to None if the entity is out of the scenario."""
 
     def __init__(self, scenario: Scenario, *, keeps_unclassified: bool) -> None:
         super().__init__({(): frozenset() if keeps_unclassified or not scenario.is_veiled else None})
@@ -29,7 +29,7 @@ def veiled(labels: Iterable[Label], scenario: Scenario) -> list[Label]:
 
 
 def _through_mask(label: Label, mask: Tree) -> Label:
-    """A label is cut where the mask stops, and dropped where the mask names others."""
+    """Cut a label where the mask stops. Drop it if the mask names only others at one of its levels."""
     for depth, name in enumerate(label):
         if not mask:
             return label[:depth]
@@ -40,5 +40,5 @@ def _through_mask(label: Label, mask: Tree) -> Label:
 
 
 def labels_of(values: Values) -> list[Label]:
-    """The values that have none below them."""
+    """Return the most specific values, which have no other below them."""
     return sorted(values - {value[:-1] for value in values})

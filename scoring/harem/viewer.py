@@ -1,4 +1,4 @@
-"""A gold document's text with both sides' entities in it. A run's stand where the aligner takes them to be."""
+"""This module marks both sides' entities in a gold document's text. A run's go where the aligner places them."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -24,7 +24,7 @@ class Piece(NamedTuple):
 
 @dataclass
 class Passage:
-    """Plain text, or a stretch that overlapping entities cover."""
+    """A piece of plain text, or a stretch that overlapping entities cover."""
 
     pieces: list[Piece]
     findings: list[Finding]
@@ -38,12 +38,12 @@ class Passage:
 
     @property
     def caption(self) -> str:
-        """The categories. Where the sides differ, the gold's and then the run's, down to the level that differs."""
+        """Return the categories. If the sides differ, give the gold's and the run's down to the level that differs."""
         return " · ".join(dict.fromkeys(filter(None, map(_caption, self._leading))))
 
     @property
     def _leading(self) -> list[Finding]:
-        """Of an ALT, only the alternative that suits the run best."""
+        """Return the findings to show. Of an ALT, only the alternative that suits the run best is kept."""
         kept = [each for each in self.findings if each.counts_when_relaxed or each.outcome == Outcome.SPURIOUS]
         return kept or self.findings
 
@@ -64,7 +64,7 @@ def _caption(finding: Finding) -> str:
 class Reading(NamedTuple):
     paragraphs: list[list[Passage]]
     elsewhere: list[Finding]
-    """Entities whose words the gold's text does not have."""
+    """These findings could not be placed, because the gold's text lacks their words."""
 
 
 def mark_up(document: Document, findings: list[Finding]) -> Reading:
@@ -94,7 +94,7 @@ def mark_up(document: Document, findings: list[Finding]) -> Reading:
 
 
 def _words(document: Document) -> tuple[list[int], list[Key]]:
-    """Where each word starts and ends, and its key."""
+    """Return the start and end offsets of the words in one flat list, and the words' keys."""
     bounds: list[int] = []
     keys: list[Key] = []
     counts: Counter[str] = Counter()
@@ -110,7 +110,7 @@ def _words(document: Document) -> tuple[list[int], list[Key]]:
 
 
 def _locate(entity: Entity, places: dict[Key, int]) -> range:
-    """Its pieces, counted from its first anchor that the text has."""
+    """Return the indexes of an entity's pieces, counted from the first of its anchors that the text has."""
     anchor = next((key for key in entity.anchors if key in places), None)
     if anchor is None:
         return range(0)
@@ -119,7 +119,7 @@ def _locate(entity: Entity, places: dict[Key, int]) -> range:
 
 
 def _omitted(document: Document, word_starts: list[int]) -> Iterator[int]:
-    """The pieces of each OMITIDO, from its first word to its last."""
+    """Yield the indexes of the pieces of each OMITIDO, from its first word to its last."""
     offsets = [0, *accumulate(map(len, document.segments))]
     for stretch in document.omitted_stretches:
         first, end = (bisect_left(word_starts, offsets[place]) for place in stretch)
@@ -130,7 +130,7 @@ Located = list[tuple[range, Finding]]
 
 
 def _clusters(located: Located) -> Iterator[tuple[int, int, Located]]:
-    """What overlaps, or stands in one ALT of the gold, is shown together."""
+    """Group the findings that overlap or share an ALT of the gold, so that they are shown together."""
     alt_ends: dict[int | None, int] = {}
     for stretch, finding in located:
         if alt := _gold_alt(finding):

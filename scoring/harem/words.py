@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 CUT = "\0"
-"""Stands where a tag stood, and ends a word."""
+"""This character marks where a tag stood, and ends a word."""
 
 FUNCTION_WORDS = frozenset(
     "A À ÀS AO AS COM COMO DA DAS DE DO DOS E EM FOR MAIS NA NO NOS O OS OU PARA PELA PELO POR QUE SE UM UMA".split()  # noqa: SIM905
@@ -17,7 +17,7 @@ _SPACED_DIGITS = {b"%d" % digit: b" %d " % digit for digit in range(10)}
 
 
 def composed(text: str) -> str:
-    """With each accent joined to its letter. A few at a time, since normalize() is quadratic in a pile of them."""
+    """Join each accent to its letter, a few at a time, since normalize() takes quadratic time on a long run of them."""
     if unicodedata.is_normalized("NFC", text):
         return text
     return re.sub(".[\u0300-\u036f]{1,30}", lambda found: unicodedata.normalize("NFC", found[0]), text)

@@ -1,1 +1,1 @@
-"""What a kind of task declares, and how kinds are found."""
+"""The contract for kinds of task, their options, and the registry that finds them."""

@@ -1,4 +1,4 @@
-"""What a kind of task declares. Its forms, leaderboard, downloads and command line follow from this alone."""
+"""The contract that every kind of task implements. Its forms, leaderboards, downloads and commands derive from it."""
 
 import hashlib
 from abc import ABC, abstractmethod
@@ -25,11 +25,11 @@ class Metric(NamedTuple):
     is_rate: bool = True
     higher_is_better: bool = True
     decimals: int | None = None
-    """How many decimals people see. By default a rate's percentage has one, and a count has those that it needs."""
+    """This many decimals are shown. By default a percentage has one, and a count has as many as it needs."""
 
 
 class Measure(NamedTuple):
-    """Metrics that are read together, such as those of one matching rule. A leaderboard shows one measure."""
+    """A group of metrics that are read together, such as those of one matching rule. A leaderboard shows one."""
 
     name: str
     label: str
@@ -37,20 +37,20 @@ class Measure(NamedTuple):
     metrics: tuple[Metric, ...]
     ranked_by: Metric
     precision_and_recall: tuple[Metric, Metric] | None = None
-    """The two rates that go with the one that ranks."""
+    """These two rates are shown beside the ranking metric."""
     details: tuple[Metric, ...] = ()
-    """Those of its metrics that a leaderboard leaves to each run's own page."""
+    """A leaderboard omits these metrics, which appear on each run's own page."""
 
     @property
     def highlights(self) -> list[Metric]:
-        """The metrics that can share a chart's axis with the one that ranks."""
+        """Return the metrics that can share a chart's axis with the ranking metric."""
         if self.precision_and_recall:
             return [*self.precision_and_recall, self.ranked_by]
         return [metric for metric in self.metrics if metric.is_rate] if self.ranked_by.is_rate else [self.ranked_by]
 
     @property
     def columns(self) -> list[Metric]:
-        """The most telling first, since a phone shows only a few without scrolling."""
+        """Return a leaderboard's metrics, the most important first, since a phone shows only a few."""
         metrics = dict.fromkeys([self.ranked_by, *self.highlights, *self.metrics])
         return [metric for metric in metrics if metric not in self.details]
 
@@ -63,20 +63,20 @@ class Measure(NamedTuple):
 
 
 class View(NamedTuple):
-    """What a leaderboard is about, such as one reference or one scenario. A secret view is as secret as the gold."""
+    """The subject of one leaderboard, such as a reference or a scenario. A secret view is as secret as the gold."""
 
     name: str
     label: str
     secret: bool = False
     definition: str = ""
-    """What the scorer needs to know of it, such as a mask."""
+    """This tells the scorer what the view is. For a HAREM scenario, it is the mask."""
 
     def signed(self, signature: str) -> str:
         return f"{signature}|view:{self.definition}" if self.definition else signature
 
 
 class ReferenceRole(NamedTuple):
-    """One of the files that an organiser gives: `--NAME` on the command line, a file field in the site."""
+    """A reference file that an organiser supplies. It is `--NAME` on the command line, and a file field in the site."""
 
     name: str
     label: str
@@ -84,13 +84,13 @@ class ReferenceRole(NamedTuple):
     required: bool = True
     many: bool = False
     is_signed: bool = True
-    """False for a file that changes no figure."""
+    """The file's hash is part of the signature. Set this to False for a file that changes no score."""
     is_public: bool = False
-    """Participants may read it, like a taxonomy."""
+    """Participants may read the file, as they may a taxonomy."""
 
 
 class StoredReferenceError(Exception):
-    """A track's reference can no longer be read. Its problems would quote it, so no participant is told them."""
+    """A track's reference can no longer be read. Participants never see the problems, which could quote it."""
 
 
 class Kind(ABC, Generic[ReferenceT, RunT]):
@@ -99,7 +99,7 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
     description: str
     run_help: str
     version: int
-    """Rises when, and only when, the same files would get other figures."""
+    """Increase the version when, and only when, the same files would get different scores."""
     reference_roles: tuple[ReferenceRole, ...]
     measures: tuple[Measure, ...]
     headline: Measure
@@ -107,13 +107,13 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
     presets: Mapping[str, Preset] = {}
     view_noun = translatable("Reference")
     handouts: Mapping[str, str] = {}
-    """The forms in which handout() gives participants the text to work on: each extension with its label."""
+    """This maps a file extension to a label, for each format in which handout() gives the text to work on."""
     commands = "scoring.cli.commands"
-    """The module whose `Commands` serve `joute score` and its like."""
+    """The `Commands` class of this module implements `joute score`, `joute check` and `joute text`."""
     site_package = ""
-    """The package that holds the kind's own pages, API routes, templates and demo, if it has any."""
+    """This package holds the kind's own pages, API routes, templates and demo, if it has any."""
     annotator_role: ReferenceRole | None = None
-    """The reference role for which each annotator hands in one file. A kind with none has no annotators."""
+    """Each annotator uploads one file for this reference role. If it is None, the kind has no annotators."""
     has_statistics = False
     """A kind with statistics implements count_items(), and gets intervals, paired tests and `joute compare`."""
     statistics_help = ""
@@ -121,21 +121,24 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
 
     @abstractmethod
     def read_reference(self, files: ReferenceFiles, options: Options, notes: Notes) -> ReferenceT:
-        """Raises UnusableInputError. It is given the measure's options only, and its notes reach organisers only."""
+        """Read the reference, or raise UnusableInputError. Only organisers see the notes.
+
+        `options` holds only those of Scope.MEASURE.
+        """
 
     @abstractmethod
     def read_run(self, source: Source, options: Options, notes: Notes) -> RunT:
-        """Raises UnusableInputError. The notes reach the participant, which is why the reference is not at hand."""
+        """Read a run, or raise UnusableInputError. The participant sees the notes, so the reference is not passed."""
 
     @abstractmethod
     def views(self, reference: ReferenceT) -> list[View]:
-        """The first is the main one, and is never secret."""
+        """Return the reference's views. The first is the main one, and is never secret."""
 
     @abstractmethod
     def score(self, reference: ReferenceT, run: RunT, views: Sequence[View], options: Options) -> dict[str, Metrics]:
-        """For each view's name, the value of each measure's keys. An undefined rate is None.
+        """Return the metrics of every measure, by view name and then by Measure.key(). An undefined rate is None.
 
-        An UnusableInputError reaches the participant, so it must not quote the reference.
+        The participant sees any UnusableInputError, so it must not quote the reference.
         """
 
     def count_items(self, reference: ReferenceT, run: RunT, views: Sequence[View], options: Options) -> "ItemsByView":
@@ -153,31 +156,31 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
         return f_from_sums(sums)
 
     def with_options(self, options: Options) -> "Kind[ReferenceT, RunT]":
-        """The kind whose `measures` and `headline` rank runs as the options of Scope.RANKING ask."""
+        """Return this kind with its measures set to rank runs as the options of Scope.RANKING ask."""
         return self
 
     def check_alone(self, reference: ReferenceT, run: RunT, options: Options, notes: Notes) -> None:
-        """The command line's checks of a run against the reference, which they may quote."""
+        """Check a run against the reference on the command line, where the notes may quote the reference."""
 
     def check_in_campaign(self, reference: ReferenceT, run: RunT, options: Options, notes: Notes) -> None:
-        """A campaign's checks. They reach the participant, so they may tell no more than the handouts do."""
+        """Check a run in a campaign. The participant sees the notes, so they may reveal no more than the handouts."""
 
     def own_view(self, files: ReferenceFiles, options: Options) -> View | None:
-        """The view that a run's options ask for. In a campaign it becomes one more for all runs.
+        """Return the view that a run's options ask for, if any. A campaign then scores every run in it too.
 
-        It needs the public files only. Raises UnusableInputError.
+        Use only the public files. Raise UnusableInputError if the options are invalid.
         """
         return None
 
     def explain(self, option: Option, value: str, files: ReferenceFiles) -> list[Note]:
-        """What the value of an option that `is_checked` means, given the public files. Raises UnusableInputError."""
+        """Say what an option's value means, using only the public files, or raise UnusableInputError."""
         raise NotImplementedError
 
     def handout(self, extension: str, files: ReferenceFiles) -> str:
         raise NotImplementedError
 
     def check_files(self, files: ReferenceFiles, source: Source, options: Options, notes: Notes) -> None:
-        """An upload to a campaign. Raises UnusableInputError."""
+        """Check a run that is uploaded to a campaign, and raise UnusableInputError if it cannot be scored."""
         self.own_view(files, options)
         run = self.read_run(source, options, notes)
         with suppress(StoredReferenceError):  # the run is not to blame, and scoring will report it
@@ -186,13 +189,13 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
     def score_files(
         self, files: ReferenceFiles, source: Source, views: Sequence[View], options: Options
     ) -> dict[str, Metrics]:
-        """In a campaign. The run is checked again, since the track may have changed."""
+        """Read and score a run in a campaign. It is checked again, since the track may have changed."""
         reference, run = self.stored_reference(files, options), self.read_run(source, options, Notes())
         self.check_in_campaign(reference, run, options, Notes())
         return self.score(reference, run, views, options)
 
     def check_reference(self, files: ReferenceFiles, options: Options, notes: Notes) -> list[View]:
-        """An organiser's upload. Raises UnusableInputError."""
+        """Read the reference that an organiser uploads and return its views, or raise UnusableInputError."""
         return self.views(self.read_reference(files, options, notes))
 
     def stored_reference(self, files: ReferenceFiles, options: Options) -> ReferenceT:
@@ -206,7 +209,7 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
         return [role for role in self.reference_roles if role.is_public]
 
     def measures_by_metrics(self) -> dict[tuple[Metric, ...], list[Measure]]:
-        """Measures that have the same metrics can be rows of one table."""
+        """Group the measures that have the same metrics, since they can be rows of one table."""
         groups: dict[tuple[Metric, ...], list[Measure]] = {}
         for measure in self.measures:
             groups.setdefault(measure.metrics, []).append(measure)
@@ -216,11 +219,11 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
         return [option for option in self.options if option.scope in scopes]
 
     def values(self, given: Options, *scopes: Scope) -> dict[str, Value]:
-        """The given values of the options in these scopes (in all, if none is named), with defaults for the rest."""
+        """Return the value or default of each option in these scopes, or in all scopes if none is named."""
         return {option.name: given.get(option.name, option.default) for option in self.options_in(*scopes or Scope)}
 
     def signature(self, files: ReferenceFiles, options: Options) -> str:
-        """Two scores in one view can be compared when their signatures are equal."""
+        """Return a text that says how scores are made. Scores in one view are comparable if it is equal."""
         parts = [f"{self.name}:{self.version}"]
         for option in self.options_in(Scope.MEASURE):
             if not option.lists_views and (value := options.get(option.name, option.default)) is not None:

@@ -13,13 +13,13 @@ Options = Mapping[str, Value]
 
 class Scope(Enum):
     MEASURE = auto()
-    """Set by the organiser. Part of the signature: a change scores every run again."""
+    """The organiser sets it. It is part of the signature, so a change scores every run again."""
     INTAKE = auto()
-    """Set by the organiser. Says how uploads are read, so each run keeps the value that it was accepted under."""
+    """The organiser sets it. It says how uploads are read, so each run keeps the value that it was accepted under."""
     RANKING = auto()
-    """Set by the organiser. Says how runs are ranked. It changes no stored score, and is not in the signature."""
+    """The organiser sets it. It says how runs are ranked, changes no stored score, and is not in the signature."""
     RUN = auto()
-    """Set by the participant, for one run."""
+    """The participant sets it for one run."""
 
 
 class Option(NamedTuple):
@@ -32,23 +32,23 @@ class Option(NamedTuple):
     choices: Mapping[str, str] = {}
     minimum: int | None = None
     lists_views: bool = False
-    """It has a line for each view, or a flag for each. It changes no view's figures, so it is not in the signature."""
+    """The value lists views, one for each line or repeated flag. It changes no score, so the signature omits it."""
     is_checked: bool = False
-    """Kind.explain() can say what a value means while it is being typed."""
+    """The kind can explain a value of this option while it is being typed."""
     shortcuts: Mapping[str, str] = {}
-    """Buttons, each with the lines that it adds."""
+    """This maps the label of a button to the lines that the button adds to the value."""
     is_prominent: bool = False
-    """Most runs need it, so an upload form does not fold it away."""
+    """Most runs need this option, so an upload form does not fold it away."""
 
 
 class Preset(NamedTuple):
-    """A usual way to set a track up."""
+    """A named set of option values for a common sort of track."""
 
     label: str
     description: str
     options: Options
     gathers_lists: bool = False
-    """Annotators hand in the reference, one list each."""
+    """Annotators upload the reference, one list each."""
 
 
 ENCODING = Option(

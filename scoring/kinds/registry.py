@@ -1,4 +1,4 @@
-"""Finds the kinds of task: those of Joute, and those that installed packages declare as entry points."""
+"""The registry of kinds of task: those built into Joute, and those that packages declare as entry points."""
 
 import re
 from collections.abc import Mapping
@@ -13,11 +13,11 @@ AnyKind = Kind[Any, Any]
 ENTRY_POINT_GROUP = "joute.kinds"
 BUILT_IN = {"harem": "scoring.harem", "terms": "scoring.terms"}
 CHALLENGE = "challenge"
-"""The command line takes this name where it takes a kind's, though a challenge is no kind."""
+"""The command line accepts this name in place of a kind's, although a challenge is not a kind."""
 
 
 def find_kind(name: str) -> AnyKind | None:
-    """Return the kind if it is installed. Entry points are slow to read, so a built-in name does without them."""
+    """Return the kind if it is installed. Entry points are slow to read, so a built-in name skips them."""
     if name in BUILT_IN:
         return cast(AnyKind, import_module(BUILT_IN[name]).KIND)
     return _outside_kinds().get(name)

@@ -25,7 +25,7 @@ def summary_of(kind: AnyKind) -> dict[str, Any]:
 
 
 class UninstalledKind(Kind[None, None]):
-    """It has the measures of a stored summary, and refuses every file."""
+    """A kind that takes its measures from a stored summary, and refuses every file."""
 
     description = run_help = ""
     version = 0

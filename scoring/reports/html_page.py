@@ -25,7 +25,7 @@ td.number { white-space: nowrap }
 
 
 def document(title: str, body: str, language: str = "en") -> str:
-    """The body is HTML, and the title is text."""
+    """Return a whole page. The title is escaped, and the body must already be HTML."""
     return (
         f'<!doctype html>\n<html lang="{escape(language)}">\n<meta charset="utf-8">\n'
         f'<meta name="viewport" content="width=device-width">\n<title>{escape(title)}</title>\n'

@@ -1,4 +1,4 @@
-"""Shared ranks (1, 2, 2, 4), for the site and the command line alike."""
+"""Ranking in which ties share a rank (1, 2, 2, 4). The site and the command line both use it."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -11,7 +11,7 @@ _DECIMALS = 12
 
 
 def best_first(value: float | None, higher_is_better: bool) -> float:
-    """A sort key under which ties are equal, and whatever is not a finite number comes last."""
+    """Return a sort key under which ties are equal, and anything but a finite number comes last."""
     if value is None or not math.isfinite(value):
         return math.inf
     return round(-value if higher_is_better else value, _DECIMALS)
@@ -20,7 +20,7 @@ def best_first(value: float | None, higher_is_better: bool) -> float:
 def rank(
     items: Iterable[Item], value_of: Callable[[Item], float | None], higher_is_better: bool
 ) -> list[tuple[int | None, Item]]:
-    """The items from best to worst, ties in the order given. An item with no finite value has no rank."""
+    """Return the items with their ranks, best first and ties in the order given. A non-finite value has no rank."""
     keyed = sorted(((best_first(value_of(item), higher_is_better), item) for item in items), key=lambda pair: pair[0])
     places: dict[float, int | None] = {math.inf: None}
     return [(places.setdefault(key, place), item) for place, (key, item) in enumerate(keyed, 1)]

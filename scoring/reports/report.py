@@ -1,4 +1,4 @@
-"""The report on one run, and its forms: JSON for programs, tables for people."""
+"""The report on one run, and its output formats: JSON for programs, tables for people."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -15,11 +15,11 @@ class Report(NamedTuple):
     run: str
     signature: str
     views: Mapping[View, Metrics]
-    """The first is the main one."""
+    """The first view is the main one."""
     facts: Sequence[Note]
     warnings: Sequence[Note]
     tables: Mapping[str, Table] = {}
-    """A kind's own analyses, each under its name in the JSON report."""
+    """These are the kind's own analyses, each under its name in the JSON report."""
 
     def as_data(self, translate: Callable[[str], str] = str) -> dict[str, Any]:
         views = [

@@ -1,4 +1,4 @@
-"""One table, written for a terminal, a spreadsheet, a paper or a browser. People's text stays text in each."""
+"""A table that can be written as text, CSV, LaTeX or HTML. Each format escapes the text that people supplied."""
 
 import csv
 import io
@@ -17,7 +17,7 @@ _CELL_START = r"(?:^|(?<=[;\t\r\n]))"
 # Apostrophes count, so that a text that starts with one comes back from undefuse() as it was.
 _FORMULA = r"""(?='*[ "]*[-=+@])"""
 _LIVE_FORMULA, _DEFUSED_FORMULA = re.compile(_CELL_START + _FORMULA), re.compile(f"{_CELL_START}'{_FORMULA}")
-# Controls, line breaks, and the marks that turn the text around. Joiners stay, since some scripts need them.
+# This matches controls, line breaks and text-direction marks. Joiners stay, since some scripts need them.
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]+")
 _LATEX_ESCAPES = str.maketrans(
     {
@@ -63,15 +63,15 @@ class Table(NamedTuple):
     columns: list[Column]
     rows: list[list[Cell]]
     method: str = ""
-    """For a paper, where the table stands alone."""
+    """This note on the method is added to the LaTeX caption, since a table in a paper must stand alone."""
 
     def as_data(self) -> list[dict[str, Cell]]:
-        """For a JSON report, whose keys are the columns' labels in snake case."""
+        """Return the rows for a JSON report. The keys are the columns' labels in snake case."""
         keys = [column.label.lower().replace(" ", "_") for column in self.columns]
         return [dict(zip(keys, row, strict=True)) for row in self.rows]
 
     def as_csv(self, separator: str = ",") -> str:
-        """Rates stay unrounded and from 0 to 1, as in the JSON report."""
+        """Return the table as CSV. Rates stay unrounded and from 0 to 1, as in the JSON report."""
         output = io.StringIO()
         rows: list[list[Cell]] = [[column.label for column in self.columns], *self.rows]
         csv.writer(output, delimiter=separator, lineterminator="\n").writerows(
@@ -140,7 +140,7 @@ class Table(NamedTuple):
 
 
 def show(cell: Cell, is_rate: bool, decimals: int | None = None) -> str:
-    """Write a rate as a percentage. Without `decimals`, it has one, and any other number has up to four."""
+    """Format a cell. A rate is a percentage, by default with one decimal. Other numbers have up to four by default."""
     if cell is None:
         return "–"
     if isinstance(cell, str):
@@ -151,7 +151,7 @@ def show(cell: Cell, is_rate: bool, decimals: int | None = None) -> str:
 
 
 def decimal_mark(translate: Callable[[str], str]) -> str:
-    """Each language's catalogue says how it writes one half."""
+    """Return the language's decimal mark, which is read from its translation of “0.5”."""
     return translate(translatable("0.5"))[1]
 
 

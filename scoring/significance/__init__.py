@@ -1,9 +1,9 @@
-"""Is a difference real? Intervals and paired tests from per-item counts. Importing this much loads no NumPy."""
+"""Confidence intervals and paired tests from per-item counts. Importing this module alone does not load NumPy."""
 
 from typing import NamedTuple
 
 LEVEL = 0.05
-"""Of the tests. The intervals cover the rest."""
+"""This is the significance level of the tests. The intervals have a confidence of 1 - LEVEL."""
 RESAMPLES = 10_000
 SEED = 0
 
@@ -20,5 +20,5 @@ def pairs_among(runs: int) -> int:
 
 
 def resamples_for(runs: int) -> int:
-    """No p is below 1 / (B + 1), and Holm's correction rejects nothing unless one is below LEVEL / pairs."""
+    """Return enough resamples for Holm's correction, which needs a p below LEVEL / pairs. No p is below 1 / (B + 1)."""
     return max(RESAMPLES, round(_STEPS_BELOW_THRESHOLD * pairs_among(runs) / LEVEL))

@@ -1,4 +1,4 @@
-"""Percentile intervals, of a score and of the difference between two."""
+"""Percentile bootstrap intervals for a score, and for the difference between two scores."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -16,7 +16,7 @@ _DECIMALS = 12
 def intervals(
     samples: Sequence[Items], formulas: Sequence[Formula], resamples: int = RESAMPLES, seed: int = SEED
 ) -> list[Interval | None]:
-    """Return each sample's interval under its own formula. It is the same as if it had been asked for alone."""
+    """Return each sample's interval under its own formula. No interval depends on the other samples."""
     if all(each.links is None and len(each.counts) == len(samples[0].counts) for each in samples):
         return list(map(_percentiles, _resampled([each.counts for each in samples], None, formulas, resamples, seed)))
     found = []
@@ -50,7 +50,7 @@ def _resampled(
     tables: Sequence[Array], repeats: Array | None, formulas: Sequence[Formula], resamples: int, seed: int
 ) -> Array:
     """Return a row of resampled scores for each table of statistics. The tables share their draws of items."""
-    if (len(tables[0]) if repeats is None else repeats.sum()) < 2:  # one item would pass for a certainty
+    if (len(tables[0]) if repeats is None else repeats.sum()) < 2:  # one item would give an interval of no width
         return np.empty((len(tables), 0))
     starts = np.cumsum([table.shape[1] for table in tables[:-1]], dtype=int)
     with np.errstate(all="ignore"):  # a formula may divide by zero where its metric is undefined
@@ -63,7 +63,7 @@ def _resampled(
 
 
 def _percentiles(values: Array) -> Interval | None:
-    """A resample in which the metric is undefined is left out."""
+    """Return the percentile interval, leaving out the resamples in which the metric is undefined."""
     defined = values[np.isfinite(values)]
     if not defined.size:
         return None

@@ -1,4 +1,4 @@
-"""The random part. Each function yields its resamples in blocks, as sums with a row for each column of counts."""
+"""Random resampling. Each function yields blocks of sums, with a row per statistic and a column per resample."""
 
 from collections.abc import Iterator
 
@@ -14,7 +14,7 @@ _MOST_DRAWS_AT_ONCE = 1_000_000
 
 
 def with_replacement(rows: Array, repeats: Array | None, resamples: int, seed: int) -> Iterator[Array]:
-    """Of as many items as there are. A row stands for as many as `repeats` says, or else for one."""
+    """Yield sums of as many items as there are, drawn with replacement. A row stands for `repeats` items, or one."""
     random, repeats = RandomState(seed), np.ones(len(rows)) if repeats is None else repeats
     items = int(repeats.sum())
     for size in _blocks(resamples, len(rows)):
@@ -22,13 +22,13 @@ def with_replacement(rows: Array, repeats: Array | None, resamples: int, seed: i
 
 
 def with_random_signs(rows: Array, repeats: Array | None, resamples: int, seed: int) -> Iterator[Array]:
-    """Each item is added or taken away, on the toss of a coin."""
+    """Yield sums of the item counts with random signs."""
     random = RandomState(seed)
     for size in _blocks(resamples, len(rows)):
         if repeats is None:
             signs = 2.0 * random.randint(2, size=(size, len(rows)), dtype=np.int32).T - 1
         else:
-            # A row at a time, since the generator sets itself up again whenever the number of tosses changes.
+            # Draw row by row, since the generator sets itself up again whenever the number of trials changes.
             signs = 2.0 * random.binomial(repeats[:, None], 0.5, (len(rows), size)) - repeats[:, None]
         yield rows.T @ signs
 

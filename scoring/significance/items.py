@@ -13,12 +13,12 @@ Formula = Callable[[Array], Array]
 
 
 class Links(NamedTuple):
-    """What a run's items are made of, such as the forms of each line. Items of two runs that share a part are one."""
+    """The parts of a run's items, such as the forms of each line. Items of two runs that share a part are merged."""
 
     parts: Array
-    """A 64-bit hash of each."""
+    """This holds a 64-bit hash of each part."""
     items: Array
-    """The item that holds each part."""
+    """This holds, for each part, the index of its item."""
 
     @classmethod
     def of(cls, names: Iterable[str], items: Array) -> "Links":
@@ -28,9 +28,9 @@ class Links(NamedTuple):
 
 class Items(NamedTuple):
     counts: Array
-    """It has a row for each item, and a column for each statistic."""
+    """The array has a row for each item, and a column for each statistic."""
     links: Links | None = None
-    """None where the reference alone settles the items, so that a row is the same item in every run."""
+    """This is None if the reference alone defines the items, so that a row is the same item in every run."""
 
     @property
     def sums(self) -> Array:
@@ -38,7 +38,7 @@ class Items(NamedTuple):
 
 
 ItemsByView = dict[str, dict[str, Items]]
-"""By the view's name, then by the key of a metric that can rank."""
+"""The keys are a view's name, then the key of a metric that can rank."""
 
 
 def f_from_sums(sums: Array) -> Array:
@@ -50,7 +50,7 @@ def f_from_sums(sums: Array) -> Array:
 
 
 def side_by_side(first: Items, second: Items) -> Array:
-    """A row for each item of the pair: the first run's counts, then the second's."""
+    """Return a row for each item of the two runs, with the first run's counts and then the second's."""
     if first.links is None or second.links is None:
         return np.hstack([first.counts, second.counts], dtype=float)
     from scipy.sparse import coo_array
@@ -68,8 +68,8 @@ def side_by_side(first: Items, second: Items) -> Array:
 
 
 def collapsed(rows: Array) -> tuple[Array, Array]:
-    """The distinct rows that count anything, in order, and how often each comes. A million lines make a few dozen."""
-    # Many times faster than np.unique() along an axis.
+    """Return the distinct non-zero rows, sorted, and how often each occurs. A million rows shrink to a few dozen."""
+    # This is many times faster than np.unique() along an axis.
     rows = rows[rows.any(axis=1)]
     rows = rows[np.lexsort(rows.T)]
     is_new = np.ones(len(rows), dtype=bool)

@@ -1,4 +1,4 @@
-"""A run's per-item counts as bytes: a NumPy .npz archive with no pickle in it. docs/significance.md has its layout."""
+"""Per-item counts are stored as a NumPy .npz archive with no pickle in it. docs/significance.md has its layout."""
 
 import json
 from io import BytesIO
@@ -14,7 +14,7 @@ def pack(items: ItemsByView) -> bytes:
     names: dict[int, str] = {}
 
     def stored(array: Any) -> str:
-        """Links are shared between views, and are written once."""
+        """Add an array to the archive and return its name. Links that several views share are written once."""
         name = names.setdefault(id(array), str(len(names)))
         arrays[name] = array
         return name

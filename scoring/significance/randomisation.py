@@ -1,6 +1,6 @@
 """The paired randomisation test: if two runs are as good as each other, their answers on an item can be swapped.
 
-A swap leaves the mean of the two runs' sums as it is, and turns the sign of that item's share in their gap.
+A swap keeps the total of the two runs' sums, and flips the sign of that item's share in their difference.
 """
 
 from collections.abc import Sequence
@@ -14,12 +14,12 @@ from scoring.significance.items import Array, Formula, Items, collapsed, side_by
 
 # Equal differences reached by different sums can differ in their last bits, and a tie must count.
 _TIE = 1e-12
-# What such sums leave of a count that is really zero.
+# A count below this is the rounding error of a count that is really zero.
 _NOTHING = 1e-9
 
 
 def p_values(runs: Sequence[Items], formula: Formula, resamples: int, seed: int = SEED) -> list[float]:
-    """Two-sided, for each pair as combinations() gives them. Neither the order nor the other runs change one."""
+    """Return a two-sided p for each pair as combinations() gives them. It depends on no other run, nor on order."""
     if all(each.links is None for each in runs):
         extremes = _with_common_items(runs, formula, resamples, seed)
     else:
@@ -30,7 +30,7 @@ def p_values(runs: Sequence[Items], formula: Formula, resamples: int, seed: int 
 
 
 def _with_common_items(runs: Sequence[Items], formula: Formula, resamples: int, seed: int) -> list[int]:
-    """All pairs share their tosses, so the items are summed once for each run, not once for each pair."""
+    """Count each pair's extreme resamples. All pairs share the random signs, so each run is summed only once."""
     extremes = [0] * pairs_among(len(runs))
     pairs = [_Pair(first.sums, second.sums, formula) for first, second in combinations(runs, 2)]
     for block in with_random_signs(np.hstack([run.counts for run in runs], dtype=float), None, resamples, seed):
@@ -53,7 +53,7 @@ class _Pair:
         self._observed = self._distances((first - second)[:, None])[0]
 
     def count_as_far_apart(self, gaps: Array) -> int:
-        """An undefined score counts too, so that it never speaks for a difference."""
+        """Count the resamples at least as extreme as the observed one. Undefined ones count, which only raises p."""
         return int(np.count_nonzero(~(self._distances(gaps) < self._observed - _TIE * max(1, self._observed))))
 
     def _distances(self, gaps: Array) -> Array:

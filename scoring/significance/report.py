@@ -1,4 +1,4 @@
-"""Several runs compared in one view, and the forms in which `joute compare` gives that."""
+"""The comparison of several runs in one view, and the output formats of `joute compare`."""
 
 import json
 from collections.abc import Mapping
@@ -54,7 +54,7 @@ def compare(
     resamples: int | None,
     seed: int,
 ) -> Comparison:
-    """`items` holds each report's, under its run's name. A run with no score is in no pair."""
+    """Compare the runs, whose counts are in `items` under their names. A run with no score is in no pair."""
     key = measure.ranking_key
     ranking = ranked(sorted(reports, key=lambda report: report.run), view, measure)
     scores = {report.run: score for _, report in ranking if (score := report.views[view][key]) is not None}

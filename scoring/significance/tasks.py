@@ -1,4 +1,4 @@
-"""What a site's workers ask for. Bytes and plain data go in and out, and only the process that computes loads NumPy."""
+"""The statistics that a site's workers run. They take and return plain data, so only the subprocess loads NumPy."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -16,7 +16,7 @@ from scoring.sources import Source
 def count_run(
     kind: AnyKind, files: ReferenceFiles, source: Source, views: Sequence[View], options: Options
 ) -> tuple[bytes, dict[str, dict[str, Interval | None]]]:
-    """The run's packed counts, and its intervals by view and key."""
+    """Return the run's packed counts, and its intervals by view and metric key."""
     from scoring.significance.bootstrap import intervals
     from scoring.significance.packing import pack
 
@@ -28,7 +28,7 @@ def count_run(
 
 
 def compare_pair(kind: AnyKind, first: bytes, second: bytes, view: str, key: str) -> tuple[Interval | None, float]:
-    """The interval of the first run's score less the second's, and p."""
+    """Return the interval of the first run's score less the second's, and the p-value."""
     from scoring.significance.bootstrap import difference_intervals
     from scoring.significance.packing import unpack
     from scoring.significance.randomisation import p_values
@@ -40,7 +40,7 @@ def compare_pair(kind: AnyKind, first: bytes, second: bytes, view: str, key: str
 def compare_rankings(
     kind: AnyKind, packed: Mapping[int, bytes], view: str, rankings: Mapping[str, list[int]]
 ) -> dict[str, Any]:
-    """By key: the `runs` as they were given, and the `corrected_p` of each against each, as a square table."""
+    """Return, for each metric key, its `runs` as given and a square table of each pair's `corrected_p`."""
     from scoring.significance.packing import unpack
     from scoring.significance.randomisation import p_values
 

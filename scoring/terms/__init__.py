@@ -1,4 +1,4 @@
-"""Term extraction: a system's list of terms against the lists that people annotated."""
+"""The term extraction kind, which scores a system's list of terms against the lists that people annotated."""
 
 from scoring.terms.declaration import SOURCE_METRICS
 from scoring.terms.kind import Terms

@@ -1,4 +1,4 @@
-"""`joute score terms`. The report on a single run also has its ranked measures and its recall by label."""
+"""The commands for term lists. The report on a single run also has its ranked measures and its recall by label."""
 
 from scoring.cli import commands
 from scoring.reports.report import Report

@@ -12,12 +12,12 @@ _RATES = ("precision", "recall", "f1", "form_precision", "form_f1", "forms_per_l
 
 class Counts(NamedTuple):
     candidates: int
-    """Lines that have a form of their own."""
+    """This counts the lines that have a form which no earlier line has."""
     forms: int
     correct: int
-    """Candidates with a form in the reference."""
+    """This counts the candidates that have a form in the reference."""
     found: int
-    """Reference terms that some form matches."""
+    """This counts the reference terms that some form matches."""
     reference: int
 
     @property
@@ -34,7 +34,7 @@ class Counts(NamedTuple):
 
     @property
     def form_precision(self) -> float | None:
-        """Unlike `precision`, it gains nothing from putting many forms on one line."""
+        """Return the precision by form, which gains nothing from putting many forms on one line."""
         return rate(self.found, self.forms)
 
     @property
@@ -50,7 +50,7 @@ class Counts(NamedTuple):
 
 
 def count(run: Run, references: Iterable[Set[str]], rule: str) -> list[Counts]:
-    """Against each reference, whose forms are those of this rule. The run's own size is counted only once."""
+    """Count the run against each reference, given as its forms under `rule`. The run's size is counted only once."""
     kept = run.kept
     lines = [line for line in run.owners(rule).values() if line < kept]
     candidates = len(set(lines))
@@ -62,6 +62,6 @@ def count(run: Run, references: Iterable[Set[str]], rule: str) -> list[Counts]:
 
 
 def found_by(run: Run, reference: Set[str], rule: str) -> dict[str, int]:
-    """The reference's forms that the run finds at its threshold, each with the index of the line that finds it."""
+    """Map each reference form that the run finds at its threshold to the index of the line that finds it."""
     owners, kept = run.owners(rule), run.kept
     return {form: owners[form] for form in reference if owners.get(form, kept) < kept}

@@ -17,7 +17,7 @@ FORM_F1 = Metric("form_f1", translatable("F1 by form"))
 FORMS_PER_LINE = Metric("forms_per_line", translatable("Forms per line"), is_rate=False, higher_is_better=False)
 
 SOURCE_METRICS = (CANDIDATES, CORRECT, FOUND, PRECISION, RECALL, F1)
-"""The columns of a class's table of scores, which has a row for each rule."""
+"""These are the columns of a teaching class's table of scores, which has a row for each rule."""
 
 RULE_TEXTS = {
     EXACT: (translatable("Exact"), translatable("Only spacing and the kind of apostrophe are ignored.")),

@@ -11,7 +11,7 @@ from scoring.terms.runs import Run
 
 
 def by_line(run: Run, references: Mapping[str, Set[str]], rule: str) -> ItemsByView:
-    """For both ways of ranking. `references` has each view's forms under this rule."""
+    """Return the item counts for both ways of ranking. `references` has each view's forms under this rule."""
     kept = run.kept
     lines = {form: line for form, line in run.owners(rule).items() if line < kept}
     missed = sorted({form for forms in references.values() for form in forms if form not in lines})

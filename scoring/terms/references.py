@@ -20,11 +20,11 @@ _SLUG = re.compile("[A-Za-z0-9-]{1,30}")
 
 class Annotator(NamedTuple):
     name: str
-    """Their initials: the stem of their file's name."""
+    """The name is the stem of the annotator's file, which is meant to be their initials."""
     terms: list[str]
-    """As they were written. Only those whose label counts."""
+    """The terms are spelled as they were written. Only those whose label counts are kept."""
     labels: list[str]
-    """Each term's, or an empty one."""
+    """Each term has a label here, which may be empty."""
     forms: FormsByRule
 
     @classmethod
@@ -51,31 +51,31 @@ class Reference(NamedTuple):
         return [View(MAIN_VIEW, translatable("Majority")), *(annotator_view(each.name) for each in self.annotators)]
 
     def behind(self, view: View) -> list[Annotator]:
-        """The annotators whose lists make a view."""
+        """Return the annotators whose lists make up a view."""
         return [each for each in self.annotators if view.name in (MAIN_VIEW, annotator_view(each.name).name)]
 
     def forms(self, view: View, rule: str) -> set[str]:
         return self.majority[rule] if view.name == MAIN_VIEW else self.behind(view)[0].forms[rule]
 
     def terms(self, view: View, rule: str) -> dict[str, str]:
-        """Each form of a view, with the way in which it was most often written."""
+        """Map each form of a view to its commonest spelling."""
         written = spellings((term for each in self.behind(view) for term in each.terms), rule)
         return {form: written[form] for form in self.forms(view, rule)}
 
 
 def annotator_view(initials: str) -> View:
-    """Its name depends on the initials alone, so it stays the same when other lists come or go."""
+    """Return an annotator's view. Its name depends only on the initials, so it is stable as other lists come or go."""
     composed = unicodedata.normalize("NFC", initials).encode(errors="backslashreplace")
     slug = initials if _SLUG.fullmatch(initials) else hashlib.sha256(composed).hexdigest()[:12]
     return View(f"annotator-{slug}", initials, secret=True)
 
 
 def for_calculator(reference: Reference) -> dict[str, Any]:
-    """`minVotes` and `annotators`, as the browser's calculator takes them for one language."""
+    """Return `minVotes` and `annotators`, as the browser's calculator takes them for one language."""
     annotators = [{"name": each.name, "terms": alphabetical(set(each.terms))} for each in reference.annotators]
     return {"minVotes": reference.min_votes, "annotators": annotators}
 
 
 def _votes(annotators: Sequence[Annotator], rule: str) -> Counter[str]:
-    """Counted under each rule separately, one per annotator and term."""
+    """Count each form's votes under one rule. An annotator gives a form at most one vote."""
     return Counter(form for each in annotators for form in each.forms[rule])

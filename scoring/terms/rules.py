@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 EXACT, LOWERCASE, LOOSE = RULES = ("exact", "lowercase", "loose")
-"""From the strictest to the loosest."""
+"""The rules go from the strictest to the loosest."""
 
 _SPACES = "\x0c\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _EXACT_EQUIVALENTS = {**dict.fromkeys(_SPACES, " "), **dict.fromkeys("’‘ʼ", "'")}
@@ -30,29 +30,29 @@ def exact(text: str) -> str:
 def relaxed(exact_text: str, rule: str) -> str:
     if rule == EXACT:
         return exact_text
-    # Not casefold(), which would turn “ß-bloquants” into “ss-bloquants”.
+    # casefold() would turn “ß-bloquants” into “ss-bloquants”.
     lowercase = exact_text.lower()
     if rule == LOWERCASE:
         return lowercase
-    # Block by block, since a piece takes many times the memory of its characters.
+    # Work in blocks, since the split pieces take many times the memory of their characters.
     blocks = (lowercase[start : start + _BLOCK] for start in range(0, len(lowercase), _BLOCK))
     return _respaced("".join(map(_loosened_block, blocks)))
 
 
 def normalised(terms: Sequence[str], rule: str) -> list[str]:
-    """Each term's form under a rule. It is empty if nothing is left of the term, as of a dash under `loose`."""
+    """Return each term's form under a rule. A form can be empty, as that of a dash is under `loose`."""
     return relaxed(exact("\n".join(terms)), rule).split("\n") if terms else []
 
 
 def spellings(terms: Iterable[str], rule: str) -> dict[str, str]:
-    """For each form, the way in which it was most often written."""
+    """Map each form to its commonest spelling."""
     counts = Counter(terms)
     rarest_first = sorted(counts, key=lambda term: (counts[term], term))
     return {form: term for form, term in zip(normalised(rarest_first, rule), rarest_first, strict=True) if form}
 
 
 def alphabetical(terms: Iterable[str]) -> list[str]:
-    """As in a dictionary: capitals, accents and hyphens only settle ties."""
+    """Sort terms as a dictionary does: capitals, accents and hyphens only settle ties."""
     listed = list(terms)
     return [term for _, term in sorted(zip(normalised(listed, LOOSE), listed, strict=True))]
 

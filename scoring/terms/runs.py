@@ -14,16 +14,16 @@ FORM_BREAK = "\t"
 @dataclass(frozen=True)
 class Run:
     lines: list[str]
-    """Each line's forms as they were written, with FORM_BREAK between them. Wherever it matters, in counting order."""
+    """A line holds its forms as written, joined by FORM_BREAK. Lines are in counting order wherever order matters."""
     scores: list[float] | None = None
-    """Each line's, from the highest down. None for a file without scores."""
+    """Each line has a score, from the highest down. This is None for a file without scores."""
     threshold: float | None = None
-    """The lines below it are still here. Counting leaves them out."""
+    """Lines below the threshold stay in `lines`, but are not counted."""
     _owners: dict[str, dict[str, int]] = field(default_factory=dict, repr=False, compare=False)
 
     @classmethod
     def ordered(cls, lines: list[str], scores: list[float] | None) -> "Run":
-        """By falling score, then by the sorted list of exact forms, so that the file's order changes nothing."""
+        """Build a run sorted by falling score, then by sorted exact forms, so that the file's order changes nothing."""
         # FORM_BREAK sorts before any character of a form, so these keys compare as the lists would.
         keys = [
             FORM_BREAK.join(sorted(set(line.split(FORM_BREAK)))) if FORM_BREAK in line else line
@@ -36,20 +36,20 @@ class Run:
         return cls([lines[index] for index in order], scores)
 
     def at(self, threshold: float | None) -> "Run":
-        """The same run under another threshold, or under none. Nothing is read or sorted again."""
+        """Return the same run under another threshold, or under none. Nothing is read or sorted again."""
         return replace(self, threshold=threshold)
 
     @property
     def kept(self) -> int:
-        """How many lines the threshold keeps. They are the first ones."""
+        """Return how many lines the threshold keeps. They are the first ones."""
         if self.scores is None or self.threshold is None:
             return len(self.lines)
         return bisect_right(self.scores, -self.threshold, key=neg)
 
     def owners(self, rule: str) -> dict[str, int]:
-        """A repeated form counts once, for the first line that holds it: this gives that line's index.
+        """Map each form to the index of the first line that holds it, since a repeated form counts only there.
 
-        No threshold changes it, since a threshold only takes away the last lines.
+        No threshold changes the result, since a threshold only takes away the last lines.
         """
         if rule not in self._owners:
             forms = relaxed(self._exact_forms, rule).split("\n")

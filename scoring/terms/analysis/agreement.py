@@ -1,4 +1,4 @@
-"""How far the annotators agree, and on which terms they do not."""
+"""The agreement between annotators, and the terms on which they disagree."""
 
 from typing import NamedTuple
 
@@ -10,11 +10,11 @@ from scoring.terms.rules import alphabetical, spellings
 class Agreement(NamedTuple):
     annotators: list[str]
     sizes: list[int]
-    """Each annotator's number of distinct terms."""
+    """A size is one annotator's number of distinct terms."""
     f1: list[list[float | None]]
-    """A symmetric matrix, in the order of `annotators`."""
+    """The matrix is symmetric, and in the order of `annotators`."""
     mean: float | None
-    """Over all pairs of different annotators."""
+    """The mean is over all pairs of different annotators."""
 
 
 class DisputedTerm(NamedTuple):
@@ -24,7 +24,7 @@ class DisputedTerm(NamedTuple):
 
 
 def agreement(reference: Reference, rule: str) -> Agreement:
-    """The F1 of each list against each other one."""
+    """Compute the F1 of each annotator's list against each other one."""
     lists = [each.forms[rule] for each in reference.annotators]
     f1 = [[rate(2 * len(one & other), len(one) + len(other)) for other in lists] for one in lists]
     pairs = [value for index, row in enumerate(f1) for value in row[:index] if value is not None]
@@ -33,7 +33,7 @@ def agreement(reference: Reference, rule: str) -> Agreement:
 
 
 def disputed_terms(reference: Reference, rule: str) -> list[DisputedTerm]:
-    """The terms that some annotators listed and others did not: by falling votes, then alphabetically."""
+    """Return the terms that only some annotators listed, by falling votes and then alphabetically."""
     annotators = reference.annotators
     written = spellings((term for each in annotators for term in each.terms), rule)
     form_of = {term: form for form, term in written.items()}

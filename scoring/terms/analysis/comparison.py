@@ -1,4 +1,4 @@
-"""Which of two runs finds each term of the reference."""
+"""This module finds which of two runs has each term of the reference."""
 
 from collections.abc import Set
 from typing import NamedTuple
@@ -18,7 +18,7 @@ class Comparison(NamedTuple):
 
 
 def compare(reference: Reference, first: Run, second: Run, view: View, rule: str) -> Comparison:
-    """Each run at its own threshold. The terms are in alphabetical order."""
+    """Compare two runs, each at its own threshold. The terms are in alphabetical order."""
     terms = reference.terms(view, rule)
     one, other = (found_by(run, terms.keys(), rule).keys() for run in (first, second))
 

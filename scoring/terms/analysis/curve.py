@@ -14,11 +14,11 @@ from scoring.terms.runs import Run
 class Point(NamedTuple):
     threshold: float
     counts: Counts
-    """What scoring with that threshold gives: `counts.precision`, `counts.recall`, `counts.f1` and so on."""
+    """Scoring at the threshold gives these counts, and with them precision, recall and F1."""
 
 
 def threshold_curve(reference: Reference, run: Run, view: View, rule: str) -> list[Point]:
-    """A point for each distinct score, from the highest down, whatever the run's own threshold. Empty without scores.
+    """Return a point for each distinct score, highest first, whatever the run's threshold. No scores give no points.
 
     The run's lines were sorted once, when it was read, so each count is a running total.
     """

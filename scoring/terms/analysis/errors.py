@@ -12,10 +12,10 @@ from scoring.terms.runs import FORM_BREAK, Run
 
 class Candidate(NamedTuple):
     forms: tuple[str, ...]
-    """As the run writes them, without those that count for an earlier line."""
+    """The forms are spelled as in the run. Those that count for an earlier line are left out."""
     score: float | None
     terms: tuple[str, ...]
-    """The terms that it finds, as the reference writes them."""
+    """The candidate finds these terms, which are spelled as in the reference."""
 
 
 class Errors(NamedTuple):
@@ -25,7 +25,7 @@ class Errors(NamedTuple):
 
 
 def errors(reference: Reference, run: Run, view: View, rule: str) -> Errors:
-    """At the run's threshold. Candidates come by falling score, then alphabetically, as missed terms do."""
+    """List the errors at the run's threshold. Candidates go by falling score, then alphabetically like missed terms."""
     expected, owners = reference.terms(view, rule), run.owners(rule)
     written = spellings((form for line in run.lines[: run.kept] for form in line.split(FORM_BREAK)), rule)
     form_of = {spelling: form for form, spelling in written.items()}

@@ -12,14 +12,14 @@ from scoring.terms.runs import Run
 
 class LabelRecall(NamedTuple):
     label: str
-    """Empty for the terms that have none."""
+    """The label is empty for the terms that have none."""
     reference: int
     found: int
     recall: float
 
 
 def recall_by_label(reference: Reference, run: Run, view: View, rule: str) -> list[LabelRecall]:
-    """At the run's threshold, the commonest label first. Empty for a reference without labels."""
+    """Return each label's recall at the run's threshold, the commonest first. An unlabelled reference gives none."""
     label_of = term_labels(reference, view, rule)
     if not any(label_of.values()):
         return []
@@ -30,7 +30,7 @@ def recall_by_label(reference: Reference, run: Run, view: View, rule: str) -> li
 
 
 def term_labels(reference: Reference, view: View, rule: str) -> dict[str, str]:
-    """Each form's label: the one that most annotators gave it, and among equals the first in alphabetical order."""
+    """Map each form to the label that most annotators gave it. The first in alphabetical order wins a tie."""
     votes = Counter(
         (form, label)
         for each in reference.behind(view)

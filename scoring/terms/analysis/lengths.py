@@ -16,18 +16,18 @@ MOST_WORDS = 5
 class LengthScores(NamedTuple):
     words: int
     is_open_ended: bool
-    """Longer terms are counted here too."""
+    """If this is true, the row counts longer terms too."""
     forms: int
     found: int
     reference: int
     precision: float | None
-    """By form, since the forms of one candidate can differ in length."""
+    """Precision is by form, since the forms of one candidate can differ in length."""
     recall: float | None
     f1: float | None
 
 
 def scores_by_length(reference: Reference, run: Run, view: View, rule: str) -> list[LengthScores]:
-    """At the run's threshold, for each length that occurs. Under `loose`, a hyphen divides two words."""
+    """Score each length that occurs, at the run's threshold. Under `loose`, a hyphen divides two words."""
     expected, kept = reference.forms(view, rule), run.kept
     forms = _lengths(form for form, line in run.owners(rule).items() if line < kept)
     found, terms = _lengths(found_by(run, expected, rule)), _lengths(expected)

@@ -25,15 +25,15 @@ _Words = tuple[str, ...]
 
 class NearMiss(NamedTuple):
     form: str
-    """The form of a wrong candidate, as the run writes it."""
+    """This is the form of a wrong candidate, spelled as in the run."""
     term: str
     reason: str
-    """A key of REASONS."""
+    """The reason is a key of REASONS."""
     score: float | None
 
 
 def near_misses(reference: Reference, run: Run, view: View, rule: str, listed: Errors | None = None) -> list[NearMiss]:
-    """Each wrong candidate's nearest term, if it has one: in the order of REASONS, then in that of the candidates.
+    """Return each wrong candidate's nearest term, if any, in the order of REASONS and then of the candidates.
 
     A match under a looser rule is nearest. Then comes the term that needs the fewest words added or removed at the
     ends. Among equals, a term that the run missed goes first. `listed` is the run's errors, if they are at hand.
@@ -63,7 +63,7 @@ def near_misses(reference: Reference, run: Run, view: View, rule: str, listed: E
 
 
 class _Neighbours:
-    """Terms are found by their words and by parts of them, so that no form is compared with every term."""
+    """An index of terms by their words and by parts of them, so that no form is compared with every term."""
 
     def __init__(self, terms: list[str]) -> None:
         self._terms = terms
@@ -75,7 +75,7 @@ class _Neighbours:
                 self._parts[part] = min(self._parts.get(part, (removed, index)), (removed, index))
 
     def nearest(self, words: _Words) -> tuple[int, str, str] | None:
-        """The number of words that differ, the term, and the reason."""
+        """Return the number of words that differ, the nearest term and the reason, or None if no term is near."""
         choices = [(removed, self._whole[part], LONGER) for removed, part in _parts(words) if part in self._whole]
         if words in self._parts:
             choices.append((*self._parts[words], SHORTER))

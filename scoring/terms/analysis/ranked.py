@@ -21,9 +21,9 @@ class PrecisionAt(NamedTuple):
 
 class RankedMeasures(NamedTuple):
     precision_at: list[PrecisionAt]
-    """For each cutoff that the list is long enough for."""
+    """The list has an entry for each cutoff that the run is long enough for."""
     average_precision: float | None
-    """Over the reference's terms, the mean precision at the candidate that finds each. A missed term counts as 0."""
+    """This averages, over the reference's terms, the precision at the candidate that finds each. A miss counts as 0."""
 
 
 class _Tie(NamedTuple):
@@ -36,11 +36,11 @@ class _Tie(NamedTuple):
     found: int
 
     def correct_within(self, k: int) -> float:
-        """How many of its correct candidates are expected among the list's first k."""
+        """Return how many of the tie's correct candidates are expected among the list's first k."""
         return self.correct * min(max(k - self.above, 0), self.size) / self.size
 
     def precision_at_a_correct_one(self) -> float:
-        """It is as likely to stand at any place, and each place before it holds another correct one as likely."""
+        """Return the expected precision at one of the tie's correct candidates, if all orders are equally likely."""
         chance = (self.correct - 1) / (self.size - 1) if self.size > 1 else 0
         precisions = ((self.correct_above + 1 + n * chance) / (self.above + 1 + n) for n in range(self.size))
         return sum(precisions) / self.size
@@ -49,7 +49,7 @@ class _Tie(NamedTuple):
 def ranked_measures(
     reference: Reference, run: Run, view: View, rule: str, cutoffs: Sequence[int] = CUTOFFS
 ) -> RankedMeasures | None:
-    """Of the whole list, whatever its threshold. None for a list without scores, whose order means nothing."""
+    """Measure the whole list, whatever its threshold. Return None if it has no scores, and so no meaningful order."""
     if run.scores is None:
         return None
     expected = reference.forms(view, rule)

@@ -1,1 +1,1 @@
-"""From files to terms. `layouts` recognises a run's layout, and each layout has its reader."""
+"""The readers of term files. `layouts` recognises a run's layout, and each layout has its own reader."""

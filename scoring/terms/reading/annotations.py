@@ -1,4 +1,4 @@
-"""Reads a reference: one list for each annotator, of which the terms with some labels may be all that count."""
+"""This module reads a reference, which has one list for each annotator. An option may keep only some labels' terms."""
 
 import re
 from collections import Counter
@@ -64,7 +64,7 @@ def _read_lists(sources: Sequence[Source], notes: Notes) -> list[TermList]:
 
 
 def _names(sources: Sequence[Source]) -> list[str]:
-    """Files of two folders can share a stem, and the second is then “AB (2)”."""
+    """Name each annotator after the file's stem. If two files share a stem, the second becomes “AB (2)”."""
     names: list[str] = []
     for source in sources:
         name = stem = PurePath(source.name).stem
@@ -77,7 +77,7 @@ def _names(sources: Sequence[Source]) -> list[str]:
 
 
 def _counted_labels(lists: Sequence[TermList], asked: str, notes: Notes) -> set[str]:
-    """In lower case. Empty if every term counts."""
+    """Return the labels that count, in lower case. The set is empty if every term counts."""
     sizes = Counter(each.labels[line] for each in lists for line in each.terms if each.labels.get(line))
     commonest = sorted(sizes, key=lambda label: (-sizes[label], label))
     known = ", ".join(f"{excerpt(label)} ({sizes[label]})" for label in commonest[:_MOST_LABELS_SHOWN])

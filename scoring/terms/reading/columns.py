@@ -1,4 +1,4 @@
-"""Settles which columns of a table hold its forms and its scores, and where its rows start."""
+"""This module decides which columns of a table hold its forms and its scores, and where its rows start."""
 
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ class Columns(NamedTuple):
     layout: str
     top: Headings
     has_headings: bool
-    """If not, `top` is the first candidate."""
+    """If the table has no headings, `top` is its first candidate."""
     forms: int
     score: int | None
 
@@ -34,7 +34,7 @@ class Columns(NamedTuple):
 
 
 def choose_columns(content: Content, options: Options, notes: Notes) -> Columns | None:
-    """None if neither the file nor the options say that this is a table."""
+    """Choose the columns, or return None if neither the file nor the options say that this is a table."""
     file, layout = content.file, str(options[LAYOUT.name])
     forms_name, score_name = (str(options[each.name] or "").strip() for each in (FORMS_COLUMN, SCORE_COLUMN))
     separators = SEPARATORS.get(str(options[COLUMN_SEPARATOR.name]), headings.SEPARATORS)
@@ -66,7 +66,7 @@ def choose_columns(content: Content, options: Options, notes: Notes) -> Columns 
 
 
 def _first_full_row(rows: list[Headings], file: str) -> Headings:
-    """Under the separator that divides the most rows. A title above the table has a single cell."""
+    """Return the first row that the likeliest separator divides. This skips a title, which has a single cell."""
     if not rows:
         raise refusal("empty", translatable("There is no term here. Give one term a line."), file)
     divided = [row for row in rows if len(row.cells) > 1]
@@ -78,7 +78,7 @@ def _first_full_row(rows: list[Headings], file: str) -> Headings:
 
 
 def _looks_like_headings(top: Headings, rows: list[Headings], forms: int) -> bool:
-    """Its column of forms has a known name, or a word of it stands above a number."""
+    """Return whether the row's cell of forms is a known heading, or one of its words stands above a number."""
     below = next((row.cells for row in rows if row.line > top.line and row.separator == top.separator), [])
     pairs = zip(top.cells, below, strict=False)
     return top.roles[forms] in ("term", "variants") or any(a and not is_number(a) and is_number(b) for a, b in pairs)

@@ -1,4 +1,4 @@
-"""What a file holds before its layout is known: lines of text, or a workbook's rows."""
+"""The content of a file before its layout is known: lines of text, or a workbook's rows."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -21,13 +21,13 @@ class Content(NamedTuple):
     grid: Grid | None = None
 
     def size(self) -> tuple[int, int]:
-        """How many lines or rows are not empty, and their characters."""
+        """Return the number of non-empty lines or rows, and the number of their characters."""
         if self.grid is None:
             return len(self.lines) - self.lines.count(""), sum(map(len, self.lines))
         return len(self.grid), sum(len(str(cell)) for _, cells in self.grid for cell in cells)
 
     def as_list(self, notes: Notes) -> Iterable[Line]:
-        """A workbook's row is a line, with tabs between its cells."""
+        """Return numbered lines. A workbook's row becomes a line with tabs between its cells."""
         if self.grid is None:
             return enumerate(self.lines, 1)
         return [

@@ -1,4 +1,4 @@
-"""What a language model adds to a list that should have held one term a line and nothing else."""
+"""This module removes decoration: the bullets, numbers, Markdown and preambles that language models add to a list."""
 
 import re
 
@@ -15,7 +15,7 @@ _LAYOUT_LINE = re.compile(r"(?:```|~~~)[\w-]*|#{1,6}\s.*|[-*_=]{3,}|[-*•]")
 
 
 def remove_decoration(lines: Lines, file: str, notes: Notes, *, clean: bool) -> None:
-    """Each line that changes gets a warning or, without `clean`, a problem."""
+    """Remove the decoration. Each line that changes gets a warning or, without `clean`, a problem."""
     unusual, is_first = lines.unusual(), True
     unusual_numbers = dict(unusual)
     first_ordinary = next((number for number in lines.texts if number not in unusual_numbers), None)
@@ -40,7 +40,7 @@ def _template(term: str, clean: bool) -> str:
 
 
 def _undecorated(line: str, *, is_first: bool) -> str:
-    """The term on a trimmed line, or "" if the whole line is decoration."""
+    """Return the term on a trimmed line, or "" if the whole line is decoration."""
     if _LAYOUT_LINE.fullmatch(line):
         return ""
     term = _without_marker(line)

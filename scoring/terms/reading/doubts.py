@@ -1,4 +1,4 @@
-"""Lines that could be terms, but probably hold more. They are scored as they stand, and never in silence."""
+"""Warnings about lines that probably hold more than a term. Such lines are still scored as they stand."""
 
 import re
 
@@ -16,7 +16,7 @@ _INVISIBLE = re.compile("[\u00ad\u200b\u2060]")
 
 
 def raise_doubts(lines: Lines, file: str, notes: Notes, *, clean: bool) -> None:
-    """What most lines share is said once. Without `clean`, a mark before most of them is a problem."""
+    """Warn of odd lines, only once if most share the oddity. Without `clean`, a shared leading mark is a problem."""
     if line := _shared_by_most(lines, _ODD_START):
         template = translatable(
             "Most lines start with a mark, as in “%(text)s”, which would count as part of the term."

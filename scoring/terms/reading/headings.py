@@ -1,4 +1,4 @@
-"""Finds a table's row of headings, and knows TermoStat's and TermSuite's, in French and in English."""
+"""This module finds a table's row of headings. It knows TermoStat's and TermSuite's, in French and in English."""
 
 import csv
 import re
@@ -44,7 +44,7 @@ class Headings(NamedTuple):
 
     @property
     def layout(self) -> str | None:
-        """One known word makes no table: “variants” and “frequency” are terms too."""
+        """Return the layout that the row suggests, if any. One known word is too few: “variants” can be a term."""
         roles = set(self.roles) - {None}
         if len(roles) < 2 and not ("variants" in roles and len(self.cells) > 2):
             return TERMOSTAT if keys(self.cells) == ["variantes orthographiques"] else None
@@ -58,7 +58,7 @@ class Headings(NamedTuple):
 
 
 def find_headings(content: Content, separators: str = SEPARATORS, names: Sequence[str] = ()) -> Headings | None:
-    """The row with the most of these names, then with the most known headings. None if no row has enough."""
+    """Return the row with the most of `names`, then with the most known headings, or None if no row has enough."""
 
     def merit(row: Headings) -> tuple[int, int]:
         return sum(bool(row.named(name)) for name in names), len(set(row.roles) - {None}) if row.layout else 0
@@ -68,7 +68,7 @@ def find_headings(content: Content, separators: str = SEPARATORS, names: Sequenc
 
 
 def top_rows(content: Content, separators: str) -> Iterator[Headings]:
-    """Each of the first rows, as each separator would divide it."""
+    """Yield each of the first rows once for each separator, divided by that separator."""
     if content.grid is not None:
         for number, cells in content.grid[:_MOST_TITLE_LINES]:
             yield Headings(number, "", _trimmed([cell if isinstance(cell, str) else cell.shown for cell in cells]))
@@ -80,7 +80,7 @@ def top_rows(content: Content, separators: str) -> Iterator[Headings]:
 
 
 def keys(headings: Sequence[str]) -> list[str]:
-    """Headings are the same whatever their case, accents, hyphens and underscores."""
+    """Return each heading's comparison key, which ignores case, accents, hyphens and underscores."""
     return normalised([" ".join(heading[:_LONGEST_HEADING].replace("_", " ").split()) for heading in headings], LOOSE)
 
 

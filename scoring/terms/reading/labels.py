@@ -1,4 +1,4 @@
-"""The terms and the labels of a list that has two columns, or that a spreadsheet has saved."""
+"""This module separates terms from labels, in a list that has two columns or that a spreadsheet has saved."""
 
 import re
 
@@ -14,7 +14,7 @@ _TAB_AFTER_MARKER = re.compile(rf"^\s*({MARKER})\t")
 
 
 def take_labels(lines: Lines, file: str, notes: Notes) -> dict[int, str]:
-    """Leaves each line its first cell, trimmed and still in a spreadsheet's quotes. Gives the second cells."""
+    """Return the labels by line number. Each line keeps its first cell, trimmed but still in any quotes."""
     for number, text in lines.unusual():
         lines.rewrite(number, _TAB_AFTER_MARKER.sub(r"\1 ", text))
     rows = {number: _cells(text) for number, text in lines.unusual() if "\t" in text.strip()}
@@ -36,7 +36,7 @@ def unquoted(text: str) -> str:
 
 
 def _cells(text: str) -> list[str]:
-    """A third cell is only ever quoted in a message, so it holds all the rest."""
+    """Split a line into at most three cells. The third is only quoted in messages, so it holds all the rest."""
     cells = [cell.strip() for cell in text.split("\t") if cell.strip()]
     return cells if len(cells) <= 3 else [*cells[:2], " | ".join(cells[2:])]
 

@@ -1,4 +1,4 @@
-"""Recognises a run's layout, reads it, and gives it its threshold."""
+"""This module recognises a run's layout, reads the run, and applies its threshold."""
 
 from scoring.formats.text import DETECT, check_line_lengths
 from scoring.kinds.options import ENCODING, Options
@@ -42,7 +42,7 @@ def read_candidates(source: Source, options: Options, notes: Notes) -> Run:
 
 
 def _columns_within_limits(content: Content, options: Options, notes: Notes) -> Columns | None:
-    """None for a plain list."""
+    """Check the file's limits, then return its columns, or None for a plain list."""
     check_line_lengths(content.lines, content.file)
     if len(content.lines) > MOST_CANDIDATES and content.size()[0] > MOST_CANDIDATES:
         template = translatable("The file has more than the limit of %(limit)s candidates. Keep the best.")

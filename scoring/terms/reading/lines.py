@@ -8,7 +8,7 @@ LONGEST_TERM = 1000
 
 Line = tuple[int, str]
 
-# No check of a single line has anything to say about one that matches this, and nearly all do.
+# A line that matches this passes every per-line check, so it can be skipped. Nearly all lines match.
 _ORDINARY = re.compile(rf"[^\W_][^\t\"*_`.:!?,;)\u00ad\u200b\u2060]{{0,{LONGEST_TERM - 1}}}+(?<!\s)")
 
 
@@ -22,7 +22,7 @@ class Lines:
         return len(self.texts)
 
     def unusual(self) -> list[Line]:
-        """The lines that are worth looking at one by one."""
+        """Return the lines that need to be checked one by one."""
         return [(number, self.texts[number]) for number in self._unusual if number in self.texts]
 
     def first(self, count: int) -> list[Line]:
@@ -32,7 +32,7 @@ class Lines:
         return list(islice(self.texts.items(), 0, None, len(self) // size + 1))
 
     def rewrite(self, number: int, text: str) -> None:
-        """An empty text takes the line away."""
+        """Replace a line's text, or delete the line if the text is empty."""
         if text:
             self.texts[number] = text
         else:

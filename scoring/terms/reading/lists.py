@@ -1,4 +1,4 @@
-"""Reads a plain list: one term a line, which a tab and a label may follow."""
+"""The reader of plain lists, which have one term a line. A tab and a label may follow the term."""
 
 from typing import NamedTuple
 
@@ -13,12 +13,12 @@ from scoring.terms.reading.shapes import refuse_other_shapes
 
 class TermList(NamedTuple):
     terms: dict[int, str]
-    """By line number, repeats included."""
+    """The terms are keyed by line number, and repeats are included."""
     labels: dict[int, str]
 
 
 def read_list(content: Content, notes: Notes, *, clean: bool = True) -> TermList:
-    """Without `clean`, decoration is a problem."""
+    """Read a plain list. Without `clean`, decoration is a problem instead of a warning."""
     file, lines = content.file, Lines(content.as_list(notes))
     _drop_empty_and_long(lines, file, notes)
     labels = take_labels(lines, file, notes)

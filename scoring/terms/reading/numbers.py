@@ -1,4 +1,4 @@
-"""Reads a column of scores, with a decimal point or a decimal comma."""
+"""This module reads a column of scores, with a decimal point or a decimal comma."""
 
 import math
 import re
@@ -17,7 +17,7 @@ def is_number(cell: str) -> bool:
 
 
 def read_scores(cells: dict[int, str], file: str, notes: Notes) -> list[float]:
-    """The cells are given by line number. One that is no finite number is a problem."""
+    """Parse cells that are keyed by line number. A cell that is not a finite number is a problem."""
     joined = "".join(cells.values())
     is_mixed = "," in joined and "." in joined
     if not is_mixed and not _NOT_IN_A_NUMBER.search(joined):
@@ -58,5 +58,5 @@ def _value(cell: str) -> float | None:
 
 
 def _is_ambiguous(cell: str) -> bool:
-    """As “1,234” is."""
+    """Return whether the cell's mark could be decimal or could group thousands, as in “1,234”."""
     return bool(_GROUPED.fullmatch(cell.strip()) and _NUMBER.fullmatch(cell.strip()))

@@ -1,4 +1,4 @@
-"""Takes the cells of forms and of scores from a table's rows."""
+"""This module takes the cells of forms and of scores from a table's rows."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -13,7 +13,7 @@ _Row = tuple[int, Sequence[str]]
 
 
 class Cells(NamedTuple):
-    """By line number."""
+    """A table's cells of forms and of scores, keyed by line number."""
 
     forms: dict[int, str]
     scores: dict[int, str]
@@ -76,7 +76,7 @@ def _rows(content: Content, columns: Columns, notes: Notes) -> Iterable[_Row]:
 
 
 def _is_quoted_between_tabs(lines: list[str]) -> bool:
-    """A tab inside a cell means that two stray quotes have swallowed what lies between them."""
+    """Return whether the lines parse as quoted TSV. A tab inside a cell means that two stray quotes enclose it."""
     try:
         return not any("\t" in "".join(row) for _, row in quoted_rows(lines, 1, "\t", "", skips_spaces=True))
     except UnusableInputError:
@@ -89,7 +89,7 @@ def _quoted_rows(lines: list[str], first: int, separator: str, file: str) -> Ite
 
 
 def _workbook_rows(content: Content, first: int, columns: Columns, notes: Notes) -> Iterator[_Row]:
-    """A spreadsheet may have turned any cell into a date, but that matters only in the columns that are read."""
+    """Yield a workbook's rows. A cell that became a date is a problem only in the columns that are read."""
     width, read = len(columns.top.cells), (columns.forms, columns.score)
     for line, cells in content.grid or ():
         if line >= first:

@@ -1,4 +1,4 @@
-"""Recognises files that are not one term a line, and that would otherwise get a meaningless score."""
+"""This module refuses files that are not one term a line, and that would otherwise get a meaningless score."""
 
 import re
 
@@ -35,7 +35,7 @@ def refuse_other_shapes(lines: Lines, file: str) -> None:
 
 
 def _refuse_separated(sample: list[Line], separator: str, file: str) -> None:
-    """Terms may hold commas, but not on nearly every line, nor many on an only line."""
+    """Refuse what looks like a table. Terms may hold commas, but not on nearly every line, nor many on an only line."""
     counts = [_DECIMAL_COMMA.sub("", _QUOTED.sub("", text)).count(separator) for _, text in sample]
     divided = [line for line, count in zip(sample, counts, strict=True) if count]
     if len(divided) >= 0.8 * len(sample) and sum(counts) >= 3:

@@ -1,4 +1,4 @@
-"""Reads a table of candidates: TermoStat's, TermSuite's, or any other whose columns are named."""
+"""The reader of tables of candidates: TermoStat's, TermSuite's, or any other whose columns are named."""
 
 import re
 
@@ -27,7 +27,7 @@ _COLUMN_SEPARATORS = {
     ";": translatable("Semicolons divide the columns."),
     ",": translatable("Commas divide the columns."),
 }
-# The first that the column holds is taken. Outside TermoStat's variants, a comma is more likely part of a term.
+# The first of these in the column is used. Outside TermoStat's variants, a comma is more likely part of a term.
 _VARIANT_SEPARATORS = {TERMOSTAT: ("___", "|", ";", ","), TERMSUITE: (), TABLE: ("___", "|")}
 
 

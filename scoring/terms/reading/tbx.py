@@ -1,4 +1,4 @@
-"""Reads TBX, of 2008 or of 2019. No DTD or external entity is ever loaded, and no entity can be declared."""
+"""The reader of TBX, of 2008 or of 2019. No DTD or external entity is ever loaded, and no entity can be declared."""
 
 from pyexpat import ErrorString, ExpatError, ParserCreate
 from typing import NoReturn
@@ -15,7 +15,7 @@ _LANGUAGES = ("langset", "langsec")
 
 
 def read_tbx(content: Content, notes: Notes) -> Run:
-    """An entry is a candidate, with all its terms."""
+    """Read each entry as one candidate, whose forms are all the entry's terms."""
     file, reader = content.file, _Reader(content.file, notes)
     reader.read(content.lines)
     notes.stop_at_problems()
