@@ -15,7 +15,7 @@ from typing import NamedTuple, TypeVar
 from scoring.notes import Notes, UnusableInputError
 from scoring.sources import MEBIBYTE
 
-Answer = TypeVar("Answer")
+Result = TypeVar("Result")
 
 _TICK_SECONDS = 0.25
 _ORPHAN_GRACE_SECONDS = 5
@@ -32,7 +32,7 @@ class Limits(NamedTuple):
 
 
 class CrashError(Exception):
-    """The process ended without an answer. What it printed may quote the reference."""
+    """The process ended without a result. What it printed may quote the reference."""
 
 
 class TimeLimitError(Exception):
@@ -43,21 +43,21 @@ class MemoryLimitError(Exception):
     pass
 
 
-def run_in_subprocess(task: Callable[[], Answer], limits: Limits, on_tick: Callable[[], None]) -> Answer:
+def run_in_subprocess(task: Callable[[], Result], limits: Limits, on_tick: Callable[[], None]) -> Result:
     """Run a picklable task in a subprocess. Return its result, or raise its UnusableInputError.
 
     `on_tick` is called several times a second. If it raises an error, the task is killed.
     """
     deadline = time.monotonic() + limits.seconds
-    with TemporaryFile() as question:
-        pickle.dump((task, limits), question)
-        question.seek(0)
+    with TemporaryFile() as task_file:
+        pickle.dump((task, limits), task_file)
+        task_file.seek(0)
         # multiprocessing would fork a threaded server or load the whole site again.
         # -P keeps the current folder off the path, and a new process group keeps Ctrl-C from looking like a crash.
-        command = [sys.executable, "-P", "-c", f"import {__name__}; {__name__}._answer()"]
+        command = [sys.executable, "-P", "-c", f"import {__name__}; {__name__}._subprocess_main()"]
         with subprocess.Popen(
             command,
-            stdin=question,
+            stdin=task_file,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             process_group=0,
@@ -71,13 +71,13 @@ def run_in_subprocess(task: Callable[[], Answer], limits: Limits, on_tick: Calla
         raise MemoryLimitError
     if process.returncode != 0:
         raise CrashError(f"exit status {process.returncode}\n{errors.decode(errors='replace')[-4000:]}")
-    answer: Answer | UnusableInputError = pickle.loads(output)
-    if isinstance(answer, UnusableInputError):
-        raise answer
-    return answer
+    result: Result | UnusableInputError = pickle.loads(output)
+    if isinstance(result, UnusableInputError):
+        raise result
+    return result
 
 
-def with_notes(reader: Callable[[Notes], Answer], notes: Notes) -> tuple[Answer, Notes]:
+def with_notes(reader: Callable[[Notes], Result], notes: Notes) -> tuple[Result, Notes]:
     """Return the reader's result with its notes, because a subprocess fills only a copy of them."""
     return reader(notes), notes
 
@@ -91,36 +91,38 @@ def _wait(process: "subprocess.Popen[bytes]", deadline: float, on_tick: Callable
     raise TimeLimitError
 
 
-def _answer() -> None:
+def _subprocess_main() -> None:
     # systemd sends SIGTERM to all of a service's processes. Only the worker may end this one, or it looks like a crash.
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    answers, sys.stdout = sys.stdout.buffer, sys.stderr
-    Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
+    result_pipe, sys.stdout = sys.stdout.buffer, sys.stderr
+    Thread(target=_exit_with_worker, args=[os.getppid()], daemon=True).start()
     task, limits = pickle.load(sys.stdin.buffer)
     # Code that never releases the GIL blocks that thread, but not this timer.
     faulthandler.dump_traceback_later(limits.seconds + _ORPHAN_GRACE_SECONDS, exit=True)
-    _restrain(limits)
+    _apply_limits(limits)
     try:
-        pickle.dump(task(), answers)
+        pickle.dump(task(), result_pipe)
     except UnusableInputError as error:
-        pickle.dump(error, answers)
+        pickle.dump(error, result_pipe)
     except MemoryError:
         os._exit(_OUT_OF_MEMORY)
-    answers.flush()
+    result_pipe.flush()
 
 
-def _end_with(worker_id: int) -> None:
+def _exit_with_worker(worker_id: int) -> None:
     """Exit when the worker dies: nobody waits for the result, and another worker needs the processor."""
     while os.getppid() == worker_id:
         time.sleep(_TICK_SECONDS)
     os._exit(1)
 
 
-def _restrain(limits: Limits) -> None:
+def _apply_limits(limits: Limits) -> None:
     if sys.platform != "win32":
         os.nice(limits.niceness)
     if sys.platform == "linux":
         import resource
 
-        size, (_, most) = limits.mebibytes * MEBIBYTE, resource.getrlimit(resource.RLIMIT_DATA)
-        resource.setrlimit(resource.RLIMIT_DATA, (size if most == resource.RLIM_INFINITY else min(size, most), most))
+        size, (_, hard_limit) = limits.mebibytes * MEBIBYTE, resource.getrlimit(resource.RLIMIT_DATA)
+        resource.setrlimit(
+            resource.RLIMIT_DATA, (size if hard_limit == resource.RLIM_INFINITY else min(size, hard_limit), hard_limit)
+        )

@@ -75,7 +75,7 @@ class Notes:
     def problem(self, code: str, template: str, file: str, line: int | None = None, **values: str | int) -> None:
         self._problems.add(Note(code, template, values, file, line))
 
-    def shortfall(self, code: str, template: str, **values: str | int) -> None:
+    def problem_unless_gathering(self, code: str, template: str, **values: str | int) -> None:
         """Record a problem that one more file could mend. While files are still being gathered, it is a warning."""
         (self._warnings if self._is_gathering else self._problems).add(Note(code, template, values))
 
@@ -119,13 +119,13 @@ class Allowance:
             raise refusal(self._code, self._template, file or self._file, line, limit=self._limit)
 
 
-def raise_any(problems: list[Note]) -> None:
+def raise_if_problems(problems: list[Note]) -> None:
     if problems:
         raise UnusableInputError(problems)
 
 
 @contextmanager
-def collecting(problems: list[Note]) -> Iterator[None]:
+def catch_problems(problems: list[Note]) -> Iterator[None]:
     """Catch UnusableInputError and add its problems to the list, so that the next file can still be read."""
     try:
         yield
@@ -140,13 +140,13 @@ class _CappedList:
         self._left_out: Counter[tuple[str, str]] = Counter()
 
     def add(self, note: Note) -> None:
-        sort = note.file, note.code
+        key = note.file, note.code
         # MOST_NOTES caps the total over many files. Beyond it, only the first note for each file and code is kept.
-        if self._listed[sort] < (MOST_NOTES_PER_CODE if len(self._kept) < MOST_NOTES else 1):
-            self._listed[sort] += 1
+        if self._listed[key] < (MOST_NOTES_PER_CODE if len(self._kept) < MOST_NOTES else 1):
+            self._listed[key] += 1
             self._kept.append(note)
         else:
-            self._left_out[sort] += 1
+            self._left_out[key] += 1
 
     def notes(self) -> list[Note]:
         template = translatable("Further lines like these, not listed: %(count)s.")

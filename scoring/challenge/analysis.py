@@ -128,11 +128,13 @@ class Analysis:
     def rows(self, grouping: Grouping) -> list[Row]:
         """Return a row for each label or class, with the highest failure rate first."""
         rates = self._rates(lambda case: grouping.keys(case.labels))
-        return _worst_first(self._row((key,), each, grouping) for key, each in rates.items())
+        return _worst_first(self._row((key,), group_rate, grouping) for key, group_rate in rates.items())
 
     def combinations(self, grouping: Grouping) -> list[Combination]:
         exact = self._rates(lambda case: [grouping.keys(case.labels)])
-        wholes = _worst_first(self._row(keys, each, grouping) for keys, each in exact.items() if len(keys) > 1)
+        wholes = _worst_first(
+            self._row(keys, group_rate, grouping) for keys, group_rate in exact.items() if len(keys) > 1
+        )
         return [
             Combination(whole, [self._row((key,), exact.get((key,), NO_RATE), grouping) for key in whole.keys])
             for whole in wholes
@@ -152,7 +154,7 @@ class Analysis:
         for team, labels in {(case.team, case.labels) for case in self.judged}:
             for key in grouping.keys(labels):
                 teams[key,].add(team)
-        return {keys: next(iter(own)) for keys, own in teams.items() if len(own) == 1 and keys != NO_LABEL}
+        return {keys: next(iter(codes)) for keys, codes in teams.items() if len(codes) == 1 and keys != NO_LABEL}
 
     def note_groups(self) -> list[NoteGroup]:
         """Group the failures by their note's first word, the largest group first and those with no note last."""
@@ -171,8 +173,8 @@ class Analysis:
             columns, [(side, [rates.get((side, row.keys[0]), NO_RATE) for row in columns]) for side in sides]
         )
 
-    def _row(self, keys: Keys, own: Rate, grouping: Grouping) -> Row:
-        return Row(keys, grouping.name(keys), own, rate(own.failed, self.overall.failed))
+    def _row(self, keys: Keys, group_rate: Rate, grouping: Grouping) -> Row:
+        return Row(keys, grouping.name(keys), group_rate, rate(group_rate.failed, self.overall.failed))
 
     def _rates(self, groups_of: Callable[[Case], Iterable[Group]]) -> dict[Group, Rate]:
         initials: dict[Group, list[int]] = defaultdict(list)
@@ -186,10 +188,10 @@ class Analysis:
                 if case.status == "incomplete":
                     partial[group] += 1
         rates = {}
-        for group, own in initials.items():
+        for group, numbers in initials.items():
             failed = Counter(failures[group])
-            clusters = [(failed.get(initial, 0), size) for initial, size in Counter(own).items()]
-            rates[group] = Rate(len(own), len(failures[group]), partial[group], clusters)
+            clusters = [(failed.get(initial, 0), size) for initial, size in Counter(numbers).items()]
+            rates[group] = Rate(len(numbers), len(failures[group]), partial[group], clusters)
         return rates
 
 

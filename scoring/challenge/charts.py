@@ -22,7 +22,7 @@ def is_sparse(rate: Rate) -> bool:
     return rate.judged < FEW_IN_A_CELL
 
 
-def in_words(rate: Rate, decimal_mark: str) -> str:
+def _rate_text(rate: Rate, decimal_mark: str) -> str:
     low, high = (show(bound, is_rate=True) for bound in rate.bounds)
     margin = f" [{low}–{high}]" if rate.bounds[0] is not None else ""
     return f"{show(rate.value, is_rate=True)}%{margin} ({rate.failed}/{rate.judged})".replace(".", decimal_mark)
@@ -42,23 +42,23 @@ def whisker(rate: Rate) -> str:
 
 
 def rate_chart(title: str, legend: str, rows: Sequence[tuple[str, Rate]], decimal_mark: str) -> str:
-    left, plot, top = _room_for(name for name, _ in rows), 360, 62
+    left, plot, top = _label_width(name for name, _ in rows), 360, 62
     bottom = top + _LINE * len(rows)
     parts = list(_axis(left, plot, top, bottom, ticks=4))
     for index, (name, rate) in enumerate(rows):
         y = top + _LINE * index
         parts += [
             _text(left - _MARGIN, y + 16, _shortened(name), "end"),
-            *_plotted(rate, left, y, plot, in_words(rate, decimal_mark)),
+            *_plotted(rate, left, y, plot, _rate_text(rate, decimal_mark)),
         ]
-    description = "; ".join(f"{name}: {in_words(rate, decimal_mark)}" for name, rate in rows if rate.judged)
+    description = "; ".join(f"{name}: {_rate_text(rate, decimal_mark)}" for name, rate in rows if rate.judged)
     return _figure(title, legend, description, left + plot + 235, bottom, parts)
 
 
 def profile_chart(title: str, legend: str, columns: Sequence[str], lines: Sequence[tuple[str, Sequence[Rate]]]) -> str:
     """Draw one small rate chart for each column, side by side."""
-    left, plot, top = _room_for(name for name, _ in lines), 120, 76
-    step, bottom = max(plot + 85, _room_for(columns)), top + _LINE * len(lines)
+    left, plot, top = _label_width(name for name, _ in lines), 120, 76
+    step, bottom = max(plot + 85, _label_width(columns)), top + _LINE * len(lines)
     parts = [
         _text(left - _MARGIN, top + _LINE * row + 16, _shortened(name), "end") for row, (name, _) in enumerate(lines)
     ]
@@ -67,14 +67,14 @@ def profile_chart(title: str, legend: str, columns: Sequence[str], lines: Sequen
         parts += [_text(x, top - 24, _shortened(name), "start"), *_axis(x, plot, top, bottom, ticks=2)]
         for row, (_, rates) in enumerate(lines):
             parts += _plotted(rates[column], x, top + _LINE * row, plot, _fraction(rates[column]))
-    description = " ".join(_line_in_words(name, columns, rates) for name, rates in lines)
+    description = " ".join(_line_description(name, columns, rates) for name, rates in lines)
     return _figure(title, legend, description, left + step * len(columns), bottom, parts)
 
 
 def heat_chart(title: str, legend: str, columns: Sequence[str], lines: Sequence[tuple[str, Sequence[Rate]]]) -> str:
     """Draw a heat map in which each cell reads failed/judged."""
     width = max([40, *(round(7.2 * len(_fraction(rate))) + 8 for _, rates in lines for rate in rates)])
-    left, top = _room_for(name for name, _ in lines), 30 + _room_for(columns)
+    left, top = _label_width(name for name, _ in lines), 30 + _label_width(columns)
     parts = [
         f'<g transform="translate({left + width * (index + 0.5) + 4} {top - 6}) rotate(-90)">'
         f"{_text(0, 0, _shortened(name), 'start')}</g>"
@@ -86,7 +86,7 @@ def heat_chart(title: str, legend: str, columns: Sequence[str], lines: Sequence[
         for column, rate in enumerate(rates):
             if rate.judged:
                 parts.append(_cell(rate, left + width * column, y, width - 2))
-    description = " ".join(_line_in_words(name, columns, rates) for name, rates in lines)
+    description = " ".join(_line_description(name, columns, rates) for name, rates in lines)
     return _figure(title, legend, description, left + width * len(columns) + _MARGIN, top + _LINE * len(lines), parts)
 
 
@@ -109,7 +109,7 @@ def _cell(rate: Rate, x: float, y: float, width: float) -> str:
     return f'<rect x="{x + inset}" y="{y + inset}" {size} fill="{SHADES[shade]}"/>{text}'
 
 
-def _line_in_words(name: str, columns: Sequence[str], rates: Sequence[Rate]) -> str:
+def _line_description(name: str, columns: Sequence[str], rates: Sequence[Rate]) -> str:
     cells = (f"{column} {_fraction(rate)}" for column, rate in zip(columns, rates, strict=True) if rate.judged)
     return f"{name}: {', '.join(cells)}."
 
@@ -138,8 +138,8 @@ def _fraction(rate: Rate) -> str:
     return f"{rate.failed}/{rate.judged}"
 
 
-def _room_for(names: Iterable[str]) -> int:
-    widths = (sum(9 if each.isupper() or each > "\u2e7f" else 6.6 for each in _shortened(name)) for name in names)
+def _label_width(names: Iterable[str]) -> int:
+    widths = (sum(9 if char.isupper() or char > "\u2e7f" else 6.6 for char in _shortened(name)) for name in names)
     return round(max(widths, default=0)) + 2 * _MARGIN
 
 

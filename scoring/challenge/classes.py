@@ -14,7 +14,7 @@ from scoring.sources import Source
 
 Keys = tuple[str, ...]
 NO_LABEL: Keys = ("",)
-_LIKENESS = 0.85
+_LEAST_SIMILARITY = 0.85
 _SMALL_WORDS = {"a", "d", "de", "des", "du", "l", "la", "le", "of", "the"}
 
 
@@ -39,12 +39,12 @@ class Grouping:
 def read_classes(source: Source, notes: Notes) -> dict[str, str]:
     """Read `LABEL<TAB>CLASS` lines and return each label key's class, or raise UnusableInputError."""
     classes: dict[str, str] = {}
-    room = row_allowance(source.name)
+    row_limit = row_allowance(source.name)
     for number, line in enumerate(read_lines(source, notes), 1):
         cells = [_unquoted(" ".join(cell.split())) for cell in line.rstrip().split("\t")]
         if not any(cells):
             continue
-        room.spend(1, number)
+        row_limit.spend(1, number)
         if len(cells) != 2 or not all(cells):
             template = translatable("“%(text)s” is not a label, one tab and a class.")
             notes.problem("bad-class", template, source.name, number, text=excerpt(line))
@@ -89,6 +89,6 @@ def _are_near(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
     if "".join(first) == "".join(second):
         return True
     return len(first) == len(second) and all(
-        one == other or (one[:3] == other[:3] and SequenceMatcher(None, one, other).ratio() >= _LIKENESS)
+        one == other or (one[:3] == other[:3] and SequenceMatcher(None, one, other).ratio() >= _LEAST_SIMILARITY)
         for one, other in zip(first, second, strict=True)
     )

@@ -10,38 +10,38 @@ from scoring.challenge.study import study
 from scoring.challenge.uploads import read_upload
 from scoring.cli.terminal import add_options, print_warnings
 from scoring.kinds.options import ENCODING
-from scoring.notes import Note, Notes, collecting, raise_any
+from scoring.notes import Note, Notes, catch_problems, raise_if_problems
 from scoring.sources import Source
 
 
-def score(words: list[str]) -> None:
+def score(argv: list[str]) -> None:
     parser = _parser("score", "Analyse one system's failures by phenomenon.")
     parser.add_argument("files", nargs="+", metavar="RESULT_FILE", help="the system's INIT file may be given too")
     parser.add_argument("--classes", metavar="FILE", help="one LABEL<TAB>CLASS a line")
     parser.add_argument("--lenient", action="store_true", help="count incomplete understanding as a success")
     parser.add_argument("--format", choices=FORMATS, default="text")
-    given = parser.parse_intermixed_args(words)
+    args = parser.parse_intermixed_args(argv)
 
     problems: list[Note] = []
-    contents, classes, class_notes = _read(given, problems), {}, Notes()
-    with collecting(problems):
-        if given.classes:
-            classes = read_classes(Source.from_path(given.classes), class_notes)
+    contents, classes, class_notes = _read(args, problems), {}, Notes()
+    with catch_problems(problems):
+        if args.classes:
+            classes = read_classes(Source.from_path(args.classes), class_notes)
         if not problems:
             contents.notes.take(class_notes)
-            made = study(contents, classes, is_lenient=given.lenient)
-    raise_any(problems)
-    if given.format in ("text", "csv"):
-        print_warnings(made.notes.warnings)
-    sys.stdout.write(FORMATS[given.format](made))
+            result = study(contents, classes, is_lenient=args.lenient)
+    raise_if_problems(problems)
+    if args.format in ("text", "csv"):
+        print_warnings(result.notes.warnings)
+    sys.stdout.write(FORMATS[args.format](result))
 
 
-def check(words: list[str]) -> None:
+def check(argv: list[str]) -> None:
     parser = _parser("check", "Read a challenge's files together, and list every problem.")
     parser.add_argument("files", nargs="+", metavar="FILE", help="INIT, DERIVE or RESULT files, tables, or a zip")
     problems: list[Note] = []
-    notes = _read(parser.parse_intermixed_args(words), problems).notes
-    raise_any(problems)
+    notes = _read(parser.parse_intermixed_args(argv), problems).notes
+    raise_if_problems(problems)
     for warning in notes.warnings:
         print(f"{warning} [warning]", file=sys.stderr)
     for file in dict.fromkeys(fact.file for fact in notes.facts):
@@ -54,11 +54,11 @@ def _parser(command: str, description: str) -> argparse.ArgumentParser:
     return parser
 
 
-def _read(given: argparse.Namespace, problems: list[Note]) -> Contents:
+def _read(args: argparse.Namespace, problems: list[Note]) -> Contents:
     sources = []
-    for path in given.files:
-        with collecting(problems):
+    for path in args.files:
+        with catch_problems(problems):
             sources.append(Source.from_path(path))
-    with collecting(problems):
-        return read_upload(sources, Expected(), given.encoding)
+    with catch_problems(problems):
+        return read_upload(sources, Expected(), args.encoding)
     return Contents()

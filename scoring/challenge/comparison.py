@@ -65,7 +65,7 @@ def compare(old: Analysis, new: Analysis, grouping: Grouping) -> Comparison:
     for pair in pairs:
         for key in grouping.keys(pair.new.labels):
             groups[key,].append(pair)
-    rows = [_difference(keys, grouping.name(keys), own) for keys, own in groups.items()]
+    rows = [_difference(keys, grouping.name(keys), group) for keys, group in groups.items()]
     rows.sort(key=lambda row: (-row.fixed - row.regressed, folded(row.name)))
     corrected = [replace(row, p=p) for row, p in zip(rows, holm([row.p for row in rows]), strict=True)]
     return Comparison(_difference((), "", pairs), corrected)

@@ -101,16 +101,16 @@ def check_together(contents: Contents, expected: Expected) -> None:
 
 def check_initials(wordings: Iterable[DerivedWording], known: Collection[int], notes: Notes) -> None:
     template = translatable("There is no initial utterance %(number)s to derive from.")
-    for each in wordings:
-        if each.initial not in known:
-            notes.problem("unknown-initial", template, each.file, each.line, number=each.initial)
+    for wording in wordings:
+        if wording.initial not in known:
+            notes.problem("unknown-initial", template, wording.file, wording.line, number=wording.initial)
 
 
 def _check_initials_are_known(contents: Contents, expected: Expected) -> None:
-    given: dict[str, set[int]] = {}
+    by_system: dict[str, set[int]] = {}
     for file in contents.files_of(FileKind.INITIAL):
-        given.setdefault(file.header.system, set()).update(item.initial for item in file.items)
-    groups = [(given.get(f.header.system), derived_in(f)) for f in contents.files if f.kind != FileKind.INITIAL]
+        by_system.setdefault(file.header.system, set()).update(item.initial for item in file.items)
+    groups = [(by_system.get(f.header.system), derived_in(f)) for f in contents.files if f.kind != FileKind.INITIAL]
     for in_files, wordings in [*groups, (None, contents.derived_rows)]:
         known = in_files if expected.initials is None else expected.initials
         if known is not None:

@@ -59,9 +59,9 @@ def rate_columns(translate: Translate) -> list[Column]:
     return [*columns, Column(translate(translatable("Evidence")))]
 
 
-def rate_cells(own: Rate, translate: Translate) -> list[Cell]:
-    evidence = translate(translatable("thin")) if own.is_thin else ""
-    return [own.judged, own.failed, own.partial, own.initials, own.value, *own.bounds, evidence]
+def rate_cells(stats: Rate, translate: Translate) -> list[Cell]:
+    evidence = translate(translatable("thin")) if stats.is_thin else ""
+    return [stats.judged, stats.failed, stats.partial, stats.initials, stats.value, *stats.bounds, evidence]
 
 
 @dataclass(frozen=True)
@@ -74,34 +74,37 @@ class Exhibits:
     translate: Translate = str
 
     def rates(self) -> Exhibit:
-        say, rows = self.translate, self.analysis.rows(self.grouping)
+        tr, rows = self.translate, self.analysis.rows(self.grouping)
         title = self._title(
             translatable("Failures by class") if self.is_by_class else translatable("Failures by label")
         )
         named = [(self._named(row.name), row.rate, row.share) for row in rows]
-        named.append((say(translatable("All")), self.analysis.overall, None))
-        share = Column(say(translatable("Share of failures")), is_number=True, is_rate=True)
-        cells: list[list[Cell]] = [[name, *rate_cells(own, say), part] for name, own, part in named]
-        table = Table(title, [self._first_column, *rate_columns(say), share], cells, say(RATES_METHOD))
+        named.append((tr(translatable("All")), self.analysis.overall, None))
+        share = Column(tr(translatable("Share of failures")), is_number=True, is_rate=True)
+        cells: list[list[Cell]] = [[name, *rate_cells(stats, tr), part] for name, stats, part in named]
+        table = Table(title, [self._first_column, *rate_columns(tr), share], cells, tr(RATES_METHOD))
         return Exhibit(
-            table, rate_chart(title, rate_legend(say), [(name, own) for name, own, _ in named], decimal_mark(say))
+            table, rate_chart(title, rate_legend(tr), [(name, stats) for name, stats, _ in named], decimal_mark(tr))
         )
 
     def combinations(self) -> Exhibit:
         template = (
             translatable("Combinations of classes") if self.is_by_class else translatable("Combinations of labels")
         )
-        say, title = self.translate, self._title(template)
+        tr, title = self.translate, self._title(template)
         named: list[tuple[str, Rate, str]] = []
         for each in self.analysis.combinations(self.grouping):
-            named.append((each.whole.name, each.whole.rate, say(FINDINGS[each.finding])))
-            named += [(say(translatable("%(name)s alone")) % {"name": part.name}, part.rate, "") for part in each.parts]
-        columns = [self._first_column, *rate_columns(say), Column(say(translatable("Finding")))]
+            named.append((each.whole.name, each.whole.rate, tr(FINDINGS[each.finding])))
+            named += [(tr(translatable("%(name)s alone")) % {"name": part.name}, part.rate, "") for part in each.parts]
+        columns = [self._first_column, *rate_columns(tr), Column(tr(translatable("Finding")))]
         table = Table(
-            title, columns, [[name, *rate_cells(own, say), finding] for name, own, finding in named], say(RATES_METHOD)
+            title,
+            columns,
+            [[name, *rate_cells(stats, tr), finding] for name, stats, finding in named],
+            tr(RATES_METHOD),
         )
         return Exhibit(
-            table, rate_chart(title, rate_legend(say), [(name, own) for name, own, _ in named], decimal_mark(say))
+            table, rate_chart(title, rate_legend(tr), [(name, stats) for name, stats, _ in named], decimal_mark(tr))
         )
 
     def by_initial(self, texts: Mapping[int, str]) -> Exhibit:
@@ -114,50 +117,50 @@ class Exhibits:
         return self._heat(title, translatable("Challenger"), heat.columns, heat.lines)
 
     def notes(self) -> Exhibit:
-        say, failed = self.translate, self.analysis.overall.failed
+        tr, failed = self.translate, self.analysis.overall.failed
         columns = [
-            Column(say(translatable("Leading word"))),
-            Column(say(translatable("Failed")), is_number=True),
-            Column(say(translatable("Share of failures")), is_number=True, is_rate=True),
+            Column(tr(translatable("Leading word"))),
+            Column(tr(translatable("Failed")), is_number=True),
+            Column(tr(translatable("Share of failures")), is_number=True, is_rate=True),
         ]
         cells: list[list[Cell]] = [
-            [group.word or say(translatable("(no note)")), len(group.failures), rate(len(group.failures), failed)]
+            [group.word or tr(translatable("(no note)")), len(group.failures), rate(len(group.failures), failed)]
             for group in self.analysis.note_groups()
         ]
         return Exhibit(Table(self._title(translatable("Error notes")), columns, cells))
 
     def differences(self, comparison: Comparison, old_version: str) -> Exhibit:
-        say = self.translate
+        tr = self.translate
         counts = (translatable("Compared"), translatable("Fixed"), translatable("Regressed"))
-        columns = [self._first_column, *(Column(say(label), is_number=True) for label in counts)]
-        columns += [Column("p", is_number=True, is_probability=True), Column(say(translatable("Finding")))]
+        columns = [self._first_column, *(Column(tr(label), is_number=True) for label in counts)]
+        columns += [Column("p", is_number=True, is_probability=True), Column(tr(translatable("Finding")))]
         named = [
-            (say(translatable("All")), comparison.overall),
+            (tr(translatable("All")), comparison.overall),
             *((self._named(row.name), row) for row in comparison.rows),
         ]
         cells: list[list[Cell]] = [
-            [name, row.compared, row.fixed, row.regressed, row.p, say(row.finding)] for name, row in named
+            [name, row.compared, row.fixed, row.regressed, row.p, tr(row.finding)] for name, row in named
         ]
         return Exhibit(
             Table(
                 self._title(translatable("Changes since version %(old)s"), old=old_version),
                 columns,
                 cells,
-                say(VERSIONS_METHOD),
+                tr(VERSIONS_METHOD),
             )
         )
 
     def _heat(self, title: str, corner: str, rows: list[Row], lines: Sequence[tuple[str, Sequence[Rate]]]) -> Exhibit:
         """Build a heat map. Its table has a row for each cell, since a spreadsheet would take 2/3 for a date."""
-        say, title, names = self.translate, self._title(title), [self._named(row.name) for row in rows]
+        tr, title, names = self.translate, self._title(title), [self._named(row.name) for row in rows]
         cells: list[list[Cell]] = [
-            [side, name, *rate_cells(own, say)]
+            [side, name, *rate_cells(stats, tr)]
             for side, rates in lines
-            for name, own in zip(names, rates, strict=True)
-            if own.judged
+            for name, stats in zip(names, rates, strict=True)
+            if stats.judged
         ]
-        table = Table(title, [Column(say(corner)), self._first_column, *rate_columns(say)], cells, say(RATES_METHOD))
-        return Exhibit(table, heat_chart(title, say(_HEAT_LEGEND) % {"few": FEW_IN_A_CELL}, names, lines))
+        table = Table(title, [Column(tr(corner)), self._first_column, *rate_columns(tr)], cells, tr(RATES_METHOD))
+        return Exhibit(table, heat_chart(title, tr(_HEAT_LEGEND) % {"few": FEW_IN_A_CELL}, names, lines))
 
     @property
     def _first_column(self) -> Column:

@@ -33,19 +33,19 @@ def code_from(name: str) -> str:
 
 def read_header(lines: list[str], file: str, notes: Notes) -> tuple[Header, FileKind | None, range]:
     """Return the header, the kind of file that it announces, and its line indexes. A file may have no header."""
-    span = _find(lines, file)
+    span = _find_header(lines, file)
     if len(span) > MOST_HEADER_LINES:
         template = translatable("The header that starts here has more than the limit of %(limit)s lines.")
         raise refusal("limit", template, file, span.start + 1, limit=MOST_HEADER_LINES)
     fields = _Fields(lines, span, file, notes)
-    challenger = _person(fields.get("CONCEPTEUR TEST"))
+    challenger = _parse_person(fields.get("CONCEPTEUR TEST"))
     system, team = fields.codes()
     if not team and challenger:
         team = code_from(challenger.laboratory or challenger.name).replace("_", "-")
     header = Header(
         system=system,
         team=team,
-        designer=_person(fields.get("CONCEPTEUR SYSTEME")),
+        designer=_parse_person(fields.get("CONCEPTEUR SYSTEME")),
         challenger=challenger,
         version=fields.version(),
         dated=fields.dated(),
@@ -61,18 +61,18 @@ def header_lines(kind: FileKind, header: Header) -> list[str]:
         fields["FICHIER RESULTAT"] = header.file_name(FileKind.RESULT)
     if kind != FileKind.INITIAL:
         fields["FICHIER TEST"] = header.file_name(FileKind.DERIVED)
-        fields["CONCEPTEUR TEST"] = _written(header.challenger)
+        fields["CONCEPTEUR TEST"] = _format_person(header.challenger)
         fields["VERSION"] = "" if header.version is None else str(header.version)
         fields["DATE"] = f"{header.dated:%d/%m/%Y}" if header.dated else ""
     fields["FICHIER INITIAL"] = header.file_name(FileKind.INITIAL)
-    fields["CONCEPTEUR SYSTEME"] = _written(header.designer)
+    fields["CONCEPTEUR SYSTEME"] = _format_person(header.designer)
     fields["ENCODAGE"] = header.constraints
     fields["VERSION SYSTEME"] = header.system_version
     rule = "=" * 62
     return [rule, *(f"{key} : {one_line(value)}" for key, value in fields.items() if value), rule]
 
 
-def _find(lines: list[str], file: str) -> range:
+def _find_header(lines: list[str], file: str) -> range:
     start = None
     for index, line in enumerate(lines):
         if ITEM_TAG.match(line.lstrip()):
@@ -170,13 +170,13 @@ def _codes_in(file_name: str, known_system: str) -> tuple[str, str]:
     return code_from(system), code_from(team)
 
 
-def _person(written: str) -> Person | None:
+def _parse_person(written: str) -> Person | None:
     if found := _PERSON.fullmatch(written):
         return Person(found[1].strip() or found[2].strip(), found[2].strip())
     return Person(written) if written else None
 
 
-def _written(person: Person | None) -> str:
+def _format_person(person: Person | None) -> str:
     if person is None:
         return ""
     return f"{person.name} ({person.laboratory.translate(_NO_PARENTHESES)})" if person.laboratory else person.name

@@ -36,11 +36,11 @@ def parse_item_file(lines: list[str], name: str, notes: Notes) -> ItemFile:
 
 
 def write_item_file(file: ItemFile) -> str:
-    lines = [_written(item) for item in file.items]
+    lines = [_format_item(item) for item in file.items]
     return "\n".join([*header_lines(file.kind, file.header), *lines, ""])
 
 
-def _written(item: Item) -> str:
+def _format_item(item: Item) -> str:
     body = f"{item.text} "
     if item.labels or (item.number is not None and item.text.endswith("]")):
         body += f"[{join_labels(item.labels)}] "
@@ -68,7 +68,7 @@ class _ItemReader:
     def __init__(self, file: str, notes: Notes) -> None:
         self._file, self._notes = file, notes
         self._open: _Span | None = None
-        self._room = row_allowance(file)
+        self._item_limit = row_allowance(file)
 
     def spans(self, lines: list[str], header_span: range) -> Iterator[_Span]:
         for index, line in enumerate(lines):
@@ -76,10 +76,10 @@ class _ItemReader:
                 continue
             position = 0
             for tag in ITEM_TAG.finditer(line):
-                self._take(line[position : tag.start()], index + 1)
+                self._handle_text(line[position : tag.start()], index + 1)
                 position = tag.end()
-                yield from self._meet(tag, index + 1)
-            self._take(f"{line[position:]}\n", index + 1)
+                yield from self._handle_tag(tag, index + 1)
+            self._handle_text(f"{line[position:]}\n", index + 1)
         self._report_unclosed()
 
     def items(self, spans: list[_Span], kind: FileKind) -> Iterator[Item]:
@@ -100,7 +100,7 @@ class _ItemReader:
                 yield item
             first_lines.setdefault(span.tag, span.line)
 
-    def _take(self, text: str, line: int) -> None:
+    def _handle_text(self, text: str, line: int) -> None:
         if self._open:
             if self._open.parts and text.endswith("\n") and text.strip() and FILLER.fullmatch(text):
                 template = translatable("This line of dots is inside item %(tag)s, so it is part of its text.")
@@ -113,19 +113,19 @@ class _ItemReader:
             template = translatable("“%(text)s” stands outside any item. Remove it, or check the tags around it.")
             self._notes.problem("stray-text", template, self._file, line, text=excerpt(text))
 
-    def _meet(self, tag: re.Match[str], line: int) -> Iterator[_Span]:
-        met = _Span(int(tag[2]), int(tag[3]) if tag[3] else None, line)
+    def _handle_tag(self, tag: re.Match[str], line: int) -> Iterator[_Span]:
+        span = _Span(int(tag[2]), int(tag[3]) if tag[3] else None, line)
         if not tag[1]:
-            self._room.spend(1, line)
+            self._item_limit.spend(1, line)
             self._report_unclosed()
-            self._open = met
+            self._open = span
             return
         if self._open is None:
-            self._problem("unopened-item", translatable("</%(tag)s> closes nothing. Is <%(tag)s> missing?"), met)
+            self._problem("unopened-item", translatable("</%(tag)s> closes nothing. Is <%(tag)s> missing?"), span)
             return
-        if met.tag != self._open.tag:
+        if span.tag != self._open.tag:
             template = translatable("<%(opening)s> is closed by </%(tag)s>. Give both the same number.")
-            self._problem("other-closing", template, met, opening=self._open.tag)
+            self._problem("other-closing", template, span, opening=self._open.tag)
         yield self._open
         self._open = None
 

@@ -63,22 +63,24 @@ def as_csv(study: Study) -> str:
 
 
 def as_text(study: Study) -> str:
-    tables = (exhibit.table.as_text() for exhibit in _exhibits(study))
+    tables = (figure.table.as_text() for figure in _tables_and_charts(study))
     return "\n".join([*_summary(study), "", *tables, *_footnotes(study), ""])
 
 
 def as_html(study: Study) -> str:
     grouped, analysis = Exhibits(study.analysis, study.by_class, study.subject, bool(study.classes)), study.analysis
     parts = [f"<p>{escape(line)}</p>\n" for line in _summary(study)]
-    parts += [exhibit.chart + exhibit.table.as_html() for exhibit in _exhibits(study)]
+    parts += [figure.chart + figure.table.as_html() for figure in _tables_and_charts(study)]
     if analysis.judged:
         parts += ["<h2>Heat maps</h2>\n", grouped.by_challenger().chart, listing(_lone_challengers(study))]
         chart = grouped.by_initial(study.initial_texts).chart
-        parts.append(chart if analysis.overall.initials <= _MOST_HEAT_LINES else _folded("By initial utterance", chart))
+        parts.append(
+            chart if analysis.overall.initials <= _MOST_HEAT_LINES else _collapsible("By initial utterance", chart)
+        )
     parts += ["<h2>The failures</h2>\n"] * bool(analysis.overall.failed)
     for group in analysis.note_groups():
-        cases = "".join(_quoted(case, study) for case in group.failures)
-        parts.append(_folded(f"{group.word or '(no note)'}: {len(group.failures)}", cases))
+        cases = "".join(_blockquote(case, study) for case in group.failures)
+        parts.append(_collapsible(f"{group.word or '(no note)'}: {len(group.failures)}", cases))
     parts += ["<h2>Method and files</h2>\n", listing([*_footnotes(study), *map(str, study.notes.warnings)])]
     return document(f"Failure analysis of {study.subject}", "".join(parts))
 
@@ -96,18 +98,16 @@ def _row(row: Row) -> dict[str, Any]:
     return {"label": row.name, **figures(row.rate), "share": row.share}
 
 
-def _exhibits(study: Study) -> list[Exhibit]:
+def _tables_and_charts(study: Study) -> list[Exhibit]:
     labelled = Exhibits(study.analysis, study.by_label, study.subject)
     classed = Exhibits(study.analysis, study.by_class, study.subject, is_by_class=bool(study.classes))
-    exhibits = [classed.rates(), classed.combinations()] if study.classes else []
-    exhibits += [labelled.rates(), labelled.combinations()]
+    shown = [classed.rates(), classed.combinations()] if study.classes else []
+    shown += [labelled.rates(), labelled.combinations()]
     if any(case.note for case in study.analysis.judged):
-        exhibits.append(labelled.notes())
+        shown.append(labelled.notes())
     if study.earlier:
-        exhibits.append(
-            classed.differences(compare(study.earlier[1], study.analysis, study.by_class), study.earlier[0])
-        )
-    return [exhibit for exhibit in exhibits if exhibit.table.rows and study.analysis.judged]
+        shown.append(classed.differences(compare(study.earlier[1], study.analysis, study.by_class), study.earlier[0]))
+    return [figure for figure in shown if figure.table.rows and study.analysis.judged]
 
 
 def _summary(study: Study) -> list[str]:
@@ -132,11 +132,11 @@ def _footnotes(study: Study) -> list[str]:
     return [*method, *map(str, study.notes.facts), f"Signature: {study.signature}"]
 
 
-def _folded(summary: str, content: str) -> str:
+def _collapsible(summary: str, content: str) -> str:
     return f"<details><summary>{escape(summary)}</summary>\n{content}</details>\n"
 
 
-def _quoted(case: Case, study: Study) -> str:
+def _blockquote(case: Case, study: Study) -> str:
     initial = study.initial_texts.get(case.initial)
     text = marked(changed_words(initial, case.text)[1], "ins") if initial else escape(case.text)
     about = [

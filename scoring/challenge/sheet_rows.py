@@ -116,10 +116,10 @@ def bare_outputs(lines: list[str], file: str) -> Grid | None:
 def initial_wordings(sheet: Sheet, notes: Notes) -> Iterator[InitialWording]:
     def read(cells: Cells) -> InitialWording:
         text, column = one_line(cells["text"]), "id" if "id" in cells else "initial"
-        _refuse(text_fault(text))
+        _raise_if_fault(text_fault(text))
         return InitialWording(_optional_number(cells, column), text)
 
-    _require(sheet, ["text"])
+    _require_columns(sheet, ["text"])
     return _records(sheet, read, notes)
 
 
@@ -138,18 +138,18 @@ def derived_wordings(sheet: Sheet, team: str | None, notes: Notes) -> Iterator[D
             )
             raise _error(template, id=str(given_id), number=initial)
         reply = one_line(cells.get("reply", ""))
-        _refuse(utterance_fault(text, labels or ()) or comment_fault(reply))
-        withdraws = bool(_chosen(cells, "withdraw", _YES, "yes, no"))
+        _raise_if_fault(utterance_fault(text, labels or ()) or comment_fault(reply))
+        withdraws = bool(_parse_choice(cells, "withdraw", _YES, "yes, no"))
         number, revision = (given_id.number, _optional_number(cells, "revision")) if given_id else (None, None)
         return DerivedWording(initial, number, text, labels, reply, withdraws, revision)
 
-    _require(sheet, ["text"], ["id", "initial"])
+    _require_columns(sheet, ["text"], ["id", "initial"])
     return _records(sheet, read, notes)
 
 
 def decisions(sheet: Sheet, notes: Notes) -> Iterator[Decision]:
     def read(cells: Cells) -> Decision | None:
-        approves = _chosen(cells, "decision", _DECISIONS, "approve, reject")
+        approves = _parse_choice(cells, "decision", _DECISIONS, "approve, reject")
         written_reason, comment, suggestion = (one_line(cells.get(n, "")) for n in ("reason", "comment", "suggestion"))
         if approves is not False and (written_reason or suggestion):
             raise _error(translatable("A reason or a suggestion goes with the decision “reject”."))
@@ -160,19 +160,19 @@ def decisions(sheet: Sheet, notes: Notes) -> Iterator[Decision]:
         reason = _REASONS.get(_keyword(written_reason))
         if written_reason and reason is None:
             reason, comment = Reason.OTHER, f"{written_reason} {comment}".strip()
-        state = _chosen(cells, "state", _STATES, "pending, approved, rejected") or "pending"
+        state = _parse_choice(cells, "state", _STATES, "pending, approved, rejected") or "pending"
         seen = (cells.get("text") or None, state, _optional_number(cells, "last review"))
         decision = Decision(_id(cells), _number(cells, "revision"), approves, reason, comment, suggestion, *seen)
-        _refuse(decision.fault())
+        _raise_if_fault(decision.fault())
         return decision
 
-    _require(sheet, ["id"], ["revision"], ["decision"])
+    _require_columns(sheet, ["id"], ["revision"], ["decision"])
     return _records(sheet, read, notes)
 
 
 def judgements(sheet: Sheet, notes: Notes) -> Iterator[Judgement]:
     def read(cells: Cells) -> Judgement:
-        verdict = _chosen(cells, "verdict", _VERDICTS, "correct, incomplete, wrong")
+        verdict = _parse_choice(cells, "verdict", _VERDICTS, "correct, incomplete, wrong")
         is_partial, note = split_partial_mark(one_line(cells.get("note", "")))
         if (note or is_partial) and verdict is None:
             raise _error(translatable("This row has an error note but no verdict."))
@@ -181,7 +181,7 @@ def judgements(sheet: Sheet, notes: Notes) -> Iterator[Judgement]:
         output = cells.get("output", "")
         if len(output) > LONGEST_OUTPUT:
             raise _error(translatable("The output is over the limit of %(limit)s characters."), limit=LONGEST_OUTPUT)
-        _refuse(note_fault(note))
+        _raise_if_fault(note_fault(note))
         return Judgement(
             _id(cells),
             Verdict.INCOMPLETE if is_partial else verdict,
@@ -192,7 +192,7 @@ def judgements(sheet: Sheet, notes: Notes) -> Iterator[Judgement]:
             _optional_number(cells, "last result"),
         )
 
-    _require(sheet, ["id"], ["verdict", "output"])
+    _require_columns(sheet, ["id"], ["verdict", "output"])
     return _records(sheet, read, notes)
 
 
@@ -208,14 +208,14 @@ def _records(sheet: Sheet, read: Callable[[Cells], RecordT | None], notes: Notes
 
 def _check_cells(cells: Cells) -> None:
     for column, cell in cells.items():
-        _refuse(character_fault(one_line(cell)))
+        _raise_if_fault(character_fault(one_line(cell)))
         # An output may well be a table of numbered lines.
         if (found := _SWALLOWED_ROW.search(cell)) and (column != "output" or "/" in found[0]):
             template = translatable("This row’s %(column)s runs on into the next rows. Is a double quote left open?")
             raise _error(template, column=column)
 
 
-def _require(sheet: Sheet, *alternatives: list[str]) -> None:
+def _require_columns(sheet: Sheet, *alternatives: list[str]) -> None:
     if missing := [" / ".join(names) for names in alternatives if not set(names) & set(sheet.columns)]:
         template = translatable("The table lacks a column with this heading: %(columns)s.")
         raise refusal("missing-column", template, sheet.name, columns=", ".join(missing))
@@ -240,7 +240,7 @@ def _optional_number(cells: Cells, column: str) -> int | None:
     return _number(cells, column) if cells.get(column) else None
 
 
-def _chosen(cells: Cells, column: str, keywords: dict[str, Value], advice: str) -> Value | None:
+def _parse_choice(cells: Cells, column: str, keywords: dict[str, Value], advice: str) -> Value | None:
     if (written := cells.get(column, "")) and _keyword(written) not in keywords:
         template = translatable("The column “%(column)s” holds “%(text)s”. Write one of these: %(words)s.")
         raise _error(template, column=column, text=excerpt(written), words=advice)
@@ -255,6 +255,6 @@ def _error(template: str, **values: str | int) -> _RowError:
     return _RowError(Note("bad-row", template, values))
 
 
-def _refuse(fault: Note | None) -> None:
+def _raise_if_fault(fault: Note | None) -> None:
     if fault:
         raise _RowError(fault)

@@ -19,7 +19,7 @@ def interval(clusters: Collection[Cluster]) -> tuple[float, float] | None:
     if len(clusters) < 2:
         return None
     failed, judged = map(sum, zip(*clusters, strict=True))
-    rate, size, t = failed / judged, _effective_size(clusters, failed, judged), _student(len(clusters) - 1)
+    rate, size, t = failed / judged, _effective_size(clusters, failed, judged), _t_quantile(len(clusters) - 1)
     centre = rate + t**2 / (2 * size)
     margin = t * math.sqrt(rate * (1 - rate) / size + t**2 / (4 * size**2))
     scale = 1 + t**2 / size
@@ -66,7 +66,7 @@ def _effective_size(clusters: Collection[Cluster], failed: int, judged: int) -> 
 
 
 @cache
-def _student(degrees_of_freedom: int) -> float:
+def _t_quantile(degrees_of_freedom: int) -> float:
     from scipy.special import stdtrit
 
     return float(stdtrit(degrees_of_freedom, 0.975))

@@ -105,8 +105,8 @@ def _by_version(files: list[ItemFile], notes: Notes) -> list[tuple[str, list[Ite
     template = translatable("The rates are those of system version %(new)s, which is compared with version %(old)s.")
     notes.warn("several-versions", template, "", new=labels[-1], old=labels[-2] or "–")
     challengers = {file.header.team for file in versions[-1][1]}
-    for label, own in versions[:-1]:
-        for file in own:
+    for label, version_files in versions[:-1]:
+        for file in version_files:
             if label != labels[-2] or file.header.team not in challengers:
                 template = translatable("This file enters no figure: it is not of that version, nor compared with it.")
                 notes.warn("left-out", template, file.name)

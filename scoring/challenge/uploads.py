@@ -15,12 +15,12 @@ from scoring.formats.sheets import Grid, Sheet, name_columns, row_allowance, tex
 from scoring.formats.text import DETECT, read_lines
 from scoring.formats.workbooks import is_workbook, naming_unread_sheets, workbook_grid
 from scoring.formats.zips import MOST_FILES, unpack_all, unpacked_size
-from scoring.notes import MOST_NOTES, Allowance, Note, Notes, UnusableInputError, collecting, refusal, translatable
+from scoring.notes import MOST_NOTES, Allowance, Note, Notes, UnusableInputError, catch_problems, refusal, translatable
 from scoring.sources import LARGEST_FILE, MEBIBYTE, Source
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl")
 _PURPOSES = {FileKind.INITIAL: Purpose.INITIALS, FileKind.DERIVED: Purpose.DERIVED, FileKind.RESULT: Purpose.RESULTS}
-_WANTED = {
+_FORMAT_ADVICE = {
     Purpose.INITIALS: translatable("Give an INIT file, one utterance a line, or a table with the heading “text”."),
     Purpose.DERIVED: translatable("Give a DERIVE file, or a table with the headings “initial”, “text” and “labels”."),
     Purpose.REVIEWS: translatable("Give a table with the headings “id”, “revision”, “decision” and “reason”."),
@@ -33,7 +33,7 @@ _OTHER_KIND = {
     FileKind.DERIVED: translatable("This file holds derived utterances with no verdicts, which do not belong here."),
     FileKind.RESULT: translatable("This file holds results, which do not belong here."),
 }
-_COUNTED = {
+_COUNT_MESSAGES = {
     FileKind.INITIAL: translatable("Initial utterances: %(count)s."),
     FileKind.DERIVED: translatable("Derived utterances: %(count)s."),
     FileKind.RESULT: translatable("Derived utterances with their results: %(count)s."),
@@ -44,7 +44,7 @@ def read_upload(sources: Iterable[Source], expected: Expected, encoding: str = D
     """Read and check the files, or raise UnusableInputError with the problems of all of them."""
     contents, problems = Contents(), list[Note]()
     for source in _files(sources, problems):
-        with collecting(problems), naming_unread_sheets(contents.notes):
+        with catch_problems(problems), naming_unread_sheets(contents.notes):
             _read(source, expected, encoding, contents)
         if contents.item_count() > expected.most_items:
             template = translatable("With this file, the upload has more than the limit of %(limit)s items. Divide it.")
@@ -52,7 +52,7 @@ def read_upload(sources: Iterable[Source], expected: Expected, encoding: str = D
         if len(problems) > MOST_NOTES:
             break
     check_together(contents, expected)
-    with collecting(problems):
+    with catch_problems(problems):
         contents.notes.stop_at_problems()
     if problems:
         raise UnusableInputError(sorted(problems, key=lambda problem: (problem.file, problem.line or 0)))
@@ -65,7 +65,7 @@ def _files(sources: Iterable[Source], problems: list[Note]) -> Iterator[Source]:
     size = 0
     for source in sources:
         members: list[Source] = []
-        with collecting(problems):
+        with catch_problems(problems):
             members = unpack_all(source)
         files.spend(len(members), file=source.name)
         for member in members:
@@ -89,19 +89,19 @@ def _read(source: Source, expected: Expected, encoding: str, contents: Contents)
         if all(map(FILLER.fullmatch, lines)):
             raise refusal("no-item", translatable("The file is empty."), name)
         if looks_like_item_file(lines) and not _starts_with_headings(lines):
-            _take_item_file(parse_item_file(lines, name, notes), expected, contents)
+            _add_item_file(parse_item_file(lines, name, notes), expected, contents)
             return
         is_table = name.lower().endswith(_TABLE_SUFFIXES) or _starts_with_headings(lines)
         if expected.purpose == Purpose.INITIALS and not is_table:
-            _take_plain_lines(lines, name, contents)
+            _add_plain_lines(lines, name, contents)
             return
         if grid := sheet_rows.bare_outputs(lines, name):
             notes.fact("layout", translatable("Read as an id, a tab and the system’s output on each line."), name)
         grid = grid or text_grid(lines, name, sheet_rows.column_of, notes)
     sheet = name_columns(grid, name, sheet_rows.column_of, notes) if grid else None
     if sheet is None or expected.purpose == Purpose.PAST:
-        raise refusal("unknown-layout", _WANTED[expected.purpose], name)
-    _take_sheet(sheet, expected, contents)
+        raise refusal("unknown-layout", _FORMAT_ADVICE[expected.purpose], name)
+    _add_sheet(sheet, expected, contents)
 
 
 def _starts_with_headings(lines: list[str]) -> bool:
@@ -117,11 +117,11 @@ def is_plain_list(lines: list[str]) -> bool:
     )
 
 
-def _take_item_file(file: ItemFile, expected: Expected, contents: Contents) -> None:
+def _add_item_file(file: ItemFile, expected: Expected, contents: Contents) -> None:
     header, notes, purpose = file.header, contents.notes, _PURPOSES[file.kind]
     if expected.purpose not in (None, Purpose.PAST, purpose):
         notes.problem("other-kind", _OTHER_KIND[file.kind], file.name)
-        raise refusal("other-kind", _WANTED[expected.purpose], file.name)
+        raise refusal("other-kind", _FORMAT_ADVICE[expected.purpose], file.name)
     for given, wanted in ((header.system, expected.system), (header.team, expected.team)):
         if given and wanted and given != wanted:
             template = translatable("By its header or its name, this file belongs to %(given)s, not to %(wanted)s.")
@@ -132,7 +132,7 @@ def _take_item_file(file: ItemFile, expected: Expected, contents: Contents) -> N
     if expected.purpose in (Purpose.PAST, Purpose.RESULTS) and file.kind != FileKind.INITIAL and not header.team:
         template = translatable("The header names no challenger. Add a line such as “CONCEPTEUR TEST : Name (CODE)”.")
         notes.problem("bad-header", template, file.name)
-    notes.fact("items", _COUNTED[file.kind], file.name, count=len(file.items))
+    notes.fact("items", _COUNT_MESSAGES[file.kind], file.name, count=len(file.items))
     if unjudged := sum(file.kind == FileKind.RESULT and item.verdict is None for item in file.items):
         template = translatable("Items with no verdict, which enter no rate: %(count)s. The first is on this line.")
         first = next(item.line for item in file.items if item.verdict is None)
@@ -140,7 +140,7 @@ def _take_item_file(file: ItemFile, expected: Expected, contents: Contents) -> N
     contents.files.append(file)
 
 
-def _take_sheet(sheet: Sheet, expected: Expected, contents: Contents) -> None:
+def _add_sheet(sheet: Sheet, expected: Expected, contents: Contents) -> None:
     purpose, notes = expected.purpose or _likely_purpose(sheet), contents.notes
     if not sheet.rows:
         raise refusal("no-item", translatable("The table has headings, but no row under them."), sheet.name)
@@ -165,7 +165,7 @@ def _likely_purpose(sheet: Sheet) -> Purpose:
     return Purpose.DERIVED if is_derived else Purpose.INITIALS
 
 
-def _take_plain_lines(lines: list[str], name: str, contents: Contents) -> None:
+def _add_plain_lines(lines: list[str], name: str, contents: Contents) -> None:
     row_allowance(name).spend(sum(not FILLER.fullmatch(line) for line in lines))
     filled = [(number, one_line(line)) for number, line in enumerate(lines, 1) if not FILLER.fullmatch(line)]
     contents.notes.fact("layout", translatable("Read as one utterance a line."), name)

@@ -50,7 +50,7 @@ def comparable(text: str) -> str:
 def folded(text: str) -> str:
     """Return the text without case or accents and with single spaces, for searching and for reading keywords."""
     decomposed = _normalised("NFKD", text.translate(_APOSTROPHES).casefold())
-    return " ".join("".join(each for each in decomposed if not unicodedata.combining(each)).split())
+    return " ".join("".join(char for char in decomposed if not unicodedata.combining(char)).split())
 
 
 def outside_encoding(text: str, encoding: str) -> list[str]:

@@ -11,7 +11,7 @@ from scoring.cli.terminal import add_options, flags, print_warnings
 from scoring.kinds.contract import ReferenceFiles
 from scoring.kinds.options import Options, Scope
 from scoring.kinds.registry import AnyKind
-from scoring.notes import Note, Notes, collecting, raise_any
+from scoring.notes import Note, Notes, catch_problems, raise_if_problems
 from scoring.reports.report import FORMATS, Report
 from scoring.sources import Source
 
@@ -25,51 +25,51 @@ class Commands:
     def __init__(self, kind: AnyKind, name: str) -> None:
         self.kind = kind
         self.parser = argparse.ArgumentParser(prog=name, description=kind.description)
-        self.given = argparse.Namespace()
+        self.args = argparse.Namespace()
         self.paths: list[str] = []
         self.reference: Any = None
         self.run: Any = None
 
-    def score(self, words: list[str]) -> None:
+    def score(self, argv: list[str]) -> None:
         self.add_score_arguments()
-        self.parser.parse_intermixed_args(words, self.given)
+        self.parser.parse_intermixed_args(argv, self.args)
         arguments = self.run_arguments() or self.parser.error("name at least one run")
-        self.paths = run_paths(arguments, self.other_paths())
+        self.paths = run_paths(arguments, self.non_run_paths())
         reports = self.reports()
-        if self.given.format in ("text", "csv") or self.given.anonymous:
+        if self.args.format in ("text", "csv") or self.args.anonymous:
             print_warnings(warning for report in reports for warning in report.warnings)
-        if self.given.participants:
-            reports = named(reports, Source.from_path(self.given.participants))
-        self.publish(anonymous(reports) if self.given.anonymous else reports)
+        if self.args.participants:
+            reports = named(reports, Source.from_path(self.args.participants))
+        self.write_reports(anonymous(reports) if self.args.anonymous else reports)
 
-    def check(self, words: list[str]) -> None:
+    def check(self, argv: list[str]) -> None:
         self.add_check_arguments()
-        self.parser.parse_intermixed_args(words, self.given)
+        self.parser.parse_intermixed_args(argv, self.args)
         problems: list[Note] = []
-        for path in run_paths(self.given.files):
-            with collecting(problems):
+        for path in run_paths(self.args.files):
+            with catch_problems(problems):
                 notes = Notes()
-                self.run = self.kind.read_run(Source.from_path(path), self.kind.values(vars(self.given)), notes)
-                self.check_further(notes)
+                self.run = self.kind.read_run(Source.from_path(path), self.kind.values(vars(self.args)), notes)
+                self.extra_checks(notes)
                 for warning in notes.warnings:
                     print(f"{warning} [warning]", file=sys.stderr)
                 print(f"{path}: can be scored.", *(fact.message() for fact in notes.facts))
-        raise_any(problems)
+        raise_if_problems(problems)
 
-    def text(self, words: list[str]) -> None:
+    def text(self, argv: list[str]) -> None:
         self.parser.add_argument("file", metavar="FILE", help="the gold, or a larger collection that contains it")
         self.parser.add_argument("--format", choices=self.kind.handouts, default=next(iter(self.kind.handouts)))
-        self.parser.parse_args(words, self.given)
-        sys.stdout.write(self.handout({self.kind.reference_roles[0].name: [Source.from_path(self.given.file)]}))
+        self.parser.parse_args(argv, self.args)
+        sys.stdout.write(self.handout({self.kind.reference_roles[0].name: [Source.from_path(self.args.file)]}))
 
     def handout(self, files: ReferenceFiles) -> str:
-        return self.kind.handout(self.given.format, files)
+        return self.kind.handout(self.args.format, files)
 
     def add_check_arguments(self) -> None:
         self.parser.add_argument("files", nargs="+", metavar="FILE", help=self.kind.run_help)
         add_options(self.parser, self.kind.options_in(Scope.INTAKE, Scope.RUN))
 
-    def check_further(self, notes: Notes) -> None:
+    def extra_checks(self, notes: Notes) -> None:
         """Override this to add checks. `joute check` calls it each time that it has read a run into `self.run`."""
 
     def add_input_arguments(self) -> None:
@@ -88,34 +88,34 @@ class Commands:
         naming("--anonymous", action="store_true", help="number the runs in place of naming them")
 
     def run_arguments(self) -> list[str]:
-        return list(self.given.runs)
+        return list(self.args.runs)
 
-    def other_paths(self) -> list[str | Path]:
+    def non_run_paths(self) -> list[str | Path]:
         """Return the paths given for another purpose, which are not runs even if they lie in a folder of runs."""
-        references = [path for role in self.kind.reference_roles for path in getattr(self.given, role.name)]
-        return [*references, self.given.participants] if self.given.participants else references
+        references = [path for role in self.kind.reference_roles for path in getattr(self.args, role.name)]
+        return [*references, self.args.participants] if self.args.participants else references
 
-    def scored(self, path: str, options: Options) -> None:
+    def after_scoring(self, path: str, options: Options) -> None:
         """Override this to do more with `self.run`. It is called each time that a run has been scored."""
 
-    def publish(self, reports: list[Report]) -> None:
-        sys.stdout.write(FORMATS[self.given.format](reports))
+    def write_reports(self, reports: list[Report]) -> None:
+        sys.stdout.write(FORMATS[self.args.format](reports))
 
     def reports(self) -> list[Report]:
-        kind, options = self.kind, self.kind.values(vars(self.given))
+        kind, options = self.kind, self.kind.values(vars(self.args))
         problems: list[Note] = []
-        common = Notes()
-        with collecting(problems):
+        reference_notes = Notes()
+        with catch_problems(problems):
             files = self._reference_files()
             kind.own_view(files, options)
-            self.reference = kind.read_reference(files, kind.values(options, Scope.MEASURE), common)
+            self.reference = kind.read_reference(files, kind.values(options, Scope.MEASURE), reference_notes)
             signature, views = kind.signature(files, options), kind.views(self.reference)
 
         reports = []
         for path in self.paths:
-            with collecting(problems):
+            with catch_problems(problems):
                 notes = Notes()
-                notes.take(common)
+                notes.take(reference_notes)
                 self.run = kind.read_run(Source.from_path(path), options, notes)
                 if self.reference is not None:
                     kind.check_alone(self.reference, self.run, options, notes)
@@ -125,13 +125,13 @@ class Commands:
                     reports.append(
                         Report(kind.with_options(options), path, signature, by_view, notes.facts, notes.warnings)
                     )
-                    self.scored(path, options)
-        raise_any(problems)
+                    self.after_scoring(path, options)
+        raise_if_problems(problems)
         return reports
 
     def _reference_files(self) -> ReferenceFiles:
-        paths = {role: getattr(self.given, role.name) for role in self.kind.reference_roles}
+        paths = {role: getattr(self.args, role.name) for role in self.kind.reference_roles}
         for role in paths:
             if len(paths[role]) > 1 and not role.many:
                 self.parser.error(f"--{role.name} takes one file")
-        return {role.name: list(map(Source.from_path, own)) for role, own in paths.items()}
+        return {role.name: list(map(Source.from_path, role_paths)) for role, role_paths in paths.items()}

@@ -22,23 +22,25 @@ class Commands(commands.Commands):
         super().__init__(kind, name)
         self.items: dict[str, ItemsByView] = {}
 
-    def compare(self, words: list[str]) -> None:
-        given = self._parse(words)
+    def compare(self, argv: list[str]) -> None:
+        args = self._parse(argv)
         reports = self.reports()
         print_warnings(warning for report in reports for warning in report.warnings)
-        if given.resamples and pairs_among(len(reports)) / (given.resamples + 1) > LEVEL:
+        if args.resamples and pairs_among(len(reports)) / (args.resamples + 1) > LEVEL:
             advice = f"Without --resamples there are {resamples_for(len(reports)):,}."
             print(f"With so few resamples, no pair can pass Holm’s correction. {advice} [warning]", file=sys.stderr)
-        measure = next(each for each in reports[0].kind.measures if each.name == given.measure)
-        found = [compare(reports, self.items, view, measure, given.resamples, given.seed) for view in reports[0].views]
-        sys.stdout.write(FORMATS[given.format](found))
-        if given.format == "text":
+        measure = next(each for each in reports[0].kind.measures if each.name == args.measure)
+        comparisons = [
+            compare(reports, self.items, view, measure, args.resamples, args.seed) for view in reports[0].views
+        ]
+        sys.stdout.write(FORMATS[args.format](comparisons))
+        if args.format == "text":
             print(self.kind.statistics_help)
 
-    def scored(self, path: str, options: Options) -> None:
+    def after_scoring(self, path: str, options: Options) -> None:
         self.items[path] = self.kind.count_items(self.reference, self.run, self.kind.views(self.reference), options)
 
-    def _parse(self, words: list[str]) -> argparse.Namespace:
+    def _parse(self, argv: list[str]) -> argparse.Namespace:
         self.add_input_arguments()
         add = self.parser.add_argument
         add("--measure", choices=[each.name for each in self.kind.measures], default=self.kind.headline.name)
@@ -53,17 +55,17 @@ class Commands(commands.Commands):
         add("--resamples", type=_between(1, _MOST_RESAMPLES), metavar="N", help=resamples_help)
         add("--format", choices=FORMATS, default="text")
         self.parser.set_defaults(participants=None)
-        self.parser.parse_intermixed_args(words, self.given)
-        self.paths = run_paths(self.run_arguments(), self.other_paths())
+        self.parser.parse_intermixed_args(argv, self.args)
+        self.paths = run_paths(self.run_arguments(), self.non_run_paths())
         if len(self.paths) < 2:
             self.parser.error("name at least two runs")
-        return self.given
+        return self.args
 
 
 def _between(least: int, most: int) -> Callable[[str], int]:
-    def number(word: str) -> int:
-        if not least <= int(word) <= most:
+    def number(text: str) -> int:
+        if not least <= int(text) <= most:
             raise argparse.ArgumentTypeError(f"must be from {least} to {most}")
-        return int(word)
+        return int(text)
 
     return number

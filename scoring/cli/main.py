@@ -15,36 +15,36 @@ from scoring.notes import UnusableInputError
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 1_000_000
 
 
-def score(words: list[str]) -> NoReturn:
-    _run("score", words)
+def score(argv: list[str]) -> NoReturn:
+    _run("score", argv)
 
 
-def check(words: list[str]) -> NoReturn:
-    _run("check", words)
+def check(argv: list[str]) -> NoReturn:
+    _run("check", argv)
 
 
-def compare(words: list[str]) -> NoReturn:
-    _run("compare", words)
+def compare(argv: list[str]) -> NoReturn:
+    _run("compare", argv)
 
 
-def text(words: list[str]) -> NoReturn:
-    _run("text", words)
+def text(argv: list[str]) -> NoReturn:
+    _run("text", argv)
 
 
-def _run(command: str, words: list[str]) -> NoReturn:
+def _run(command: str, argv: list[str]) -> NoReturn:
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    commands = _commands(command, words[0] if words else "") or _explain_usage(command, words)
+    commands = _commands(command, argv[0] if argv else "") or _explain_usage(command, argv)
     try:
-        getattr(commands, command)(words[1:])
+        getattr(commands, command)(argv[1:])
         sys.stdout.flush()
     except BrokenPipeError:  # as after `| head`
         os._exit(1)
     except UnusableInputError as error:
         print(error, file=sys.stderr)
-        _leave(1)
-    _leave(0)
+        _exit_at_once(1)
+    _exit_at_once(0)
 
 
 def _commands(command: str, name: str) -> object | None:
@@ -58,15 +58,15 @@ def _commands(command: str, name: str) -> object | None:
     return cast(object, module.Commands(kind, f"joute {command} {name}"))
 
 
-def _explain_usage(command: str, words: list[str]) -> NoReturn:
+def _explain_usage(command: str, argv: list[str]) -> NoReturn:
     names = [name for name in (*(kind.name for kind in all_kinds()), CHALLENGE) if _commands(command, name)]
     parser = argparse.ArgumentParser(prog=f"joute {command}")
     parser.add_argument("kind", choices=names, help=f"`joute {command} KIND --help` lists its options")
-    parser.parse_args(words[:1])
+    parser.parse_args(argv[:1])
     parser.error("name a kind of task")
 
 
-def _leave(status: int) -> NoReturn:
+def _exit_at_once(status: int) -> NoReturn:
     """Exit without cleaning up, since freeing a collection object by object would add a tenth to the time."""
     sys.stdout.flush()
     sys.stderr.flush()

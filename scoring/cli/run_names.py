@@ -17,12 +17,12 @@ _HEADINGS = ("name", "nom", "nome", "team", "équipe", "equipa", "equipe", "part
 
 def run_paths(arguments: Iterable[str], others: Iterable[str | Path] = ()) -> list[str]:
     """Expand each folder into its files at any depth, except `others`. Raise UnusableInputError if it has none."""
-    left_out = {Path(each).resolve() for each in others}
+    left_out = {Path(path).resolve() for path in others}
     paths: list[str] = []
     for argument in arguments:
         if not (folder := Path(argument)).is_dir():
             paths.append(argument)
-        elif files := [each for each in sorted(folder.rglob("*")) if _is_run(each, folder, left_out)]:
+        elif files := [path for path in sorted(folder.rglob("*")) if _is_run(path, folder, left_out)]:
             paths += map(str, files)
         else:
             raise refusal("empty-folder", translatable("The folder holds no run."), argument)
@@ -54,7 +54,7 @@ def anonymous(reports: list[Report]) -> list[Report]:
 
 def _is_run(path: Path, folder: Path, left_out: set[Path]) -> bool:
     inside = path.relative_to(folder)
-    is_left_out = any((folder / each).resolve() in left_out for each in (inside, *inside.parents[:-1]))
+    is_left_out = any((folder / part).resolve() in left_out for part in (inside, *inside.parents[:-1]))
     return path.is_file() and not is_left_out and not any(map(is_clutter, inside.parts))
 
 

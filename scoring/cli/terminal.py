@@ -49,10 +49,10 @@ class _AddLine(argparse.Action):
 
 
 def _number_parser(option: Option) -> Callable[[str], float]:
-    def number(word: str) -> float:
-        value = int(word) if option.value_type is int else float(word.replace(",", "."))
+    def number(text: str) -> float:
+        value = int(text) if option.value_type is int else float(text.replace(",", "."))
         if not math.isfinite(value):
-            raise ValueError(word)
+            raise ValueError(text)
         if option.minimum is not None and value < option.minimum:
             raise argparse.ArgumentTypeError(f"must be at least {option.minimum}")
         return value

@@ -49,8 +49,8 @@ class Sheet:
 
 def as_grid(rows: Iterable[GridRow], file: str) -> Grid:
     """Collect the rows, dropping empty rows and trailing empty cells. Refuse the table as soon as it passes a limit."""
-    room_for_rows = row_allowance(file)
-    room_for_cells = Allowance(MOST_CELLS, translatable("The table has more than the limit of %(limit)s cells."), file)
+    row_limit = row_allowance(file)
+    cell_limit = Allowance(MOST_CELLS, translatable("The table has more than the limit of %(limit)s cells."), file)
     grid: Grid = []
     for line, cells in rows:
         if not any(cells):
@@ -59,8 +59,8 @@ def as_grid(rows: Iterable[GridRow], file: str) -> Grid:
         if width > MOST_COLUMNS:
             template = translatable("This row has more than the limit of %(limit)s columns.")
             raise refusal("limit", template, file, line, limit=MOST_COLUMNS)
-        room_for_rows.spend(1, line)
-        room_for_cells.spend(width, line)
+        row_limit.spend(1, line)
+        cell_limit.spend(width, line)
         grid.append((line, cells[:width]))
     return grid
 

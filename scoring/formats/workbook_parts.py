@@ -14,7 +14,7 @@ MOST_CELL_ELEMENTS = 1_500_000
 MOST_OTHER_ELEMENTS = 200_000
 """This limits styles and the like, each of which costs openpyxl many times more than a cell."""
 
-_OF_CELLS = {"row", "c", "v", "f", "is", "si", "t"}
+_CELL_TAGS = {"row", "c", "v", "f", "is", "si", "t"}
 # Other parts are not read, and can be large: pivot tables' copies of the data, comments, the order of formulas.
 _ROOTS_OF_USEFUL_PARTS = {
     *("Types", "Relationships", "coreProperties", "Properties", "workbook", "sst", "styleSheet"),
@@ -24,16 +24,16 @@ _LONGEST_NAMESPACE = 1000
 _MOST_READINGS = 4
 
 
-def measured_copy(workbook: Source) -> io.BytesIO:
+def checked_copy(workbook: Source) -> io.BytesIO:
     """Return a copy with unused and non-XML parts emptied, or raise UnusableInputError if it passes a limit."""
-    copy, gauge = io.BytesIO(), _Gauge(workbook.name)
+    copy, checker = io.BytesIO(), _PartChecker(workbook.name)
     with ZipFile(copy, "w") as archive:
         for name, data in dict(parts_of(workbook)).items():
-            archive.writestr(name, data if gauge.admits(data) else b"")
-    return _Metered(copy.getvalue())
+            archive.writestr(name, data if checker.accepts(data) else b"")
+    return _LimitedBuffer(copy.getvalue())
 
 
-class _Gauge:
+class _PartChecker:
     def __init__(self, file: str) -> None:
         self._file, self._depth = file, 0
         template = translatable(
@@ -46,7 +46,7 @@ class _Gauge:
         )
         self._others = Allowance(MOST_OTHER_ELEMENTS, template, file)
 
-    def admits(self, part: bytes) -> bool:
+    def accepts(self, part: bytes) -> bool:
         self._depth = 0
         parser = ParserCreate(namespace_separator=" ")
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
@@ -61,7 +61,7 @@ class _Gauge:
         name = tag.rpartition(" ")[2]
         if not self._depth and name not in _ROOTS_OF_USEFUL_PARTS:
             _reject()
-        (self._cells if name in _OF_CELLS else self._others).spend(1)
+        (self._cells if name in _CELL_TAGS else self._others).spend(1)
         self._depth += 1
         if self._depth > MOST_XML_DEPTH:
             raise refusal("limit", TOO_DEEP, self._file, limit=MOST_XML_DEPTH)
@@ -80,7 +80,7 @@ def _check_namespace(prefix: str | None, uri: str | None) -> None:
         _reject()
 
 
-class _Metered(io.BytesIO):
+class _LimitedBuffer(io.BytesIO):
     """A buffer that limits the bytes read, since many sheets could name one part and have it parsed for each."""
 
     def __init__(self, data: bytes) -> None:

@@ -50,7 +50,7 @@ def naming_unread_sheets(notes: Notes) -> Iterator[None]:
         yield
     except UnusableInputError as error:
         refused = {problem.file for problem in error.problems}
-        error.problems += [each for each in notes.warnings if each.code == "other-sheet" and each.file in refused]
+        error.problems += [note for note in notes.warnings if note.code == "other-sheet" and note.file in refused]
         raise
 
 
@@ -70,9 +70,9 @@ def as_workbook(tables: Iterable[Table], choices: Mapping[str, Sequence[str]] | 
             longest = max((len(row[index]) for row in table.rows if isinstance(row[index], str)), default=0)  # type: ignore[arg-type]
             sheet.column_dimensions[letter].width = min(max(longest, len(column.label), 10) + 3, _WIDEST_COLUMN)
             if words := (choices or {}).get(column.label):
-                offer = DataValidation("list", formula1=f'"{",".join(words)}"', allow_blank=True)
-                offer.add(f"{letter}2:{letter}{len(table.rows) + 2}")
-                sheet.data_validations.append(offer)
+                drop_down = DataValidation("list", formula1=f'"{",".join(words)}"', allow_blank=True)
+                drop_down.add(f"{letter}2:{letter}{len(table.rows) + 2}")
+                sheet.data_validations.append(drop_down)
         headings = [_cell(sheet, column.label, is_rate=False) for column in table.columns]
         for heading in headings:
             heading.font = Font(bold=True)
@@ -106,10 +106,10 @@ def _first_grid(source: Source) -> tuple[Grid, list[str]]:
     """Return the cells of the first non-empty visible sheet, and the titles of the later non-empty ones."""
     from openpyxl import load_workbook
 
-    from scoring.formats.workbook_parts import measured_copy
+    from scoring.formats.workbook_parts import checked_copy
 
     try:
-        copy = measured_copy(source)
+        copy = checked_copy(source)
     except UnusableInputError as error:
         if error.problems[0].code == "bad-archive":  # whoever saved it does not know that it is a zip
             raise _damaged(source) from error
@@ -139,9 +139,9 @@ class _Rows:
             self._places.spend(max(len(cells), _LEAST_PLACES_IN_A_ROW))
             values = ["" if cell.value is None else _value(cell) for cell in cells]
             if any(values):
-                yield line, self._measured(values, line)
+                yield line, self._within_limits(values, line)
 
-    def _measured(self, values: list[str | Converted], line: int) -> list[str | Converted]:
+    def _within_limits(self, values: list[str | Converted], line: int) -> list[str | Converted]:
         length = sum(len(value if isinstance(value, str) else value.shown) for value in filter(None, values))
         if length > LONGEST_LINE:
             raise refusal("long-line", TOO_LONG, self._file, line, limit=LONGEST_LINE)

@@ -28,13 +28,13 @@ def align(gold: Collection, run: Collection) -> list[Alignment]:
 
 def _align(gold: Document, run: Document | None) -> Alignment:
     entities = gold.entities
-    holders: dict[Key, tuple[int, ...]] = {}
+    by_anchor: dict[Key, tuple[int, ...]] = {}
     for index, entity in enumerate(entities):
         for anchor in entity.anchors:
-            holders[anchor] = (*holders[anchor], index) if anchor in holders else (index,)
+            by_anchor[anchor] = (*by_anchor[anchor], index) if anchor in by_anchor else (index,)
     links = []
     for entity in run.entities if run else ():
-        groups = set(filter(None, map(holders.get, entity.anchors)))
+        groups = set(filter(None, map(by_anchor.get, entity.anchors)))
         overlaps = groups.pop() if len(groups) == 1 else sorted(set().union(*groups))
         if overlaps or gold.omitted.isdisjoint(entity.anchors):
             links.append(Link(entity, overlaps, [index for index in overlaps if is_match(entities[index], entity)]))

@@ -17,18 +17,18 @@ def organise(targets: Iterable[Target], gold: list[Entity]) -> list[Alternative]
     for target in targets:
         alternatives.setdefault(gold[target[0]].alternative, []).append(target)
     merged: dict[tuple[str, ...], Alternative] = {}
-    for own in alternatives.values():
-        texts = tuple([gold[index].plain_text for index, _, _ in own])
-        merged[texts] = list(map(_united, merged[texts], own)) if texts in merged else own
+    for group in alternatives.values():
+        texts = tuple([gold[index].plain_text for index, _, _ in group])
+        merged[texts] = list(map(_united, merged[texts], group)) if texts in merged else group
     return list(merged.values())
 
 
-def select(alternatives: list[Sums], *, by_worth_alone: bool) -> int:
+def select(alternatives: list[Sums], *, by_score_alone: bool) -> int:
     """Return the index of the alternative that suits the run best. The last one wins a tie."""
 
     def merit(number: int) -> tuple[float, ...]:
         sums = alternatives[number]
-        balance = 0 if by_worth_alone else 2 * (1 + sums.score) / (2 + sums.gold_max + sums.system_max)
+        balance = 0 if by_score_alone else 2 * (1 + sums.score) / (2 + sums.gold_max + sums.system_max)
         return round(balance, 9), round(sums.score, 9), sums.gold, number
 
     return max(range(len(alternatives)), key=merit)

@@ -63,16 +63,16 @@ class Analysis:
         """Return the confusion matrix, keyed by the gold's category and the run's."""
         counts: dict[Cell, float] = defaultdict(float)
         for finding in self.findings:
-            own = cells(finding)
-            for cell in own:
-                counts[cell] += finding.weight / len(own)
+            finding_cells = cells(finding)
+            for cell in finding_cells:
+                counts[cell] += finding.weight / len(finding_cells)
         return counts
 
 
 def cells(finding: Finding) -> list[Cell]:
     """Return a finding's confusion cells: the categories that both sides share or, if there are none, every pair."""
     gold, run = _categories(finding.expected), _categories(finding.given)
-    return [(each, each) for each in gold if each in run] or [(row, column) for row in gold for column in run]
+    return [(name, name) for name in gold if name in run] or [(row, column) for row in gold for column in run]
 
 
 def _categories(values: Values | None) -> list[str]:

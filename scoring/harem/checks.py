@@ -6,7 +6,7 @@ from itertools import zip_longest
 from scoring.harem.documents import Collection, Document
 from scoring.harem.taxonomy import Tree, known_part
 from scoring.harem.words import words_between_cuts
-from scoring.notes import Note, Notes, excerpt, raise_any, refusal, translatable
+from scoring.notes import Note, Notes, excerpt, raise_if_problems, refusal, translatable
 
 _PLACES_SHOWN = 3
 _WORDS_SHOWN = 4
@@ -16,7 +16,7 @@ Place = tuple[int | None, str]
 
 def check_ids(run: Collection, notes: Notes) -> None:
     template = translatable("Entities that repeat an ID of their document: %(count)s. First: %(places)s.")
-    notes.add_warnings(_summed_up("duplicate-id", template, run.name, _repeated_ids(run)))
+    notes.add_warnings(_summary_notes("duplicate-id", template, run.name, _repeated_ids(run)))
 
 
 def check_annotated(collection: Collection, notes: Notes) -> None:
@@ -38,44 +38,44 @@ def check_labels(collection: Collection, taxonomy: Tree, notes: Notes) -> None:
     if unknown:
         places = [(each.line, " ".join(unknown[each.labels])) for each in entities if each.labels in unknown]
         template = translatable("Entities with a label that the taxonomy lacks: %(count)s. First: %(places)s.")
-        notes.add_warnings(_summed_up("unknown-label", template, collection.name, places))
+        notes.add_warnings(_summary_notes("unknown-label", template, collection.name, places))
 
 
-def check_documents(run: Collection, model: Collection, notes: Notes, *, ignores_tags: bool) -> None:
+def check_documents(run: Collection, collection: Collection, notes: Notes, *, ignores_tags: bool) -> None:
     """Compare the run's documents with the collection's, and raise UnusableInputError if they share none.
 
     A tag ends a word, so without `ignores_tags` a warning may reveal where the collection's tags are.
     """
-    missing = _missing(run, model)
-    if len(missing) == len(model.documents):
+    missing = _missing(run, collection)
+    if len(missing) == len(collection.documents):
         raise refusal("no-shared-document", translatable("None of its DOCIDs is one of the collection’s."), run.name)
     template = translatable("Documents that the run lacks: %(count)s. First: %(places)s.")
-    notes.add_warnings(_summed_up("missing-document", template, run.name, missing))
+    notes.add_warnings(_summary_notes("missing-document", template, run.name, missing))
     template = translatable(
         "Documents whose words are not the collection’s, so that alignment may slip: %(count)s. First: %(places)s."
     )
-    altered = _altered(run, model, _bare_words if ignores_tags else lambda document: document.words)
-    notes.add_warnings(_summed_up("text-differs", template, run.name, altered))
+    altered = _altered(run, collection, _bare_words if ignores_tags else lambda document: document.words)
+    notes.add_warnings(_summary_notes("text-differs", template, run.name, altered))
 
 
-def refuse_inflation(run: Collection, model: Collection) -> None:
+def refuse_inflation(run: Collection, collection: Collection) -> None:
     """Refuse a run that repeats IDs or leaves out documents, since either raises its score under the rules of 2010."""
     repeats = translatable(
         "Under the rules of 2010 no ID may repeat in a document. Repeats: %(count)s. First: %(places)s."
     )
     lacks = translatable("Under the rules of 2010 a run needs every document. Lacking: %(count)s. First: %(places)s.")
-    problems = _summed_up("duplicate-id", repeats, run.name, _repeated_ids(run))
-    raise_any(problems + _summed_up("missing-document", lacks, run.name, _missing(run, model)))
+    problems = _summary_notes("duplicate-id", repeats, run.name, _repeated_ids(run))
+    raise_if_problems(problems + _summary_notes("missing-document", lacks, run.name, _missing(run, collection)))
 
 
-def check_hiding(gold: Collection, public: Collection, notes: Notes) -> None:
+def check_public_collection(gold: Collection, public: Collection, notes: Notes) -> None:
     """Raise UnusableInputError if the collection that participants annotate lacks a gold document. Warn of changes."""
     template = translatable("Documents of the gold that this collection lacks: %(count)s. First: %(places)s.")
-    raise_any(_summed_up("missing-document", template, public.name, _missing(public, gold)))
+    raise_if_problems(_summary_notes("missing-document", template, public.name, _missing(public, gold)))
     template = translatable(
         "Documents whose words are not the gold’s, so that alignment may slip: %(count)s. First: %(places)s."
     )
-    notes.add_warnings(_summed_up("text-differs", template, public.name, _altered(public, gold, _bare_words)))
+    notes.add_warnings(_summary_notes("text-differs", template, public.name, _altered(public, gold, _bare_words)))
 
 
 def _repeated_ids(run: Collection) -> list[Place]:
@@ -89,16 +89,20 @@ def _repeated_ids(run: Collection) -> list[Place]:
     return places
 
 
-def _missing(run: Collection, model: Collection) -> list[Place]:
-    return [(None, name) for name in model.documents if name not in run.documents]
+def _missing(run: Collection, collection: Collection) -> list[Place]:
+    return [(None, name) for name in collection.documents if name not in run.documents]
 
 
-def _altered(run: Collection, model: Collection, words_of: Callable[[Document], str]) -> list[Place]:
-    pairs = [(model.documents[name], document) for name, document in run.documents.items() if name in model.documents]
+def _altered(run: Collection, collection: Collection, words_of: Callable[[Document], str]) -> list[Place]:
+    pairs = [
+        (collection.documents[name], document)
+        for name, document in run.documents.items()
+        if name in collection.documents
+    ]
     return [
-        (own.line, f"{own.id} ({_difference(expected.split(), found.split())})")
-        for true, own in pairs
-        if (expected := words_of(true)) != (found := words_of(own))
+        (copy.line, f"{copy.id} ({_difference(expected.split(), found.split())})")
+        for original, copy in pairs
+        if (expected := words_of(original)) != (found := words_of(copy))
     ]
 
 
@@ -111,6 +115,6 @@ def _bare_words(document: Document) -> str:
     return " ".join(words_between_cuts("".join(document.segments))[0])
 
 
-def _summed_up(code: str, template: str, file: str, places: Sequence[Place]) -> list[Note]:
+def _summary_notes(code: str, template: str, file: str, places: Sequence[Place]) -> list[Note]:
     first = "; ".join(list(dict.fromkeys(name[:200] for _, name in places))[:_PLACES_SHOWN])
     return [Note(code, template, {"count": len(places), "places": first}, file, places[0][0])] if places else []

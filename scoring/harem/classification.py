@@ -20,10 +20,10 @@ class Weights(NamedTuple):
 
 def read_weights(written: str) -> Weights:
     try:
-        numbers = [float(each.replace(",", ".")) for each in written.split(";")]
+        numbers = [float(number.replace(",", ".")) for number in written.split(";")]
     except ValueError:
         numbers = []
-    if len(numbers) != len(Weights._fields) or not all(0 <= each <= HIGHEST_WEIGHT for each in numbers):
+    if len(numbers) != len(Weights._fields) or not all(0 <= number <= HIGHEST_WEIGHT for number in numbers):
         template = translatable("The weights are “%(text)s”. Write four numbers from 0 to %(most)s, like %(example)s.")
         raise refusal("bad-weights", template, text=excerpt(written), most=HIGHEST_WEIGHT, example=OFFICIAL_WEIGHTS)
     return Weights(*numbers)
@@ -34,14 +34,14 @@ class Classifier:
 
     def __init__(self, tree: Tree, weights: Weights, *, penalises: bool) -> None:
         self._tree, self.weights, self._penalises = tree, weights, penalises
-        self.worth = cache(self._worth)
+        self.pair_score = cache(self._pair_score)
 
     def earnings(self, gold: Values, run: Values) -> dict[Label, float]:
         """Return what each of the run's values adds or costs. A value under a wrong parent is not counted."""
         counted = [value for value in sorted(run) if len(value) == 1 or value[:-1] in gold]
         return {value: self._earning(value, value in gold) for value in counted}
 
-    def _worth(self, gold: Values, run: Values) -> float:
+    def _pair_score(self, gold: Values, run: Values) -> float:
         """Return a matched pair's score. An entity's maximum is its score against itself."""
         return self.weights.identification + sum(self.earnings(gold, run).values())
 

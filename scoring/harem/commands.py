@@ -36,25 +36,25 @@ class Commands(commands.Commands):
         super().add_check_arguments()
         self.parser.add_argument("--conf", metavar="FILE", help=CONF.help)
 
-    def check_further(self, notes: Notes) -> None:
-        files = {CONF.name: [Source.from_path(self.given.conf)]} if self.given.conf else {}
-        self.kind.own_view(files, self.kind.values(vars(self.given)))
+    def extra_checks(self, notes: Notes) -> None:
+        files = {CONF.name: [Source.from_path(self.args.conf)]} if self.args.conf else {}
+        self.kind.own_view(files, self.kind.values(vars(self.args)))
         check_labels(self.run, taxonomy_of(files, Notes()), notes)
 
     def handout(self, files: ReferenceFiles) -> str:
         notes = Notes()
-        text = text_to_annotate(self.given.format, files, notes)
+        text = text_to_annotate(self.args.format, files, notes)
         print_warnings(notes.warnings)
         return text
 
-    def other_paths(self) -> list[str | Path]:
-        return [*super().other_paths(), *filter(None, [self.given.stages])]
+    def non_run_paths(self) -> list[str | Path]:
+        return [*super().non_run_paths(), *filter(None, [self.args.stages])]
 
     def run_arguments(self) -> list[str]:
-        return [*super().run_arguments(), *self.given.submissao]
+        return [*super().run_arguments(), *self.args.submissao]
 
-    def scored(self, path: str, options: Options) -> None:
-        if not self.given.stages:
+    def after_scoring(self, path: str, options: Options) -> None:
+        if not self.args.stages:
             return
         from scoring.harem.stages import ENCODING, stage_files
 
@@ -64,10 +64,10 @@ class Commands(commands.Commands):
             for suffix, text in stage_files(reference.gold, self.run, reference.evaluator(view, options)).items():
                 self._write(Path(folder, f"{stem}{suffix}"), text.encode(ENCODING, "xmlcharrefreplace"))
 
-    def publish(self, reports: list[Report]) -> None:
-        if self.given.stages and len(reports) > 1:
+    def write_reports(self, reports: list[Report]) -> None:
+        if self.args.stages and len(reports) > 1:
             self._write(Path(RANKING), as_html(reports).encode(errors="backslashreplace"))
-        super().publish(reports)
+        super().write_reports(reports)
 
     @cached_property
     def _stems(self) -> dict[str, Path]:
@@ -81,7 +81,7 @@ class Commands(commands.Commands):
         }
 
     def _write(self, name: Path, content: bytes) -> None:
-        path = self.given.stages / name
+        path = self.args.stages / name
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)

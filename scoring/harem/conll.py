@@ -28,9 +28,9 @@ def read_conll(text: str, collection: Collection, notes: Notes) -> None:
         heading = written.split()
         while heading and heading[-1] in _FILLERS:
             heading.pop()
-        collection.room.check_length(sum(len(line) + 1 for _, line in lines), number)
-        segments, marks = _marked(lines, tag_of, collection, notes, strays)
-        collection.add(build_document(collection.room, " ".join(heading), number, segments, marks), notes)
+        collection.limits.check_length(sum(len(line) + 1 for _, line in lines), number)
+        segments, marks = _text_and_marks(lines, tag_of, collection, notes, strays)
+        collection.add(build_document(collection.limits, " ".join(heading), number, segments, marks), notes)
     if strays:
         template = translatable("I- or E- tags that continue no entity of their label, and so start one: %(count)s.")
         notes.warn("stray-tag", template, collection.name, strays[0], count=len(strays))
@@ -66,7 +66,7 @@ def _is_numbered(lines: list[Line]) -> bool:
     return all(len(columns) > 2 and columns[0].isdecimal() for _, line in lines if (columns := _columns(line)))
 
 
-def _marked(
+def _text_and_marks(
     lines: list[Line], tag_of: Callable[[str], Tag | None], collection: Collection, notes: Notes, strays: list[int]
 ) -> tuple[str, list[Mark]]:
     """Return the tokens joined by CUT, and the marks of the entities."""
@@ -87,7 +87,7 @@ def _marked(
         if continues and attributes == unfinished:
             marks[-1] = (marks[-1][0], len(segments) + 1, *marks[-1][2:])
         elif position != "O":
-            collection.room.entities.check(len(marks) + 1, number)
+            collection.limits.entities.check(len(marks) + 1, number)
             marks.append((len(segments), len(segments) + 1, attributes, number, None, 0))
             if continues:
                 strays.append(number)

@@ -46,7 +46,7 @@ COLLECTION = ReferenceRole(
     translatable("Public collection"),
     translatable("A larger collection in which the gold’s documents hide. Participants then annotate all of it."),
     required=False,
-    is_signed=False,
+    is_in_signature=False,
 )
 SCENARIO = Option(
     "scenario",

@@ -62,7 +62,7 @@ class Document(NamedTuple):
     omitted_stretches: Sequence[Stretch]
 
 
-class Room:
+class FileLimits:
     """The limits on one file, and how much of each is left. Its size alone would not bound its entities' memory."""
 
     def __init__(self, file: str) -> None:
@@ -97,7 +97,7 @@ class _Labels(dict[tuple[str, str, str], tuple[Label, ...]]):
 class Collection(NamedTuple):
     name: str
     documents: dict[str, Document]
-    room: Room
+    limits: FileLimits
 
     def add(self, document: Document, notes: Notes) -> None:
         if not document.id:
@@ -109,7 +109,7 @@ class Collection(NamedTuple):
 
 
 def build_document(
-    room: Room,
+    limits: FileLimits,
     name: str,
     line: int,
     text: str,
@@ -119,35 +119,41 @@ def build_document(
     omitted_marks: Sequence[Mark] = (),
 ) -> Document:
     """Build a document within the file's limits. `replaced` holds every alternative of each ALT but its last."""
-    room.documents.spend(1, line)
-    room.check_length(len(text), line)
+    limits.documents.spend(1, line)
+    limits.check_length(len(text), line)
     if len(text) > MOST_CUTS and text.count(CUT) > MOST_CUTS:
         template = translatable("This document has more than the limit of %(limit)s tags or tokens. Divide it.")
-        raise refusal("limit", template, room.file, line, limit=MOST_CUTS)
-    room.entities.spend(len(marks) + len(omitted_marks) + len(replaced), line)
-    segments, labels_of = text.split(CUT), room.labels
+        raise refusal("limit", template, limits.file, line, limit=MOST_CUTS)
+    limits.entities.spend(len(marks) + len(omitted_marks) + len(replaced), line)
+    segments, labels_of = text.split(CUT), limits.labels
     marked = [False] * len(segments)
     for first, end in chain(map(itemgetter(0, 1), marks), omitted):
         for place in range(first, end):
             marked[place] = True
-    room.characters.spend(len("".join(compress(segments, marked))), line)
+    limits.characters.spend(len("".join(compress(segments, marked))), line)
     words = words_between_cuts(text)
     keys = _keys(words, marked, replaced)
 
     def entities(marks: Iterable[Mark]) -> Iterator[Entity]:
         for first, end, attributes, line, alt, alternative in marks:
             if end == first + 1:
-                text, own, own_keys = segments[first], words[first], keys[first]
+                text, own_words, own_keys = segments[first], words[first], keys[first]
             else:
-                text, own, own_keys = "".join(segments[first:end]), _flat(words[first:end]), _flat(keys[first:end])
-            anchors = own_keys if FUNCTION_WORDS.isdisjoint(own) else _meaningful(own_keys) or own_keys
+                text, own_words, own_keys = (
+                    "".join(segments[first:end]),
+                    _flat(words[first:end]),
+                    _flat(keys[first:end]),
+                )
+            anchors = (
+                own_keys if FUNCTION_WORDS.isdisjoint(own_words) else _without_function_words(own_keys) or own_keys
+            )
             labels = labels_of[attributes.get("CATEG", ""), attributes.get("TIPO", ""), attributes.get("SUBTIPO", "")]
-            yield Entity(text, own, own_keys, anchors, labels, attributes, line, alt, alternative)
+            yield Entity(text, own_words, own_keys, anchors, labels, attributes, line, alt, alternative)
 
     scored = list(entities(marks))
     ignored = {anchor for entity in entities(omitted_marks) for anchor in entity.anchors}
     for first, end in omitted:
-        ignored.update(_meaningful(_flat(keys[first:end])))
+        ignored.update(_without_function_words(_flat(keys[first:end])))
     for first, end in replaced:
         # The space after “|” is the gold's, and would tell where an ALT stood.
         space = " " if "".join(segments[first:end])[:1].isspace() else ""
@@ -167,17 +173,17 @@ def _keys(words: list[list[str]], marked: list[bool], replaced: Iterable[Stretch
     count = counts.get
     restarts = {end: first for first, end in replaced}
     keys: list[list[Key]] = [[]] * len(words)
-    for place, own in enumerate(words):
+    for place, segment_words in enumerate(words):
         if place in restarts:
             for word in _flat(words[restarts[place] : place]):
                 counts[word] -= 1
         if marked[place]:
             keys[place] = own_keys = []
-            for word in own:
+            for word in segment_words:
                 counts[word] = number = count(word, 0) + 1
                 own_keys.append((word, number))
         else:
-            for word in own:
+            for word in segment_words:
                 counts[word] = count(word, 0) + 1
     return keys
 
@@ -186,7 +192,7 @@ def _flat(lists: list[list[Item]]) -> list[Item]:
     return list(chain.from_iterable(lists))
 
 
-def _meaningful(keys: Iterable[Key]) -> list[Key]:
+def _without_function_words(keys: Iterable[Key]) -> list[Key]:
     return [key for key in keys if key[0] not in FUNCTION_WORDS]
 
 

@@ -11,7 +11,7 @@ from scoring.harem.classification import Classifier, Weights
 from scoring.harem.masks import Scenario
 from scoring.harem.spurious import Answers, Spurious
 from scoring.harem.summary import Sums, total
-from scoring.harem.veils import Values, Veil
+from scoring.harem.veils import ScenarioFilter, Values
 from scoring.kinds.contract import Metrics
 
 
@@ -47,11 +47,11 @@ class Evaluator:
         self.classifier = Classifier(scenario.tree, weights, penalises=not as_released)
         self.sums = cache(self._sums)
         self._as_released = as_released
-        self._gold_veil = Veil(scenario, keeps_unclassified=as_released)
-        self._run_veil = Veil(scenario, keeps_unclassified=system_scenario.meets(scenario))
+        self._gold_filter = ScenarioFilter(scenario, keeps_unclassified=as_released)
+        self._run_filter = ScenarioFilter(scenario, keeps_unclassified=system_scenario.meets(scenario))
 
     def judge(self, alignments: Iterable[Alignment]) -> Iterator[Judgement]:
-        return (self._judge(each) for each in alignments if each.is_in_run or not self._as_released)
+        return (self._judge(alignment) for alignment in alignments if alignment.is_in_run or not self._as_released)
 
     def tally(self, judgements: Iterable[Judgement]) -> Tally:
         both: list[Sums] = []
@@ -64,19 +64,21 @@ class Evaluator:
             for alternatives in judgement.alts.values():
                 totals = list(map(self._total, alternatives))
                 strict.append(total(totals).divided_by(len(totals)))
-                relaxed.append(totals[alts.select(totals, by_worth_alone=self._as_released)])
-            for each in judgement.spurious:
-                (strict if each.is_strict_only else both).append(sums(None, each.values))
+                relaxed.append(totals[alts.select(totals, by_score_alone=self._as_released)])
+            for extra in judgement.spurious:
+                (strict if extra.is_strict_only else both).append(sums(None, extra.values))
         common = total(both)
         return Tally(total([common, *strict]), total([common, *relaxed]))
 
     def relaxed_choice(self, alternatives: list[Alternative]) -> Alternative:
-        return alternatives[alts.select(list(map(self._total, alternatives)), by_worth_alone=self._as_released)]
+        return alternatives[alts.select(list(map(self._total, alternatives)), by_score_alone=self._as_released)]
 
     def _judge(self, alignment: Alignment) -> Judgement:
-        gold, gold_veil, run_veil = alignment.gold.entities, self._gold_veil, self._run_veil
-        answers = [(link, values) for link in alignment.links if (values := run_veil[link.entity.labels]) is not None]
-        kept = {index: values for index, each in enumerate(gold) if (values := gold_veil[each.labels]) is not None}
+        gold, gold_filter, run_filter = alignment.gold.entities, self._gold_filter, self._run_filter
+        answers = [(link, values) for link in alignment.links if (values := run_filter[link.entity.labels]) is not None]
+        kept = {
+            index: values for index, entity in enumerate(gold) if (values := gold_filter[entity.labels]) is not None
+        }
         given: dict[int, Values] = {}
         for link, values in answers:
             for index in link.matches:
@@ -87,7 +89,7 @@ class Evaluator:
         for target in targets:
             if alt := gold[target[0]].alt:
                 by_alt.setdefault(alt, []).append(target)
-        organised = {alt: alts.organise(own, gold) for alt, own in by_alt.items()}
+        organised = {alt: alts.organise(group, gold) for alt, group in by_alt.items()}
         find_spurious = spurious.as_released if self._as_released else spurious.as_published
         return Judgement(alignment, answers, targets, organised, list(find_spurious(answers, gold, kept, organised)))
 
@@ -97,8 +99,8 @@ class Evaluator:
 
     def _sums(self, gold: Values | None, run: Values | None) -> Sums:
         """Return the sums of a matched pair, or of one missing or spurious entity."""
-        worth = self.classifier.worth
-        gold_max, system_max = (0 if values is None else worth(values, values) for values in (gold, run))
+        pair_score = self.classifier.pair_score
+        gold_max, system_max = (0 if values is None else pair_score(values, values) for values in (gold, run))
         if gold is None or run is None:
             return Sums(gold=gold is not None, spurious=gold is None, gold_max=gold_max, system_max=system_max)
-        return Sums(gold=1, correct=1, gold_max=gold_max, system_max=system_max, score=worth(gold, run))
+        return Sums(gold=1, correct=1, gold_max=gold_max, system_max=system_max, score=pair_score(gold, run))

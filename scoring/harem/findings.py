@@ -71,7 +71,7 @@ class _Case(NamedTuple):
 
 
 def find(judgement: Judgement, evaluator: Evaluator) -> list[Finding]:
-    cases = [*_of_the_gold(judgement, evaluator), *_spurious(judgement)]
+    cases = [*_gold_cases(judgement, evaluator), *_spurious_cases(judgement)]
     return [
         Finding(
             judgement.alignment.gold.id,
@@ -89,22 +89,22 @@ def find(judgement: Judgement, evaluator: Evaluator) -> list[Finding]:
     ]
 
 
-def _of_the_gold(judgement: Judgement, evaluator: Evaluator) -> Iterator[_Case]:
+def _gold_cases(judgement: Judgement, evaluator: Evaluator) -> Iterator[_Case]:
     gold = judgement.alignment.gold.entities
     weighed = [(target, 1, True) for target in judgement.targets if not gold[target[0]].alt]
     for alternatives in judgement.alts.values():
         chosen = evaluator.relaxed_choice(alternatives)
         weighed += [(target, len(alternatives), each is chosen) for each in alternatives for target in each]
-    met: dict[int, list[Entity]] = {}
+    overlaps: dict[int, list[Entity]] = {}
     for link, _ in judgement.answers:
         for index in link.overlaps:
-            met.setdefault(index, []).append(link.entity)
+            overlaps.setdefault(index, []).append(link.entity)
     for (index, expected, given), count, is_chosen in sorted(weighed, key=lambda each: each[0][0]):
-        overlapping = [(run, partial(gold[index], run)) for run in met.get(index, ())] if given is None else []
+        overlapping = [(run, partial(gold[index], run)) for run in overlaps.get(index, ())] if given is None else []
         yield _Case(gold[index], expected, given, overlapping, count, is_chosen)
 
 
-def _spurious(judgement: Judgement) -> Iterator[_Case]:
+def _spurious_cases(judgement: Judgement) -> Iterator[_Case]:
     gold, in_scenario = judgement.alignment.gold.entities, {index for index, _, _ in judgement.targets}
     for link, values, _, is_strict_only in judgement.spurious:
         missed = sorted(in_scenario.intersection(link.overlaps).difference(link.matches))

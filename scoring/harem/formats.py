@@ -4,7 +4,7 @@ import re
 
 from scoring.formats.text import DETECT, read_text
 from scoring.formats.zips import unpack
-from scoring.harem.documents import Collection, Room
+from scoring.harem.documents import Collection, FileLimits
 from scoring.harem.limits import check_entities
 from scoring.harem.markup import read_markup
 from scoring.harem.words import composed
@@ -18,8 +18,8 @@ _WESTERN = (b"iso-8859-1", b"iso8859-1", b"latin1", b"latin-1", b"windows-1252",
 def read_collection(source: Source, notes: Notes, *, is_gold: bool, encoding: str = DETECT) -> Collection:
     """Recognise the file's format and read its documents, or raise UnusableInputError."""
     source = unpack(source, notes)
-    collection = Collection(source.name, {}, Room(source.name))
-    form = _read_into(collection, _decoded(source, notes, encoding), notes, is_gold)
+    collection = Collection(source.name, {}, FileLimits(source.name))
+    format_name = _read_into(collection, _decoded(source, notes, encoding), notes, is_gold)
     for document in collection.documents.values():
         check_entities(document.entities, source.name, notes)
     notes.stop_at_problems()
@@ -30,7 +30,7 @@ def read_collection(source: Source, notes: Notes, *, is_gold: bool, encoding: st
         "size",
         translatable("%(form)s. Documents: %(documents)s. Entities: %(entities)s."),
         source.name,
-        form=form,
+        form=format_name,
         documents=len(collection.documents),
         entities=len(labels),
     )

@@ -16,4 +16,4 @@ def by_document(evaluator: Evaluator, alignments: list[Alignment]) -> dict[str, 
             classified = (sums.score, sums.system_max, sums.score, sums.gold_max)
             rows.setdefault(f"{mode}.identification.f", []).append(identified)
             rows.setdefault(f"{mode}.classification.f", []).append(classified)
-    return {key: Items(np.array(own, dtype=float)) for key, own in rows.items()}
+    return {key: Items(np.array(counts, dtype=float)) for key, counts in rows.items()}

@@ -40,8 +40,8 @@ class Reference(NamedTuple):
     scenarios: list[View]
 
     def evaluator(self, view: View, options: Options) -> Evaluator:
-        own = scenario_view(str(options[SYSTEM_SCENARIO.name]), self.taxonomy)
-        scenario, system_scenario = (read_mask(each.definition, self.taxonomy) for each in (view, own))
+        system_view = scenario_view(str(options[SYSTEM_SCENARIO.name]), self.taxonomy)
+        scenario, system_scenario = (read_mask(each.definition, self.taxonomy) for each in (view, system_view))
         weights = read_weights(str(options[WEIGHTS.name]))
         return Evaluator(scenario, system_scenario, weights, as_released=options[RULES.name] == RELEASE_2010)
 
@@ -76,7 +76,7 @@ class Harem(Kind[Reference, Collection]):
         checks.check_labels(gold, taxonomy, notes)
         if files.get(COLLECTION.name):
             public = _public(files, notes)
-            checks.check_hiding(gold, public, notes)
+            checks.check_public_collection(gold, public, notes)
         return Reference(gold, public, taxonomy, scenarios)
 
     def read_run(self, source: Source, options: Options, notes: Notes) -> Collection:
@@ -93,7 +93,7 @@ class Harem(Kind[Reference, Collection]):
     ) -> dict[str, Metrics]:
         alignments = align(reference.gold, run)
         evaluators = {view.name: reference.evaluator(view, options) for view in views}
-        return {name: each.tally(each.judge(alignments)).metrics() for name, each in evaluators.items()}
+        return {name: evaluator.tally(evaluator.judge(alignments)).metrics() for name, evaluator in evaluators.items()}
 
     def count_items(
         self, reference: Reference, run: Collection, views: Sequence[View], options: Options
@@ -126,7 +126,7 @@ class Harem(Kind[Reference, Collection]):
                 "Identification %(identification)s, category %(category)s, type %(type)s, subtype %(subtype)s."
             )
             return [
-                Note("weights", template, {key: f"{each:g}" for key, each in read_weights(value)._asdict().items()})
+                Note("weights", template, {key: f"{weight:g}" for key, weight in read_weights(value)._asdict().items()})
             ]
         taxonomy = taxonomy_of(files, Notes())
         views = read_scenarios(value, taxonomy) if option is SCENARIO else [scenario_view(value, taxonomy)]

@@ -25,7 +25,7 @@ class _Reader:
         self._texts: list[str] = []
         self._attribute_names = set(LEVELS)
         self._depth = 0  # of the elements that can nest, which leaves out DOC, ALT and EM
-        self._start_afresh(None)
+        self._reset(None)
         self._parser = parser = ParserCreate("utf-8")
         parser.buffer_text = parser.specified_attributes = True
         parser.CharacterDataHandler = self._texts.append
@@ -43,7 +43,7 @@ class _Reader:
         finally:
             del self._parser  # its handlers point back here, and the cycle would keep the collection in memory
 
-    def _start_afresh(self, document: tuple[str, int] | None) -> None:
+    def _reset(self, document: tuple[str, int] | None) -> None:
         self._document = document
         self._texts.clear()
         self._place = self._alts = self._alt_line = self._alternative = self._alternative_start = 0
@@ -73,7 +73,7 @@ class _Reader:
     def _start_structure(self, tag: str, attributes: dict[str, str]) -> None:
         is_in_text = self._document and not self._entity
         if tag == "DOC" and not self._document:
-            self._start_afresh((attributes.get("DOCID", "").strip(), self._parser.CurrentLineNumber))
+            self._reset((attributes.get("DOCID", "").strip(), self._parser.CurrentLineNumber))
         elif tag == "ALT" and is_in_text and not self._alt:
             self._alts += 1
             self._alt, self._alternative_start = self._alts, self._place
@@ -96,7 +96,7 @@ class _Reader:
         """Check the limit on entities in mid-document, since the check at its end could come too late."""
         if self._document:
             pending = len(self._marks) + len(self._omitted_marks) + len(self._replaced)
-            self._collection.room.entities.check(pending, self._document[1])
+            self._collection.limits.entities.check(pending, self._document[1])
 
     def _text_in_alt(self, text: str) -> None:
         if not self._entity:
@@ -126,7 +126,7 @@ class _Reader:
         elif tag == "DOC" and self._document:
             text = "".join(self._texts)
             document = build_document(
-                self._collection.room,
+                self._collection.limits,
                 *self._document,
                 text,
                 self._marks,
@@ -135,7 +135,7 @@ class _Reader:
                 self._omitted_marks,
             )
             self._collection.add(document, self._notes)
-            self._start_afresh(None)
+            self._reset(None)
         else:
             self._depth -= 1
             self._texts.append(PARAGRAPH if tag == "P" else " ")

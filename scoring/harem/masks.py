@@ -15,7 +15,7 @@ _SIGNS = ((":", "()"), (";", "{}"), (",", ""))
 
 class Scenario(NamedTuple):
     tree: Tree
-    is_veiled: bool
+    is_filtered: bool
     """This is False only for the mask `*`. A mask that names the whole taxonomy still filters entities."""
 
     def meets(self, evaluated: "Scenario") -> bool:
@@ -27,24 +27,24 @@ class Scenario(NamedTuple):
 def read_mask(mask: str, taxonomy: Tree) -> Scenario:
     """Parse a mask against the taxonomy, or raise UnusableInputError."""
     if mask.strip() == EVERYTHING:
-        return Scenario(taxonomy, is_veiled=False)
+        return Scenario(taxonomy, is_filtered=False)
     parser = _Parser(mask)
     tree = parser.level(taxonomy, 0)
     parser.expect("", ":")
-    return Scenario(tree, is_veiled=True)
+    return Scenario(tree, is_filtered=True)
 
 
 def write_mask(scenario: Scenario, taxonomy: Tree | None = None) -> str:
     """Return a scenario's canonical mask. Without the taxonomy, every name is written out and no `*` is used."""
-    return EVERYTHING if taxonomy and not scenario.is_veiled else _written(scenario.tree, taxonomy or {}, 0)
+    return EVERYTHING if taxonomy and not scenario.is_filtered else _format_tree(scenario.tree, taxonomy or {}, 0)
 
 
-def _written(tree: Tree, known: Tree, depth: int) -> str:
+def _format_tree(tree: Tree, known: Tree, depth: int) -> str:
     if depth and tree == known:
         return EVERYTHING
     divider, brackets = _SIGNS[depth]
     return divider.join(
-        f"{name}{brackets[0]}{_written(below, known.get(name, {}), depth + 1)}{brackets[1]}" if below else name
+        f"{name}{brackets[0]}{_format_tree(below, known.get(name, {}), depth + 1)}{brackets[1]}" if below else name
         for name, below in sorted(tree.items())
     )
 

@@ -23,7 +23,7 @@ def element(entity: Entity, labels: Sequence[Label] | None = None) -> str:
     return f"<EM{written}>{entity.plain_text}</EM>"
 
 
-def stand_in(spurious: Entity) -> str:
+def spurious_placeholder(spurious: Entity) -> str:
     return f'<EM CATEG="ESPURIO">{spurious.plain_text}</EM>'
 
 

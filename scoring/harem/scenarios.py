@@ -47,6 +47,6 @@ def scenario_view(written: str, taxonomy: Tree, label: str = "") -> View:
     """Return the view for a mask or for an official scenario's name, or raise UnusableInputError."""
     named = None if written.strip().upper() in taxonomy else OFFICIAL.get(written.strip().lower())
     mask = write_mask(read_mask(named.definition if named else written, taxonomy), taxonomy)
-    own = View(f"mask-{hashlib.sha256(mask.encode()).hexdigest()[:8]}", excerpt(mask))
-    view = next((view for view in OFFICIAL.values() if view.definition == mask), own)
+    custom = View(f"mask-{hashlib.sha256(mask.encode()).hexdigest()[:8]}", excerpt(mask))
+    view = next((view for view in OFFICIAL.values() if view.definition == mask), custom)
     return View(view.name, excerpt(label) or view.label, definition=mask)

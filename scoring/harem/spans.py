@@ -11,7 +11,7 @@ from scoring.harem.documents import (
     PARAGRAPH,
     Collection,
     Document,
-    Room,
+    FileLimits,
     attributes_of,
     build_document,
 )
@@ -38,11 +38,11 @@ class _BadLineError(Exception):
 
 
 def read_spans(text: str, collection: Collection, notes: Notes) -> None:
-    cutting: list[tuple[int, str]] = []
+    word_cuts: list[tuple[int, str]] = []
     lines = text.split("\n")
     check_line_lengths(lines, collection.name, LONGEST_DOCUMENT)
     # Spans may overlap, and each gets its own copy of the text.
-    copies = Room(collection.name).characters
+    copies = FileLimits(collection.name).characters
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
@@ -52,15 +52,15 @@ def read_spans(text: str, collection: Collection, notes: Notes) -> None:
             notes.problem("bad-json", error.template, collection.name, number, **error.values)
         else:
             copies.spend(sum(span.end - span.start for span in spans), number)
-            cutting += [(number, own_text[span.start : span.end]) for span in spans if _cuts_a_word(span, own_text)]
-            collection.add(_document(collection.room, name, number, own_text, spans), notes)
-    if cutting:
+            word_cuts += [(number, own_text[span.start : span.end]) for span in spans if _cuts_a_word(span, own_text)]
+            collection.add(_document(collection.limits, name, number, own_text, spans), notes)
+    if word_cuts:
         template = translatable(
             "Spans that start or end inside a word: %(count)s. First: “%(text)s”. "
             "Offsets count characters from 0, and the end is not included."
         )
         notes.warn(
-            "cut-word", template, collection.name, cutting[0][0], count=len(cutting), text=excerpt(cutting[0][1])
+            "cut-word", template, collection.name, word_cuts[0][0], count=len(word_cuts), text=excerpt(word_cuts[0][1])
         )
 
 
@@ -110,9 +110,9 @@ def _span(given: Any, text: str, place: int) -> _Span:
     if type(start) is not int or type(end) is not int or not all(isinstance(each, str) for each in written):
         template = translatable("Span %(place)s needs a whole “start” and “end”, and a “label”, which may be null.")
         raise _BadLineError(template, place=place)
-    if apart := next(filter(fields.get, _LOWER_LEVEL_KEYS), None):
+    if level_key := next(filter(fields.get, _LOWER_LEVEL_KEYS), None):
         template = translatable("Span %(place)s has a “%(key)s”. Put it in the label, like LOCAL/HUMANO/PAIS.")
-        raise _BadLineError(template, place=place, key=apart)
+        raise _BadLineError(template, place=place, key=level_key)
     if not 0 <= start < end <= len(text):
         template = translatable("Span %(place)s is empty, or outside the text, which has %(length)s characters.")
         raise _BadLineError(template, place=place, length=len(text))
@@ -140,9 +140,9 @@ def _cuts_a_word(span: _Span, text: str) -> bool:
     return any(0 < offset < len(text) and text[offset - 1 : offset + 1].isalpha() for offset in (span.start, span.end))
 
 
-def _document(room: Room, name: str, line: int, text: str, spans: list[_Span]) -> Document:
+def _document(limits: FileLimits, name: str, line: int, text: str, spans: list[_Span]) -> Document:
     cuts = sorted({0, len(text), *(offset for span in spans for offset in (span.start, span.end))})
     places = {offset: place for place, offset in enumerate(cuts)}
     segments = (composed(text[start:end]).replace(CUT, " ").replace("\n", PARAGRAPH) for start, end in pairwise(cuts))
     marks = [(places[span.start], places[span.end], span.attributes, line, None, 0) for span in spans]
-    return build_document(room, name, line, CUT.join(segments), marks)
+    return build_document(limits, name, line, CUT.join(segments), marks)

@@ -35,13 +35,13 @@ def as_released(
     answers: Answers, gold: list[Entity], kept: dict[int, Values], alts: Container[int | None]
 ) -> Iterator[Spurious]:
     """Yield the spurious entities as in 2010: one for each ID, and none with the text of an entity of its ALT."""
-    texts = {(each.alt, _flat(each.text)) for index, each in enumerate(gold) if each.alt and index in kept}
-    noted: set[str | None] = set()
+    texts = {(entity.alt, _flat(entity.text)) for index, entity in enumerate(gold) if entity.alt and index in kept}
+    seen_ids: set[str | None] = set()
     for link, values, met in first_failures(answers, kept):
         name, alt = link.entity.id, None if met is None else gold[met].alt
-        if (name is None or name not in noted) and (alt, _flat(link.entity.text)) not in texts:
+        if (name is None or name not in seen_ids) and (alt, _flat(link.entity.text)) not in texts:
             yield Spurious(link, values, met, alt in alts)
-        noted.add(name)
+        seen_ids.add(name)
 
 
 def first_failures(answers: Answers, kept: Container[int]) -> list[tuple[Link, Values, int | None]]:

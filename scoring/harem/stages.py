@@ -11,7 +11,7 @@ from scoring.harem.alts import Target
 from scoring.harem.documents import Collection, Entity
 from scoring.harem.evaluation import Evaluator, Judgement
 from scoring.harem.masks import write_mask
-from scoring.harem.notation import CORRECT, MISSING, SPURIOUS, element, pair, stand_in
+from scoring.harem.notation import CORRECT, MISSING, SPURIOUS, element, pair, spurious_placeholder
 from scoring.harem.spurious import first_failures
 from scoring.harem.veils import Values, labels_of
 
@@ -37,7 +37,7 @@ def stage_files(gold: Collection, run: Collection, evaluator: Evaluator) -> dict
     return {
         ".alinhado": file(names, lambda each: each.aligned(with_boundaries=False)),
         ".alinhado.avalida": file(names, lambda each: each.aligned(with_boundaries=True)),
-        ".alinhado.avalida.veu": file(f"#{mask}\n", _Document.veiled),
+        ".alinhado.avalida.veu": file(f"#{mask}\n", _Document.filtered),
         alts: file(f"#{mask}\n", _Document.organised),
         f"{alts}.espurios": f"#{mask}\n{spurious}",
         f"{alts}.emir": file(f"#{mask}\n", _Document.classified),
@@ -57,24 +57,26 @@ class _Document:
 
     def aligned(self, *, with_boundaries: bool) -> Lines:
         alignment = self._judgement.alignment
-        met: dict[int, list[Entity]] = defaultdict(list)
+        overlaps: dict[int, list[Entity]] = defaultdict(list)
         for link in alignment.links:
             for index in link.overlaps:
-                met[index].append(link.entity)
+                overlaps[index].append(link.entity)
 
         def lines_of(index: int) -> Lines:
-            verdicts = ", ".join(notation.boundary(self._gold[index], each) for each in met[index]) or MISSING
-            return [pair(element(self._gold[index]), map(element, met[index])) + f"::[{verdicts}]" * with_boundaries]
+            verdicts = ", ".join(notation.boundary(self._gold[index], each) for each in overlaps[index]) or MISSING
+            return [
+                pair(element(self._gold[index]), map(element, overlaps[index])) + f"::[{verdicts}]" * with_boundaries
+            ]
 
         yield from self._within_alts(lines_of)
         for entity in (link.entity for link in alignment.links if not link.overlaps):
-            yield pair(stand_in(entity), [element(entity)]) + f"::[{SPURIOUS}]" * with_boundaries
+            yield pair(spurious_placeholder(entity), [element(entity)]) + f"::[{SPURIOUS}]" * with_boundaries
 
-    def veiled(self) -> Lines:
-        noted: dict[int | None, list[str]] = defaultdict(list)
+    def filtered(self) -> Lines:
+        spurious_at: dict[int | None, list[str]] = defaultdict(list)
         for link, values, met in first_failures(self._judgement.answers, self._targets):
-            noted[met].append(self._spurious_line(link.entity, values, _identified))
-        return [*self._within_alts(lambda index: self._lines_at(index, _identified, noted)), *noted[None]]
+            spurious_at[met].append(self._spurious_line(link.entity, values, _identified))
+        return [*self._within_alts(lambda index: self._lines_at(index, _identified, spurious_at)), *spurious_at[None]]
 
     def organised(self) -> Lines:
         return self._weighed(_identified, is_strict=True)
@@ -95,21 +97,25 @@ class _Document:
             yield from _alt(lines) if alt else lines[0]
 
     def _weighed(self, verdict: Verdict, *, is_strict: bool) -> Lines:
-        noted: dict[int | None, list[str]] = defaultdict(list)
+        spurious_at: dict[int | None, list[str]] = defaultdict(list)
         for each in self._spurious:
-            noted[each.met].append(self._spurious_line(each.link.entity, each.values, verdict))
+            spurious_at[each.met].append(self._spurious_line(each.link.entity, each.values, verdict))
         for alt, indexes in self._stretches():
             if not (alternatives := self._judgement.alts.get(alt or 0)):
-                yield from (line for index in indexes for line in self._lines_at(index, verdict, noted))
+                yield from (line for index in indexes for line in self._lines_at(index, verdict, spurious_at))
             elif is_strict:
                 lines = [[self._line(target, verdict, len(alternatives)) for target in each] for each in alternatives]
-                yield from _alt(lines, [line for index in indexes for line in noted[index]])
+                yield from _alt(lines, [line for index in indexes for line in spurious_at[index]])
             else:
                 yield from (self._line(target, verdict, 1) for target in self._evaluator.relaxed_choice(alternatives))
-        yield from noted[None]
+        yield from spurious_at[None]
 
-    def _lines_at(self, index: int, verdict: Verdict, noted: dict[int | None, list[str]]) -> Lines:
-        return [self._line(self._targets[index], verdict), *noted[index]] if index in self._targets else noted[index]
+    def _lines_at(self, index: int, verdict: Verdict, spurious_at: dict[int | None, list[str]]) -> Lines:
+        return (
+            [self._line(self._targets[index], verdict), *spurious_at[index]]
+            if index in self._targets
+            else spurious_at[index]
+        )
 
     def _stretches(self) -> Iterator[tuple[int | None, list[int]]]:
         return ((alt, list(own)) for alt, own in groupby(range(len(self._gold)), lambda index: self._gold[index].alt))
@@ -121,7 +127,7 @@ class _Document:
         return pair(element(entity, labels_of(values)), run) + verdict(values, answer, alternatives)
 
     def _spurious_line(self, entity: Entity, values: Values, verdict: Verdict) -> str:
-        return pair(stand_in(entity), [element(entity, labels_of(values))]) + verdict(None, values, None)
+        return pair(spurious_placeholder(entity), [element(entity, labels_of(values))]) + verdict(None, values, None)
 
     def _classification(self, gold: Values | None, run: Values | None, alternatives: int | None) -> str:
         weight = f" PALT({1 / alternatives})" if alternatives else ""

@@ -30,8 +30,8 @@ def _respaced(paragraph: str) -> str:
 def _as_xml(documents: Iterable[Document]) -> str:
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', "<colHAREM>"]
     for document in documents:
-        own = (f"<P>{escape(paragraph, quote=False)}</P>" for paragraph in paragraphs(document))
-        lines += [f'<DOC DOCID="{escape(document.id)}">', *own, "</DOC>"]
+        elements = (f"<P>{escape(paragraph, quote=False)}</P>" for paragraph in paragraphs(document))
+        lines += [f'<DOC DOCID="{escape(document.id)}">', *elements, "</DOC>"]
     return "\n".join([*lines, "</colHAREM>", ""])
 
 

@@ -9,23 +9,23 @@ Values = frozenset[Label]
 """Values hold each label and the levels above it, as in (LOCAL), (LOCAL, HUMANO). Vague labels thus unite as sets."""
 
 
-class Veil(dict[tuple[Label, ...], Values | None]):
+class ScenarioFilter(dict[tuple[Label, ...], Values | None]):
     """A cache that maps an entity's labels to its values, or to None if the entity is out of the scenario."""
 
     def __init__(self, scenario: Scenario, *, keeps_unclassified: bool) -> None:
-        super().__init__({(): frozenset() if keeps_unclassified or not scenario.is_veiled else None})
+        super().__init__({(): frozenset() if keeps_unclassified or not scenario.is_filtered else None})
         self._scenario = scenario
 
     def __missing__(self, labels: tuple[Label, ...]) -> Values | None:
-        left = veiled(labels, self._scenario)
-        values = frozenset(label[:depth] for label in left for depth in range(1, len(label) + 1))
-        self[labels] = values if values or not self._scenario.is_veiled else None
+        kept = _labels_in_scenario(labels, self._scenario)
+        values = frozenset(label[:depth] for label in kept for depth in range(1, len(label) + 1))
+        self[labels] = values if values or not self._scenario.is_filtered else None
         return self[labels]
 
 
-def veiled(labels: Iterable[Label], scenario: Scenario) -> list[Label]:
-    cut = _through_mask if scenario.is_veiled else known_part
-    return [left for label in labels if (left := cut(label, scenario.tree))]
+def _labels_in_scenario(labels: Iterable[Label], scenario: Scenario) -> list[Label]:
+    cut = _through_mask if scenario.is_filtered else known_part
+    return [kept for label in labels if (kept := cut(label, scenario.tree))]
 
 
 def _through_mask(label: Label, mask: Tree) -> Label:

@@ -79,15 +79,15 @@ def mark_up(document: Document, findings: list[Finding]) -> Reading:
 
     passages: list[Passage] = []
     done = 0
-    for start, end, own in _clusters([(stretch, finding) for stretch, finding in located if stretch]):
-        for stretch, finding in own:
+    for start, end, cluster in _clusters([(stretch, finding) for stretch, finding in located if stretch]):
+        for stretch, finding in cluster:
             for index in stretch:
                 piece = pieces[index]
                 pieces[index] = piece._replace(
                     in_gold=piece.in_gold or finding.expected is not None,
                     in_run=piece.in_run or finding.given is not None,
                 )
-        passages += [Passage(pieces[done:start], []), Passage(pieces[start:end], [finding for _, finding in own])]
+        passages += [Passage(pieces[done:start], []), Passage(pieces[start:end], [finding for _, finding in cluster])]
         done = end
     passages.append(Passage(pieces[done:], []))
     return Reading(_paragraphs(passages), [finding for stretch, finding in located if not stretch])
@@ -135,16 +135,16 @@ def _clusters(located: Located) -> Iterator[tuple[int, int, Located]]:
     for stretch, finding in located:
         if alt := _gold_alt(finding):
             alt_ends[alt] = max(alt_ends.get(alt, 0), stretch.stop)
-    own: Located = []
+    cluster: Located = []
     end = 0
     for stretch, finding in sorted(located, key=lambda each: each[0].start):
-        if own and stretch.start >= end:
-            yield own[0][0].start, end, sorted(own, key=lambda each: each[1].number)
-            own = []
-        own.append((stretch, finding))
+        if cluster and stretch.start >= end:
+            yield cluster[0][0].start, end, sorted(cluster, key=lambda each: each[1].number)
+            cluster = []
+        cluster.append((stretch, finding))
         end = max(end, stretch.stop, alt_ends.get(_gold_alt(finding), 0))
-    if own:
-        yield own[0][0].start, end, sorted(own, key=lambda each: each[1].number)
+    if cluster:
+        yield cluster[0][0].start, end, sorted(cluster, key=lambda each: each[1].number)
 
 
 def _gold_alt(finding: Finding) -> int | None:

@@ -83,7 +83,7 @@ class ReferenceRole(NamedTuple):
     help: str
     required: bool = True
     many: bool = False
-    is_signed: bool = True
+    is_in_signature: bool = True
     """The file's hash is part of the signature. Set this to False for a file that changes no score."""
     is_public: bool = False
     """Participants may read the file, as they may a taxonomy."""
@@ -228,7 +228,7 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
         for option in self.options_in(Scope.MEASURE):
             if not option.lists_views and (value := options.get(option.name, option.default)) is not None:
                 parts.append(f"{option.name}:{value}")
-        for role in sorted(role.name for role in self.reference_roles if role.is_signed):
+        for role in sorted(role.name for role in self.reference_roles if role.is_in_signature):
             if digests := sorted(hashlib.sha256(source.data).digest() for source in files.get(role, ())):
                 parts.append(f"{role}:{hashlib.sha256(b''.join(digests)).hexdigest()[:12]}")
         return "|".join(parts)

@@ -20,32 +20,32 @@ def find_kind(name: str) -> AnyKind | None:
     """Return the kind if it is installed. Entry points are slow to read, so a built-in name skips them."""
     if name in BUILT_IN:
         return cast(AnyKind, import_module(BUILT_IN[name]).KIND)
-    return _outside_kinds().get(name)
+    return _entry_point_kinds().get(name)
 
 
 def all_kinds() -> list[AnyKind]:
-    return [kind for name in (*BUILT_IN, *_outside_kinds()) if (kind := find_kind(name))]
+    return [kind for name in (*BUILT_IN, *_entry_point_kinds()) if (kind := find_kind(name))]
 
 
 @cache
-def _outside_kinds() -> Mapping[str, AnyKind]:
+def _entry_point_kinds() -> Mapping[str, AnyKind]:
     import logging
     from importlib.metadata import entry_points
 
     kinds: dict[str, AnyKind] = {}
-    for entry_point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda each: each.name):
+    for entry_point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.name):
         try:
-            kinds[entry_point.name] = _checked(entry_point.load(), entry_point.name, {CHALLENGE, *BUILT_IN, *kinds})
+            kinds[entry_point.name] = _validated(entry_point.load(), entry_point.name, {CHALLENGE, *BUILT_IN, *kinds})
         except Exception as error:  # one broken package must not stop the other kinds
             message = "The kind “%s” (%s) cannot be loaded, and counts as not installed: %r"
             logging.getLogger(__name__).error(message, entry_point.name, entry_point.value, error)
     return kinds
 
 
-def _checked(kind: object, name: str, taken: set[str]) -> AnyKind:
+def _validated(kind: object, name: str, taken: set[str]) -> AnyKind:
     if not isinstance(kind, Kind):
         raise TypeError("The entry point must name an instance of Kind.")
-    if missing := [each for each in Kind.__annotations__ if not hasattr(kind, each)]:
+    if missing := [attribute for attribute in Kind.__annotations__ if not hasattr(kind, attribute)]:
         raise TypeError(f"The kind must declare: {', '.join(missing)}.")
     if kind.name != name or not re.fullmatch("[a-z][a-z0-9_-]{0,39}", name):
         raise ValueError("The kind and its entry point need the same name, of up to 40 small letters and digits.")

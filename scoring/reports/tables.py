@@ -18,7 +18,7 @@ _CELL_START = r"(?:^|(?<=[;\t\r\n]))"
 _FORMULA = r"""(?='*[ "]*[-=+@])"""
 _LIVE_FORMULA, _DEFUSED_FORMULA = re.compile(_CELL_START + _FORMULA), re.compile(f"{_CELL_START}'{_FORMULA}")
 # This matches controls, line breaks and text-direction marks. Joiners stay, since some scripts need them.
-_UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]+")
+_INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]+")
 _LATEX_ESCAPES = str.maketrans(
     {
         **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -80,7 +80,7 @@ class Table(NamedTuple):
         return output.getvalue()
 
     def as_text(self) -> str:
-        rows = self._shown()
+        rows = self._formatted_rows()
         widths = [max(len(row[index]) for row in rows) for index in range(len(self.columns))]
         rows.insert(1, ["-" * width for width in widths])
         lines = [
@@ -93,7 +93,7 @@ class Table(NamedTuple):
         return "\n".join([plain_line(self.caption), "", *lines, ""])
 
     def as_latex(self, translate: Callable[[str], str] = str) -> str:
-        shown = self._shown(decimal_mark(translate))
+        shown = self._formatted_rows(decimal_mark(translate))
         header, *rows = (" & ".join(map(_as_latex, row)) + r" \\" for row in shown)
         alignment = "".join("r" if column.is_number else "l" for column in self.columns)
         tabular = [
@@ -126,14 +126,14 @@ class Table(NamedTuple):
             starts = [f'<{tag} class="number">' if column.is_number else f"<{tag}>" for column in self.columns]
             return "".join(f"{start}{html.escape(cell)}</{tag}>" for start, cell in zip(starts, cells, strict=True))
 
-        header, *rows = self._shown()
+        header, *rows = self._formatted_rows()
         body = "\n".join(f"<tr>{row_of('td', row)}</tr>" for row in rows)
         return (
             f"<table>\n<caption>{html.escape(self.caption)}</caption>\n"
             f"<thead><tr>{row_of('th', header)}</tr></thead>\n<tbody>\n{body}\n</tbody>\n</table>\n"
         )
 
-    def _shown(self, mark: str = ".") -> list[list[str]]:
+    def _formatted_rows(self, mark: str = ".") -> list[list[str]]:
         header = [f"{column.label} (%)" if column.is_rate else column.label for column in self.columns]
         rows = [[column.shown(cell, mark) for cell, column in zip(row, self.columns, strict=True)] for row in self.rows]
         return [list(map(plain_line, row)) for row in (header, *rows)]
@@ -160,7 +160,7 @@ def show_probability(p: float) -> str:
 
 
 def plain_line(text: str) -> str:
-    return _UNSEEN.sub(" ", text)
+    return _INVISIBLE.sub(" ", text)
 
 
 def undefuse(cell: str) -> str:

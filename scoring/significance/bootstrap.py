@@ -17,21 +17,23 @@ def intervals(
     samples: Sequence[Items], formulas: Sequence[Formula], resamples: int = RESAMPLES, seed: int = SEED
 ) -> list[Interval | None]:
     """Return each sample's interval under its own formula. No interval depends on the other samples."""
-    if all(each.links is None and len(each.counts) == len(samples[0].counts) for each in samples):
-        return list(map(_percentiles, _resampled([each.counts for each in samples], None, formulas, resamples, seed)))
-    found = []
-    for each, formula in zip(samples, formulas, strict=True):
-        rows, repeats = (each.counts, None) if each.links is None else collapsed(each.counts)
-        found.append(_percentiles(_resampled([rows], repeats, [formula], resamples, seed)[0]))
-    return found
+    if all(sample.links is None and len(sample.counts) == len(samples[0].counts) for sample in samples):
+        return list(
+            map(_percentiles, _resampled([sample.counts for sample in samples], None, formulas, resamples, seed))
+        )
+    results = []
+    for sample, formula in zip(samples, formulas, strict=True):
+        rows, repeats = (sample.counts, None) if sample.links is None else collapsed(sample.counts)
+        results.append(_percentiles(_resampled([rows], repeats, [formula], resamples, seed)[0]))
+    return results
 
 
 def difference_intervals(
     runs: Sequence[Items], formula: Formula, resamples: int = RESAMPLES, seed: int = SEED
 ) -> list[Interval | None]:
     """Return the interval of the first run's score less the second's, for each pair as combinations() gives them."""
-    if all(each.links is None for each in runs):
-        scores = _resampled([each.counts for each in runs], None, [formula] * len(runs), resamples, seed)
+    if all(run.links is None for run in runs):
+        scores = _resampled([run.counts for run in runs], None, [formula] * len(runs), resamples, seed)
         return [_percentiles(first - second) for first, second in combinations(scores, 2)]
     return [_percentiles(_linked_differences(*pair, formula, resamples, seed)) for pair in combinations(runs, 2)]
 
@@ -39,9 +41,9 @@ def difference_intervals(
 def _linked_differences(first: Items, second: Items, formula: Formula, resamples: int, seed: int) -> Array:
     both = side_by_side(first, second)
     # The draws follow the order of the rows, which must not depend on the run that was named first.
-    ways = {1: collapsed(both), -1: collapsed(np.roll(both, first.counts.shape[1], axis=1))}
-    sign = min(ways, key=lambda sign: [each.tolist() for each in ways[sign]])
-    rows, repeats = ways[sign]
+    orderings = {1: collapsed(both), -1: collapsed(np.roll(both, first.counts.shape[1], axis=1))}
+    sign = min(orderings, key=lambda sign: [array.tolist() for array in orderings[sign]])
+    rows, repeats = orderings[sign]
     one, other = _resampled(np.hsplit(rows, 2), repeats, [formula] * 2, resamples, seed)
     return np.asarray(sign * (one - other))
 
@@ -56,7 +58,7 @@ def _resampled(
     with np.errstate(all="ignore"):  # a formula may divide by zero where its metric is undefined
         return np.hstack(
             [
-                [formula(own) for formula, own in zip(formulas, np.split(sums, starts), strict=True)]
+                [formula(table_sums) for formula, table_sums in zip(formulas, np.split(sums, starts), strict=True)]
                 for sums in with_replacement(np.hstack(tables, dtype=float), repeats, resamples, seed)
             ]
         )

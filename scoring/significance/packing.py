@@ -20,7 +20,7 @@ def pack(items: ItemsByView) -> bytes:
         return name
 
     index = {
-        view: {key: list(map(stored, [each.counts, *(each.links or ())])) for key, each in by_key.items()}
+        view: {key: list(map(stored, [counted.counts, *(counted.links or ())])) for key, counted in by_key.items()}
         for view, by_key in items.items()
     }
     packed = BytesIO()

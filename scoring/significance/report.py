@@ -15,7 +15,7 @@ from scoring.significance.items import ItemsByView
 from scoring.significance.randomisation import p_values
 
 
-class Standing(NamedTuple):
+class RankedRun(NamedTuple):
     rank: int | None
     run: str
     score: float | None
@@ -42,7 +42,7 @@ class Comparison(NamedTuple):
     seed: int
     interval_resamples: int
     test_resamples: int
-    runs: list[Standing]
+    runs: list[RankedRun]
     pairs: list[Difference]
 
 
@@ -62,22 +62,22 @@ def compare(
     for_intervals, for_tests = resamples or RESAMPLES, resamples or resamples_for(len(scores))
 
     formula = partial(reports[0].kind.metric_from_sums, key)
-    own: dict[str, Interval | None] = {}
+    by_run: dict[str, Interval | None] = {}
     pairs = []
     if counted:
-        own = dict(zip(scores, intervals(counted, [formula] * len(counted), for_intervals, seed), strict=True))
-        between = difference_intervals(counted, formula, for_intervals, seed)
+        by_run = dict(zip(scores, intervals(counted, [formula] * len(counted), for_intervals, seed), strict=True))
+        pair_intervals = difference_intervals(counted, formula, for_intervals, seed)
         p = p_values(counted, formula, for_tests, seed)
         pairs = [
-            Difference(first, second, scores[first] - scores[second], *_ends(interval), alone, corrected)
-            for (first, second), interval, alone, corrected in zip(
-                combinations(scores, 2), between, p, holm.corrected(p), strict=True
+            Difference(first, second, scores[first] - scores[second], *_bounds(interval), raw_p, corrected)
+            for (first, second), interval, raw_p, corrected in zip(
+                combinations(scores, 2), pair_intervals, p, holm.corrected(p), strict=True
             )
         ]
     best = {report.run for place, report in ranking if place == 1}
     like_best = best | {pair.second for pair in pairs if pair.first in best and pair.corrected_p > LEVEL}
     runs = [
-        Standing(place, run, scores.get(run), *_ends(own.get(run)), run in like_best if place else None)
+        RankedRun(place, run, scores.get(run), *_bounds(by_run.get(run)), run in like_best if place else None)
         for place, run in ((place, report.run) for place, report in ranking)
     ]
     signature = view.signed(reports[0].signature)
@@ -143,5 +143,5 @@ def _pair_table(comparison: Comparison) -> Table:
     return Table("Each pair", columns, [list(pair) for pair in comparison.pairs])
 
 
-def _ends(interval: Interval | None) -> tuple[float | None, float | None]:
+def _bounds(interval: Interval | None) -> tuple[float | None, float | None]:
     return interval or (None, None)

@@ -23,7 +23,7 @@ def count_run(
     reference, run = kind.stored_reference(files, options), kind.read_run(source, options, Notes())
     items = kind.count_items(reference, run, views, options)
     formulas = [partial(kind.metric_from_sums, key) for by_key in items.values() for key in by_key]
-    found = iter(intervals([each for by_key in items.values() for each in by_key.values()], formulas))
+    found = iter(intervals([sample for by_key in items.values() for sample in by_key.values()], formulas))
     return pack(items), {view: {key: next(found) for key in by_key} for view, by_key in items.items()}
 
 
@@ -47,9 +47,9 @@ def compare_rankings(
     results = {}
     for key, runs in rankings.items():
         items = [unpack(packed[run], view, key) for run in runs]
-        alone = p_values(items, partial(kind.metric_from_sums, key), resamples_for(len(runs)))
+        raw_p = p_values(items, partial(kind.metric_from_sums, key), resamples_for(len(runs)))
         table = [[1.0] * len(runs) for _ in runs]
-        for (first, second), p in zip(combinations(range(len(runs)), 2), holm.corrected(alone), strict=True):
+        for (first, second), p in zip(combinations(range(len(runs)), 2), holm.corrected(raw_p), strict=True):
             table[first][second] = table[second][first] = p
         results[key] = {"runs": runs, "corrected_p": table}
     return results

@@ -10,11 +10,11 @@ from scoring.terms.runs import Run
 
 
 class Commands(commands.Commands):
-    def publish(self, reports: list[Report]) -> None:
+    def write_reports(self, reports: list[Report]) -> None:
         if len(reports) == 1:
             headline = self.kind.headline
             reports = [reports[0]._replace(tables=_tables(self.reference, self.run, headline.name, headline.label))]
-        super().publish(reports)
+        super().write_reports(reports)
 
 
 def _tables(reference: Reference, run: Run, rule: str, rule_label: str) -> dict[str, Table]:
@@ -32,6 +32,6 @@ def _tables(reference: Reference, run: Run, rule: str, rule_label: str) -> dict[
         tables["labels"] = Table(
             f"Recall by label ({view.label}; {rule_label})",
             [Column("Label"), *counts, Column("Recall", is_number=True, is_rate=True)],
-            [[each.label or None, each.reference, each.found, each.recall] for each in labels],
+            [[row.label or None, row.reference, row.found, row.recall] for row in labels],
         )
     return tables

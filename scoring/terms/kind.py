@@ -88,6 +88,6 @@ class Terms(Kind[Reference, Run]):
 
         items: ItemsByView = {view.name: {} for view in views}
         for rule in RULES:
-            for name, own in by_line(run, {view.name: reference.forms(view, rule) for view in views}, rule).items():
-                items[name] |= own
+            for name, by_key in by_line(run, {view.name: reference.forms(view, rule) for view in views}, rule).items():
+                items[name] |= by_key
         return items

@@ -25,10 +25,10 @@ class DisputedTerm(NamedTuple):
 
 def agreement(reference: Reference, rule: str) -> Agreement:
     """Compute the F1 of each annotator's list against each other one."""
-    lists = [each.forms[rule] for each in reference.annotators]
+    lists = [annotator.forms[rule] for annotator in reference.annotators]
     f1 = [[rate(2 * len(one & other), len(one) + len(other)) for other in lists] for one in lists]
     pairs = [value for index, row in enumerate(f1) for value in row[:index] if value is not None]
-    names = [each.name for each in reference.annotators]
+    names = [annotator.name for annotator in reference.annotators]
     return Agreement(names, list(map(len, lists)), f1, rate(sum(pairs), len(pairs)))
 
 

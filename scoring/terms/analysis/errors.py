@@ -40,10 +40,10 @@ def errors(reference: Reference, run: Run, view: View, rule: str) -> Errors:
         )
         for line, forms in lines.items()
     ]
-    candidates.sort(key=lambda each: -(each.score or 0))
+    candidates.sort(key=lambda candidate: -(candidate.score or 0))
     found = found_by(run, expected.keys(), rule)
     return Errors(
-        correct=[each for each in candidates if each.terms],
-        wrong=[each for each in candidates if not each.terms],
+        correct=[candidate for candidate in candidates if candidate.terms],
+        wrong=[candidate for candidate in candidates if not candidate.terms],
         missed=alphabetical(term for form, term in expected.items() if form not in found),
     )

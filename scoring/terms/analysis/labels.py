@@ -33,8 +33,8 @@ def term_labels(reference: Reference, view: View, rule: str) -> dict[str, str]:
     """Map each form to the label that most annotators gave it. The first in alphabetical order wins a tie."""
     votes = Counter(
         (form, label)
-        for each in reference.behind(view)
-        for form, label in set(zip(normalised(each.terms, rule), each.labels, strict=True))
+        for annotator in reference.behind(view)
+        for form, label in set(zip(normalised(annotator.terms, rule), annotator.labels, strict=True))
         if label
     )
     winners = dict(sorted(votes, key=lambda vote: (-votes[vote], vote), reverse=True))

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from scoring.formats.text import check_line_lengths
 from scoring.kinds.options import Options
-from scoring.notes import Allowance, Note, Notes, collecting, excerpt, raise_any, refusal, translatable
+from scoring.notes import Allowance, Note, Notes, catch_problems, excerpt, raise_if_problems, refusal, translatable
 from scoring.sources import Source
 from scoring.terms.declaration import LABELS, MIN_VOTES, TERMOSTAT, TERMSUITE
 from scoring.terms.reading.content import read_content
@@ -46,20 +46,20 @@ def _read_lists(sources: Sequence[Source], notes: Notes) -> list[TermList]:
     )
     for source in sources:
         content = None
-        with collecting(problems):
+        with catch_problems(problems):
             content = read_content(source, notes)
         if content is None:
             continue
         count, length = content.size()
         terms.spend(count, file=source.name)
         characters.spend(length, file=source.name)
-        with collecting(problems):
+        with catch_problems(problems):
             check_line_lengths(content.lines, source.name)
             if (headings := find_headings(content)) and headings.layout in (TERMOSTAT, TERMSUITE):
                 template = translatable("This is an extractor’s table. A reference is a list with one term a line.")
                 raise refusal("not-a-list", template, source.name, headings.line)
             lists.append(read_list(content, notes))
-    raise_any(problems)
+    raise_if_problems(problems)
     return lists
 
 
@@ -89,10 +89,10 @@ def _counted_labels(lists: Sequence[TermList], asked: str, notes: Notes) -> set[
     for label in labels:
         if not sizes:
             template = translatable("The reference has no labels, so “%(label)s” cannot count. Name no label.")
-            notes.shortfall("unknown-label", template, label=excerpt(label))
+            notes.problem_unless_gathering("unknown-label", template, label=excerpt(label))
         elif label.lower() not in map(str.lower, sizes):
             template = translatable("No term has the label “%(label)s”. The reference’s labels are: %(known)s.")
-            notes.shortfall("unknown-label", template, label=excerpt(label), known=known)
+            notes.problem_unless_gathering("unknown-label", template, label=excerpt(label), known=known)
     notes.stop_at_problems()
     return set(map(str.lower, labels))
 
@@ -113,7 +113,7 @@ def _voted(annotators: list[Annotator], asked_votes: int, notes: Notes) -> Refer
     votes = asked_votes or len(annotators) // 2 + 1
     if votes > len(annotators):
         template = translatable("Votes needed: %(votes)s. Reference lists: only %(lists)s. Ask for fewer votes.")
-        notes.shortfall("too-many-votes", template, votes=votes, lists=len(annotators))
+        notes.problem_unless_gathering("too-many-votes", template, votes=votes, lists=len(annotators))
         return Reference.voted(annotators, votes)
     reference = Reference.voted(annotators, votes)
     size = len(reference.majority[LOWERCASE])
@@ -126,7 +126,7 @@ def _voted(annotators: list[Annotator], asked_votes: int, notes: Notes) -> Refer
     if not any(reference.majority.values()):
         template = translatable("No term is in %(votes)s of the reference lists. Check them, or ask for fewer votes.")
         if asked_votes:
-            notes.shortfall("empty-majority", template, votes=votes)
+            notes.problem_unless_gathering("empty-majority", template, votes=votes)
         else:
             notes.warn("empty-majority", template, "", votes=votes)
     return reference

@@ -50,8 +50,8 @@ def choose_columns(content: Content, options: Options, notes: Notes) -> Columns 
         layout = top.layout or TABLE
         # A table with no variants is not TermoStat's, once its user has named a column of forms.
         layout = TABLE if layout == TERMOSTAT and forms_name and "variants" not in top.roles else layout
-    forms = _named(top, forms_name, file) if forms_name else _by_role(top, FORM_ROLES[layout], file)
-    score = _named(top, score_name, file) if score_name else _by_role(top, SCORE_ROLES[layout], file)
+    forms = _column_by_name(top, forms_name, file) if forms_name else _column_by_role(top, FORM_ROLES[layout], file)
+    score = _column_by_name(top, score_name, file) if score_name else _column_by_role(top, SCORE_ROLES[layout], file)
     if forms is None:
         raise _no_forms(top, layout, file)
     if forms == score:
@@ -84,23 +84,23 @@ def _looks_like_headings(top: Headings, rows: list[Headings], forms: int) -> boo
     return top.roles[forms] in ("term", "variants") or any(a and not is_number(a) and is_number(b) for a, b in pairs)
 
 
-def _named(top: Headings, name: str, file: str) -> int:
+def _column_by_name(top: Headings, name: str, file: str) -> int:
     if name.isdecimal() and len(name) < 5 and 1 <= int(name) <= len(top.cells):
         return int(name) - 1
     if not name.isdecimal() and (indices := top.named(name)):
-        return _only(top, indices, file)
+        return _single_column(top, indices, file)
     template = translatable("There is no column “%(name)s”. The columns are: %(columns)s.")
-    raise refusal("no-column", template, file, top.line, name=excerpt(name), columns=_listed(top))
+    raise refusal("no-column", template, file, top.line, name=excerpt(name), columns=_column_list(top))
 
 
-def _by_role(top: Headings, roles: tuple[str, ...], file: str) -> int | None:
+def _column_by_role(top: Headings, roles: tuple[str, ...], file: str) -> int | None:
     for role in roles:
         if indices := [index for index, each in enumerate(top.roles) if each == role]:
-            return _only(top, indices, file)
+            return _single_column(top, indices, file)
     return None
 
 
-def _only(top: Headings, indices: list[int], file: str) -> int:
+def _single_column(top: Headings, indices: list[int], file: str) -> int:
     if len(indices) > 1:
         template = translatable(
             "Columns %(first)s and %(second)s could both be “%(name)s”. Name the right one by its number."
@@ -116,10 +116,10 @@ def _no_forms(top: Headings, layout: str, file: str) -> Exception:
             "This table has no column of variants, and TermoStat’s lemma is never compared. "
             "Export it again with its variants, or name the column of forms: %(columns)s."
         )
-        return refusal("no-variants", template, file, top.line, columns=_listed(top))
+        return refusal("no-variants", template, file, top.line, columns=_column_list(top))
     template = translatable("Name this table’s column of forms, by its heading or its number: %(columns)s.")
-    return refusal("no-column", template, file, top.line, columns=_listed(top))
+    return refusal("no-column", template, file, top.line, columns=_column_list(top))
 
 
-def _listed(top: Headings) -> str:
+def _column_list(top: Headings) -> str:
     return ", ".join(f"{number} “{excerpt(cell)}”" for number, cell in enumerate(top.cells[:20], 1))

@@ -25,8 +25,8 @@ def remove_decoration(lines: Lines, file: str, notes: Notes, *, clean: bool) -> 
         is_first = is_first and not term
         if term != text:
             lines.rewrite(number, term)
-            tell = notes.warn if clean else notes.problem
-            tell("decoration", _template(term, clean), file, number, text=excerpt(text), term=excerpt(term))
+            report = notes.warn if clean else notes.problem
+            report("decoration", _template(term, clean), file, number, text=excerpt(text), term=excerpt(term))
 
 
 def _template(term: str, clean: bool) -> str:

@@ -4,8 +4,8 @@ import re
 
 from scoring.notes import Notes, excerpt, translatable
 from scoring.terms.reading.decoration import MARKER
-from scoring.terms.reading.doubts import HEADING
 from scoring.terms.reading.lines import Lines
+from scoring.terms.reading.warnings import HEADING
 
 _LINES_FOR_A_TITLE = 4
 _SPREADSHEET_QUOTES = re.compile(r'"((?:[^"]|"")+)"')
@@ -42,7 +42,7 @@ def _cells(text: str) -> list[str]:
 
 
 def _check_columns(rows: dict[int, list[str]], line_count: int, file: str, notes: Notes) -> None:
-    def complain(code: str, template: str, number: int) -> None:
+    def add_problem(code: str, template: str, number: int) -> None:
         notes.problem(code, template, file, number, text=excerpt(" | ".join(rows[number])))
 
     first_number = next(iter(rows))
@@ -53,17 +53,17 @@ def _check_columns(rows: dict[int, list[str]], line_count: int, file: str, notes
             "This is a table of three or more columns: “%(text)s”. "
             "Keep only the column of terms or, for a run, name its column of forms."
         )
-        complain("not-a-list", template, wide[0])
+        add_problem("not-a-list", template, wide[0])
     elif len(without_letters) * 2 > len(rows):
         template = translatable(
             "The first column holds no words: “%(text)s”. "
             "Keep only the column of terms or, for a run, name its column of forms."
         )
-        complain("not-a-list", template, without_letters[0])
+        add_problem("not-a-list", template, without_letters[0])
     else:
         template = translatable("“%(text)s” has three or more columns. Keep the term, and at most a label after it.")
         for number in wide:
-            complain("columns", template, number)
+            add_problem("columns", template, number)
 
     if len({cells[0] for cells in rows.values()}) * 2 <= len({cells[1] for cells in rows.values()}):
         template = translatable("The first column repeats itself, as labels do, but is read as the terms: “%(text)s”.")

@@ -5,10 +5,10 @@ from typing import NamedTuple
 from scoring.notes import Notes, refusal, translatable
 from scoring.terms.reading.content import Content
 from scoring.terms.reading.decoration import remove_decoration
-from scoring.terms.reading.doubts import raise_doubts
 from scoring.terms.reading.labels import take_labels, unquoted
 from scoring.terms.reading.lines import LONGEST_TERM, Lines
 from scoring.terms.reading.shapes import refuse_other_shapes
+from scoring.terms.reading.warnings import warn_of_odd_lines
 
 
 class TermList(NamedTuple):
@@ -26,7 +26,7 @@ def read_list(content: Content, notes: Notes, *, clean: bool = True) -> TermList
     for number, text in lines.unusual():
         lines.rewrite(number, unquoted(text))
     remove_decoration(lines, file, notes, clean=clean)
-    raise_doubts(lines, file, notes, clean=clean)
+    warn_of_odd_lines(lines, file, notes, clean=clean)
     notes.stop_at_problems()
     if not lines:
         raise refusal("empty", translatable("There is no term here. Give one term a line."), file)

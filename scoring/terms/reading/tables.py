@@ -8,10 +8,10 @@ from scoring.terms.declaration import CLEAN, DECORATION, SEPARATORS, TABLE, TERM
 from scoring.terms.reading.columns import Columns
 from scoring.terms.reading.content import Content
 from scoring.terms.reading.decoration import remove_decoration
-from scoring.terms.reading.doubts import raise_doubts
 from scoring.terms.reading.lines import LONGEST_TERM, Lines
 from scoring.terms.reading.numbers import read_scores
 from scoring.terms.reading.rows import read_cells
+from scoring.terms.reading.warnings import warn_of_odd_lines
 from scoring.terms.runs import FORM_BREAK, Run
 
 MOST_FORMS = 2_000_000
@@ -37,11 +37,11 @@ def read_table(content: Content, columns: Columns, options: Options, notes: Note
     if columns.layout == TABLE:  # a language model may have written it
         written, clean = Lines(cells.items()), options[DECORATION.name] == CLEAN
         remove_decoration(written, file, notes, clean=clean)
-        raise_doubts(written, file, notes, clean=clean)
+        warn_of_odd_lines(written, file, notes, clean=clean)
         cells = written.texts
-        _doubt_a_total(cells, file, notes)
+        _warn_of_total_row(cells, file, notes)
     separator = _variant_separator(cells, columns.layout, options, file, notes)
-    lines = _divided(cells, separator, file, notes)
+    lines = _split_variants(cells, separator, file, notes)
     scores = None
     if columns.score is not None:
         scores = read_scores({line: score_cells[line] for line in lines}, file, notes)
@@ -52,11 +52,11 @@ def read_table(content: Content, columns: Columns, options: Options, notes: Note
         raise refusal(
             "limit", translatable("The table has more than the limit of %(limit)s forms."), file, limit=MOST_FORMS
         )
-    _tell(columns, len(lines), separator, file, notes)
+    _note_layout(columns, len(lines), separator, file, notes)
     return Run.ordered(list(lines.values()), scores)
 
 
-def _doubt_a_total(cells: dict[int, str], file: str, notes: Notes) -> None:
+def _warn_of_total_row(cells: dict[int, str], file: str, notes: Notes) -> None:
     last = next(reversed(cells), None)
     if last and _TOTAL.fullmatch(cells[last]):
         template = translatable("“%(text)s” does not look like a term, but counts as one. If it is not, mend the line.")
@@ -82,7 +82,7 @@ def _variant_separator(cells: dict[int, str], layout: str, options: Options, fil
     return separator
 
 
-def _divided(cells: dict[int, str], separator: str, file: str, notes: Notes) -> dict[int, str]:
+def _split_variants(cells: dict[int, str], separator: str, file: str, notes: Notes) -> dict[int, str]:
     lines = {}
     for line, cell in cells.items():
         forms = cell.replace(FORM_BREAK, " ")
@@ -99,7 +99,7 @@ def _divided(cells: dict[int, str], separator: str, file: str, notes: Notes) -> 
     return lines
 
 
-def _tell(columns: Columns, count: int, separator: str, file: str, notes: Notes) -> None:
+def _note_layout(columns: Columns, count: int, separator: str, file: str, notes: Notes) -> None:
     notes.fact("terms", _LAYOUTS[columns.layout], file, count=count)
     if columns.top.separator:
         notes.fact("column-separator", _COLUMN_SEPARATORS[columns.top.separator], file)

@@ -15,7 +15,7 @@ _ODD_LINE = re.compile(r"^[^\w\s]\s|^\"[^\"]*$|[:!?,;]$|\S:\s|___|^(?:\S+\s+){5,
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060]")
 
 
-def raise_doubts(lines: Lines, file: str, notes: Notes, *, clean: bool) -> None:
+def warn_of_odd_lines(lines: Lines, file: str, notes: Notes, *, clean: bool) -> None:
     """Warn of odd lines, only once if most share the oddity. Without `clean`, a shared leading mark is a problem."""
     if line := _shared_by_most(lines, _ODD_START):
         template = translatable(
@@ -26,7 +26,7 @@ def raise_doubts(lines: Lines, file: str, notes: Notes, *, clean: bool) -> None:
         template = translatable("Most lines seem to hold more than a term, as in “%(text)s”. Each is scored whole.")
         notes.warn("shared-mark", template, file, line[0], text=excerpt(line[1]))
     else:
-        _doubt_each(lines, file, notes)
+        _warn_line_by_line(lines, file, notes)
 
 
 def _shared_by_most(lines: Lines, pattern: re.Pattern[str]) -> Line | None:
@@ -35,7 +35,7 @@ def _shared_by_most(lines: Lines, pattern: re.Pattern[str]) -> Line | None:
     return matching[0] if len(matching) >= max(_FEWEST_FOR_A_PATTERN, 0.75 * len(sample)) else None
 
 
-def _doubt_each(lines: Lines, file: str, notes: Notes) -> None:
+def _warn_line_by_line(lines: Lines, file: str, notes: Notes) -> None:
     doubtful = translatable("“%(text)s” does not look like a term, but counts as one. If it is not, mend the line.")
     invisible = translatable("“%(text)s” holds an invisible character (U+%(point)s), which prevents a match.")
     for number, term in lines.first(1):
