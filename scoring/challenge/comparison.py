@@ -1,4 +1,4 @@
-"""Two versions of one system, on the utterances that both were judged on."""
+"""The comparison of two versions of one system, on the utterances that both were judged on."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
@@ -17,7 +17,7 @@ class Pair(NamedTuple):
     old: Case
     new: Case
     gain: int
-    """1 if it was fixed, -1 if it regressed, else 0."""
+    """The gain is 1 if the utterance was fixed, -1 if it regressed, and otherwise 0."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Difference:
     fixed: int
     regressed: int
     p: float | None
-    """Corrected, where it is one of several."""
+    """The p-value has Holm's correction, except in the overall row."""
 
     @property
     def is_clear(self) -> bool:
@@ -65,7 +65,7 @@ def compare(old: Analysis, new: Analysis, grouping: Grouping) -> Comparison:
     for pair in pairs:
         for key in grouping.keys(pair.new.labels):
             groups[key,].append(pair)
-    rows = [_difference(keys, grouping.name(keys), own) for keys, own in groups.items()]
+    rows = [_difference(keys, grouping.name(keys), group) for keys, group in groups.items()]
     rows.sort(key=lambda row: (-row.fixed - row.regressed, folded(row.name)))
     corrected = [replace(row, p=p) for row, p in zip(rows, holm([row.p for row in rows]), strict=True)]
     return Comparison(_difference((), "", pairs), corrected)

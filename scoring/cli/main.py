@@ -1,4 +1,4 @@
-"""`joute score`, `joute check`, `joute compare` and `joute text`: from the kind's name to its commands."""
+"""The entry points of `joute score`, `check`, `compare` and `text`, which dispatch on the kind's name."""
 
 import argparse
 import gc
@@ -15,40 +15,40 @@ from scoring.notes import UnusableInputError
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 1_000_000
 
 
-def score(words: list[str]) -> NoReturn:
-    _run("score", words)
+def score(argv: list[str]) -> NoReturn:
+    _run("score", argv)
 
 
-def check(words: list[str]) -> NoReturn:
-    _run("check", words)
+def check(argv: list[str]) -> NoReturn:
+    _run("check", argv)
 
 
-def compare(words: list[str]) -> NoReturn:
-    _run("compare", words)
+def compare(argv: list[str]) -> NoReturn:
+    _run("compare", argv)
 
 
-def text(words: list[str]) -> NoReturn:
-    _run("text", words)
+def text(argv: list[str]) -> NoReturn:
+    _run("text", argv)
 
 
-def _run(command: str, words: list[str]) -> NoReturn:
+def _run(command: str, argv: list[str]) -> NoReturn:
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
-    commands = _commands(command, words[0] if words else "") or _explain_usage(command, words)
+    commands = _commands(command, argv[0] if argv else "") or _explain_usage(command, argv)
     try:
-        getattr(commands, command)(words[1:])
+        getattr(commands, command)(argv[1:])
         sys.stdout.flush()
     except BrokenPipeError:  # as after `| head`
         os._exit(1)
     except UnusableInputError as error:
         print(error, file=sys.stderr)
-        _leave(1)
-    _leave(0)
+        _exit_at_once(1)
+    _exit_at_once(0)
 
 
 def _commands(command: str, name: str) -> object | None:
-    """Return what serves the command for this name, if anything does. Only the package that it names is imported."""
+    """Return the object that implements the command for this name, if any. Only that name's package is imported."""
     if name == CHALLENGE:
         return import_module("scoring.challenge.cli") if command in ("score", "check") else None
     kind = find_kind(name)
@@ -58,16 +58,16 @@ def _commands(command: str, name: str) -> object | None:
     return cast(object, module.Commands(kind, f"joute {command} {name}"))
 
 
-def _explain_usage(command: str, words: list[str]) -> NoReturn:
+def _explain_usage(command: str, argv: list[str]) -> NoReturn:
     names = [name for name in (*(kind.name for kind in all_kinds()), CHALLENGE) if _commands(command, name)]
     parser = argparse.ArgumentParser(prog=f"joute {command}")
     parser.add_argument("kind", choices=names, help=f"`joute {command} KIND --help` lists its options")
-    parser.parse_args(words[:1])
+    parser.parse_args(argv[:1])
     parser.error("name a kind of task")
 
 
-def _leave(status: int) -> NoReturn:
-    """At once: freeing a collection object by object would add a tenth to the time."""
+def _exit_at_once(status: int) -> NoReturn:
+    """Exit without cleaning up, since freeing a collection object by object would add a tenth to the time."""
     sys.stdout.flush()
     sys.stderr.flush()
     os._exit(status)

@@ -1,4 +1,4 @@
-"""Reading CoNLL: a token a line with its tag last, in BIO or BIOES, after a line `-DOCSTART- DOCID`."""
+"""The CoNLL reader. After a line `-DOCSTART- DOCID`, each line has a token and, last, its BIO or BIOES tag."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -18,7 +18,7 @@ _COMMENT = re.compile(r"# ?\w[\w. ]*=")
 
 Line = tuple[int, str]
 Tag = tuple[str, dict[str, str]]
-"""Its letter, and its entity's attributes."""
+"""A tag holds its position letter, such as B, and its entity's attributes."""
 
 
 def read_conll(text: str, collection: Collection, notes: Notes) -> None:
@@ -28,9 +28,9 @@ def read_conll(text: str, collection: Collection, notes: Notes) -> None:
         heading = written.split()
         while heading and heading[-1] in _FILLERS:
             heading.pop()
-        collection.room.check_length(sum(len(line) + 1 for _, line in lines), number)
-        segments, marks = _marked(lines, tag_of, collection, notes, strays)
-        collection.add(build_document(collection.room, " ".join(heading), number, segments, marks), notes)
+        collection.limits.check_length(sum(len(line) + 1 for _, line in lines), number)
+        segments, marks = _text_and_marks(lines, tag_of, collection, notes, strays)
+        collection.add(build_document(collection.limits, " ".join(heading), number, segments, marks), notes)
     if strays:
         template = translatable("I- or E- tags that continue no entity of their label, and so start one: %(count)s.")
         notes.warn("stray-tag", template, collection.name, strays[0], count=len(strays))
@@ -57,19 +57,19 @@ def _documents(text: str, file: str) -> Iterator[tuple[Line, list[Line]]]:
 
 
 def _columns(line: str) -> list[str]:
-    """Between tabs, a token may hold a space."""
+    """Split a line at its tabs if it has any, so that a token may hold a space, and otherwise at its spaces."""
     return [each.strip() for each in line.split("\t" if "\t" in line else " ") if each]
 
 
 def _is_numbered(lines: list[Line]) -> bool:
-    """Some taggers put each token's number before it."""
+    """Return whether each line starts with the token's number, as some taggers write it."""
     return all(len(columns) > 2 and columns[0].isdecimal() for _, line in lines if (columns := _columns(line)))
 
 
-def _marked(
+def _text_and_marks(
     lines: list[Line], tag_of: Callable[[str], Tag | None], collection: Collection, notes: Notes, strays: list[int]
 ) -> tuple[str, list[Mark]]:
-    """The tokens with cuts between them, and the entities."""
+    """Return the tokens joined by CUT, and the marks of the entities."""
     file, first_column = collection.name, int(_is_numbered(lines))
     segments: list[str] = []
     marks: list[Mark] = []
@@ -87,7 +87,7 @@ def _marked(
         if continues and attributes == unfinished:
             marks[-1] = (marks[-1][0], len(segments) + 1, *marks[-1][2:])
         elif position != "O":
-            collection.room.entities.check(len(marks) + 1, number)
+            collection.limits.entities.check(len(marks) + 1, number)
             marks.append((len(segments), len(segments) + 1, attributes, number, None, 0))
             if continues:
                 strays.append(number)

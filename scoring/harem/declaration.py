@@ -1,4 +1,4 @@
-"""What the HAREM kind is made of: its measures, its files and its options."""
+"""The measures, reference files and options of the HAREM kind."""
 
 from scoring.harem.classification import OFFICIAL_WEIGHTS
 from scoring.harem.masks import EVERYTHING
@@ -46,7 +46,7 @@ COLLECTION = ReferenceRole(
     translatable("Public collection"),
     translatable("A larger collection in which the gold’s documents hide. Participants then annotate all of it."),
     required=False,
-    is_signed=False,
+    is_in_signature=False,
 )
 SCENARIO = Option(
     "scenario",

@@ -1,4 +1,4 @@
-"""The text to annotate. It is made from the bare text alone, so it cannot tell where the gold's tags stood."""
+"""The text to annotate. It is made from the bare text alone, so it cannot reveal where the gold's tags stood."""
 
 import json
 import re
@@ -19,7 +19,7 @@ def paragraphs(document: Document) -> list[str]:
 
 
 def _respaced(paragraph: str) -> str:
-    """Straight quotes hug what they enclose. If one is left open, they all stand apart."""
+    """Normalise spacing. Spaces just inside straight quotes go, but if one is unpaired, all get a space each side."""
     for quote, pattern in _STRAIGHT_QUOTES.items():
         parts = pattern.split(paragraph)
         parts[1::2] = map(str.strip, parts[1::2])
@@ -30,8 +30,8 @@ def _respaced(paragraph: str) -> str:
 def _as_xml(documents: Iterable[Document]) -> str:
     lines = ['<?xml version="1.0" encoding="UTF-8"?>', "<colHAREM>"]
     for document in documents:
-        own = (f"<P>{escape(paragraph, quote=False)}</P>" for paragraph in paragraphs(document))
-        lines += [f'<DOC DOCID="{escape(document.id)}">', *own, "</DOC>"]
+        elements = (f"<P>{escape(paragraph, quote=False)}</P>" for paragraph in paragraphs(document))
+        lines += [f'<DOC DOCID="{escape(document.id)}">', *elements, "</DOC>"]
     return "\n".join([*lines, "</colHAREM>", ""])
 
 

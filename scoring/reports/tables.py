@@ -1,4 +1,4 @@
-"""One table, written for a terminal, a spreadsheet, a paper or a browser. People's text stays text in each."""
+"""A table that can be written as text, CSV, LaTeX or HTML. Each format escapes the text that people supplied."""
 
 import csv
 import io
@@ -17,8 +17,8 @@ _CELL_START = r"(?:^|(?<=[;\t\r\n]))"
 # Apostrophes count, so that a text that starts with one comes back from undefuse() as it was.
 _FORMULA = r"""(?='*[ "]*[-=+@])"""
 _LIVE_FORMULA, _DEFUSED_FORMULA = re.compile(_CELL_START + _FORMULA), re.compile(f"{_CELL_START}'{_FORMULA}")
-# Controls, line breaks, and the marks that turn the text around. Joiners stay, since some scripts need them.
-_UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]+")
+# This matches controls, line breaks and text-direction marks. Joiners stay, since some scripts need them.
+_INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]+")
 _LATEX_ESCAPES = str.maketrans(
     {
         **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -63,15 +63,15 @@ class Table(NamedTuple):
     columns: list[Column]
     rows: list[list[Cell]]
     method: str = ""
-    """For a paper, where the table stands alone."""
+    """This note on the method is added to the LaTeX caption, since a table in a paper must stand alone."""
 
     def as_data(self) -> list[dict[str, Cell]]:
-        """For a JSON report, whose keys are the columns' labels in snake case."""
+        """Return the rows for a JSON report. The keys are the columns' labels in snake case."""
         keys = [column.label.lower().replace(" ", "_") for column in self.columns]
         return [dict(zip(keys, row, strict=True)) for row in self.rows]
 
     def as_csv(self, separator: str = ",") -> str:
-        """Rates stay unrounded and from 0 to 1, as in the JSON report."""
+        """Return the table as CSV. Rates stay unrounded and from 0 to 1, as in the JSON report."""
         output = io.StringIO()
         rows: list[list[Cell]] = [[column.label for column in self.columns], *self.rows]
         csv.writer(output, delimiter=separator, lineterminator="\n").writerows(
@@ -80,7 +80,7 @@ class Table(NamedTuple):
         return output.getvalue()
 
     def as_text(self) -> str:
-        rows = self._shown()
+        rows = self._formatted_rows()
         widths = [max(len(row[index]) for row in rows) for index in range(len(self.columns))]
         rows.insert(1, ["-" * width for width in widths])
         lines = [
@@ -93,7 +93,7 @@ class Table(NamedTuple):
         return "\n".join([plain_line(self.caption), "", *lines, ""])
 
     def as_latex(self, translate: Callable[[str], str] = str) -> str:
-        shown = self._shown(decimal_mark(translate))
+        shown = self._formatted_rows(decimal_mark(translate))
         header, *rows = (" & ".join(map(_as_latex, row)) + r" \\" for row in shown)
         alignment = "".join("r" if column.is_number else "l" for column in self.columns)
         tabular = [
@@ -126,21 +126,21 @@ class Table(NamedTuple):
             starts = [f'<{tag} class="number">' if column.is_number else f"<{tag}>" for column in self.columns]
             return "".join(f"{start}{html.escape(cell)}</{tag}>" for start, cell in zip(starts, cells, strict=True))
 
-        header, *rows = self._shown()
+        header, *rows = self._formatted_rows()
         body = "\n".join(f"<tr>{row_of('td', row)}</tr>" for row in rows)
         return (
             f"<table>\n<caption>{html.escape(self.caption)}</caption>\n"
             f"<thead><tr>{row_of('th', header)}</tr></thead>\n<tbody>\n{body}\n</tbody>\n</table>\n"
         )
 
-    def _shown(self, mark: str = ".") -> list[list[str]]:
+    def _formatted_rows(self, mark: str = ".") -> list[list[str]]:
         header = [f"{column.label} (%)" if column.is_rate else column.label for column in self.columns]
         rows = [[column.shown(cell, mark) for cell, column in zip(row, self.columns, strict=True)] for row in self.rows]
         return [list(map(plain_line, row)) for row in (header, *rows)]
 
 
 def show(cell: Cell, is_rate: bool, decimals: int | None = None) -> str:
-    """Write a rate as a percentage. Without `decimals`, it has one, and any other number has up to four."""
+    """Format a cell. A rate is a percentage, by default with one decimal. Other numbers have up to four by default."""
     if cell is None:
         return "–"
     if isinstance(cell, str):
@@ -151,7 +151,7 @@ def show(cell: Cell, is_rate: bool, decimals: int | None = None) -> str:
 
 
 def decimal_mark(translate: Callable[[str], str]) -> str:
-    """Each language's catalogue says how it writes one half."""
+    """Return the language's decimal mark, which is read from its translation of “0.5”."""
     return translate(translatable("0.5"))[1]
 
 
@@ -160,7 +160,7 @@ def show_probability(p: float) -> str:
 
 
 def plain_line(text: str) -> str:
-    return _UNSEEN.sub(" ", text)
+    return _INVISIBLE.sub(" ", text)
 
 
 def undefuse(cell: str) -> str:

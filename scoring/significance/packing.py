@@ -1,4 +1,4 @@
-"""A run's per-item counts as bytes: a NumPy .npz archive with no pickle in it. docs/significance.md has its layout."""
+"""Per-item counts are stored as a NumPy .npz archive with no pickle in it. docs/significance.md has its layout."""
 
 import json
 from io import BytesIO
@@ -14,13 +14,13 @@ def pack(items: ItemsByView) -> bytes:
     names: dict[int, str] = {}
 
     def stored(array: Any) -> str:
-        """Links are shared between views, and are written once."""
+        """Add an array to the archive and return its name. Links that several views share are written once."""
         name = names.setdefault(id(array), str(len(names)))
         arrays[name] = array
         return name
 
     index = {
-        view: {key: list(map(stored, [each.counts, *(each.links or ())])) for key, each in by_key.items()}
+        view: {key: list(map(stored, [counted.counts, *(counted.links or ())])) for key, counted in by_key.items()}
         for view, by_key in items.items()
     }
     packed = BytesIO()

@@ -1,4 +1,4 @@
-"""Settles which columns of a table hold its forms and its scores, and where its rows start."""
+"""This module decides which columns of a table hold its forms and its scores, and where its rows start."""
 
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ class Columns(NamedTuple):
     layout: str
     top: Headings
     has_headings: bool
-    """If not, `top` is the first candidate."""
+    """If the table has no headings, `top` is its first candidate."""
     forms: int
     score: int | None
 
@@ -34,7 +34,7 @@ class Columns(NamedTuple):
 
 
 def choose_columns(content: Content, options: Options, notes: Notes) -> Columns | None:
-    """None if neither the file nor the options say that this is a table."""
+    """Choose the columns, or return None if neither the file nor the options say that this is a table."""
     file, layout = content.file, str(options[LAYOUT.name])
     forms_name, score_name = (str(options[each.name] or "").strip() for each in (FORMS_COLUMN, SCORE_COLUMN))
     separators = SEPARATORS.get(str(options[COLUMN_SEPARATOR.name]), headings.SEPARATORS)
@@ -50,8 +50,8 @@ def choose_columns(content: Content, options: Options, notes: Notes) -> Columns 
         layout = top.layout or TABLE
         # A table with no variants is not TermoStat's, once its user has named a column of forms.
         layout = TABLE if layout == TERMOSTAT and forms_name and "variants" not in top.roles else layout
-    forms = _named(top, forms_name, file) if forms_name else _by_role(top, FORM_ROLES[layout], file)
-    score = _named(top, score_name, file) if score_name else _by_role(top, SCORE_ROLES[layout], file)
+    forms = _column_by_name(top, forms_name, file) if forms_name else _column_by_role(top, FORM_ROLES[layout], file)
+    score = _column_by_name(top, score_name, file) if score_name else _column_by_role(top, SCORE_ROLES[layout], file)
     if forms is None:
         raise _no_forms(top, layout, file)
     if forms == score:
@@ -66,7 +66,7 @@ def choose_columns(content: Content, options: Options, notes: Notes) -> Columns 
 
 
 def _first_full_row(rows: list[Headings], file: str) -> Headings:
-    """Under the separator that divides the most rows. A title above the table has a single cell."""
+    """Return the first row that the likeliest separator divides. This skips a title, which has a single cell."""
     if not rows:
         raise refusal("empty", translatable("There is no term here. Give one term a line."), file)
     divided = [row for row in rows if len(row.cells) > 1]
@@ -78,29 +78,29 @@ def _first_full_row(rows: list[Headings], file: str) -> Headings:
 
 
 def _looks_like_headings(top: Headings, rows: list[Headings], forms: int) -> bool:
-    """Its column of forms has a known name, or a word of it stands above a number."""
+    """Return whether the row's cell of forms is a known heading, or one of its words stands above a number."""
     below = next((row.cells for row in rows if row.line > top.line and row.separator == top.separator), [])
     pairs = zip(top.cells, below, strict=False)
     return top.roles[forms] in ("term", "variants") or any(a and not is_number(a) and is_number(b) for a, b in pairs)
 
 
-def _named(top: Headings, name: str, file: str) -> int:
+def _column_by_name(top: Headings, name: str, file: str) -> int:
     if name.isdecimal() and len(name) < 5 and 1 <= int(name) <= len(top.cells):
         return int(name) - 1
     if not name.isdecimal() and (indices := top.named(name)):
-        return _only(top, indices, file)
+        return _single_column(top, indices, file)
     template = translatable("There is no column “%(name)s”. The columns are: %(columns)s.")
-    raise refusal("no-column", template, file, top.line, name=excerpt(name), columns=_listed(top))
+    raise refusal("no-column", template, file, top.line, name=excerpt(name), columns=_column_list(top))
 
 
-def _by_role(top: Headings, roles: tuple[str, ...], file: str) -> int | None:
+def _column_by_role(top: Headings, roles: tuple[str, ...], file: str) -> int | None:
     for role in roles:
         if indices := [index for index, each in enumerate(top.roles) if each == role]:
-            return _only(top, indices, file)
+            return _single_column(top, indices, file)
     return None
 
 
-def _only(top: Headings, indices: list[int], file: str) -> int:
+def _single_column(top: Headings, indices: list[int], file: str) -> int:
     if len(indices) > 1:
         template = translatable(
             "Columns %(first)s and %(second)s could both be “%(name)s”. Name the right one by its number."
@@ -116,10 +116,10 @@ def _no_forms(top: Headings, layout: str, file: str) -> Exception:
             "This table has no column of variants, and TermoStat’s lemma is never compared. "
             "Export it again with its variants, or name the column of forms: %(columns)s."
         )
-        return refusal("no-variants", template, file, top.line, columns=_listed(top))
+        return refusal("no-variants", template, file, top.line, columns=_column_list(top))
     template = translatable("Name this table’s column of forms, by its heading or its number: %(columns)s.")
-    return refusal("no-column", template, file, top.line, columns=_listed(top))
+    return refusal("no-column", template, file, top.line, columns=_column_list(top))
 
 
-def _listed(top: Headings) -> str:
+def _column_list(top: Headings) -> str:
     return ", ".join(f"{number} “{excerpt(cell)}”" for number, cell in enumerate(top.cells[:20], 1))

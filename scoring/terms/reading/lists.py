@@ -1,24 +1,24 @@
-"""Reads a plain list: one term a line, which a tab and a label may follow."""
+"""The reader of plain lists, which have one term a line. A tab and a label may follow the term."""
 
 from typing import NamedTuple
 
 from scoring.notes import Notes, refusal, translatable
 from scoring.terms.reading.content import Content
 from scoring.terms.reading.decoration import remove_decoration
-from scoring.terms.reading.doubts import raise_doubts
 from scoring.terms.reading.labels import take_labels, unquoted
 from scoring.terms.reading.lines import LONGEST_TERM, Lines
 from scoring.terms.reading.shapes import refuse_other_shapes
+from scoring.terms.reading.warnings import warn_of_odd_lines
 
 
 class TermList(NamedTuple):
     terms: dict[int, str]
-    """By line number, repeats included."""
+    """The terms are keyed by line number, and repeats are included."""
     labels: dict[int, str]
 
 
 def read_list(content: Content, notes: Notes, *, clean: bool = True) -> TermList:
-    """Without `clean`, decoration is a problem."""
+    """Read a plain list. Without `clean`, decoration is a problem instead of a warning."""
     file, lines = content.file, Lines(content.as_list(notes))
     _drop_empty_and_long(lines, file, notes)
     labels = take_labels(lines, file, notes)
@@ -26,7 +26,7 @@ def read_list(content: Content, notes: Notes, *, clean: bool = True) -> TermList
     for number, text in lines.unusual():
         lines.rewrite(number, unquoted(text))
     remove_decoration(lines, file, notes, clean=clean)
-    raise_doubts(lines, file, notes, clean=clean)
+    warn_of_odd_lines(lines, file, notes, clean=clean)
     notes.stop_at_problems()
     if not lines:
         raise refusal("empty", translatable("There is no term here. Give one term a line."), file)
