@@ -1,4 +1,4 @@
-"""Who may see or do what. Pages, downloads and services all ask here, and the default answer is no."""
+"""The rules of who may see or do what. Pages, downloads and services all ask here, and the default answer is no."""
 
 from dataclasses import dataclass
 from datetime import datetime
@@ -12,7 +12,7 @@ from scoring.kinds.contract import View
 
 @dataclass(frozen=True)
 class Role:
-    """What one visitor is to one campaign. A site's administrator is nothing special to a campaign."""
+    """One visitor's relation to one campaign. A site's administrator has no special rights in a campaign."""
 
     campaign: Campaign
     user: User | None = None
@@ -34,7 +34,7 @@ class Role:
 
     @property
     def is_admitted(self) -> bool:
-        """In a team, or as an annotator."""
+        """Tell whether the visitor is in an admitted team, or is an annotator."""
         return self.is_participant or self.annotator is not None
 
 
@@ -43,7 +43,7 @@ def may_see_campaign(role: Role) -> bool:
 
 
 def may_see_results(role: Role) -> bool:
-    """Tracks and the list of teams. Each phase has its own say about its leaderboards."""
+    """Tell whether the visitor may see the tracks and the list of teams. Leaderboards also depend on their phase."""
     return role.is_organiser or role.is_admitted or (role.campaign.is_public and not role.campaign.is_draft)
 
 
@@ -56,7 +56,7 @@ def may_change_campaign(role: Role) -> bool:
 
 
 def may_see_reference(role: Role, track: Track) -> bool:
-    """Its files, and all that would reveal them."""
+    """Tell whether the visitor may see the reference files, and anything that would reveal them."""
     if track.audience == Track.Audience.PUBLIC:
         return may_see_results(role)
     return role.is_organiser or (role.is_admitted and track.is_released)
@@ -72,7 +72,7 @@ def may_see_ranking(role: Role, phase: Phase, now: datetime) -> bool:
 
 
 def may_see_names(role: Role, phase: Phase, now: datetime) -> bool:
-    """Of the other teams, and of their systems, in a ranking."""
+    """Tell whether a ranking shows this visitor the names of the other teams and of their systems."""
     return role.is_organiser or phase.has_come(phase.names_shown, now)
 
 
@@ -81,12 +81,12 @@ def teams_see_scores(phase: Phase, now: datetime) -> bool:
 
 
 def may_see_scores(role: Role, run: Submission, now: datetime) -> bool:
-    """And the signature, which tells one reference from another."""
+    """Tell whether the visitor may see a run's scores and its signature, which identifies the reference."""
     return role.is_organiser or (role.team == run.team and teams_see_scores(run.phase, now))
 
 
 def teams_see_errors(run: Submission, now: datetime) -> bool:
-    """They reveal the scores, and the reference, which all the phases of a track share."""
+    """Tell whether a team may see its run's errors, which reveal the scores and the reference that all phases share."""
     when = run.phase.errors_shown
     is_safe = when == When.AT_ONCE or all(phase.is_over(now) for phase in run.track.phases())
     return teams_see_scores(run.phase, now) and (run.track.is_released or (run.phase.has_come(when, now) and is_safe))
@@ -107,7 +107,7 @@ def may_annotate(role: Role) -> bool:
 
 
 def may_register(role: Role) -> bool:
-    """Without an invitation. A visitor who is not logged in is asked to do so first."""
+    """Tell whether the visitor may register a team without an invitation, after logging in if need be."""
     campaign = role.campaign
     is_offered = campaign.is_public and campaign.registration != Campaign.Registration.INVITATION
     return role.team is None and (is_offered or role.is_organiser) and campaign.has_time_left
@@ -126,7 +126,7 @@ def may_see_runs(role: Role) -> bool:
 
 
 def may_see_team(role: Role, team: Team) -> bool:
-    """Its members' addresses, its invitations, its runs and their files."""
+    """Tell whether the visitor may see a team's addresses, invitations, runs and run files."""
     return role.is_organiser or role.team == team
 
 
@@ -135,16 +135,16 @@ def may_change_team(role: Role, team: Team) -> bool:
 
 
 def may_invite(role: Role, team: Team | None) -> bool:
-    """Into a team or, with none, into the campaign."""
+    """Tell whether the visitor may invite people into this team or, if it is None, into the campaign."""
     return may_change_team(role, team) and not team.is_baseline if team else may_change_campaign(role)
 
 
 def may_download_files(role: Role, track: Track, now: datetime) -> bool:
-    """The files of a track of one phase, such as a test set, wait for that phase. Annotators need them sooner."""
+    """Tell whether the files are open. Teams get those of a single-phase track when it opens, and annotators sooner."""
     has_begun = track.only_phase is None or track.only_phase.opens_at <= now
     return role.is_organiser or role.annotator is not None or (role.is_participant and has_begun)
 
 
 def may_change_tracks(role: Role) -> bool:
-    """And phases. A challenge campaign has neither."""
+    """Tell whether the visitor may change tracks and phases. A challenge campaign has neither."""
     return may_change_campaign(role) and not role.campaign.is_challenge

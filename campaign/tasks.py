@@ -11,12 +11,12 @@ _one_at_a_time = Lock()
 
 @app.task(name=WORK_TASK)
 def work() -> None:
-    """The message names no job, so one that is delivered twice or late does no harm."""
+    """Run the next job. The message names no job, so one that is delivered twice or late does no harm."""
     take_a_job()
 
 
 def take_a_job() -> bool:
-    """When Celery says so, and now and then unasked, so that scoring goes on while Redis is away."""
+    """Run the next job. Celery calls this, and so does a timer, so that scoring goes on while Redis is down."""
     with _one_at_a_time:
         return not stop.is_set() and worker.run_next_job(stop)
 

@@ -25,14 +25,14 @@ _TIDYING_SECONDS = 3600
 _PAUSE_AFTER_ERROR_SECONDS = 2
 
 Chore = tuple[Callable[[], bool | None], float]
-"""A step to repeat, and the pause after it, which is skipped if it says that there was work."""
+"""A chore is a step to repeat and the seconds to pause after it. A step that returns True skips the pause."""
 
 logger = logging.getLogger(__name__)
 
 
 @contextmanager
 def sweeping() -> Iterator[None]:
-    """Any number of processes can sweep at once."""
+    """Run the sweeper's threads during this block. Any number of processes can sweep at once."""
     chores: list[Chore] = [
         (worker.sweep, _beat_seconds()),
         (lambda: reminders.remind(timezone.now()), _REMINDER_SECONDS),
@@ -45,7 +45,7 @@ def sweeping() -> Iterator[None]:
 
 @contextmanager
 def working() -> Iterator[None]:
-    """Mail is not a task of Celery's: a mail server that hangs would hold up scoring."""
+    """Run the worker's threads. Mail has its own, since a hanging mail server would hold up Celery's scoring."""
     chores: list[Chore]
     if settings.REDIS_URL:
         from campaign import tasks

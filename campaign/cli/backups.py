@@ -1,4 +1,4 @@
-"""`joute backup` and `joute restore`."""
+"""The commands `joute backup` and `joute restore`."""
 
 import argparse
 import os
@@ -61,7 +61,7 @@ def _start(command: str, description: str, words: list[str]) -> str:
 
 @contextmanager
 def _explaining(outcome: str) -> Iterator[None]:
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)  # it too must leave nothing behind
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so SIGTERM cleans up like Ctrl-C
     try:
         yield
     except BackupError as error:
@@ -103,7 +103,7 @@ def _output(name: str) -> Iterator[IO[bytes]]:
 def _input(name: str) -> Iterator[IO[bytes]]:
     with ExitStack() as stack:
         file: IO[bytes] = sys.stdin.buffer if name == _PIPE else stack.enter_context(Path(name).open("rb"))
-        if not file.seekable():  # it is read once to check it, and again to load it
+        if not file.seekable():  # the backup is read once to check it, and again to load it
             pipe, file = file, stack.enter_context(scratch_file())
             shutil.copyfileobj(pipe, file)
         yield file

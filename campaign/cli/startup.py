@@ -1,4 +1,4 @@
-"""What the commands that need the site have in common."""
+"""Start-up code for the commands that need a site."""
 
 import argparse
 import os
@@ -21,17 +21,17 @@ def add_data_dir_option(parser: argparse.ArgumentParser) -> None:
 
 
 def require_site(folder: Path) -> None:
-    """Before it is loaded, which would leave the beginnings of a site in a mistyped folder."""
-    with suppress(PermissionError):  # loading it will tell the cause
+    """Exit if there is no site. Call this before `load_site`, which would create files in a mistyped folder."""
+    with suppress(PermissionError):  # load_site() will report the cause
         if not (os.environ.get("DATABASE_URL") or (folder.expanduser() / SQLITE_FILE).exists()):
             sys.exit(f"joute: There is no site in {folder}. Give the --data-dir and the variables of `joute serve`.")
 
 
 def load_site(folder: Path) -> None:
-    """Until this has run, no module that needs Django's settings can be imported."""
+    """Set Django up. No module that needs its settings can be imported before this has run."""
     os.umask(0o077)  # references are secret, even in a data directory that others can enter
     os.environ["JOUTE_DATA_DIR"] = str(folder)
-    # Not a default: a variable left over from another Django project would load that project.
+    # Overwrite it, since a value left over from another Django project would load that project.
     os.environ["DJANGO_SETTINGS_MODULE"] = "campaign.config.settings"
     try:
         django.setup()
@@ -42,7 +42,7 @@ def load_site(folder: Path) -> None:
 
 
 def whereabouts() -> str:
-    """So that a forgotten variable shows."""
+    """Say where the database and the uploads are, so that the operator notices a forgotten variable."""
     database = settings.DATABASES["default"]
     if "sqlite" in database["ENGINE"]:
         place = f"SQLite, {database['NAME']}"

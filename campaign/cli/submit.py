@@ -1,4 +1,4 @@
-"""`joute submit`: upload a run through the API. It loads no Django."""
+"""The command `joute submit`, which uploads a run through the API and does not load Django."""
 
 import argparse
 import io
@@ -27,7 +27,7 @@ _WHY_HIDDEN = {
 
 
 class WrongCallError(Exception):
-    """Other arguments would mend it."""
+    """The command was given the wrong arguments."""
 
 
 def main(words: list[str]) -> int:
@@ -112,7 +112,7 @@ def _submit(client: Client, arguments: argparse.Namespace) -> None:
     team_path = f"{campaign_path}/teams/{team_id}"
     fields |= {"comment": arguments.comment, "version_id": _version_id(client, team_path, arguments)}
     if phase_id := track["admission"]["phase_id"]:
-        fields["phase_id"] = phase_id  # or a retry just after a deadline would count again, in the next phase
+        fields["phase_id"] = phase_id  # otherwise a retry just after a deadline would count again, in the next phase
     status, run = client.upload(f"{track_path}/runs", file, fields)
     _print_reading(run, arguments.file)
     outcome = "is received" if status == 201 else "was received earlier, and counts once"
@@ -158,7 +158,7 @@ def _declared(client: Client, team_path: str, system: dict[str, str]) -> Any:
     try:
         return [client.post(f"{team_path}/systems", system)]
     except RefusalError:
-        if systems := client.get(team_path)["systems"]:  # an earlier attempt, whose answer was lost
+        if systems := client.get(team_path)["systems"]:  # an earlier attempt worked, but its response was lost
             return systems
         raise
 
@@ -207,5 +207,5 @@ def _report_refusal(error: RefusalError, path: str) -> int:
 
 
 def _notes(remarks: list[dict[str, Any]], path: str) -> list[Note]:
-    """The site knows the file by its name alone. An editor needs its path."""
+    """Turn the site's remarks into notes with the file's local path, which an editor needs to open it."""
     return [Note(each["code"], "%(text)s", {"text": each["message"]}, path, each["line"]) for each in remarks]

@@ -42,7 +42,7 @@ app.conf.update(
 
 
 def send_wake_up() -> None:
-    """If Redis is away, the sweeper tries again later."""
+    """Send a message that wakes one worker. If Redis is down, the sweeper tries again later."""
     global _respite_ends
     # A Redis that hangs would otherwise hold up every upload, and so every thread of the web server.
     if time.monotonic() < _respite_ends:
@@ -65,6 +65,6 @@ def redis_answers() -> bool:
 
 
 def _impatient_connection() -> Connection:
-    """It fails within seconds even if Redis accepts it and never answers."""
+    """Return a connection that fails within seconds, even if Redis accepts it and never answers."""
     options = {"socket_timeout": 1, "socket_connect_timeout": 1, "max_retries": 0}
     return app.connection_for_write(settings.REDIS_URL, transport_options=options)

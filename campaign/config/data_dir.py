@@ -16,12 +16,12 @@ def data_dir() -> Path:
 
 
 def is_strong_key(key: str) -> bool:
-    """By the rule of `check --deploy`."""
+    """Tell whether a secret key passes the test of Django's `check --deploy`."""
     return len(key) >= 50 and len(set(key)) >= 5 and not key.startswith("django-insecure-")
 
 
 def stored_secret_key(folder: Path) -> str:
-    """A key that a full disk or a crash cut short was never used, and is replaced."""
+    """Read the secret key, or create it. One cut short by a crash or a full disk was never used, and is replaced."""
     path = folder / "secret-key"
     with suppress(FileNotFoundError):
         if is_strong_key(key := path.read_text().strip()):

@@ -1,4 +1,4 @@
-"""Waitress, set up for Joute."""
+"""The configuration of the Waitress web server."""
 
 from typing import Any
 
@@ -12,7 +12,7 @@ from waitress.task import WSGITask
 from campaign.config.request_threads import RequestThreads
 
 RECEIVED_AT = "joute.received_at"
-"""In `request.META`: when the last byte arrived. On deadline night, a request may then wait long for a thread."""
+"""This key of `request.META` says when the last byte arrived, since a request may then wait long for a thread."""
 
 _THREADS = 8
 

@@ -4,5 +4,5 @@ from django.utils.translation import gettext as _
 
 class LengthValidator(MinimumLengthValidator):
     def get_error_message(self) -> str:
-        """Django's own has no Portuguese."""
+        """Replace Django's message, which has no Portuguese translation."""
         return _("Choose a password of at least %(count)d characters.") % {"count": self.min_length}

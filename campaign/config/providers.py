@@ -1,4 +1,4 @@
-"""The providers through which people may log in, as allauth's settings describe them. Both speak OpenID Connect."""
+"""The allauth settings of the login providers, both of which use OpenID Connect."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,7 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 
 def login_providers(variables: Mapping[str, str]) -> dict[str, dict[str, Any]]:
-    """By their ids, which are stored with people's links and are part of the callback addresses."""
+    """Return the providers by id. The ids are stored with linked accounts, and appear in the callback URLs."""
     providers = []
     if values := _all_or_none(variables, "JOUTE_OIDC_URL", "JOUTE_OIDC_CLIENT_ID", "JOUTE_OIDC_SECRET"):
         url, client_id, secret = values
@@ -35,7 +35,7 @@ def _all_or_none(variables: Mapping[str, str], *names: str) -> list[str]:
 
 
 def _checked_host(url: str) -> str:
-    """What the provider says is believed because of TLS, so only one on this machine may go without."""
+    """Return the provider's host. Its answers are trusted because of TLS, so only a local one may use plain HTTP."""
     parts = urlsplit(url)
     is_local = parts.scheme == "http" and parts.hostname in ("localhost", "127.0.0.1", "::1")
     if not parts.hostname or not (parts.scheme == "https" or is_local):

@@ -1,4 +1,4 @@
-"""Uploads in an S3-compatible bucket. Django imports this, and boto3 with it, only if the settings name it."""
+"""Storage of uploads in an S3-compatible bucket. Django imports this, and boto3, only if the settings name it."""
 
 import errno
 import shutil
@@ -18,14 +18,14 @@ from scoring.sources import MEBIBYTE
 
 
 class BucketStorage(S3Storage):  # type: ignore[misc]
-    """It fails as a disk does, with an OSError, and within seconds."""
+    """This storage reports a failure within seconds, and as an OSError, like a disk."""
 
     def __init__(self, *, timeout: float = 4, **options: Any) -> None:
         client_config = Config(
             connect_timeout=timeout,
             read_timeout=timeout,
             retries={"mode": "standard", "total_max_attempts": 2},
-            s3={"addressing_style": "path"},  # the host that was named, and no subdomain of it
+            s3={"addressing_style": "path"},  # contact the configured host, never a subdomain of it
             defaults_mode="legacy",  # with AWS_DEFAULTS_MODE=auto, boto3 would ask the instance metadata service
             # Many compatible stores refuse the checksums that boto3 otherwise adds.
             request_checksum_calculation="when_required",
@@ -35,14 +35,14 @@ class BucketStorage(S3Storage):  # type: ignore[misc]
             client_config=client_config,
             transfer_config=TransferConfig(use_threads=False),
             querystring_auth=False,  # no signed address is ever made
-            # Not those that the environment holds for some other program.
+            # Ignore the credentials that the environment may hold for another program.
             security_token=None,
             session_profile=None,
             **options,
         )
 
     def _open(self, name: str, mode: str = "rb") -> "File[bytes]":
-        """Fetched whole, so that the store cannot fail once a response has begun."""
+        """Download the whole file first, so that the store cannot fail once a response has begun."""
         with self._failing_as_a_disk(), ExitStack() as on_failure:
             copy = on_failure.enter_context(SpooledTemporaryFile(max_size=MEBIBYTE))
             with closing(self.bucket.Object(self._normalize_name(name)).get()["Body"]) as body:

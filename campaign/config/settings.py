@@ -1,4 +1,4 @@
-"""One set of settings for both modes. docs/operators.md describes every variable that is read here."""
+"""The settings, with or without Redis. docs/operators.md describes every variable that is read here."""
 
 import os
 from pathlib import Path
@@ -84,7 +84,7 @@ MIDDLEWARE = [
 ROOT_URLCONF = "campaign.config.urls"
 WSGI_APPLICATION = "campaign.config.wsgi.application"
 LANGUAGE_CODE = "en"
-# Not plain "pt", for which allauth has no catalogue.
+# Portuguese is "pt-pt", because allauth has no catalogue for "pt".
 LANGUAGES = [("en", "English"), ("fr", "Français"), ("pt-pt", "Português")]
 LOCALE_PATHS = plugins.folders("locale")
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
@@ -151,7 +151,7 @@ SECURE_HSTS_SECONDS = 365 * 24 * 3600 if USES_HTTPS else 0
 # HSTS for subdomains, and its preloading, would bind hosts that are not Joute's. Only their owner can promise that.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
-# The API's requests a minute. A whole class may work from one address.
+# These limit the API's requests per minute. A whole class of students may share one IP address.
 TOKEN_RATE = _whole_number("JOUTE_TOKEN_RATE", default=600, least=1)
 ADDRESS_RATE = _whole_number("JOUTE_ADDRESS_RATE", default=6000, least=1)
 
@@ -179,14 +179,14 @@ else:
     raise ImproperlyConfigured("DATABASE_URL must look like postgres://USER:PASSWORD@HOST:5432/NAME")
 DATABASES["default"].update(CONN_MAX_AGE=60, CONN_HEALTH_CHECKS=True)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-# In the database, so that the limits on logging in are shared between processes and hold while Redis is down.
+# This cache is in the database, so that processes share the login limits, even while Redis is down.
 CACHES = {
     "default": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
         "LOCATION": "campaign_cache",
         "OPTIONS": {"MAX_ENTRIES": 100_000},
     },
-    # In the web server's memory, so that a request to the API costs no write.
+    # This one is in the web server's memory, so that a request to the API costs no write.
     "api_rates": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}},
 }
 MEDIA_ROOT = DATA_DIR / "uploads"
@@ -197,7 +197,7 @@ STORAGES: dict[str, dict[str, Any]] = {
 }
 S3_URL: str = env.str("JOUTE_S3_URL", default="")
 if S3_URL:
-    # Not through env, which would take a key that starts with a dollar sign for another variable's name.
+    # Bypass env, which would take a key that starts with a dollar sign for another variable's name.
     _keys = os.environ.get("JOUTE_S3_ACCESS_KEY", ""), os.environ.get("JOUTE_S3_SECRET_KEY", "")
     STORAGES["default"] = bucket_settings(S3_URL, *_keys, region=env.str("JOUTE_S3_REGION", default=""))
 DATA_UPLOAD_MAX_MEMORY_SIZE = LARGEST_FILE  # pasted text is a form field
@@ -247,7 +247,7 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Joute] "
 ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_SESSION_REMEMBER = True
-# A whole class may sign up from one address, so the tight limit is the one on each account.
+# A whole class of students may sign up from one IP address, so the tight limit is the one on each account.
 ACCOUNT_RATE_LIMITS = {
     "signup": "60/m/ip",
     "login": "120/m/ip",

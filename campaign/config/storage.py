@@ -1,4 +1,4 @@
-"""Where uploads are kept: in the data directory, unless JOUTE_S3_URL names a bucket."""
+"""The storage of uploads, which are kept in the data directory unless JOUTE_S3_URL names a bucket."""
 
 import os
 import re
@@ -15,7 +15,7 @@ _BUCKET_ADDRESS = re.compile(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?(/[\w-
 
 
 def bucket_settings(address: str, access_key: str, secret_key: str, region: str) -> dict[str, Any]:
-    """The host and the keys are required, since boto3 would otherwise go looking for them."""
+    """Return the storage settings for a bucket. The host and keys are required, or boto3 would look for its own."""
     if not _BUCKET_ADDRESS.fullmatch(address):
         raise ImproperlyConfigured("JOUTE_S3_URL must look like https://HOST/BUCKET or https://HOST/BUCKET/PREFIX")
     if not (access_key and secret_key):
@@ -36,7 +36,7 @@ def bucket_settings(address: str, access_key: str, secret_key: str, region: str)
 
 
 class DurableStorage(FileSystemStorage):
-    """A file is on the disk before the row that names it can commit."""
+    """This storage flushes each file to the disk before the row that names it can be committed."""
 
     def _save(self, name: str, content: "File[Any]") -> str:
         try:
@@ -53,7 +53,7 @@ class DurableStorage(FileSystemStorage):
 
 
 def sync_folder(folder: Path) -> None:
-    """A file's name is in its folder, which a power cut can lose apart from the file."""
+    """Flush a folder to the disk. Otherwise a power cut can lose a file's name, even if its content was flushed."""
     if os.name == "posix":  # Windows cannot open a folder
         descriptor = os.open(folder, os.O_RDONLY)
         try:

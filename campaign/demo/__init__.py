@@ -13,7 +13,7 @@ ACCOUNTS = {role: f"{role}@example.org" for role in ("administrator", "organiser
 
 @transaction.atomic
 def load() -> None:
-    """Add what is missing, and keep what visitors have done."""
+    """Create the demo's missing accounts and campaigns, and keep what visitors have done."""
     people = {
         role: User.objects.filter(email=email).first()
         or create_trusted_account(email, f"Demo {role}", PASSWORD, is_administrator=role == "administrator")

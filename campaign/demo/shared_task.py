@@ -1,4 +1,4 @@
-"""What the demo's scored campaigns have in common."""
+"""Helpers for building the demo's shared tasks."""
 
 from datetime import timedelta
 
@@ -9,7 +9,7 @@ from campaign.services.campaigns import lifecycle, phases
 
 
 def start(campaign: Campaign, organiser: User, errors_shown: When = When.NEVER) -> None:
-    """A draft, with one phase that stays open for a year."""
+    """Create the campaign as a draft, with one phase that stays open for a year."""
     lifecycle.create_campaign(campaign, organiser)
     today = timezone.now().replace(hour=11, minute=59, second=0, microsecond=0)
     phase = Phase(campaign=campaign, name="Evaluation", quota=20, errors_shown=errors_shown)

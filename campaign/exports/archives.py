@@ -19,7 +19,7 @@ def write_archive(campaign: Campaign, file: IO[bytes], *, with_drafts: bool) -> 
 
 
 def _leaderboards(campaign: Campaign) -> Iterator[tuple[str, str]]:
-    """As organisers see them. Phases and views are numbered, since two names may have one safe form."""
+    """Yield the path and CSV of each leaderboard, as organisers see it. Numbers keep similar names apart."""
     role = Role(campaign, is_organiser=True)
     for track in campaign.tracks.select_related("live_board"):
         if (board := track.live_board) is None:

@@ -13,7 +13,7 @@ _NOT_IN_FILE_NAMES = re.compile(r'^\.|[\\/:*?"<>|]')
 
 
 def download(stored: StoredFile) -> FileResponse:
-    """Always an attachment of no known type, so that an uploaded page cannot run on this site."""
+    """Serve an upload as an attachment of no known type, so that an uploaded page cannot run on this site."""
     name, content_type = _file_name(stored.file_name), "application/octet-stream"
     return FileResponse(stored.open(), as_attachment=True, filename=name, content_type=content_type)
 
@@ -28,7 +28,7 @@ def text_download(text: str, name: str, content_type: str) -> HttpResponse:
 
 
 def csv_download(text: str, name: str) -> HttpResponse:
-    return text_download(f"\ufeff{text}", name, "text/csv")  # the mark tells spreadsheets that it is UTF-8
+    return text_download(f"\ufeff{text}", name, "text/csv")  # the BOM tells spreadsheets that it is UTF-8
 
 
 def json_download(data: object, name: str) -> HttpResponse:
@@ -36,5 +36,5 @@ def json_download(data: object, name: str) -> HttpResponse:
 
 
 def _file_name(name: str) -> str:
-    """It leads to no other folder, and no unseen character disguises its extension."""
+    """Replace path separators and invisible characters, which could lead to another folder or hide the extension."""
     return _NOT_IN_FILE_NAMES.sub("_", plain_line(name))

@@ -1,4 +1,4 @@
-"""A leaderboard as a file."""
+"""The JSON, CSV and LaTeX exports of a leaderboard."""
 
 from typing import Any
 

@@ -1,1 +1,1 @@
-"""What a subject registers so that the core can call it. Its `hooks` module does so when the site starts."""
+"""The registries through which the core calls plug-ins. A plug-in's `hooks` module fills them at start-up."""

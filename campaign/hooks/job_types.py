@@ -12,9 +12,9 @@ from scoring.notes import Note
 
 class Work(NamedTuple):
     task: Callable[[], Any]
-    """This runs in a subprocess, with no database, so it must be picklable. It may raise UnusableInputError."""
+    """The task runs in a subprocess with no database, and must be picklable. It may raise UnusableInputError."""
     store: Callable[[Any], None]
-    """This is given the task's answer, in the transaction that ends the job."""
+    """This function saves the task's result, in the transaction that ends the job."""
 
 
 class RetryLaterError(Exception):
@@ -28,16 +28,17 @@ class RetryLaterError(Exception):
 @dataclass(frozen=True)
 class JobType:
     name: str
-    """This is stored in `Job.type`, so it never changes."""
+    """The name is stored in `Job.type`, so it must never change."""
     prepare: Callable[[Job], Work]
-    """This reads the rows and the files that the job needs. It may raise RetryLaterError."""
+    """This function reads the rows and the files that the job needs. It may raise RetryLaterError."""
     template: str
-    """This names a `job` on the queue's page."""
+    """This template describes one job on the queue's page, and receives it as `job`."""
     shown_relations: Sequence[str] = ()
-    """The queue's page fetches these with the jobs, for the template."""
+    """The queue's page passes these paths to select_related(), for the template."""
     worth_retrying: Callable[[QuerySet[Job]], QuerySet[Job]] = lambda broken_down: broken_down
+    """This filters the jobs that broke down, and keeps those whose results are still wanted."""
     retry: Callable[[Job], None] | None = None
-    """This replaces putting a job back in the queue as it is. It may raise ValidationError."""
+    """If set, this runs on an organiser's retry, in place of requeueing the job. It may raise ValidationError."""
     on_failure: Callable[[QuerySet[Job]], None] = lambda failed: None
 
 

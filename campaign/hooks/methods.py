@@ -1,4 +1,4 @@
-"""What a campaign's method, such as the challenge, adds to the life of any campaign."""
+"""The hooks through which a campaign's method, such as the challenge, extends what all campaigns do."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ class Todo:
     campaign: Campaign
     url: str
     schedule: Phase | Challenge | None = None
-    """It names the deadline's time zone."""
+    """The deadline is shown in the time zone of this phase or challenge."""
     deadline: datetime | None = None
 
 
@@ -35,7 +35,7 @@ class Step:
 
 
 class Deadline(NamedTuple):
-    """The members of these teams are reminded of it, by a notification of this kind and subject."""
+    """A deadline is announced to the members of `teams`, by a notification with this kind and subject."""
 
     campaign: Campaign
     kind: str
@@ -49,7 +49,7 @@ Shift = Callable[[datetime, ZoneInfo], datetime]
 
 
 class MethodHooks:
-    """These do nothing, which suits a shared task: the core itself handles tracks, phases and runs."""
+    """The default hooks do nothing, which suits a shared task: the core itself handles tracks, phases and runs."""
 
     def checklist(self, campaign: Campaign, now: datetime) -> list[Step] | None:
         """Return the steps that replace those about tracks and phases."""
@@ -84,7 +84,7 @@ class MethodHooks:
         """Add the method's own rows to a new system."""
 
     def before_deleting(self, row: Campaign | Team | System) -> None:
-        """Delete those of the method's own rows that may go with this one."""
+        """Delete the method's own rows that depend on this row and are safe to delete with it."""
 
 
 METHODS = {Campaign.Method.SHARED_TASK.value: MethodHooks()}

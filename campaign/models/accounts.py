@@ -5,7 +5,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
 
-# Stored in English wherever a deleted account's name was, and translated when it is shown.
+# This replaces a deleted account's name. It is stored in English, and translated when it is shown.
 DELETED = gettext_noop("Deleted account")
 
 
@@ -29,15 +29,15 @@ class User(AbstractBaseUser):
     name = models.CharField(_("name"), max_length=150)
     is_administrator = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
-    # Empty for the site's default.
+    # An empty value means the site's default language.
     language = models.CharField(max_length=8, blank=True)
     wants_mail = models.BooleanField(_("Send me notifications by mail"), default=True)
     joined_at = models.DateTimeField(auto_now_add=True)
-    # It only keeps a name in an imported campaign. It is inactive, and its own address reaches nobody.
+    # A stand-in is an inactive account that only holds a name in an imported campaign. Its address is fake.
     is_stand_in = models.BooleanField(default=False)
-    # What the archive gave as the person's address: a hint for inviting them back, and no proof of anything.
+    # This address came from the archive. It helps to invite the person back, but is not verified.
     former_email = models.EmailField(blank=True)
-    # The row stays, inactive and with nothing personal in it, so that what points to it stays whole.
+    # A deleted account keeps its row, inactive and without personal data, so that foreign keys stay valid.
     is_deleted = models.BooleanField(default=False)
 
     objects: ClassVar[UserManager] = UserManager()

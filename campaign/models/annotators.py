@@ -7,7 +7,7 @@ from campaign.models.campaigns import Campaign
 
 
 class Annotator(models.Model):
-    """Someone who hands in a reference list of their own. Its file is named after their initials."""
+    """An annotator hands in a reference list of their own, whose file is named after their initials."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="annotators")
     user = models.ForeignKey(User, models.CASCADE, related_name="annotating")

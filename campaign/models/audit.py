@@ -9,16 +9,16 @@ from campaign.models.campaigns import Campaign
 
 
 class Form(models.TextChoices):
-    """How a logged value is shown."""
+    """The ways in which a logged value can be shown."""
 
-    TEXT = "text"  # as it is
-    WORD = "word"  # one of the site's own, stored in English and translated
-    MOMENT = "moment"  # stored in ISO 8601
-    NAMED = "named"  # as it is, and so is its label, which is somebody's name for a thing
+    TEXT = "text"  # the value is shown untranslated
+    WORD = "word"  # the value is one of the site's texts, stored in English and translated
+    MOMENT = "moment"  # the value is a date and time, stored in ISO 8601
+    NAMED = "named"  # the value and its label, which a user wrote, are both shown untranslated
 
 
 class Difference(NamedTuple):
-    """It holds its own label, in English, so that it can still be read when the field or the option is gone."""
+    """A field's old and new values. The English label is stored too, so that it outlives the field or option."""
 
     label: str
     old: str = ""
@@ -38,12 +38,12 @@ class AuditQuerySet(models.QuerySet["AuditEntry"]):
         raise AppendOnlyError
 
     def redact(self, **changes: Any) -> None:
-        """The one exception: a person who deletes their account takes their name and address with them."""
+        """Update entries despite the append-only rule, to erase the name and address of a deleted account."""
         super().update(**changes)
 
 
 class AuditEntry(models.Model):
-    """Who changed what. It names things and does not point to them, so it goes only with its campaign."""
+    """An entry records who changed what. It holds names, not foreign keys, so it is deleted only with its campaign."""
 
     class Subject(models.TextChoices):
         CAMPAIGN = "campaign", _("Campaign")
@@ -82,11 +82,11 @@ class AuditEntry(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="audit_entries")
     created_at = models.DateTimeField(default=timezone.now)
     author = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
-    # As it was then. Empty for what the site did by itself, or a command.
+    # This is the author's name at the time. It is empty if the site itself or a command made the change.
     author_name = models.CharField(max_length=150, blank=True)
     subject = models.CharField(max_length=20, choices=Subject)
     name = models.TextField(blank=True)
-    # Whose name and address `name` holds, so that they can be found after both have changed.
+    # If `name` holds a person's name and address, this finds the entry even after both have changed.
     person = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     action = models.CharField(max_length=20, choices=Action)
     stored_differences = models.JSONField(default=list, blank=True)

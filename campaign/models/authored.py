@@ -5,7 +5,7 @@ from campaign.models.accounts import User
 
 
 class Basis(models.TextChoices):
-    """How something came to be recorded."""
+    """The ways in which a row can come to be recorded."""
 
     PAGE = "page", _("in the page")
     FILE = "file", _("from a file")
@@ -18,7 +18,7 @@ class Basis(models.TextChoices):
 
 
 class Authored(models.Model):
-    """Who did something, when and how. Such rows are the campaign's history, and are never deleted."""
+    """These rows record who did something, when and how. They are the campaign's history, and are never deleted."""
 
     author = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField()

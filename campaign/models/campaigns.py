@@ -38,7 +38,7 @@ class Campaign(models.Model):
     registration = models.CharField(_("registration"), max_length=20, choices=Registration, default=Registration.OPEN)
     status = models.CharField(max_length=20, choices=Status, default=Status.DRAFT)
     organisers = models.ManyToManyField(User, related_name="organised_campaigns")
-    # They have seen the references, so a team that they are in stays marked.
+    # Former organisers have seen the references, so any team that they are in stays marked.
     former_organisers = models.ManyToManyField(User, related_name="formerly_organised_campaigns")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -71,7 +71,7 @@ class Campaign(models.Model):
 
     @property
     def has_participants(self) -> bool:
-        """The teams of a past campaign, loaded from its files, have no members. Imported ones have stand-ins."""
+        """Tell whether any team has a real member. Legacy teams have no members, and imported ones have stand-ins."""
         return self.teams.filter(members__is_stand_in=False).exists()
 
     @property
@@ -80,7 +80,7 @@ class Campaign(models.Model):
 
 
 def end_of(deadline: datetime) -> datetime:
-    """The deadline's own minute is included: 23:59 lasts until midnight."""
+    """Return the moment at which a deadline passes. Its own minute is included: 23:59 lasts until midnight."""
     return deadline + timedelta(minutes=1)
 
 

@@ -15,7 +15,7 @@ _TARGET_RANGE = [MinValueValidator(1), MaxValueValidator(1000)]
 
 
 class Challenge(models.Model):
-    """The rules of a challenge campaign. One that has no deadlines is a record of the past, and takes no writing."""
+    """The rules of a challenge campaign. One without deadlines records a past campaign, and accepts no writing."""
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="challenge")
     initial_target = models.PositiveSmallIntegerField(
@@ -42,7 +42,7 @@ class Challenge(models.Model):
         return ZoneInfo(self.time_zone)
 
     def day_of(self, moment: datetime) -> date:
-        """Nobody lives Anywhere on Earth, where it is often yesterday."""
+        """Return a moment's local date. Anywhere on Earth is a day behind most people, so UTC is used in its place."""
         return moment.astimezone(UTC if self.time_zone == ANYWHERE_ON_EARTH else self.zone).date()
 
     def shows_teams_at(self, moment: datetime) -> bool:
@@ -55,15 +55,15 @@ class Challenge(models.Model):
         return self.campaign.is_open and _is_in_time(moment, self.writing_deadline)
 
     def validates_at(self, moment: datetime) -> bool:
-        """Whether revisions and the designers' reviews are taken."""
+        """Tell whether revisions and the designers' reviews are accepted at this moment."""
         return self.campaign.is_open and _is_in_time(moment, self.validation_deadline)
 
 
 class Entry(models.Model):
-    """A system as a challenge knows it. Every change to its utterances holds this row's lock."""
+    """An entry is a system that takes part in a challenge. Every change to its utterances locks this row."""
 
     system = models.OneToOneField(System, models.CASCADE, primary_key=True, related_name="entry")
-    # Repeated from the team, so that the database can keep codes unique.
+    # This is copied from the team, so that the database can keep codes unique.
     challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="entries")
     code = models.CharField(
         _("short code"),
@@ -106,7 +106,7 @@ class Entry(models.Model):
         return self.system.team
 
     def is_open_to(self, team: Team) -> bool:
-        """Whether the rules would let the team challenge it, if the organiser made no exception."""
+        """Tell whether the rules let the team challenge this entry, ignoring the organisers' exceptions."""
         laboratory = folded(team.laboratory)
         are_colleagues = bool(laboratory) and laboratory == folded(self.team.laboratory)
         are_admitted = team.is_admitted and self.team.is_admitted

@@ -1,4 +1,4 @@
-"""What an action does to each thing that it names. A list of these is an upload's preview."""
+"""The changes that an action makes to the things that it names. An upload's preview is a list of them."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -35,14 +35,14 @@ class Change:
     text: str = ""
     old_text: str = ""
     detail: str = ""
-    """Labels, a comment or an error note."""
+    """The detail holds labels, a comment or an error note."""
     old_detail: str = ""
     was: str = ""
-    """This and the next are a state or a verdict."""
+    """`was` and `becomes` each hold a state or a verdict."""
     becomes: str = ""
     remarks: tuple[Note, ...] = ()
     replaces: int | None = None
-    """The review or the result that stood, so that a preview no longer holds once another does."""
+    """This is the id of the current review or result. If another replaces it, the preview is out of date."""
     file: str = ""
     line: int | None = None
 

@@ -9,17 +9,17 @@ from scoring.sources import Source
 
 
 def random_path(instance: models.Model | None, filename: str) -> str:
-    """What people call their files never reaches the disk."""
+    """Return a random path, so that a name chosen by a user never reaches the disk."""
     name = uuid.uuid4().hex
     return f"{name[:2]}/{name}"
 
 
 class UnreadableUploadError(OSError):
-    """The store is away, or has lost the file."""
+    """The file store is unavailable, or has lost the file."""
 
 
 class StoredFile(models.Model):
-    """An upload. It has no URL of its own: a view serves it after checking who asks."""
+    """An uploaded file. It has no URL of its own: a view serves it after checking permissions."""
 
     file = models.FileField(_("file"), upload_to=random_path)
     file_name = models.CharField(max_length=255)

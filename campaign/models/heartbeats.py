@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 
 class Heartbeat(models.Model):
-    """A process's sign of life. It only informs people: the queue itself goes by leases."""
+    """A heartbeat shows people that a process is alive. The queue ignores it, and relies on leases."""
 
     class Duty(models.TextChoices):
         WORKER = "worker", _("Worker")

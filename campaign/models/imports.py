@@ -20,7 +20,7 @@ PURPOSES = {
 
 
 class Import(ReadingNotes):
-    """Files given for one step of a challenge. One job previews them, and another applies what is confirmed."""
+    """The files uploaded for one step of a challenge. One job previews them, and another applies what is confirmed."""
 
     JOB_TYPE = "challenge-upload"
 
@@ -38,7 +38,7 @@ class Import(ReadingNotes):
 
     job = models.OneToOneField(Job, models.PROTECT, related_name="imported")
     stored_changes = models.JSONField(default=list, blank=True)
-    # Of the changes. They are applied only if they come out the same as in the preview that was confirmed.
+    # This is a hash of the changes, which are applied only if they still match the confirmed preview.
     digest = models.CharField(max_length=64, blank=True)
     has_effect = models.BooleanField(default=False)
     confirmed_at = models.DateTimeField(null=True, blank=True)

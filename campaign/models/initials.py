@@ -7,10 +7,10 @@ from campaign.models.challenges import Entry
 class InitialUtterance(models.Model):
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="initials")
     number = models.PositiveIntegerField()
-    # Empty where a past campaign came without its INIT file.
+    # The text is empty if a past campaign came without its INIT file.
     text = models.TextField(blank=True)
     is_published = models.BooleanField(default=False)
-    # The number of its latest revision, or 0 while it has none.
+    # This is the number of its latest revision, or 0 while it has none.
     revision = models.PositiveIntegerField(default=0)
 
     class Meta:

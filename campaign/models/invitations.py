@@ -28,7 +28,7 @@ class InvitationQuerySet(models.QuerySet["Invitation"]):
 
 
 class Invitation(models.Model):
-    """Whoever holds the link may use it: with no mail server, anybody can sign up under any address."""
+    """An invitation works for whoever holds its link, since without mail anybody can sign up under any address."""
 
     class Purpose(models.TextChoices):
         ORGANISE = "organise", _("To organise")

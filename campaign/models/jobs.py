@@ -10,7 +10,7 @@ from scoring.notes import Note
 
 
 class Job(models.Model):
-    """Work for a worker. This table is the queue of record in both modes."""
+    """A job is a piece of work for a worker. This table is the queue, with or without Redis."""
 
     class State(models.TextChoices):
         QUEUED = "queued", _("Queued")
@@ -29,24 +29,24 @@ class Job(models.Model):
     ORDER = ("is_low_priority", "is_background", "turn", "pk")
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="jobs")
-    # The name of a registered JobType. It has no choices, so that a new type needs no migration.
+    # This names a registered JobType. It has no choices, so that a new type needs no migration.
     type = models.CharField(max_length=40)
-    # Whose turn it takes. An organiser's upload has no team.
+    # The job uses one of this team's turns in the queue. An organiser's upload has no team.
     team = models.ForeignKey(Team, models.PROTECT, related_name="jobs", null=True, blank=True)
     state = models.CharField(max_length=20, choices=State, default=State.QUEUED)
     is_background = models.BooleanField(default=False)
-    # It comes after all other jobs, and is interrupted if one of them waits for a worker.
+    # A job of low priority comes after all others, and is interrupted if one of them waits for a worker.
     is_low_priority = models.BooleanField(default=False)
     turn = models.PositiveBigIntegerField()
     not_before = models.DateTimeField(db_default=Now())
     attempts = models.PositiveSmallIntegerField(default=0)
     lease = models.UUIDField(null=True, blank=True)
     lease_ends_at = models.DateTimeField(null=True, blank=True)
-    # The process that claimed it last, as its heartbeat names it.
+    # This names the process that claimed the job last, as in Heartbeat.process.
     worker = models.CharField(max_length=300, blank=True)
-    # Why it failed or, while it is queued, why it was put back.
+    # These notes say why the job failed or, while it is queued, why it was put back.
     stored_failure = models.JSONField(default=list, blank=True)
-    # When it was made, or last tried again by an organiser.
+    # This is reset when an organiser tries the job again.
     queued_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

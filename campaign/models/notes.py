@@ -15,7 +15,7 @@ def restored(records: Iterable[dict[str, Any]]) -> list[Note]:
 
 
 class ReadingNotes(models.Model):
-    """What the reader said of the files when they were accepted."""
+    """The facts and warnings that were reported when the files were read and accepted."""
 
     stored_facts = models.JSONField(default=list, blank=True)
     stored_warnings = models.JSONField(default=list, blank=True)

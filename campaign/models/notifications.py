@@ -12,18 +12,18 @@ class NotificationQuerySet(models.QuerySet["Notification"]):
 
 
 class Notification(models.Model):
-    """One person's news of one subject. A later event brings the same row back to the top, which groups them."""
+    """A notification tells one person about one subject. A later event reuses the row, and moves it to the top."""
 
     class Kind(models.TextChoices):
-        # About an entry.
+        # The subject of these is an entry.
         TO_REVIEW = "to_review"
         TO_REVISE = "to_revise"
-        # About a track.
+        # The subject of this one is a track.
         REFERENCE_RELEASED = "reference_released"
-        # About a phase.
+        # The subject of these is a phase.
         RESULTS_RELEASED = "results_released"
         PHASE_DEADLINE = "phase_deadline"
-        # About the campaign. A challenge's deadlines are named after its fields.
+        # The subject of these is the campaign. A challenge's deadlines are named after its fields.
         RUN_FAILED = "run_failed"
         INITIALS_DUE = "initials_due"
         WRITING_DEADLINE = "writing_deadline"
@@ -39,7 +39,7 @@ class Notification(models.Model):
     values = models.JSONField(default=dict, blank=True)
     last_event_at = models.DateTimeField()
     is_read = models.BooleanField(default=False)
-    # The first event that no mail has been made for yet.
+    # This is the time of the first event for which no mail has been made yet.
     unmailed_since = models.DateTimeField(null=True, blank=True)
     mail = models.ForeignKey(Mail, models.SET_NULL, null=True, blank=True, related_name="notifications")
 

@@ -80,7 +80,7 @@ class Phase(models.Model):
 
     @property
     def own_scores_shown(self) -> When:
-        """A ranking would show a team its scores too, so the sooner of the two holds."""
+        """Return when teams see their own scores. A leaderboard shows them too, so the earlier setting applies."""
         return next(when for when in When if when in (self.scores_shown, self.ranking_shown))
 
     @property
@@ -92,21 +92,21 @@ class Phase(models.Model):
         return max([self.deadline, *own])
 
     def is_over(self, now: datetime) -> bool:
-        """For every team, whatever time it was granted."""
+        """Tell whether the deadline has passed for every team, extensions included."""
         return end_of(max([self.deadline, *(each.deadline for each in self.extensions.all())])) <= now
 
     def has_come(self, when: str, now: datetime) -> bool:
-        """What waited for the deadline or the release is hidden again while any team is given more time."""
+        """Tell whether a `When` is reached. During any team's extension, neither the deadline nor the release is."""
         if when in (When.AT_ONCE, When.NEVER):
             return when == When.AT_ONCE
         return self.is_over(now) and (when == When.AFTER_DEADLINE or self.released_at is not None)
 
     def alias_of(self, team: Team) -> str:
-        """Its name in an anonymous ranking. It survives an export, and tells nothing of another phase's."""
+        """Return a team's name in anonymous rankings. It survives an export, and is unrelated between phases."""
         return self._disguised(str(team.created_at.timestamp()))[:_ALIAS_LENGTH]
 
     def handle_of(self, run_id: int) -> str:
-        """A run's name in an address. Its id would tell when it came, and so perhaps from whom."""
+        """Return an opaque name for a run in URLs. Its id would reveal when it came, and so perhaps from whom."""
         return self._disguised(f"run {run_id}")[:_HANDLE_LENGTH].lower()
 
     def _disguised(self, text: str) -> str:
@@ -114,7 +114,7 @@ class Phase(models.Model):
 
 
 class Extension(models.Model):
-    """More time for one team."""
+    """An extension gives one team a later deadline."""
 
     phase = models.ForeignKey(Phase, models.CASCADE, related_name="extensions")
     team = models.ForeignKey(Team, models.CASCADE, related_name="extensions", verbose_name=_("team"))

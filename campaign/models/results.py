@@ -26,15 +26,15 @@ class ResultQuerySet(models.QuerySet["Result"]):
 
 
 class Result(Authored):
-    """What one version of a system made of an utterance. A correction is a new row that stands in its place.
+    """A result is the output of one version of a system for an utterance, with its verdict.
 
-    It holds for the later revisions too, since those can differ only by their labels.
+    A correction is a new row. A result also holds for later revisions, since those can differ only by their labels.
     """
 
     utterance = models.ForeignKey(DerivedUtterance, models.PROTECT, related_name="results")
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="results")
     version = models.ForeignKey(SystemVersion, models.PROTECT, related_name="results")
-    # Empty while there is only an output, or once a verdict is undone.
+    # The verdict is empty while there is only an output, or once it has been undone.
     verdict = models.CharField(max_length=12, choices=VERDICTS, blank=True)
     note = models.TextField(blank=True)
     output = models.TextField(blank=True)

@@ -1,4 +1,4 @@
-"""What workers derive from scored runs in their spare time. All of it can be deleted, and is then computed again."""
+"""Statistics that idle workers derive from scored runs. All of them can be deleted, and are then computed again."""
 
 from django.db import models
 
@@ -23,7 +23,7 @@ class ItemCounts(models.Model):
 
 
 class RankingComparison(models.Model):
-    """All pairs of the ranking that counts, in one view. Each result names its runs, and holds for those alone."""
+    """The tests between all pairs of the ranking that counts, in one view. Each holds only for the runs it lists."""
 
     JOB_TYPE = "compare-ranking"
 
@@ -31,7 +31,7 @@ class RankingComparison(models.Model):
     phase = models.ForeignKey(Phase, models.CASCADE, related_name="comparisons")
     view = models.CharField(max_length=200)
     job = models.OneToOneField(Job, models.PROTECT, related_name="ranking_comparison", null=True, blank=True)
-    # Of all that the ranking depended on when its latest job took it up.
+    # This is a hash of everything that the ranking depended on when its latest job read it.
     digest = models.CharField(max_length=64, blank=True)
     results = models.JSONField(default=dict)
 
@@ -43,7 +43,7 @@ class RankingComparison(models.Model):
 
 
 class PairComparison(models.Model):
-    """Two runs that a visitor asked about. The first has the lower id, and the interval is of its lead."""
+    """A test between two runs that a visitor asked for. `first` has the lower id; the interval is of first − second."""
 
     JOB_TYPE = "compare-pair"
 

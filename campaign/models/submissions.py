@@ -17,19 +17,19 @@ from scoring.kinds.options import Options
 
 class SubmissionQuerySet(models.QuerySet["Submission"]):
     def counted(self) -> "SubmissionQuerySet":
-        """The runs that use quota: all but those that can no longer get a score."""
+        """Keep the runs that count against the quota, which is all except those whose every evaluation failed."""
         hopeful = Evaluation.objects.filter(submission=OuterRef("pk")).exclude(job__state=Job.State.FAILED)
         return self.filter(Exists(hopeful))
 
 
 class Submission(StoredFile, ReadingNotes):
-    """A run as it was accepted. Only its standing changes: its scores belong to its evaluations."""
+    """A run as it was accepted. Only `is_chosen` and `exclusion` change: its scores belong to its evaluations."""
 
     track = models.ForeignKey(Track, models.PROTECT, related_name="submissions")
     phase = models.ForeignKey(Phase, models.PROTECT, related_name="submissions")
     team = models.ForeignKey(Team, models.PROTECT, related_name="submissions")
     version = models.ForeignKey(SystemVersion, models.PROTECT, related_name="submissions")
-    # Counted within the team: a site-wide number would tell how active the others are.
+    # Runs are numbered within each team, since a site-wide number would reveal how active the others are.
     number = models.PositiveIntegerField()
     uploaded_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     comment = models.CharField(max_length=200, blank=True)
@@ -45,7 +45,7 @@ class Submission(StoredFile, ReadingNotes):
     class Meta:
         ordering = ["-received_at", "-pk"]
         constraints = [models.UniqueConstraint(fields=["team", "number"], name="submission_number_unique")]
-        # Every leaderboard asks for these few.
+        # Every leaderboard looks up the excluded and the chosen runs, which are few.
         indexes = [
             models.Index(fields=["track", "phase"], condition=~Q(exclusion=""), name="submission_excluded"),
             models.Index(fields=["track", "phase"], condition=Q(is_chosen=True), name="submission_chosen"),
@@ -59,7 +59,7 @@ class Submission(StoredFile, ReadingNotes):
         return Submission.objects.counted().filter(pk=self.pk).exists()
 
     def counted_twin(self, phase: Phase | None) -> "Submission | None":
-        """Another run that is this very one again, and uses quota in that phase."""
+        """Return an identical run of the same team that counts against the quota in that phase, if there is one."""
         alike = self.team.submissions.counted().filter(
             track=self.track, phase=phase, version=self.version_id, digest=self.digest
         )
@@ -68,7 +68,7 @@ class Submission(StoredFile, ReadingNotes):
 
     @cached_property
     def evaluation(self) -> "Evaluation":
-        """The one on the live board or, for a run that has none there, its last."""
+        """Return the run's evaluation on the live board or, if it has none there, its latest."""
         return max(self.evaluations.all(), key=lambda each: (each.board_id == self.track.live_board_id, each.board_id))
 
 
@@ -93,7 +93,7 @@ class Evaluation(models.Model):
 
 
 class Score(models.Model):
-    """Exists only for a finished evaluation. Its value is finite, or null where the metric is undefined."""
+    """One metric of a finished evaluation. Its value is finite, or null where the metric is undefined."""
 
     evaluation = models.ForeignKey(Evaluation, models.CASCADE, related_name="scores", db_index=False)
     view = models.CharField(max_length=200)
@@ -108,5 +108,5 @@ class Score(models.Model):
 
     @property
     def number(self) -> float | None:
-        """The value, with a count as the integer that the scorer gave."""
+        """Return the value, as an integer if it is whole, since the scorer gives counts as integers."""
         return int(self.value) if self.value is not None and self.value.is_integer() else self.value

@@ -6,7 +6,7 @@ OVERALL = ""
 
 
 class LabelClass(models.Model):
-    """The shared class of one of the teams' labels, which itself stays as it was written."""
+    """This assigns one of the teams' labels to a shared class. The label itself stays as it was written."""
 
     challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="label_classes")
     label_key = models.TextField()
@@ -20,7 +20,7 @@ class LabelClass(models.Model):
 
 
 class SynthesisSection(models.Model):
-    """What a system's designers say of one class, or overall. It keeps the class's name, so it outlives the class."""
+    """The designers' comments on one class, or overall. The class's name is copied, so that they outlive the class."""
 
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="sections")
     class_key = models.TextField(blank=True)

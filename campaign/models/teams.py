@@ -25,7 +25,7 @@ class Team(models.Model):
     )
     laboratory = models.CharField(_("laboratory"), max_length=150, blank=True)
     status = models.CharField(max_length=20, choices=Status, default=Status.PENDING)
-    # It has no members, and holds the runs that organisers enter for comparison.
+    # The baseline team has no members, and holds the runs that organisers enter for comparison.
     is_baseline = models.BooleanField(default=False)
     members: "models.ManyToManyField[User, Membership]" = models.ManyToManyField(
         User, through="Membership", related_name="teams"
@@ -65,7 +65,7 @@ class Team(models.Model):
 class Membership(models.Model):
     team = models.ForeignKey(Team, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
-    # Repeated from the team, so that the database can hold a person to one team, and one quota.
+    # This is copied from the team, so that the database can limit a person to one team, and so to one quota.
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
 
     class Meta:

@@ -7,12 +7,12 @@ from campaign.models.accounts import User
 
 
 def digest_of(secret: str) -> str:
-    """A secret is random and long, so a fast hash hides it as well as a slow one would."""
+    """Hash a token's secret. It is long and random, so a fast hash protects it as well as a slow one would."""
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
 class Token(models.Model):
-    """Lets a program use the API as its owner. The secret itself is never stored."""
+    """A token lets a program use the API as its owner. The secret itself is never stored."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     name = models.CharField(_("name"), max_length=80)

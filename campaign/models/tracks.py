@@ -25,9 +25,9 @@ class Track(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="tracks")
     name = models.CharField(_("name"), max_length=80)
     slug = models.SlugField()
-    # No choices here: a new kind must not need a migration.
+    # This field has no choices, so that a new kind needs no migration.
     kind_name = models.CharField(max_length=40)
-    # It keeps the leaderboards readable if the kind's package is removed.
+    # The summary keeps the leaderboards readable if the kind's package is removed.
     kind_summary = models.JSONField(default=dict, blank=True)
     description = models.TextField(_("description"), max_length=100_000, blank=True)
     options = models.JSONField(default=dict, blank=True)
@@ -73,7 +73,7 @@ class Track(models.Model):
 
     @property
     def takes_lists(self) -> bool:
-        """From annotators. Once they can read each other's, their own would no longer be independent."""
+        """Tell whether annotators may hand in lists. Once they can read each other's, theirs are not independent."""
         return self.is_annotation_open and not (self.is_released or self.campaign.is_archived)
 
     @property
@@ -111,7 +111,7 @@ def initials_of(file_name: str) -> str:
 
 
 class Board(ReadingNotes):
-    """One way of scoring a track: a version of its reference, its options and its scorer. It never changes."""
+    """A board is one way of scoring a track: a version of its reference, options and scorer. It never changes."""
 
     track = models.ForeignKey(Track, models.CASCADE, related_name="boards")
     number = models.PositiveIntegerField()
@@ -121,7 +121,7 @@ class Board(ReadingNotes):
     signature = models.TextField()
     stored_views = models.JSONField(default=list)
     created_at = models.DateTimeField(auto_now_add=True)
-    # Empty until it goes live, and for good if another board overtook it.
+    # This is empty until the board goes live, and stays so if a later board replaces it first.
     live_since = models.DateTimeField(null=True, blank=True)
 
     class Meta:

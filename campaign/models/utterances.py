@@ -31,11 +31,11 @@ IN_PLAY = (State.PENDING, State.APPROVED, State.REJECTED)
 
 
 class TestSet(models.Model):
-    """What one team writes for one system."""
+    """A test set holds the utterances that one team writes for one system."""
 
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="test_sets")
     team = models.ForeignKey(Team, models.PROTECT, related_name="test_sets")
-    # The number of its latest version, or 0 before the first is sent.
+    # This is the number of its latest version, or 0 before the first is sent.
     version = models.PositiveIntegerField(default=0)
 
     class Meta:
@@ -48,7 +48,7 @@ class TestSet(models.Model):
 class TestSetVersion(Authored):
     test_set = models.ForeignKey(TestSet, models.PROTECT, related_name="versions")
     number = models.PositiveIntegerField()
-    # The DATE of its file, which a past campaign's may lack.
+    # This is the DATE field of its file, which may be missing in a past campaign.
     dated = models.DateField(null=True, blank=True)
 
     class Meta:
@@ -60,7 +60,7 @@ class TestSetVersion(Authored):
 
 
 class DerivedUtterance(models.Model):
-    """Where an utterance stands now. Its past is in its revisions, and in their reviews and results."""
+    """The current state of a derived utterance. Its history is in its revisions, and in their reviews and results."""
 
     test_set = models.ForeignKey(TestSet, models.PROTECT, related_name="utterances")
     initial = models.ForeignKey(InitialUtterance, models.PROTECT, related_name="derived")
@@ -68,16 +68,16 @@ class DerivedUtterance(models.Model):
     state = models.CharField(max_length=12, choices=State, default=State.DRAFT)
     current = models.OneToOneField("Revision", models.PROTECT, null=True, blank=True, related_name="+")
     review = models.OneToOneField("Review", models.PROTECT, null=True, blank=True, related_name="stands_for")
-    # The revision of the initial utterance that its author last saw.
+    # This is the revision of the initial utterance that the author last saw.
     initial_revision = models.PositiveIntegerField(default=0)
 
-    # Not sent yet, and private to the team. The count of edits tells when two members write at once.
+    # The draft is unsent, and private to the team. `edits` is a counter that detects two members writing at once.
     draft_text = models.TextField(blank=True)
     draft_labels = models.JSONField(default=list, blank=True)
     draft_reply = models.TextField(blank=True)
     edits = models.PositiveIntegerField(default=0)
 
-    # Repeated from other rows, so that the review queue is read from one index and can be searched.
+    # These are copied from other rows, so that the review queue is read from one index and can be searched.
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="utterances", db_index=False)
     initial_number = models.PositiveIntegerField()
     folded_text = models.TextField(blank=True)
@@ -112,13 +112,13 @@ class DerivedUtterance(models.Model):
 
     @property
     def sent(self) -> "Revision":
-        """The current revision of an utterance that is known to be no draft."""
+        """Return the current revision. The caller must know that the utterance is not a draft."""
         assert self.current is not None
         return self.current
 
     @property
     def own_text(self) -> str:
-        """As its authors see it, with what they have not sent yet."""
+        """Return the text that its authors see: their unsent draft, if there is one."""
         return self.draft_text or self.sent.text
 
     @property
@@ -143,7 +143,7 @@ class Revision(Authored):
 
 class Withdrawal(Authored):
     revision = models.OneToOneField(Revision, models.PROTECT, related_name="withdrawal")
-    # The last version of the test set that still holds the utterance.
+    # This is the last version of the test set that still holds the utterance.
     after_version = models.PositiveIntegerField()
 
     def __str__(self) -> str:
@@ -152,7 +152,7 @@ class Withdrawal(Authored):
 
 class Review(Authored):
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="reviews")
-    # Pending, when a first decision is undone.
+    # The decision is "pending" if this review undoes a first decision.
     decision = models.CharField(max_length=12, choices=State)
     reason = models.CharField(max_length=12, choices=REASONS, blank=True)
     comment = models.TextField(blank=True)

@@ -1,1 +1,1 @@
-"""Reads: what a person may see. Nothing here writes."""
+"""Queries read what a person may see. They never write."""

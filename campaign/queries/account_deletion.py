@@ -1,4 +1,4 @@
-"""What deleting an account would do, and what stands in its way."""
+"""The effects of deleting an account, and the reasons that can prevent it."""
 
 from dataclasses import dataclass
 
@@ -10,13 +10,13 @@ from campaign.queries.campaigns.participants import has_handed_in
 class DeletionEffects:
     is_last_administrator: bool
     needing_an_organiser: list[Campaign]
-    """Nobody else organises them, and they are not archived."""
+    """These campaigns have no other organiser, and are not archived."""
     left_archived: list[Campaign]
-    """Nobody else organises them, so nobody could open them again."""
+    """These archived campaigns have no other organiser, so nobody could reopen them."""
     teams_on_record: list[Team]
-    """The account stays in their lists, under its label."""
+    """These teams keep the account as a member, under the name “Deleted account”."""
     teams_left_empty: list[Team]
-    """Those of the teams on record that have no other member."""
+    """These are the teams on record that have no other member."""
     teams_deleted: list[Team]
 
     @property

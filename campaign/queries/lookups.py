@@ -15,14 +15,14 @@ Named = TypeVar("Named", Measure, Metric, View)
 
 
 def chosen(name: str | None, choices: Mapping[str, Choice], default: Choice) -> Choice:
-    """A name that is not on offer is refused: showing the default instead would pass for what was asked."""
+    """Return the named choice, or the default if there is no name. An unknown name is a 404, not a silent default."""
     if name and name not in choices:
         raise Http404
     return choices[name] if name else default
 
 
 def chosen_by_name(name: str | None, choices: Sequence[Named], default: Named | None = None) -> Named:
-    """With no default, the first."""
+    """Do as `chosen` does, for objects with a `name`. The first is the default unless another is given."""
     return chosen(name, {each.name: each for each in choices}, default or choices[0])
 
 

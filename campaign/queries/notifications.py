@@ -1,4 +1,4 @@
-"""Notifications in words, from how things stand when they are read, and as far as the reader may see."""
+"""The text of notifications, which reflects the state at the time of reading and what the reader may see."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -24,9 +24,9 @@ class Notice:
     text: str
     url: str
     is_current: bool = True
-    """False once it is dealt with or too late. It then stays in the list, but is not mailed."""
+    """This is False once the matter is dealt with or too late. The notice then stays listed, but is not mailed."""
     schedule: Phase | Challenge | None = None
-    """It names the deadline's time zone."""
+    """The deadline is shown in the time zone of this phase or challenge."""
     deadline: datetime | None = None
 
 
@@ -41,7 +41,7 @@ def notices(reader: User, notifications: Iterable[Notification], now: datetime) 
 
 
 def _run_failed(news: Notification, role: Role, now: datetime) -> Notice | None:
-    """The reason stays on the run's page."""
+    """Report the latest failed run. The reason is left out, and is shown only on the run's page."""
     if not permissions.may_see_runs(role):
         return None
     runs = failed_runs(role.campaign).select_related("team", "track__campaign").defer("stored_warnings")
@@ -107,4 +107,4 @@ WORDINGS: dict[str, Callable[[Notification, Role, datetime], Notice | None]] = {
     Kind.REFERENCE_RELEASED: _reference_released,
     Kind.PHASE_DEADLINE: _phase_deadline,
 }
-"""Each kind of notification has the function that words it. A subject adds its own from its `hooks`."""
+"""This maps each kind of notification to the function that words it. A plug-in adds its own from its `hooks`."""

@@ -1,1 +1,1 @@
-"""Every write, with its transaction and its rules. A broken rule raises ValidationError."""
+"""Services make every write, with its transaction and its rules. A broken rule raises ValidationError."""

@@ -1,4 +1,4 @@
-"""Saving, locking and deleting rows, with the database's refusals turned into words."""
+"""Helpers that save, lock and delete rows, and turn the database's errors into messages for users."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,27 +12,27 @@ Row = TypeVar("Row", bound=models.Model)
 
 
 def save(row: models.Model, fields: Iterable[str] | None = None) -> None:
-    """Name the fields when editing a row that others may be changing too."""
+    """Validate and save a row. Name the fields if others may be changing the same row."""
     row.validate_constraints()
     try:
         with transaction.atomic():
             row.save(update_fields=fields)
     except IntegrityError:
-        # Somebody else took the name between the check and the write, so the check now has the words for it.
+        # Somebody else took the name between the check and the write. Check again, to get a readable message.
         row.validate_unique()
         row.validate_constraints()
         raise
 
 
 def update_many(changed: Sequence[Row], fields: Sequence[str]) -> None:
-    """As an upsert, which is many times faster than bulk_update()."""
+    """Update these fields of many rows with an upsert, which is many times faster than bulk_update()."""
     if changed:
         manager = type(changed[0])._default_manager
         manager.bulk_create(changed, update_conflicts=True, unique_fields=["pk"], update_fields=fields)
 
 
 def locked(row: Row) -> Row:
-    """A fresh copy of the row. Others who lock it wait until this transaction ends."""
+    """Lock the row and return a fresh copy of it. Others who lock it wait until this transaction ends."""
     try:
         return type(row)._default_manager.select_for_update(no_key=True).get(pk=row.pk)
     except ObjectDoesNotExist as error:
@@ -48,7 +48,7 @@ def delete(row: models.Model, refusal: str) -> None:
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Every query sees the database as it was at the first, and nobody's write has to wait."""
+    """Make every query in the block see the database as the first one did, without blocking any writer."""
     is_outermost = not connection.in_atomic_block
     if connection.vendor == "postgresql":
         with transaction.atomic(), connection.cursor() as cursor:

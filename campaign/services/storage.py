@@ -1,4 +1,4 @@
-"""Writing and removing uploaded files, in step with the rows that name them."""
+"""Helpers that write and remove uploaded files, in step with the rows that name them."""
 
 import logging
 from collections.abc import Iterable, Iterator
@@ -44,7 +44,7 @@ def _write(row: StoredFile, content: "File[Any]") -> None:
 
 @contextmanager
 def needing_the_store() -> Iterator[None]:
-    """Refuse an upload if the store is full or away."""
+    """Refuse an upload if the store is full or unavailable."""
     try:
         yield
     except OSError as error:
@@ -53,7 +53,7 @@ def needing_the_store() -> Iterator[None]:
 
 
 def remove_files(names: Iterable[str | None]) -> None:
-    """No row names them, so it harms nobody if they stay. A store that hangs is waited for only once."""
+    """Delete unused files. A leftover is harmless, so stop at the first error and wait for a hung store only once."""
     left = list(filter(None, names))
     try:
         while left:

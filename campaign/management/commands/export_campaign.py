@@ -23,7 +23,7 @@ class Command(BaseCommand):
         if found is None:
             raise CommandError(f"No campaign has the short name {campaign}.")
         try:
-            # Half an archive never takes the place of a whole one.
+            # Write to a temporary file, so that a partial archive never replaces a complete one.
             with TemporaryDirectory(dir=file.parent) as folder:
                 unfinished = Path(folder, file.name)
                 unfinished.touch(mode=0o600)

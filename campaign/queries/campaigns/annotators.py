@@ -6,7 +6,7 @@ def annotated_tracks(campaign: Campaign) -> list[Track]:
 
 
 def lists_of(track: Track) -> dict[str, ReferenceFile]:
-    """By their annotators' initials."""
+    """Return the annotators' lists on the track's latest board, by initials."""
     board, role = track.boards.last(), track.annotator_role
     files = board.files.filter(role=role.name) if board and role else []
     return {file.initials: file for file in sorted(files, key=lambda file: file.initials)}

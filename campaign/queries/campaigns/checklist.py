@@ -1,4 +1,4 @@
-"""What an organiser must do, or should know, before a campaign opens."""
+"""The steps and warnings that an organiser sees before opening a campaign."""
 
 from datetime import datetime
 
@@ -10,7 +10,7 @@ from campaign.models import Campaign, Track, When
 
 
 def track_with_leaked_reference(campaign: Campaign) -> Track | None:
-    """A track whose reference one phase reveals, before another holds even the scores back."""
+    """Return a track whose reference is revealed by one phase's errors, although a later phase hides even scores."""
     for track in campaign.tracks.all():
         is_revealed = False
         for phase in track.phases():
@@ -22,7 +22,7 @@ def track_with_leaked_reference(campaign: Campaign) -> Track | None:
 
 
 def checklist(campaign: Campaign, now: datetime) -> list[Step]:
-    """What must be done before a campaign opens."""
+    """Return the steps that must be done before the campaign opens."""
     description = Step(
         _("Describe the campaign"),
         _("Say what the task is, and what the rules are."),

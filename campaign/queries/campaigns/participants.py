@@ -1,4 +1,4 @@
-"""Who takes part in a campaign, and how far."""
+"""Queries about the people and teams that take part in a campaign."""
 
 from django.db.models import Q
 
@@ -7,7 +7,7 @@ from campaign.models import Campaign, Membership, Team, User
 
 
 def teams_of_insiders(campaign: Campaign) -> dict[User, Team]:
-    """Organisers, past ones included, have seen the references, so everyone is told which of them take part."""
+    """Return the teams of present and former organisers. They have seen the references, so everyone is told."""
     is_insider = Q(user__in=campaign.organisers.all()) | Q(user__in=campaign.former_organisers.all())
     memberships = Membership.objects.filter(is_insider, campaign=campaign).select_related("user", "team")
     return {membership.user: membership.team for membership in memberships}

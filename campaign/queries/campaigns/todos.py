@@ -1,4 +1,4 @@
-"""What waits for a person, across campaigns."""
+"""A person's to-dos, across all their campaigns."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -31,7 +31,7 @@ def todos_of(user: User, seen_token: str, now: datetime) -> list[Todo]:
 
 
 def _invitations(user: User, seen_token: str) -> Iterator[Todo]:
-    """An address counts only once it is confirmed: otherwise, signing up under it would steal its invitations."""
+    """Yield open invitations. Only confirmed addresses count, or signing up under one would steal its invitations."""
     addresses = EmailAddress.objects.filter(user=user, verified=True).values("email")
     for_teams = (Invitation.Purpose.REGISTER, Invitation.Purpose.JOIN)
     invitations = (

@@ -14,7 +14,7 @@ from scoring.notes import Note
 
 @dataclass(frozen=True)
 class Health:
-    """Of the whole site, whose workers all campaigns share."""
+    """The state of the site's workers and sweepers, which all campaigns share."""
 
     workers: list[Heartbeat]
     sweepers: list[Heartbeat]
@@ -53,7 +53,7 @@ def load(jobs: QuerySet[Job]) -> Load:
 
 
 def unfinished(campaign: Campaign) -> QuerySet[Job]:
-    """Those that are running, then the others in the order in which workers will take them."""
+    """Return the running jobs, then the queued ones in the order in which workers will take them."""
     return _jobs_of(campaign).filter(state__in=Job.UNFINISHED).order_by("-state", *Job.ORDER)
 
 

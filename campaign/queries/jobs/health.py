@@ -1,4 +1,4 @@
-"""Whether the database, the workers and the sweepers answer."""
+"""Health checks of the database, the workers and the sweepers."""
 
 from datetime import timedelta
 
@@ -11,7 +11,7 @@ from campaign.models import Heartbeat, Job
 
 DATABASE_OUTAGES = (OperationalError, InterfaceError)
 REMEMBERED = timedelta(hours=1)
-"""How long a silent process stays on the list."""
+"""A process stays on the list for this long after its last heartbeat."""
 
 _SQLITE_SHORTAGES = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_BUSY")
 _POSTGRESQL_SHORTAGES = "53"  # the class "insufficient resources"
@@ -27,7 +27,7 @@ def database_answers() -> bool:
 
 
 def is_shortage(error: Exception) -> bool:
-    """Whether the database lacks disk, memory or a lock. It then answers, but cannot write."""
+    """Tell whether the database lacks disk space, memory or a lock. It then answers, but cannot write."""
     code = getattr(error.__cause__, "sqlite_errorname", None) or getattr(error.__cause__, "sqlstate", None) or ""
     return code.startswith((*_SQLITE_SHORTAGES, _POSTGRESQL_SHORTAGES))
 
@@ -37,7 +37,7 @@ def beating() -> QuerySet[Heartbeat]:
 
 
 def processes() -> QuerySet[Heartbeat]:
-    """Each with `is_alive` and `is_busy`."""
+    """Return the recently seen processes, annotated with `is_alive` and `is_busy`."""
     is_busy = Exists(Job.objects.filter(state=Job.State.RUNNING, worker=OuterRef("process")))
     return Heartbeat.objects.filter(seen_at__gte=Now() - REMEMBERED).annotate(is_alive=_is_recent(), is_busy=is_busy)
 

@@ -1,1 +1,1 @@
-"""From a visitor's request to the ranked rows that they may see."""
+"""The queries that turn a visitor's request into the ranked rows that they may see."""

@@ -1,4 +1,4 @@
-"""Which leaderboard a visitor asks for, among those that they may see."""
+"""The choice of a leaderboard from a request's parameters, among those that the visitor may see."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from scoring.kinds.contract import Measure, Metric, View
 class Runs(StrEnum):
     OFFICIAL = "official"
     BEST = "best"
-    """Of each system."""
+    """This keeps the best run of each system."""
     ALL = "all"
 
 
@@ -44,7 +44,7 @@ class Selection:
 
 
 def asked_phase(track: Track, asked: Mapping[str, object], now: datetime) -> Phase | None:
-    """By default, the last that has begun."""
+    """Return the phase that the parameters name or, by default, the last that has begun."""
     if not (phases := track.phases()):
         return None
     begun = [phase for phase in phases if phase.opens_at <= now]
@@ -52,7 +52,7 @@ def asked_phase(track: Track, asked: Mapping[str, object], now: datetime) -> Pha
 
 
 def select(role: Role, track: Track, asked: Mapping[str, object], now: datetime) -> Selection:
-    """Raises Http404 if there is no such leaderboard, or the visitor may not see it."""
+    """Return the requested leaderboard. Raise Http404 if there is none, or if the visitor may not see it."""
     phase, kind = asked_phase(track, asked, now), track.kind
     if track.live_board is None or phase is None or not may_see_ranking(role, phase, now):
         raise Http404
@@ -74,7 +74,7 @@ def select(role: Role, track: Track, asked: Mapping[str, object], now: datetime)
 
 
 def runs_offered(role: Role, phase: Phase) -> list[Runs]:
-    """The first is the ranking that counts. Runs that are not official are their team's own affair."""
+    """Return the visitor's choices, first the ranking that counts. Unofficial runs are hidden from other teams."""
     if not phase.official_runs:
         return [Runs.BEST, Runs.ALL]
     return list(Runs) if role.is_organiser else [Runs.OFFICIAL]
@@ -85,10 +85,10 @@ def runs_that_count(phase: Phase) -> Runs:
 
 
 def shown_boards(track: Track) -> list[Board]:
-    """The last board of each way of scoring under which runs were ranked, oldest first."""
+    """Return the last board of each signature under which runs were ranked, oldest first."""
     has_runs = Exists(Evaluation.objects.filter(board=OuterRef("pk")))
     boards = list(track.boards.filter(has_runs | Q(pk=track.live_board_id)).exclude(live_since=None))
-    # A board that only adds a view changes no figure, so it carries on the one before it.
+    # A board that only adds a view changes no score, so it inherits the start date of the one before it.
     for earlier, later in pairwise(boards):
         if earlier.signature == later.signature:
             later.live_since = earlier.live_since

@@ -1,4 +1,4 @@
-"""What the workers have found: intervals, and the tests between runs. Callers check who may see the scores."""
+"""The stored confidence intervals and significance tests. Callers must check who may see the scores."""
 
 from collections.abc import Collection
 from enum import StrEnum
@@ -10,7 +10,7 @@ from scoring.kinds.contract import Measure, View
 from scoring.significance import LEVEL, Interval
 
 MOST_RUNS = 40
-"""In a ranking whose pairs are all tested. The work grows as the fourth power of their number."""
+"""A ranking with more runs is not tested pair by pair: the work grows as the fourth power of their number."""
 
 
 class State(StrEnum):
@@ -27,7 +27,7 @@ class Estimate(NamedTuple):
 
 
 def is_countable(board: Board) -> bool:
-    """A board of an earlier scorer keeps what it has, and gets nothing more."""
+    """Tell whether new statistics can be computed. A board of an earlier scorer only keeps those that it has."""
     kind = board.track.kind
     return kind.has_statistics and board.scorer_version == kind.version
 
@@ -39,7 +39,7 @@ def intervals(evaluation_ids: Collection[int], view: View, measure: Measure) -> 
 
 
 def run_estimate(evaluation: Evaluation, view: View, measure: Measure) -> Estimate:
-    # In this order, or a job that ended between the two queries would leave its interval unseen.
+    # Check the job first. Otherwise, if it ended between the two queries, its interval would be missed.
     is_finished = Job.objects.filter(item_counts__evaluation=evaluation).exclude(state__in=Job.UNFINISHED).exists()
     if interval := intervals([evaluation.pk], view, measure).get(evaluation.pk):
         return Estimate(State.DONE, interval)
@@ -47,7 +47,7 @@ def run_estimate(evaluation: Evaluation, view: View, measure: Measure) -> Estima
 
 
 def corrected_p(selection: Selection, ranked: Collection[int]) -> dict[int, dict[int, float]]:
-    """Of each evaluation against each. Empty unless exactly these were compared, as the ranking that counts."""
+    """Return the corrected p of each pair, or {} unless exactly these were compared as the ranking that counts."""
     if selection.runs != runs_that_count(selection.phase):
         return {}
     comparisons = selection.board.comparisons.filter(phase=selection.phase, view=selection.view.name)
@@ -59,13 +59,13 @@ def corrected_p(selection: Selection, ranked: Collection[int]) -> dict[int, dict
 
 
 def marks(selection: Selection, ranks: dict[int, int]) -> dict[int, bool]:
-    """Whether each evaluation is a best one, or cannot be told from one."""
+    """Tell, for each evaluation, whether it ranks first or is not significantly different from one that does."""
     best = [pk for pk, rank in ranks.items() if rank == 1]
     return {pk: any(p[each] > LEVEL for each in best) for pk, p in corrected_p(selection, ranks).items()}
 
 
 def why_unmarked(selection: Selection, ranked: Collection[int]) -> State | None:
-    """None for a ranking that is not meant to have marks."""
+    """Return why a ranking has no significance marks, or None if it is not meant to have any."""
     board = selection.board
     is_current = board.pk == board.track.live_board_id and is_countable(board)
     if not is_current or selection.runs != runs_that_count(selection.phase) or len(ranked) < 2:
@@ -77,7 +77,7 @@ def why_unmarked(selection: Selection, ranked: Collection[int]) -> State | None:
 
 
 def pair_estimate(selection: Selection, one: int, other: int) -> Estimate:
-    """Of one evaluation's score less the other's."""
+    """Return the interval and the p-value of the score of `one` minus that of `other`."""
     comparison = PairComparison.objects.select_related("job").filter(**pair_fields(selection, one, other)).first()
     if comparison is None:
         both = [one, other]
@@ -88,7 +88,7 @@ def pair_estimate(selection: Selection, one: int, other: int) -> Estimate:
     low, high = comparison.low, comparison.high
     if low is None or high is None:
         return Estimate(State.DONE, None, comparison.p)
-    # Not -high, which would show a zero as “-0.0”.
+    # Subtract from 0, because -high would show a zero as “-0.0”.
     return Estimate(State.DONE, Interval(low, high) if one < other else Interval(0 - high, 0 - low), comparison.p)
 
 

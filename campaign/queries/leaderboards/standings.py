@@ -1,4 +1,4 @@
-"""Which of a track's runs may be ranked in a phase."""
+"""The rules for which of a track's runs may be ranked in a phase."""
 
 from collections.abc import Sequence
 from itertools import chain

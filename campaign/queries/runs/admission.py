@@ -1,4 +1,4 @@
-"""Whether a team may upload to a track at a given moment. The page and the write both ask this one function."""
+"""The check of whether a team may upload to a track at a given moment. The page and the service both use it."""
 
 from dataclasses import dataclass
 from datetime import datetime

@@ -24,7 +24,7 @@ def runs_visible_to(role: Role) -> QuerySet[Submission]:
 
 
 def failed_runs(campaign: Campaign) -> QuerySet[Submission]:
-    """Those whose scoring failed on their track's live board."""
+    """Return the runs whose scoring failed on their track's live board."""
     on_live_board = {"evaluations__board": F("track__live_board"), "evaluations__job__state": Job.State.FAILED}
     return Submission.objects.filter(track__campaign=campaign, **on_live_board)
 
@@ -34,7 +34,7 @@ def visible_views(role: Role, track: Track, board: Board) -> list[View]:
 
 
 def metrics_by_view(role: Role, run: Submission, now: datetime) -> dict[View, Metrics]:
-    """Empty while the run has no scores, or they are hidden."""
+    """Return the run's scores in each visible view, or {} if it has none yet or they are hidden."""
     if not may_see_scores(role, run, now):
         return {}
     evaluation = run.evaluation
@@ -46,7 +46,7 @@ def metrics_by_view(role: Role, run: Submission, now: datetime) -> dict[View, Me
 
 
 def headlines(role: Role, runs: Iterable[Submission], now: datetime) -> dict[Submission, float | None]:
-    """The figure that ranks each run by default. Runs whose scores are hidden are left out."""
+    """Return the score that ranks each run by default. Runs whose scores are hidden are left out."""
     wanted = {}
     for run in runs:
         if may_see_scores(role, run, now):
@@ -60,7 +60,7 @@ def headlines(role: Role, runs: Iterable[Submission], now: datetime) -> dict[Sub
 
 
 def analysed_view(role: Role, run: Submission, kind: AnyKind, name: str | None) -> View:
-    """Raises Http404 unless the run is of this kind, and the visitor may see its errors in that view."""
+    """Return the named view. Raise Http404 unless the run is scored, of this kind, and its errors are visible."""
     require(run.track.kind_name == kind.name and may_see_errors(role, run, timezone.now()))
     require(run.evaluation.job.state == Job.State.DONE)
     views = visible_views(role, run.track, run.evaluation.board)

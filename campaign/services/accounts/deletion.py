@@ -1,4 +1,4 @@
-"""Deleting an account. The person goes, and what they did in campaigns stays under a label."""
+"""The deletion of an account. Personal data is erased, and work in campaigns stays under “Deleted account”."""
 
 import uuid
 from collections.abc import Collection
@@ -32,16 +32,16 @@ def delete_account(user: User) -> None:
         _withdraw_messages(user, addresses, reach)
         for address in addresses:
             reach.filter(contact__iexact=address).update(contact="")
-        redaction.redact(people, addresses, reach)  # after all that adds to the log
+        redaction.redact(people, addresses, reach)  # this must follow every step that adds to the log
         EmailAddress.objects.filter(user=user).delete()
         users.close_other_ways_in(user)
         for person in people:
             _blank(person)
-    _delete_sessions(user)  # which open nothing by now, so nobody need wait while they are searched
+    _delete_sessions(user)  # they are already invalid, so this slow search need not hold the locks
 
 
 def _lock(user: User) -> User:
-    """Or two who leave at once would each count on the other to stay."""
+    """Lock these rows, so that two deletions at once cannot remove the last administrator, organiser or member."""
     people = User.objects.filter(Q(pk=user.pk) | Q(is_administrator=True))
     for shared in (people, user.organised_campaigns.all(), user.teams.all()):
         list(shared.order_by("pk").select_for_update(no_key=True, of=["self"]))
@@ -64,7 +64,7 @@ def _leave_campaigns(user: User) -> None:
 
 
 def _own_addresses(user: User) -> set[str]:
-    """Past ones too, unless they are another account's now. One that awaits confirmation could be anybody's."""
+    """Return the user's present and past addresses, except other accounts'. An unconfirmed one could be anybody's."""
     known = EmailAddress.objects.filter(user=user)
     confirmed = known.filter(verified=True) if settings.HAS_MAIL else known
     addresses = {user.email, *confirmed.values_list("email", flat=True), *redaction.logged_addresses(user)}
@@ -73,7 +73,7 @@ def _own_addresses(user: User) -> set[str]:
 
 
 def _stand_ins(addresses: Collection[str]) -> set[User]:
-    """The same person in campaigns imported here. An archive gives some people's address in its log alone."""
+    """Find this person's stand-ins in imported campaigns. An archive gives some addresses only in its log."""
     found: set[User] = set()
     for address in addresses:
         found.update(User.objects.filter(is_stand_in=True, former_email__iexact=address))

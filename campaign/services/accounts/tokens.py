@@ -11,7 +11,7 @@ _PREFIX = "joute_"  # so that a token is recognised where it was pasted by mista
 
 
 def issue(token: Token) -> str:
-    """Returns the secret, which cannot be had again."""
+    """Save the token and return its secret, which cannot be retrieved later."""
     secret = _PREFIX + secrets.token_urlsafe(32)
     token.digest = digest_of(secret)
     db.save(token)
@@ -23,7 +23,7 @@ def revoke(token: Token) -> None:
 
 
 def use(secret: str, now: datetime) -> Token | None:
-    """The token of an active account. Its use is noted to the minute, which spares most requests a write."""
+    """Return the token if its account is active. Its use is noted to the minute, which spares most requests a write."""
     token = Token.objects.select_related("user").filter(digest=digest_of(secret), user__is_active=True).first()
     if token and token.last_used_at != _minute_of(now):
         Token.objects.filter(pk=token.pk).update(last_used_at=_minute_of(now))

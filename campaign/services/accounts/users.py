@@ -19,7 +19,7 @@ SETUP_LINK_LIFETIME = timedelta(days=1)
 
 
 def setup_path() -> str | None:
-    """The link that creates the first administrator, for as long as there is none."""
+    """Return the link that creates the first administrator, or None if there already is one."""
     return None if _has_administrator() else reverse("setup", args=[_setup_signer().sign("first")])
 
 
@@ -33,7 +33,7 @@ def is_setup_token(token: str) -> bool:
 
 @transaction.atomic
 def create_trusted_account(email: str, name: str, password: str, *, is_administrator: bool = False) -> User:
-    """For whoever runs the server, whose address needs no confirmation."""
+    """Create an account whose address needs no confirmation, for whoever runs the server."""
     user = User(email=email, name=name, is_administrator=is_administrator, password=make_password(password))
     db.save(user)
     EmailAddress.objects.create(user=user, email=user.email, primary=True, verified=True)
@@ -49,13 +49,13 @@ def save_profile(user: User) -> None:
 
 
 def remember_language(user: User, language: str) -> None:
-    """For their mail, which is written while they are away."""
+    """Save the user's language for their mail, which is written outside any request."""
     user.language = language
     db.save(user, ["language"])
 
 
 def reset_path(user: User) -> str:
-    """It works once, because its token is derived from the password that it replaces."""
+    """Return a password reset link. It works once, because its token is derived from the password it replaces."""
     key = {"uidb36": user_pk_to_url_str(user), "key": default_token_generator.make_token(user)}
     return reverse("account_reset_password_from_key", kwargs=key)
 
@@ -68,7 +68,7 @@ def unlink(user: User, provider_id: str) -> None:
 
 
 def close_other_ways_in(user: User) -> None:
-    """Than the password, whose change ends the sessions."""
+    """Delete the user's linked logins and API tokens. Their sessions end when the password changes."""
     SocialAccount.objects.filter(user=user).delete()
     user.tokens.all().delete()
 

@@ -1,1 +1,1 @@
-"""A whole campaign as one zip. `tables` declares the format, and docs/archives.md describes it."""
+"""The export and import of a campaign as one zip. `tables` declares the format; docs/archives.md describes it."""

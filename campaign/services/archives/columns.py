@@ -1,4 +1,4 @@
-"""How one value is written in a record, and checked when it comes back. A bad one raises ValidationError."""
+"""The codecs that write one value in a record, and check it on import. A bad value raises ValidationError."""
 
 import math
 import re
@@ -22,7 +22,7 @@ AnyField = models.Field[Any, Any]
 LONGEST_TEXT = 200_000
 LARGEST_NUMBER = 999_999_999
 _YEARS = range(1900, 2300)
-# PostgreSQL stores no NUL, and UTF-8 no half of a surrogate pair.
+# PostgreSQL cannot store NUL, and UTF-8 cannot encode half of a surrogate pair.
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -32,7 +32,7 @@ def _as_it_is(value: Any) -> Any:
 
 @dataclass(frozen=True)
 class Codec:
-    """Neither function is given a null."""
+    """A codec reads and writes one type of value. Neither function is ever given None."""
 
     read: Callable[[Any], Any]
     write: Callable[[Any], Any] = _as_it_is

@@ -1,4 +1,4 @@
-"""What an import works out for itself, because no archive is trusted with it."""
+"""The fields that an import computes itself, because an archive cannot be trusted with them."""
 
 import uuid
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from campaign.models import Job, User
 
 
 def make_stand_ins(people: Sequence[User]) -> None:
-    """Anyone can write any address in an archive, so it is never looked up, taken or written to."""
+    """Make these accounts inactive stand-ins. An archive's addresses can be forged, so none is matched or mailed."""
     for person in people:
         person.email = f"{uuid.uuid4().hex}@stand-in.invalid"
         person.is_stand_in, person.is_active = True, False
@@ -18,7 +18,7 @@ def make_stand_ins(people: Sequence[User]) -> None:
 
 
 def take_turns(jobs: Sequence[Job]) -> None:
-    """Like one team's burst, so that an import holds nobody else's run back."""
+    """Give the jobs successive turns, as if one team had queued them, so that an import delays nobody else's run."""
     current_turn = Job.objects.filter(state__in=Job.UNFINISHED).aggregate(turn=Min("turn"))["turn"] or 0
     for turn, job in enumerate(jobs, current_turn):
         job.turn = turn

@@ -1,4 +1,4 @@
-"""From a live campaign to a zip, a row at a time."""
+"""The export of a campaign to a zip, one row at a time."""
 
 import json
 import logging
@@ -28,7 +28,7 @@ logger = logging.getLogger(__name__)
 
 
 def export(campaign: Campaign, file: IO[bytes], for_people: TextFiles, *, with_drafts: bool) -> None:
-    """`for_people` gives the path and the text of files that no import reads."""
+    """Write the archive. `extra_files` yields the path and text of files meant for people, which imports ignore."""
     with snapshot(), ZipFile(file, "w") as archive:
         campaign, writer = Campaign.objects.get(pk=campaign.pk), Writer(archive)
         manifest = {
@@ -89,7 +89,7 @@ class _Records:
             yield f"{json.dumps(record, ensure_ascii=False)}\n".encode()
 
     def _ids_of(self, model: Any) -> dict[int, int]:
-        """Records are numbered from 1 in each file, so that an archive tells nothing of the rest of its site."""
+        """Map primary keys to record ids, which start at 1 in each file so as to reveal nothing of the site."""
         if model not in self._ids:
             keys = self._rows(TABLE_OF[model]).values_list("pk", flat=True)
             self._ids[model] = {key: number for number, key in enumerate(keys.iterator(), 1)}
@@ -114,7 +114,7 @@ def _chunks(stored_name: str, path: str) -> Iterator[bytes]:
 
 
 def _known_address(campaign: Campaign) -> Case:
-    """Of those whom an organiser may want to invite back. An annotator's, or a past member's, is in the log only."""
+    """Select the addresses of members and organisers, to invite them back. Other people's are only in the log."""
     is_member = Exists(Membership.objects.filter(campaign=campaign, user=OuterRef("pk")))
     is_organiser = Exists(campaign.organisers.filter(pk=OuterRef("pk")))
     is_shown = Q(is_stand_in=False, is_deleted=False) & (is_member | is_organiser)

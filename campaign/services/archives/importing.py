@@ -1,4 +1,4 @@
-"""From a zip to a new campaign: all of it, or nothing."""
+"""The import of a zip as a new campaign, which succeeds entirely or changes nothing."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -32,7 +32,7 @@ _BAD_FIELD = translatable("The field “%(field)s” cannot be used. %(cause)s")
 
 
 def import_campaign(file: IO[bytes], name: str, organiser: User, slug: str, limits: Limits | None) -> Campaign:
-    """With no `slug` it keeps its own, or one like it. Raises UnusableInputError or ValidationError."""
+    """Import the campaign, by default under its own slug or one like it. Raise UnusableInputError or ValidationError."""
     archive = Reader(file, name, limits)
     loader = _Loader(archive)
     campaign = loader.read_campaign(slug)
@@ -58,7 +58,7 @@ class _Loader:
         self._archive = archive
         self.stored_names: dict[str, str] = {}
         self._unused_files = {path for path in archive.digests if path.startswith("files/")}
-        # For each model, the rows' keys by their records' ids, in the order of the lines.
+        # For each model, this maps record ids to primary keys, in the order of the lines.
         self._keys: dict[Any, dict[int, int]] = {model: {} for model in TABLE_OF}
 
     def read_campaign(self, slug: str) -> Campaign:
@@ -75,7 +75,7 @@ class _Loader:
         return campaign
 
     def store_files(self) -> None:
-        """Before the transaction, which on SQLite makes everyone else wait."""
+        """Store the uploads. Call this before the transaction, which on SQLite blocks all other writers."""
         for path in sorted(self._unused_files):
             with self._archive.opened(path) as content, storage.needing_the_store():
                 self.stored_names[path] = default_storage.save(random_path(None, path), File(content))
@@ -160,7 +160,7 @@ class _Loader:
 
 
 def _write(table: Table, records: list[Any], batch: list[Any], write: Callable[[list[Any]], object]) -> None:
-    """If the database refuses a batch, its rows are tried one by one to find the line."""
+    """Write a batch. If the database refuses it, try its rows one by one to find the line at fault."""
     keys = [row.pk for row in batch]
     try:
         with transaction.atomic():
@@ -184,7 +184,7 @@ def _why_refused(row: Any) -> str:
 
 @contextmanager
 def _keeping_timestamps(table: Table, batch: Sequence[Any]) -> Iterator[None]:
-    """Inserting a row sets its auto_now_add fields, whatever they held."""
+    """Restore the rows' auto_now_add fields, which inserting them overwrites."""
     names = [each.field.name for each in table.columns if getattr(each.field, "auto_now_add", False)]
     originals = [(row, name, getattr(row, name)) for row in batch for name in names]
     yield

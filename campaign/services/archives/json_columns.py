@@ -56,7 +56,7 @@ def one_of(*choices: str) -> Reader:
 
 
 def _read_values(given: Any) -> dict[str, Any]:
-    """Names with plain values, as options and a note's values are."""
+    """Check an object whose values are all scalars, such as options or a note's values."""
     if not isinstance(given, dict):
         raise ValidationError(_("A JSON object is expected here."))
     for name, value in given.items():
@@ -109,4 +109,4 @@ NOTES = Codec(list_of(read_note))
 VIEWS = Codec(_read_views)
 DIFFERENCES = Codec(list_of(_read_difference))
 OPTIONS = Codec(_read_values)
-"""Whether they suit the track's kind is checked once all the records are read."""
+"""This checks only the shape. Options are checked against the track's kind once all the records are read."""

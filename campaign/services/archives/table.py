@@ -13,7 +13,7 @@ from campaign.services.archives.columns import AnyField, Codec, Column
 
 
 def fields(*same: str, **renamed: str | tuple[str, Codec]) -> dict[str, str | tuple[str, Codec]]:
-    """A keyword is a name in the archive, and never changes. Its value is the model's field, perhaps with a codec."""
+    """Map names in the archive, which never change, to the model's fields, each perhaps with a codec."""
     return {name: name for name in same} | renamed
 
 
@@ -22,14 +22,14 @@ class Table:
     name: str
     model: type[Any]
     owner: str | Callable[[Campaign], Q]
-    """The path from a row to its campaign."""
+    """This is the lookup path from a row to its campaign, or a function that returns the filter."""
     fields: Mapping[str, str | tuple[str, Codec]]
     left_out: Mapping[str, str] = field(default_factory=dict)
-    """The model's other fields, each with the reason."""
+    """These fields of the model are not exported, each for the reason given."""
     late: Sequence[str] = ()
-    """The model's fields that wait for the records of a later table."""
+    """These fields point to a later table, so they are filled in after all the tables are inserted."""
     complete: Callable[[Sequence[Any]], None] | None = None
-    """Fills in what is left out, on imported rows whose fields are all read."""
+    """This function fills in the fields that are left out, once the imported rows' other fields are read."""
     private_rows: Q = field(default_factory=Q)
     """These rows are a team's own, so an organiser's export leaves them out."""
     without_drafts: Mapping[str, Any] = field(default_factory=dict)
@@ -54,7 +54,7 @@ class Table:
 
     @cached_property
     def links_to_campaign(self) -> list[AnyField]:
-        """They are not written, since an archive has one campaign. A challenge has its campaign's key."""
+        """Return the foreign keys to the campaign or its challenge, which share a key. An archive omits them."""
         return [each for each in self.model._meta.concrete_fields if each.related_model in (Campaign, Challenge)]
 
     def rows_of(self, campaign: Campaign) -> models.QuerySet[Any]:

@@ -1,4 +1,4 @@
-"""What the services keep true between rows, and pages rely on. An edited archive may not, so an import asks."""
+"""The rules between rows that services keep and pages rely on. An import checks them, as archives can be edited."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -15,10 +15,10 @@ from scoring.notes import Notes, UnusableInputError, excerpt
 from scoring.sources import LARGEST_FILE, MEBIBYTE
 
 LARGEST_REFERENCE = 3 * LARGEST_FILE
-"""All the files of one board, which are held in memory together."""
+"""This limits the total size of one board's files, which are held in memory together."""
 
 Rule = tuple[type[Any], Any, str]
-"""A model, the condition that none of its rows may meet, and the words for one that does."""
+"""A rule is a model, a condition that none of its rows may meet, and the message for a row that does."""
 
 
 class Fault(NamedTuple):
@@ -39,7 +39,7 @@ def first_fault(campaign: Campaign) -> Fault | None:
 
 
 def differs(one: str, other: str) -> Q:
-    """Where both have a value."""
+    """Match the rows in which both fields have a value and the values differ."""
     return Q((f"{one}__lt", F(other))) | Q((f"{one}__gt", F(other)))
 
 
@@ -89,7 +89,7 @@ RULES_OF_METHOD = {Campaign.Method.SHARED_TASK.value: _shared_task_rules}
 
 
 def _faults_of_kind(track: Track) -> Iterator[Fault]:
-    """Only the first may be asked for: each check relies on those before it."""
+    """Yield a track's faults against its kind. Take only the first, since each check relies on the earlier ones."""
     kind, boards = find_kind(track.kind_name), list(track.boards.all())
     assert kind  # its column has been checked
     for model, own in (
@@ -103,7 +103,7 @@ def _faults_of_kind(track: Track) -> Iterator[Fault]:
     for board in boards:
         if board.scorer_version > kind.version:
             yield Fault(Board, board.pk, _("It was scored by a newer Joute. Ask the administrator to upgrade."))
-        # Pages read the files of these two again. An older scorer may have taken what this one refuses.
+        # Pages reread only the live and the latest board. An older scorer may have accepted what this one refuses.
         if board.scorer_version == kind.version and board.pk in (track.live_board_id, boards[-1].pk):
             yield from (Fault(Board, board.pk, cause) for cause in _bad_reference(kind, board))
 

@@ -37,7 +37,7 @@ class Limits(NamedTuple):
     mebibytes: int = 2048
     records: int = 100_000  # on SQLite, other people's changes wait while they are written
     settings: int = 1000
-    """Tracks, phases and boards, each. Pages list them all, the home page included."""
+    """This limits tracks, phases and boards separately, since pages list them all, even the home page."""
 
 
 class Writer:
@@ -59,7 +59,7 @@ class Writer:
 
 
 class Reader:
-    """An archive whose format, limits and checksums hold. Raises UnusableInputError."""
+    """A reader first checks the archive's format, limits and checksums, and raises UnusableInputError if one fails."""
 
     def __init__(self, file: IO[bytes], name: str, limits: Limits | None) -> None:
         self._name, self._limits = name, limits
@@ -82,7 +82,7 @@ class Reader:
             raise refusal("damaged", template, path) from error
 
     def batches(self, path: str) -> Iterator[list[tuple[int, Any]]]:
-        """A few records at a time, with their lines' numbers. A table that has no record has no file."""
+        """Yield batches of records with their line numbers. A table without records has no file."""
         batch, size = [], 0
         for number, line in self._lines(path) if path in self._members else ():
             batch.append((number, _parsed(line, path, number)))
@@ -102,7 +102,7 @@ class Reader:
             raise refusal("no-archive", template if is_zip else _NO_ARCHIVE, self._name) from error
 
     def _list(self) -> dict[str, ZipInfo]:
-        """By their paths, without the folder and the clutter that zipping it again may have added."""
+        """Return the members by path, without the top folder and the clutter that zipping again may have added."""
         members = [each for each in self._zip.infolist() if not is_clutter(each.filename)]
         self._check_limits(members)
         manifests = [each.filename for each in members if each.filename.rpartition("/")[2] == MANIFEST]
@@ -182,7 +182,7 @@ class Reader:
             raise refusal("too-large", template, self._name, limit=self._limits.records)
 
     def _lines(self, path: str) -> Iterator[tuple[int, bytes]]:
-        """Without the empty ones that an editor leaves at the end. Elsewhere a record's line is its rank."""
+        """Yield numbered lines. Empty ones are allowed only at the end, so that record n is always on line n."""
         first_empty = None
         with self.opened(path) as file:
             for number, line in enumerate(iter(partial(file.readline, LONGEST_LINE + 1), b""), 1):
@@ -198,7 +198,7 @@ class Reader:
 
 
 class _ShortReads:
-    """ZipFile takes in its list of members with one read, before they can be counted. This refuses a huge list."""
+    """This wrapper refuses a huge list of members, which ZipFile would read at once, before they can be counted."""
 
     _LONGEST = 8 * MEBIBYTE
 

@@ -1,1 +1,1 @@
-"""The organisers' audit log. Saving or deleting a watched row is logged by itself; other changes call `log.record`."""
+"""The organisers' audit log. Signals log saves and deletions of watched rows; other changes call `log.record`."""

@@ -1,4 +1,4 @@
-"""On whose behalf the services are working. The audit log names that person, and notifications spare them."""
+"""The person on whose behalf the services act. The audit log names them, and they are not notified."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,7 +11,7 @@ _author: ContextVar[Callable[[], object]] = ContextVar("author", default=lambda:
 
 @contextmanager
 def on_behalf_of(author: User | Callable[[], object] | None) -> Iterator[None]:
-    """A function is asked at each write, for when the person is not known yet. None is the site itself."""
+    """Set the author: a user, None for the site itself, or a function called at each write if it is not known yet."""
     token = _author.set(author if callable(author) else lambda: author)
     try:
         yield

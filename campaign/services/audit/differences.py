@@ -18,7 +18,7 @@ _TRUTH = {True: translatable("Yes"), False: translatable("No")}
 
 
 def of_rows(old: Model | None, new: Model | None, fields: Iterable[str]) -> list[Difference]:
-    """With no old row or no new one, what the other holds."""
+    """Compare these fields of two rows. If one row is None, list the values of the other."""
     with translation.override(None):
         return [difference for name in fields for difference in _of_field(old, new, name)]
 
@@ -54,7 +54,7 @@ def _of_field(old: Model | None, new: Model | None, name: str) -> Iterator[Diffe
         yield from _of_options(row, before, after)
     elif name == "time_zone":
         yield Difference(LABELS[name], zone_label(before or ""), zone_label(after or ""), Form.WORD)
-    elif (old and new) or name != "name":  # which heads the entry already
+    elif (old and new) or name != "name":  # the entry's heading already shows the name
         yield of_values(LABELS.get(name, str(field.verbose_name)), before, after, dict(field.flatchoices))
 
 

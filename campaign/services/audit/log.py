@@ -1,4 +1,4 @@
-"""Adding to the log, in the transaction of the change."""
+"""The functions that add to the audit log, in the transaction of the change."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -16,7 +16,7 @@ _is_paused = ContextVar("is_paused", default=False)
 def record(
     campaign: Campaign, subject: str, action: str, name: object = "", differences: Iterable[Difference] = ()
 ) -> None:
-    """A change that changes nothing is left out."""
+    """Add an entry, unless logging is paused or the action is a change with no differences."""
     stored = [each._asdict() for each in differences if each.old != each.new]
     if _is_paused.get() or (action == Action.CHANGED and not stored):
         return
@@ -26,7 +26,7 @@ def record(
         author_id=author.pk if author else None,
         author_name=author.name if author else "",
         subject=subject,
-        # With the address, since anyone can take any name.
+        # A person's address is added, since anyone can take any name.
         name=f"{name.name} <{name.email}>" if isinstance(name, User) else str(name),
         person_id=name.pk if isinstance(name, User) else None,
         action=action,
@@ -36,7 +36,7 @@ def record(
 
 @contextmanager
 def paused() -> Iterator[None]:
-    """For work on a whole campaign, log included."""
+    """Turn logging off, for work on a whole campaign that includes its log."""
     token = _is_paused.set(True)
     try:
         yield

@@ -1,4 +1,4 @@
-"""Taking a deleted account's names and addresses out of the log. Every entry stays."""
+"""The removal of a deleted account's names and addresses from the log. No entry is deleted."""
 
 from collections.abc import Collection
 
@@ -17,20 +17,20 @@ def logged_addresses(user: User) -> set[str]:
 
 
 def imported_names(address: str) -> set[tuple[Campaign, str]]:
-    """The names that go with this address in logs that came from an archive."""
+    """Return the names that imported logs give with this address, each with its campaign."""
     entries = AuditEntry.objects.filter(_is_imported_entry_about(address)).select_related("campaign")
     return {(entry.campaign, entry.name.rpartition(" <")[0]) for entry in entries}
 
 
 def redact(people: Collection[User], addresses: Collection[str], reach: QuerySet[Campaign]) -> None:
-    """The people everywhere, and the addresses in the campaigns within reach."""
+    """Erase these people's names from every log, and these addresses from the logs of `campaigns`."""
     AuditEntry.objects.filter(author__in=people).redact(author_name=DELETED)
     AuditEntry.objects.filter(person__in=people).redact(name=DELETED)
     entries = AuditEntry.objects.filter(campaign__in=reach)
     for address in addresses:
         is_invitation = Q(subject=Subject.INVITATION, name__iexact=address)
         entries.filter(is_invitation | _is_imported_entry_about(address)).redact(name=DELETED)
-        # As a campaign's contact.
+        # The address may also have been logged as a campaign's contact.
         for entry in entries.filter(subject=Subject.CAMPAIGN, stored_differences__icontains=address):
             differences = [
                 each._replace(old=_without(address, each.old), new=_without(address, each.new))._asdict()

@@ -1,4 +1,4 @@
-"""Logging by signals, which no page, command or later service can forget to call. Bulk writes send none."""
+"""The signal handlers that log changes, so that no caller can forget to. Bulk writes send no signals."""
 
 from collections.abc import Collection
 from typing import Any
@@ -17,12 +17,12 @@ def connect() -> None:
     for model, watch in WATCHES.items():
         signals.pre_save.connect(_compare, model)
         signals.post_save.connect(_log_save, model)
-        if not watch.only_changes and model is not Campaign:  # whose log goes with it
+        if not watch.only_changes and model is not Campaign:  # a campaign's log is deleted with it
             signals.pre_delete.connect(_log_deletion, model)
 
 
 def _compare(sender: type[Model], instance: Any, update_fields: Collection[str] | None, **details: Any) -> None:
-    """With what the database holds, since the instance may have been read long ago."""
+    """Compare the instance with its row in the database, since it may have been read long ago."""
     fields = WATCHES[sender].fields
     if update_fields is not None:
         saved = {sender._meta.get_field(name).name for name in update_fields}
@@ -45,7 +45,7 @@ def _log_save(sender: type[Model], instance: Any, created: bool, raw: bool, **de
 
 
 def _log_deletion(sender: type[Model], instance: Model, origin: Model | QuerySet[Model], **details: Any) -> None:
-    """Of what was asked for, and not of all that goes with it."""
+    """Log the deletion that was asked for, but not those that cascade from it."""
     if (origin.model if isinstance(origin, QuerySet) else type(origin)) is sender:
         _log(instance, Action.REMOVED, differences.of_rows(instance, None, WATCHES[sender].fields))
 

@@ -1,4 +1,4 @@
-"""Which rows are logged, and which of their fields. Nothing else reaches the log, so no token or key does."""
+"""The models and fields that are logged. Nothing else reaches the log, so no token or key does."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ from campaign.models import (
 from campaign.services.audit.log import Subject
 from scoring.notes import translatable
 
-# For fields that no form shows, or whose label needs its form around it.
+# These label the fields that no form shows, or whose label is unclear outside its form.
 LABELS: dict[str, str] = {
     "status": translatable("status"),
     "is_public": translatable("public"),
@@ -52,7 +52,7 @@ class Watch:
     name: Callable[[Any], object] = str
     campaign: Callable[[Any], Campaign] = attrgetter("campaign")
     only_changes: bool = False
-    """Its coming and going is another row's, or no change to the campaign."""
+    """If True, creation and deletion are not logged: they belong to another row, or do not change the campaign."""
 
 
 def run_name(run: Submission) -> str:
@@ -85,4 +85,4 @@ WATCHES: dict[type[Model], Watch] = {
         Subject.RUN, ["is_chosen", "exclusion"], run_name, attrgetter("track.campaign"), only_changes=True
     ),
 }
-"""A subject adds its own models from its `hooks`."""
+"""A plug-in adds its own models from its `hooks`."""

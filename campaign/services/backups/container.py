@@ -1,4 +1,4 @@
-"""The file: a gzipped tar that starts with its manifest and ends with its checksums, and is handled as a stream."""
+"""The backup file, a gzipped tar that starts with its manifest, ends with its checksums and is used as a stream."""
 
 import hashlib
 import io
@@ -26,7 +26,7 @@ _NOT_A_BACKUP = "This file was not written by `joute backup`. For one campaignâ€
 
 
 class BackupError(Exception):
-    """Its text is for the operator."""
+    """A backup or a restore failed. The message is written for the operator."""
 
 
 class Manifest(BaseModel):
@@ -49,7 +49,7 @@ def too_new(release: object, cause: str) -> BackupError:
 
 
 def scratch_file() -> IO[bytes]:
-    """In the data directory, since the system's temporary folder may be in memory."""
+    """Open a temporary file in the data directory, since the system's temporary folder may be in memory."""
     return TemporaryFile(dir=settings.DATA_DIR)
 
 
@@ -65,7 +65,7 @@ class Writer:
 
 @contextmanager
 def writing(output: IO[bytes], manifest: Manifest) -> Iterator[Writer]:
-    """After an error no checksums are written, so what has gone down a pipe cannot pass for a backup."""
+    """Write a backup. After an error the checksums are left out, so that partial output cannot pass for a backup."""
     with (
         GzipFile("", "wb", compresslevel=6, fileobj=output) as packed,
         tarfile.TarFile(mode="w", fileobj=packed) as tar,
@@ -78,7 +78,7 @@ def writing(output: IO[bytes], manifest: Manifest) -> Iterator[Writer]:
 
 
 def checked_manifest(file: IO[bytes]) -> Manifest:
-    """Reads the file to its last byte."""
+    """Read the whole file to verify its checksums, and return its manifest."""
     manifest = _manifest(file)
     found, is_sealed = hashlib.sha256(), False
     try:
@@ -93,7 +93,7 @@ def checked_manifest(file: IO[bytes]) -> Manifest:
 
 
 def members(file: IO[bytes], folder: str = "") -> Iterator[tuple[str, IO[bytes]]]:
-    """The names and contents of those in a folder. Each is to be read before the next is asked for."""
+    """Yield the name and content of each member in a folder. Read each one before asking for the next."""
     file.seek(0)
     with GzipFile(mode="rb", fileobj=file) as unpacked, tarfile.TarFile(fileobj=unpacked) as tar:
         while member := tar.next():
@@ -140,5 +140,5 @@ def _append(tar: tarfile.TarFile, path: str, content: IO[bytes]) -> None:
 
 
 def _forget_members(tar: tarfile.TarFile) -> None:
-    """Or memory would grow with their number."""
+    """Clear tarfile's list of members, which would otherwise use more memory with each one."""
     tar.members.clear()  # type: ignore[attr-defined]

@@ -24,7 +24,7 @@ _LEFT_OUT = {"campaign_mail": Q(reader=None, invitation=None)}
 
 def lines_of(model: type[Model]) -> Iterator[bytes]:
     fields = _fields(model)
-    # JSON goes as its text, which tells its null from the database's.
+    # JSON is written as text, so that its null stays distinct from SQL's NULL.
     columns = [
         Cast(each.name, TextField()) if isinstance(each, JSONField) else each.attname for each in fields.values()
     ]
@@ -34,7 +34,7 @@ def lines_of(model: type[Model]) -> Iterator[bytes]:
 
 
 def load(model: type[Model], lines: IO[bytes]) -> None:
-    """In plain SQL, since even bulk_create() would renew an `auto_now_add`."""
+    """Insert the rows in plain SQL, since even bulk_create() would overwrite an `auto_now_add` field."""
     table, known = model._meta.db_table, _fields(model)
     database = connections[connection.alias]  # going through the proxy for each value is slow
     try:
@@ -61,7 +61,7 @@ def _line(values: Sequence[Any]) -> bytes:
 
 
 def _as_text(value: object) -> str:
-    """In the forms that a field's to_python() reads. Django's own encoder would drop microseconds."""
+    """Encode a value as a field's to_python() reads it. Django's own encoder would drop microseconds."""
     match value:
         case date() | time():
             return value.isoformat()

@@ -1,4 +1,4 @@
-"""Filling an empty site from a backup of this release or of any earlier one."""
+"""The restoration of a backup, from this release or any earlier one, into an empty site."""
 
 import shutil
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ class Restored(NamedTuple):
 
 
 def restore(file: IO[bytes]) -> Restored:
-    """All or nothing: both databases can roll a change of schema back."""
+    """Restore everything or nothing, which is possible because both databases can roll back a change of schema."""
     manifest = container.checked_manifest(file)
     migrations = set(manifest.migrations)
     if name := schema.first_unknown(migrations):
@@ -42,14 +42,14 @@ def restore(file: IO[bytes]) -> Restored:
 
 @contextmanager
 def _all_or_nothing() -> Iterator[list[str]]:
-    """The uploads that are noted in the list go if the transaction is rolled back."""
+    """Run a transaction, and yield a list of added uploads, which are removed if it is rolled back."""
     added_uploads: list[str] = []
     # SQLite's schema changes need foreign keys off, and it cannot switch them inside a transaction.
     with connection.constraint_checks_disabled(), transaction.atomic(durable=True):
         try:
             yield added_uploads
         except BaseException:
-            # Not if the commit itself fails, since it may have gone through.
+            # A failure of the commit itself is not caught here, since it may have gone through.
             storage.remove_files(added_uploads)
             raise
 
@@ -83,7 +83,7 @@ def _load_tables(file: IO[bytes], tables: schema.Tables) -> None:
 
 
 def _store_uploads(file: IO[bytes], wanted: set[str], added: list[str]) -> list[str]:
-    """Returns those that are neither in the backup nor in the store."""
+    """Store the wanted uploads, and return the names of those that are neither in the backup nor in the store."""
     try:
         for name, content in container.members(file, UPLOADS):
             if name in wanted:  # else it was deleted while the backup ran
@@ -95,7 +95,7 @@ def _store_uploads(file: IO[bytes], wanted: set[str], added: list[str]) -> list[
 
 
 def _store(name: str, content: IO[bytes], added: list[str]) -> None:
-    """The store may have it: whole if it also serves the old database, or in part if a restore was killed."""
+    """Store one upload. It may be there already: whole if the old site shares the store, or partial after a kill."""
     with container.scratch_file() as copy:
         shutil.copyfileobj(content, copy)
         copy.seek(0)

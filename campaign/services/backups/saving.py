@@ -1,4 +1,4 @@
-"""Writing a backup of a site that goes on serving and scoring."""
+"""The writing of a backup, while the site goes on serving and scoring."""
 
 from importlib.metadata import version
 from typing import IO
@@ -11,12 +11,12 @@ from campaign.services.backups import container, records, schema
 from campaign.services.backups.container import TABLES, UPLOADS, BackupError, Manifest, Writer
 from campaign.services.db import snapshot
 
-# A session's key would let whoever reads the backup into the live site, and heartbeats are of its processes.
+# A session's key would let whoever reads the backup into the live site. Heartbeats describe only its processes.
 LEFT_OUT = {"django_session", "campaign_heartbeat"}
 
 
 def back_up(output: IO[bytes]) -> list[str]:
-    """Returns the uploads that rows name and the store has lost."""
+    """Write the backup, and return the names of the uploads that rows refer to but the store has lost."""
     migrations = schema.applied_migrations()
     if not migrations:
         raise BackupError(f"There is no site to back up in {settings.DATA_DIR}. Check --data-dir and DATABASE_URL.")
@@ -39,7 +39,7 @@ def back_up(output: IO[bytes]) -> list[str]:
 
 
 def _copy_uploads(tables: schema.Tables, writer: Writer, copied: set[str]) -> set[str]:
-    """An upload never changes, so a copy made under an earlier snapshot holds. Returns those that are absent."""
+    """Copy the uploads not yet copied, and return the absent ones. Uploads never change, so earlier copies hold."""
     absent = set()
     for name in schema.upload_names(tables):
         if name in copied:

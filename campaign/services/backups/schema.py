@@ -1,4 +1,4 @@
-"""A database as its applied migrations describe it, which need not be as this release's models do."""
+"""The schema that a database's applied migrations describe, which may differ from this release's models."""
 
 from collections.abc import Iterable, Iterator
 
@@ -27,7 +27,7 @@ def first_unknown(migrations: Migrations) -> str | None:
 
 
 def tables_at(migrations: Migrations) -> Tables:
-    """Models as migrations know them have no methods and no signal's receivers, so nothing refuses or logs a write."""
+    """Return the historical models by table. They have no methods or signals, so nothing refuses or logs a write."""
     if not migrations:
         return {}
     models = MigrationLoader(None).project_state(sorted(migrations)).apps.get_models(include_auto_created=True)
@@ -42,11 +42,11 @@ def upload_names(tables: Tables) -> Iterator[str]:
 
 
 def migrate(targets: Iterable[tuple[str, str]] | None = None) -> None:
-    """Forwards, inside the caller's transaction, and by default to this release's schema."""
+    """Migrate forwards inside the caller's transaction, by default to this release's schema."""
     executor = MigrationExecutor(connection, _settle_constraints)
     graph, applied = executor.loader.graph, executor.loader.applied_migrations
     ends = sorted(graph.leaf_nodes() if targets is None else targets)
-    # Not the executor's own plan, which goes backwards to a target that is applied already.
+    # Build the plan here, since the executor's own goes backwards to a target that is already applied.
     steps = dict.fromkeys(step for end in ends for step in graph.forwards_plan(end) if step not in applied)
     if steps:
         executor.migrate(ends, [(graph.nodes[step], False) for step in steps])
@@ -59,6 +59,6 @@ def drop(tables: Tables) -> None:
 
 
 def _settle_constraints(action: str, *details: object) -> None:
-    """PostgreSQL alters no table whose deferred checks are pending, and here no commit comes between migrations."""
+    """Run the deferred checks after each migration. PostgreSQL cannot alter a table while they await a commit."""
     if action == "apply_success" and connection.vendor == "postgresql":
         connection.check_constraints()

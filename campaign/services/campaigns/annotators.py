@@ -29,7 +29,7 @@ def enrol(annotator: Annotator) -> None:
     campaign = db.locked(annotator.campaign)
     if campaign.is_archived:
         raise ValidationError(_("This campaign is archived."))
-    # Or anyone with the link could read, and replace, a list that an organiser uploaded for someone else.
+    # Otherwise anyone with the link could read, and replace, a list that an organiser uploaded for someone else.
     if any(annotator.initials in lists_of(track) for track in annotated_tracks(campaign)):
         raise ValidationError(
             _(
@@ -42,20 +42,20 @@ def enrol(annotator: Annotator) -> None:
 
 @transaction.atomic
 def dismiss(annotator: Annotator) -> None:
-    """Their lists stay."""
+    """Remove an annotator from the campaign, but keep their lists."""
     annotator.delete()
     events.forget(annotator.campaign, annotator.user)
 
 
 def hand_in(annotator: Annotator, track: Track, source: Source) -> None:
     _check_takes_lists(track)
-    read_alone(track, source)  # so that its problems bear the name that its annotator knows it by
+    read_alone(track, source)  # check it before renaming it, so that problems cite the annotator's file name
     filed = Source(annotator.initials + (PurePath(source.name).suffix or ".txt"), source.data)
     change_lists(track, [filed], guard=_check_takes_lists)
 
 
 def read_alone(track: Track, source: Source) -> Notes:
-    """How one list is read, with no word of the others or of the whole. Raises UnusableInputError."""
+    """Check one list alone, and return only the notes about that file. Raise UnusableInputError if it is unusable."""
     assert track.annotator_role
     reader = partial(track.kind.check_reference, {track.annotator_role.name: [source]}, boards.measure_options(track))
     every, own = subprocesses.read(reader, Notes(is_gathering=True), [source])[1], Notes()
@@ -67,8 +67,8 @@ def read_alone(track: Track, source: Source) -> Notes:
 def change_lists(
     track: Track, added: Sequence[Source], removed: Collection[str] = (), guard: tracks.Guard | None = None
 ) -> Board | None:
-    """A list replaces the one under the same initials."""
-    # A whole class may hand in at once, and no list conflicts with another.
+    """Add and remove lists. An added list replaces the one with the same initials."""
+    # Retry, since a whole class of students may hand in at once and their lists never conflict.
     for _attempt in range(_ATTEMPTS - 1):
         with suppress(tracks.OvertakenError):
             return _change_lists(track, added, removed, guard)

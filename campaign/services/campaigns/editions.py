@@ -1,4 +1,4 @@
-"""Next year's edition: a new draft with a campaign's settings, and none of its record."""
+"""The next edition of a campaign, which is a new draft with the same settings but no teams or results."""
 
 import calendar
 from dataclasses import dataclass
@@ -36,19 +36,19 @@ class Edition:
     slug: str = ""
     years: int = 1
     first_day: date | None = None
-    """If it is given, the first date moves there and the others keep their distance, whatever `years` says."""
+    """If this is set, `years` is ignored: the first date moves to this day, and the others keep their distance."""
     with_files: bool = False
     with_references: bool = False
 
 
 def first_day_of(campaign: Campaign) -> date | None:
-    """Of its first phase or its first deadline, where the campaign's clock is."""
+    """Return the day of the campaign's first phase or first deadline, in its own time zone."""
     phase = campaign.phases.first()
     return phase.opens_at.astimezone(phase.zone).date() if phase else hooks_of(campaign).first_day(campaign)
 
 
 def copy_campaign(original: Campaign, edition: Edition, organiser: User) -> Campaign:
-    """Raises ValidationError, or UnusableInputError for a reference that can no longer be read."""
+    """Create the edition. Raise ValidationError, or UnusableInputError if a reference can no longer be read."""
     campaign: Campaign = _like(original, name=edition.name, slug=edition.slug)
     tracks = {track: _like(track, campaign=campaign) for track in original.tracks.all()}
     files, references = _copied_files(tracks, edition)
@@ -78,7 +78,7 @@ def _like(row: Any, **changes: Any) -> Any:
 def _copied_files(
     tracks: dict[Track, Track], edition: Edition
 ) -> tuple[dict[StoredFile, StoredFile], list[tuple[Board, list[ReferenceFile]]]]:
-    """Each file with its unsaved copy, and each track's last board with the copies of its files."""
+    """Return each file with its unsaved copy, and each track's last board with the copies of its files."""
     files: dict[StoredFile, StoredFile] = {}
     references = []
     for track, copy in tracks.items():
@@ -97,7 +97,7 @@ class _Shift:
     old_first_day: date | None
 
     def __call__(self, instant: datetime, zone: ZoneInfo) -> datetime:
-        """On the wall clock, so that 23:59 stays 23:59 across summer time."""
+        """Move a date in local time, so that 23:59 stays 23:59 across summer time."""
         local = instant.astimezone(zone)
         if self.edition.first_day and self.old_first_day:
             return local + timedelta(days=(self.edition.first_day - self.old_first_day).days)
@@ -111,7 +111,7 @@ def _copy_phase(original: Phase, campaign: Campaign, shift: _Shift) -> Phase:
     try:
         phases.save_phase(phase)
     except ValidationError as error:
-        # As when 28 and 29 February become one day.
+        # This happens when, for example, 28 and 29 February become one day.
         message = _("Once moved, “%(phase)s” no longer fits between the other dates. Give a first day instead.")
         raise ValidationError(message % {"phase": phase}) from error
     return phase

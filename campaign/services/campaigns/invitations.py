@@ -16,7 +16,7 @@ def invite(invitation: Invitation) -> None:
 
 
 def mail(invitation: Invitation) -> bool:
-    """Returns whether a mail is on its way. If none is, the link is there to be copied."""
+    """Queue the invitation's mail if possible, and return whether it was. Otherwise the inviter copies the link."""
     if not (settings.HAS_MAIL and invitation.email):
         return False
     link = settings.SITE_URL + invitation.get_absolute_url()
@@ -31,7 +31,7 @@ def revoke(invitation: Invitation) -> None:
 
 @transaction.atomic
 def accept(invitation: Invitation, user: User) -> None:
-    """Become an organiser, or a member of the inviting team."""
+    """Make the user an organiser, or a member of the inviting team."""
     if invitation.campaign.is_archived:
         raise ValidationError(_("This campaign is archived."))
     if invitation.team:
@@ -45,7 +45,7 @@ def accept(invitation: Invitation, user: User) -> None:
 
 @transaction.atomic
 def accept_with_team(invitation: Invitation, team: Team, founder: User) -> None:
-    # A link for many may have been passed on, so it does not stand in for an approval.
+    # A reusable link may have been passed on, so it does not replace an approval.
     teams.register_team(team, founder, is_vouched_for=not invitation.is_reusable)
     _use(invitation)
 

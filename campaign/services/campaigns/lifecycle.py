@@ -51,13 +51,13 @@ def delete_campaign(campaign: Campaign) -> None:
     with log.paused():
         for track in campaign.tracks.all():
             tracks.delete_track(track)
-    campaign.jobs.all().delete()  # they protect their teams
+    campaign.jobs.all().delete()  # their foreign key would block the deletion of the teams
     campaign.delete()
     User.objects.filter(pk__in=[each.pk for each in stand_ins]).delete()
 
 
 def _erase_runs(campaign: Campaign) -> None:
-    """With no participant, they are baselines or came from an archive."""
+    """Delete the runs and their files. The campaign has no participants, so they are baselines or were imported."""
     runs = Submission.objects.filter(track__campaign=campaign)
     transaction.on_commit(partial(storage.remove_files, list(runs.values_list("file", flat=True))))
     runs.delete()

@@ -37,7 +37,7 @@ def end_extension(extension: Extension) -> None:
 
 @transaction.atomic
 def release(phase: Phase) -> None:
-    """Show all that waited for the release."""
+    """Release the results, which reveals everything that the phase hides until then."""
     phase, now = db.locked(phase), timezone.now()
     if not phase.is_over(now):
         raise ValidationError(_("Teams can still upload. Release the results after the last deadline."))

@@ -23,7 +23,7 @@ def register_team(team: Team, founder: User, *, is_vouched_for: bool = False) ->
 
 
 def decide(team: Team, *, admit: bool) -> None:
-    """A team that is turned away keeps its runs, which leave the leaderboards until it is admitted again."""
+    """Admit or refuse a team. A refused team keeps its runs, which leave the leaderboards until it is admitted."""
     team.status = Team.Status.ADMITTED if admit else Team.Status.REFUSED
     db.save(team, ["status"])
     statistics.request_after_commit(team.campaign_id)
@@ -35,7 +35,7 @@ def add_member(team: Team, user: User) -> None:
 
 @transaction.atomic
 def remove_member(team: Team, member: User) -> None:
-    """A team that has handed in nothing goes with its last member."""
+    """Remove a member. A team that has handed in nothing is deleted with its last member."""
     if not db.locked(team).members.filter(is_deleted=False).exclude(pk=member.pk).exists():
         hooks_of(team.campaign).before_deleting(team)
         db.delete(team, _("A team that has handed in work needs a member. Invite another one first."))

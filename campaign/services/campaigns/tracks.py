@@ -22,7 +22,7 @@ from scoring.kinds.uninstalled import summary_of
 _EDITED_FIELDS = ["name", "description", "options", "only_phase", "audience", "kind_summary"]
 
 Guard = Callable[[Track], None]
-"""Raises ValidationError if the track, as it is under its lock, no longer allows a change."""
+"""A guard is given the locked track, and raises ValidationError if it no longer allows the change."""
 
 
 class OvertakenError(ValidationError):
@@ -30,9 +30,9 @@ class OvertakenError(ValidationError):
 
 
 def save_track(track: Track, uploads: ReferenceFiles) -> Board | None:
-    """Uploads replace the reference files of their role, and a role with no file loses its own.
+    """Save the track, and return the new board if the way of scoring has changed.
 
-    Returns the new board, if runs are now scored otherwise.
+    The files of each role in `uploads` replace that role's reference files, so an empty list removes them.
     """
     track.kind_summary = summary_of(track.kind)
     latest = track.boards.last() if track.pk else None
@@ -48,7 +48,7 @@ def change_reference(
     fields: Sequence[str] = (),
     guard: Guard | None = None,
 ) -> Board | None:
-    """`seen` is the last board that the change knows of, and `kept` are those of its files that stay."""
+    """Save a new reference. `seen` is the latest board that the caller read, and `kept` are its files that stay."""
     added = [
         (ReferenceFile(track=track, role=role), ContentFile(source.data, source.name))
         for role, sources in uploads.items()

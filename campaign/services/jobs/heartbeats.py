@@ -23,7 +23,7 @@ def beat(duty: Heartbeat.Duty) -> None:
 
 
 def sign_off(duty: Heartbeat.Duty) -> None:
-    """A process that was stopped on purpose is not shown as lost."""
+    """Delete this process's heartbeat, so that a deliberate stop is not shown as a lost process."""
     _own(duty).delete()
 
 

@@ -1,4 +1,4 @@
-"""The queue. Each change of state is one conditional update, so any number of workers can share it."""
+"""The queue of jobs. Each change of state is one conditional update, so any number of workers can share it."""
 
 import uuid
 from collections.abc import Sequence
@@ -56,7 +56,7 @@ def enqueue(
 
 
 def wake_a_worker() -> None:
-    """The built-in worker polls, and needs no waking."""
+    """Wake a Celery worker if a job is due. The built-in worker polls, and needs no waking."""
     if settings.REDIS_URL and _queued().exists():
         from campaign.config.celery import send_wake_up
 
@@ -83,7 +83,7 @@ def renew(job: Job) -> None:
 
 
 def finish(job: Job) -> None:
-    """Call it first in the transaction that stores the results."""
+    """Mark the job as done, or raise LeaseLostError. Call this first in the transaction that stores the results."""
     _update_held(job, state=Job.State.DONE)
 
 
@@ -108,7 +108,7 @@ def revive(failed: QuerySet[Job]) -> None:
 
 
 def hand_back(job: Job, retry_reasons: Sequence[Note]) -> None:
-    """The worker was stopped or cut off through no fault of the job's, so this attempt is not counted."""
+    """Requeue a job without counting this attempt, because the interruption was not the job's fault."""
     with transaction.atomic():
         _put_back(_held(job), retry_reasons)
         Job.objects.filter(pk=job.pk, attempts__gt=0).update(attempts=F("attempts") - 1)

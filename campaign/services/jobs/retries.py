@@ -11,7 +11,7 @@ from campaign.services.jobs import queue
 
 
 def try_again(campaign: Campaign, broken_down: Iterable[Job]) -> int:
-    """Returns how many are back in the queue. Each has its own transaction, since a run's takes its track's lock."""
+    """Retry the jobs and return how many were requeued. Each has its own transaction, as a run's locks its track."""
     return sum(_try_again(campaign, job) for job in broken_down)
 
 
@@ -20,7 +20,7 @@ def _try_again(campaign: Campaign, job: Job) -> bool:
     if retry := JOB_TYPES[job.type].retry:
         try:
             retry(job)
-        except ValidationError:  # as when one run broke down twice, and its twin is back already
+        except ValidationError:  # for example, an identical run has just been requeued
             return False
     else:
         queue.revive(Job.objects.filter(pk=job.pk))

@@ -1,4 +1,4 @@
-"""Reading and scoring in processes of their own, under the site's limits of time and memory."""
+"""The subprocesses that read and score files, under the site's limits of time and memory."""
 
 import logging
 import os
@@ -24,12 +24,12 @@ logger = logging.getLogger(__name__)
 
 
 def work(task: Callable[[], Answer], on_tick: Callable[[], None]) -> Answer:
-    """For a job. Pages and uploads go first, where they share its machine."""
+    """Run a job's task in a subprocess of low priority, so that pages and uploads on the same machine go first."""
     return _run(task, on_tick, _JOB_NICENESS)
 
 
 def read(reader: Callable[[Notes], Answer], notes: Notes, sources: Iterable[Source]) -> tuple[Answer, Notes]:
-    """For a request. In the web server's own process, a large file would slow every page and could exhaust it."""
+    """Read files for a request. Large ones get a subprocess, or they could slow or exhaust the web server."""
     task = partial(with_notes, reader, notes)
     if sum(_SMALL_BYTES if source.is_zipped else len(source.data) for source in sources) < _SMALL_BYTES:
         return task()
@@ -43,7 +43,7 @@ def read(reader: Callable[[Notes], Answer], notes: Notes, sources: Iterable[Sour
 
 
 def _run(task: Callable[[], Answer], on_tick: Callable[[], None], niceness: int) -> Answer:
-    """Raises UnusableInputError at a limit."""
+    """Run the task in a subprocess. Raise UnusableInputError if it reaches the time or memory limit."""
     limits = Limits(settings.JOB_SECONDS, settings.JOB_MEBIBYTES, niceness)
     try:
         return run_in_subprocess(task, limits, on_tick)

@@ -1,4 +1,4 @@
-"""What a worker does with a job, whether Celery woke it or it polls inside `joute serve`."""
+"""The worker, which runs jobs in the same way whether Celery woke it or it polls inside `joute serve`."""
 
 import logging
 import time
@@ -32,7 +32,7 @@ logger = logging.getLogger(__name__)
 
 
 def run_next_job(stop: Event) -> bool:
-    """Returns whether there was a job. Setting `stop` hands it back unfinished."""
+    """Run the next job, and return whether there was one. Setting `stop` requeues it unfinished."""
     job = queue.claim()
     if job is None:
         return False
@@ -58,13 +58,13 @@ def run_next_job(stop: Event) -> bool:
 
 
 def sweep() -> None:
-    """Mend what a dead worker or a lost message left behind."""
+    """Requeue the jobs of dead workers, and wake a worker in case a message was lost."""
     _follow_up(queue.take_back_expired())
     queue.wake_a_worker()
 
 
 def _follow_up(campaign_ids: Iterable[int]) -> None:
-    """Start what waited for jobs of these campaigns to end."""
+    """Switch boards and request statistics, which both wait for jobs to end."""
     boards.switch_all_ready()
     for campaign_id in campaign_ids:
         if not queue.has_due_jobs(campaign_id):  # otherwise the last of those jobs will ask
@@ -102,13 +102,13 @@ def _hand_back(job: Job, reasons: Sequence[Note], stop: Event) -> None:
 
 
 def _is_overdue(job: Job) -> bool:
-    """Every job must end, so in time even attempts that were not its fault are counted."""
+    """Tell whether the job has waited so long that even blameless attempts count, so that every job ends."""
     return timezone.now() - job.queued_at > _PATIENCE
 
 
 @contextmanager
 def _lease_kept_meanwhile(job: Job) -> Iterator[None]:
-    """For as long as a job may last. Fetching its files from a slow store can take longer than a lease."""
+    """Renew the lease from a thread, up to the job's time limit. Fetching files can take longer than a lease."""
     is_over, deadline = Event(), time.monotonic() + settings.JOB_SECONDS
 
     def keep() -> None:
@@ -150,7 +150,7 @@ def _outlasting_outages(action: Callable[[], Result], stop: Event) -> Result:
             return action()
         except DATABASE_OUTAGES as error:
             _reconnect_next_time()
-            # Twice in a row from a database that seems well, the error is no outage.
+            # An error that comes twice in a row from a healthy database is not an outage.
             if (seems_well := database_answers() and not is_shortage(error)) and seemed_well:
                 raise
             seemed_well = seems_well

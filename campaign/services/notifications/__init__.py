@@ -1,1 +1,1 @@
-"""Telling people of events, in the site and by mail."""
+"""The notifications that tell people of events, in the site and by mail."""

@@ -1,4 +1,4 @@
-"""Notifications by mail: when they are ripe, and the one message that they make for a person."""
+"""Digests, which group a person's notifications in one mail once the events have paused."""
 
 from datetime import datetime, timedelta
 
@@ -21,7 +21,7 @@ _MOST_PAUSES = 6
 
 
 def gather(now: datetime) -> None:
-    """Put a mail in the outbox for each person whose notifications are ripe."""
+    """Put a digest in the outbox for each person whose notifications are due to be mailed."""
     pause = timedelta(minutes=settings.MAIL_PAUSE_MINUTES)
     ripe = Notification.objects.filter(unmailed_since__isnull=False).filter(
         (Q(kind__in=_PIECEMEAL) & _has_paused(pause, now))
@@ -29,14 +29,14 @@ def gather(now: datetime) -> None:
     )
     for reader_id in set(ripe.values_list("user", flat=True)):
         with transaction.atomic():
-            # A row that is locked is having another event, or is being gathered elsewhere.
+            # A locked row is receiving another event, or is being gathered by another worker.
             if own := list(ripe.filter(user=reader_id).select_for_update(skip_locked=True)):
                 mail = Mail.objects.create(reader_id=reader_id)
                 Notification.objects.filter(pk__in=[each.pk for each in own]).update(mail=mail, unmailed_since=None)
 
 
 def compose(mail: Mail, reader: User) -> EmailMessage | None:
-    """None if nothing is left that they want, may know and have not read in the site."""
+    """Write the digest. Return None if the reader takes no mail, or has no unread, current news that they may see."""
     is_unconfirmed = EmailAddress.objects.filter(user=reader, email=reader.email, verified=False).exists()
     if is_unconfirmed or not (reader.wants_mail and reader.is_active):
         return None
@@ -57,5 +57,5 @@ def compose(mail: Mail, reader: User) -> EmailMessage | None:
 
 
 def _has_paused(pause: timedelta, now: datetime) -> Q:
-    """Or has gone on for so long that waiting for a pause would tell nobody."""
+    """Match notifications whose events have paused, or have gone on too long to keep waiting for a pause."""
     return Q(last_event_at__lte=now - pause) | Q(unmailed_since__lte=now - _MOST_PAUSES * pause)

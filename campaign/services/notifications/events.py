@@ -1,4 +1,4 @@
-"""Telling people of an event. Call these in the event's transaction, so that what is rolled back tells nobody."""
+"""The functions that notify people of an event. Call them in its transaction, so that a rollback tells nobody."""
 
 from collections.abc import Iterable, Mapping
 
@@ -14,7 +14,7 @@ Kind = Notification.Kind
 
 
 def runs_failed(evaluations: QuerySet[Evaluation]) -> None:
-    """Those that failed on their track's live board. Nobody sees a failure on the next one until it switches."""
+    """Notify people of failures on a live board. A failure on the next board stays hidden until that goes live."""
     failed = evaluations.filter(job__state=Job.State.FAILED, board=F("board__track__live_board"))
     teams = Team.objects.filter(pk__in=failed.values("submission__team"))
     for campaign in Campaign.objects.filter(pk__in=teams.values("campaign")).order_by("pk"):
@@ -34,7 +34,7 @@ def notify(
     people: Iterable[int], campaign: Campaign, kind: str, subject_id: int, values: Mapping[str, str] | None = None
 ) -> None:
     author, now = current_author(), timezone.now()
-    # In one order, so that two events cannot wait for each other's rows.
+    # Sort the readers, so that two events lock rows in the same order and cannot deadlock.
     readers = sorted(set(people) - {author.pk if author else None})
     news = {"campaign": campaign, "kind": kind, "subject_id": subject_id}
     Notification.objects.bulk_create(
@@ -52,13 +52,13 @@ def retract(campaign: Campaign, kind: str, subject_id: int) -> None:
 
 
 def forget(campaign: Campaign, leaver: User) -> None:
-    """Once they have no part left in it, so that their bell does not count what they may no longer read."""
+    """Delete the notifications of someone with no role left, so that their unread count omits what they cannot read."""
     if not is_involved(Role.of(leaver, campaign)):
         campaign.notifications.filter(user=leaver).delete()
 
 
 def mark_read(shown: Iterable[Notification]) -> None:
-    """One that has had another event since it was shown stays unread."""
+    """Mark these notifications as read, except any that has had another event since it was shown."""
     for each in shown:
         if not each.is_read:
             Notification.objects.filter(pk=each.pk, last_event_at=each.last_event_at).update(is_read=True)

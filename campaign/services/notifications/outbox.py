@@ -15,7 +15,7 @@ from campaign.services.notifications import digests
 
 MOST_ATTEMPTS = 30
 _FIRST_PAUSE, _LONGEST_PAUSE = timedelta(seconds=5), timedelta(minutes=30)
-# Several times what a server can take by answering each step just inside EMAIL_TIMEOUT.
+# The lease is several times what a server can take by answering each step just inside EMAIL_TIMEOUT.
 _LEASE = timedelta(minutes=10)
 _PERMANENT = 500
 
@@ -28,7 +28,7 @@ def post(address: str, subject: str, body: str, invitation: Invitation | None = 
 
 
 def send_next() -> bool:
-    """Returns whether a mail was due."""
+    """Try to send the next mail that is due, and return whether there was one."""
     mail = _claim()
     if mail is None:
         return False
@@ -46,9 +46,9 @@ def send_next() -> bool:
 
 
 def _claim() -> Mail | None:
-    """By a conditional update, which only one worker wins. If that one dies, the mail falls due again."""
+    """Claim a mail by a conditional update, which only one worker wins. If it dies, the mail falls due again."""
     due = Mail.objects.filter(not_before__lte=Now())
-    # Someone is waiting for a link, whereas notifications come by the hundred.
+    # Digests go last: they come by the hundred, whereas someone is waiting for each link.
     while mail := due.alias(is_digest=Q(reader__isnull=False)).order_by("is_digest", "attempts", "pk").first():
         if due.filter(pk=mail.pk, attempts=mail.attempts).update(attempts=F("attempts") + 1, not_before=Now() + _LEASE):
             mail.attempts += 1
@@ -72,11 +72,11 @@ def _send(mail: Mail) -> None:
 
 
 def _plain_line(text: str) -> str:
-    """With no line break, no control character, and nothing that a mail program would decode."""
+    """Remove line breaks, control characters and anything that a mail program would decode."""
     printable = "".join(character if character.isprintable() else " " for character in text)
     return " ".join(printable.split()).replace("=?", "= ?")
 
 
 def _is_refused_for_good(error: Exception) -> bool:
-    """Only the recipient can be. Other refusals are for the operator to mend."""
+    """Tell whether the recipient was refused permanently. Other refusals are retried, as the operator can mend them."""
     return isinstance(error, SMTPRecipientsRefused) and all(code >= _PERMANENT for code, _ in error.recipients.values())

@@ -35,7 +35,7 @@ def measure_options(track: Track) -> Options:
 
 
 def draft_board(track: Track, sources: ReferenceFiles) -> Board:
-    """An unsaved board. Reading the reference may be slow or raise UnusableInputError, so no lock is held here."""
+    """Return an unsaved board. Reading the reference may be slow or raise UnusableInputError, so no lock is held."""
     kind, options = track.kind, measure_options(track)
     reader = partial(kind.check_reference, sources, options)
     views, notes = subprocesses.read(reader, Notes(is_gathering=track.takes_lists), chain(*sources.values()))
@@ -78,7 +78,7 @@ def offer_own_view(submission: Submission, track: Track) -> None:
 
 
 def current_boards(track: Track) -> list[Board]:
-    """The live board, and the one that is about to replace it, if any."""
+    """Return the live board, and the one that is about to replace it, if any."""
     live, latest = track.live_board, track.boards.latest("number")
     return [live, latest] if live and live != latest and live.scorer_version == latest.scorer_version else [latest]
 
@@ -136,7 +136,7 @@ def _new_views(board: Board, run_options: Iterable[Options]) -> list[View]:
     kind, views = board.track.kind, {view.name: view for view in board.views}
     files = board.sources_by_role(kind.public_roles)
     for options in {str(each): each for each in run_options}.values():
-        with suppress(UnusableInputError):  # it does not fit the new files, which its scoring will say
+        with suppress(UnusableInputError):  # the run does not fit the new files, and its scoring will say so
             if view := kind.own_view(files, kind.values({**options, **board.options})):
                 views.setdefault(view.name, view)
     return list(views.values())[len(board.views) : MOST_VIEWS]

@@ -1,4 +1,4 @@
-"""Two runs of a leaderboard that a visitor asks to compare, on a page or through the API."""
+"""The comparison of two runs of a leaderboard, which a visitor asks for on a page or through the API."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -23,7 +23,7 @@ class Outcome:
     is_significant: bool
     corrected_p: float | None
     compared: int
-    """How many runs that correction is over."""
+    """This is the number of runs over which `corrected_p` is corrected."""
 
 
 def ranked_places(selection: Selection) -> list[Place]:
@@ -31,7 +31,10 @@ def ranked_places(selection: Selection) -> list[Place]:
 
 
 def asked_pair(role: Role, selection: Selection, listed: list[Place], handles: Sequence[str | None]) -> list[Place]:
-    """A link still works once a system's later run has taken the place, if the visitor may see all runs."""
+    """Return the places that the handles name, using the best other listed run for each missing handle.
+
+    If the visitor may see all runs, a link still works after a system's later run has replaced the one that it names.
+    """
     places = listed
     if selection.runs != Runs.ALL and Runs.ALL in runs_offered(role, selection.phase) and any(handles):
         places = ranked_places(replace(selection, runs=Runs.ALL)) + listed
@@ -44,7 +47,7 @@ def asked_pair(role: Role, selection: Selection, listed: list[Place], handles: S
 
 
 def outcome_of(role: Role, selection: Selection, pair: list[Place]) -> Outcome:
-    """Asks a worker for the test, unless somebody has."""
+    """Return what is known of the comparison, and queue its test if nobody has done so yet."""
     one, other = (place.evaluation_id for place in pair)
     estimate = significance.pair_estimate(selection, one, other)
     if estimate.state == State.WAITING:

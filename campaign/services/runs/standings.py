@@ -1,4 +1,4 @@
-"""Which runs a ranking holds: the official ones, the baselines, and not the excluded."""
+"""The services that decide which runs are ranked: official choices, exclusions and baselines."""
 
 from itertools import count
 
@@ -17,7 +17,7 @@ _BASELINE = "Baseline"
 
 @transaction.atomic
 def choose(run: Submission, *, is_chosen: bool) -> None:
-    """Until a team chooses, its latest runs are its official ones."""
+    """Choose a run as official, or take the choice back. Until a team chooses, its latest runs are official."""
     limit = run.phase.official_runs or 0
     eligible = db.locked(run.team).submissions.filter(track=run.track, phase=run.phase, exclusion="").counted()
     others = eligible.filter(is_chosen=True).exclude(pk=run.pk)
@@ -38,7 +38,7 @@ def choose(run: Submission, *, is_chosen: bool) -> None:
 
 
 def exclude(run: Submission, reason: str) -> None:
-    """With no reason, the run is ranked again."""
+    """Exclude a run from the rankings or, if the reason is empty, include it again."""
     run.exclusion = reason
     db.save(run, ["exclusion"])
     statistics.request_after_commit(run.track.campaign_id)

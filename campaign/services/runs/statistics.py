@@ -1,4 +1,4 @@
-"""Asking workers for per-item counts and for comparisons. Asking twice does no harm."""
+"""The functions that queue jobs for per-item counts and for comparisons. Calling one twice does no harm."""
 
 import hashlib
 from contextlib import suppress
@@ -27,7 +27,7 @@ def request_missing(campaign_id: int) -> None:
 
 
 def request_after_commit(campaign_id: int) -> None:
-    """A service calls this when it changes which runs are ranked, or how, without queueing a job."""
+    """Queue missing statistics after the commit. Call this when a ranking changes without any job being queued."""
     transaction.on_commit(lambda: request_missing(campaign_id), robust=True)
 
 
@@ -38,7 +38,7 @@ def request_all_missing() -> None:
 
 
 def request_pair(selection: Selection, one: int, other: int) -> None:
-    """Any visitor can ask, so only a few pairs may wait at once. A page that waits asks again."""
+    """Queue a test of two runs, unless too many wait, since any visitor can ask. A waiting page asks again."""
     fields = pair_fields(selection, one, other)
     waiting = PairComparison.objects.filter(first__board=selection.board, job__state__in=Job.UNFINISHED)
     if PairComparison.objects.filter(**fields).exists() or waiting.count() >= _MOST_WAITING_PAIRS:
@@ -52,7 +52,7 @@ def request_pair(selection: Selection, one: int, other: int) -> None:
 def _request_counts(track: Track) -> None:
     countable = track.boards.filter(scorer_version=track.kind.version)
     lacking = Evaluation.objects.filter(board__in=countable, job__state=Job.State.DONE, item_counts=None)
-    # The latest boards first. One that is not yet live may never be.
+    # Take the latest boards first, and skip any that is not yet live, since it may never be.
     wanted = lacking.exclude(board__live_since=None).order_by("-board", "pk").values_list("pk", "submission__team")
     if teams := dict(wanted[:_COUNTS_AT_ONCE]):
         with suppress(IntegrityError), transaction.atomic():  # another process was faster
@@ -63,7 +63,7 @@ def _request_counts(track: Track) -> None:
 
 
 def contenders_of(board: Board, phase: Phase) -> list[tuple[int, str | None]]:
-    """Return the scored evaluations behind the ranking that counts, each with the state of its counting job."""
+    """Return the id of each scored evaluation eligible for the ranking that counts, with its counting job's state."""
     scored = eligible_evaluations(board, phase, runs_that_count(phase)).filter(job__state=Job.State.DONE)
     return list(scored.order_by("pk").values_list("pk", "item_counts__job__state"))
 

@@ -29,7 +29,7 @@ def _prepare_counting(job: Job) -> Work:
 
 
 def _prepare_ranking(job: Job) -> Work:
-    """The ranking is read only now, so one job serves all the changes that came while it waited."""
+    """Read the ranking when the job starts, so that one job covers all the changes made while it waited."""
     comparison = RankingComparison.objects.get(job=job)
     board, phase, kind = comparison.board, comparison.phase, _installed_kind(comparison.board)
     digest = ranking_digest(board.track, phase, contenders_of(board, phase))
@@ -61,7 +61,7 @@ def _prepare_pair(job: Job) -> Work:
 
 
 def _installed_kind(board: Board) -> AnyKind:
-    """Any version of the scorer will do, since stored counts stay valid."""
+    """Return the board's kind, or raise RetryLaterError. Any version will do, since stored counts stay valid."""
     if board.track.missing_kind:
         raise RetryLaterError(board.track.missing_kind)
     return board.track.kind
@@ -73,7 +73,7 @@ def _packed_counts(evaluation_ids: Iterable[int]) -> dict[int, bytes]:
 
 
 def _job_type(name: str, prepare: Callable[[Job], Work], board: str, *shown: str) -> JobType:
-    """`board` is the path from a job to its board. The statistics of a replaced board are not worth retrying."""
+    """Build a type whose jobs are worth retrying only if the board at `board_path` is still live."""
     is_live = {board: F(f"{board}__track__live_board")}
     return JobType(name, prepare, "queue/statistics_job.html", shown, lambda jobs: jobs.filter(**is_live))
 

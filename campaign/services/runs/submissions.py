@@ -1,4 +1,4 @@
-"""The one way in for a run."""
+"""The checking and acceptance of runs. Every uploaded run goes through this module."""
 
 import hashlib
 from dataclasses import dataclass, field
@@ -42,7 +42,7 @@ class Upload:
 
 
 class RepeatedUploadError(ValidationError):
-    """The team has this very run already, as after a double click."""
+    """The team has already uploaded an identical run, for example by a double click."""
 
     def __init__(self, earlier: Submission) -> None:
         super().__init__(_("You had already uploaded this file for this system, so it used no further quota."))
@@ -50,7 +50,7 @@ class RepeatedUploadError(ValidationError):
 
 
 def check(upload: Upload) -> Notes:
-    """How the file would be read. Raises UnusableInputError."""
+    """Return notes on how the file would be read, without storing it. Raise UnusableInputError if it is unusable."""
     kind, board = upload.track.kind, upload.track.boards.last()
     if board is None:
         raise ValidationError(_("The organisers have not given this track its reference yet."))
@@ -66,7 +66,7 @@ def check(upload: Upload) -> Notes:
 
 
 def submit(upload: Upload) -> Submission:
-    """Check, store and queue a run. Raises ValidationError or UnusableInputError, and then costs no quota."""
+    """Check, store and queue a run. A refusal raises ValidationError or UnusableInputError, and costs no quota."""
     submission = Submission(
         track=upload.track,
         team=upload.version.system.team,
@@ -80,7 +80,7 @@ def submit(upload: Upload) -> Submission:
         received_at=upload.received_at or timezone.now(),
     )
     _admit(submission, submission.team, upload.track, upload.intended_phase)
-    with storage.needing_the_store():  # for the reference
+    with storage.needing_the_store():  # checking reads the reference from the store
         submission.keep_notes(check(upload))
 
     with storage.storing([(submission, ContentFile(upload.source.data, upload.source.name))]):
@@ -98,7 +98,7 @@ def submit(upload: Upload) -> Submission:
 
 @transaction.atomic
 def score_again(submission: Submission) -> None:
-    """An organiser's remedy for a run that failed. It is let in whatever the quota, since it was in time once."""
+    """Score a failed run again for an organiser. The quota is ignored, since the run was already accepted."""
     current = boards.current_boards(db.locked(submission.track))
     if twin := submission.counted_twin(submission.phase):
         message = _("The team has uploaded this run again, and run %(number)s counts in its place.")
