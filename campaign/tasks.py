@@ -22,5 +22,5 @@ def take_a_job() -> bool:
 
 
 @worker_shutting_down.connect
-def hand_the_job_back(**details: object) -> None:
+def stop_on_shutdown(**details: object) -> None:
     stop.set()

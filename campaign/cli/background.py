@@ -20,8 +20,8 @@ _BUILT_IN_WORKERS = 2
 _POLL_SECONDS = 0.25
 _BEATS_PER_LEASE = 4
 _REMINDER_SECONDS = 60
-_GATHERING_SECONDS = 5
-_TIDYING_SECONDS = 3600
+_DIGEST_SECONDS = 5
+_MAINTENANCE_SECONDS = 3600
 _PAUSE_AFTER_ERROR_SECONDS = 2
 
 Chore = tuple[Callable[[], bool | None], float]
@@ -31,15 +31,15 @@ logger = logging.getLogger(__name__)
 
 
 @contextmanager
-def sweeping() -> Iterator[None]:
+def sweeper_threads() -> Iterator[None]:
     """Run the sweeper's threads during this block. Any number of processes can sweep at once."""
     chores: list[Chore] = [
-        (worker.sweep, _beat_seconds()),
+        (worker.sweep, _heartbeat_seconds()),
         (lambda: reminders.remind(timezone.now()), _REMINDER_SECONDS),
-        (statistics.request_all_missing, _TIDYING_SECONDS),
-        (SessionStore.clear_expired, _TIDYING_SECONDS),
+        (statistics.request_all_missing, _MAINTENANCE_SECONDS),
+        (SessionStore.clear_expired, _MAINTENANCE_SECONDS),
     ]
-    with _on_duty(Heartbeat.Duty.SWEEPER, chores, Event()):
+    with _running_threads(Heartbeat.Duty.SWEEPER, chores, Event()):
         yield
 
 
@@ -50,20 +50,20 @@ def working() -> Iterator[None]:
     if settings.REDIS_URL:
         from campaign import tasks
 
-        stop, chores = tasks.stop, [(tasks.take_a_job, _beat_seconds())]
+        stop, chores = tasks.stop, [(tasks.take_a_job, _heartbeat_seconds())]
     else:
         stop = Event()
         chores = [(lambda: worker.run_next_job(stop), _POLL_SECONDS)] * _BUILT_IN_WORKERS
     if settings.HAS_MAIL:
-        chores += [(lambda: digests.gather(timezone.now()), _GATHERING_SECONDS), (outbox.send_next, _POLL_SECONDS)]
-    with _on_duty(Heartbeat.Duty.WORKER, chores, stop):
+        chores += [(lambda: digests.gather(timezone.now()), _DIGEST_SECONDS), (outbox.send_next, _POLL_SECONDS)]
+    with _running_threads(Heartbeat.Duty.WORKER, chores, stop):
         yield
 
 
 @contextmanager
-def _on_duty(duty: Heartbeat.Duty, chores: Sequence[Chore], stop: Event) -> Iterator[None]:
-    beating = (lambda: heartbeats.beat(duty), _beat_seconds())
-    threads = [Thread(target=_repeat, args=[*chore, stop], daemon=True) for chore in (beating, *chores)]
+def _running_threads(duty: Heartbeat.Duty, chores: Sequence[Chore], stop: Event) -> Iterator[None]:
+    heartbeat = (lambda: heartbeats.beat(duty), _heartbeat_seconds())
+    threads = [Thread(target=_repeat, args=[*chore, stop], daemon=True) for chore in (heartbeat, *chores)]
     for thread in threads:
         thread.start()
     try:
@@ -91,5 +91,5 @@ def _repeat(step: Callable[[], bool | None], pause: float, stop: Event) -> None:
         stop.wait(_PAUSE_AFTER_ERROR_SECONDS)
 
 
-def _beat_seconds() -> float:
+def _heartbeat_seconds() -> float:
     return settings.LEASE_SECONDS / _BEATS_PER_LEASE

@@ -13,55 +13,59 @@ from typing import IO
 
 from django.db import Error as DatabaseError
 
-from campaign.cli.startup import UNUSABLE_DATABASE, add_data_dir_option, load_site, require_site, whereabouts
+from campaign.cli.startup import UNUSABLE_DATABASE, add_data_dir_option, describe_storage, load_site, require_site
 from campaign.config.storage import sync_folder
 from campaign.services.backups.container import BackupError, scratch_file
 
 _PIPE = "-"
-_UPLOADS_ARE_LOST = 3
+_EXIT_UPLOADS_LOST = 3
 _NAMES_SHOWN = 20
 
 
-def backup(words: list[str]) -> int:
-    name = _start("backup", "Write the database and the uploads to one file. The site may go on running.", words)
+def backup(argv: list[str]) -> int:
+    name = _parse_and_load_site(
+        "backup", "Write the database and the uploads to one file. The site may go on running.", argv
+    )
 
     from campaign.services.backups.saving import back_up
 
-    with _explaining("No backup was made."), _output(name) as output:
+    with _exiting_on_error("No backup was made."), _output(name) as output:
         lost = back_up(output)
     print(f"The site is backed up in {'standard output' if name == _PIPE else name}.", file=sys.stderr)
     return _report_lost(lost)
 
 
-def restore(words: list[str]) -> int:
-    name = _start("restore", "Fill a site that has no accounts yet from a file written by `joute backup`.", words)
+def restore(argv: list[str]) -> int:
+    name = _parse_and_load_site(
+        "restore", "Fill a site that has no accounts yet from a file written by `joute backup`.", argv
+    )
 
     from campaign.services.backups import restoring
 
-    with _explaining("Nothing was restored."), _input(name) as file:
+    with _exiting_on_error("Nothing was restored."), _input(name) as file:
         manifest, lost = restoring.restore(file)
     print(f"The site is restored from the backup of {manifest.started_at}. Start it, or restart it.", file=sys.stderr)
     return _report_lost(lost)
 
 
-def _start(command: str, description: str, words: list[str]) -> str:
+def _parse_and_load_site(command: str, description: str, argv: list[str]) -> str:
     stream, direction = (sys.stdout, "output") if command == "backup" else (sys.stdin, "input")
     parser = argparse.ArgumentParser(prog=f"joute {command}", description=description)
     parser.add_argument("file", metavar="FILE", help=f"such as site.tar.gz, or {_PIPE} for standard {direction}")
     add_data_dir_option(parser)
-    arguments = parser.parse_args(words)
+    arguments = parser.parse_args(argv)
     if arguments.file == _PIPE and stream.isatty():
         parser.error(f"standard {direction} is a terminal. Redirect it, and give -T to `docker compose`")
     if command == "backup":
         require_site(arguments.data_dir)
     load_site(arguments.data_dir)
-    print(whereabouts(), file=sys.stderr)
+    print(describe_storage(), file=sys.stderr)
     return str(arguments.file)
 
 
 @contextmanager
-def _explaining(outcome: str) -> Iterator[None]:
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so SIGTERM cleans up like Ctrl-C
+def _exiting_on_error(outcome: str) -> Iterator[None]:
+    previous_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so SIGTERM cleans up like Ctrl-C
     try:
         yield
     except BackupError as error:
@@ -73,7 +77,7 @@ def _explaining(outcome: str) -> Iterator[None]:
     except KeyboardInterrupt:
         sys.exit(f"joute: {outcome} The command was interrupted.")
     finally:
-        signal.signal(signal.SIGTERM, usual)
+        signal.signal(signal.SIGTERM, previous_handler)
 
 
 @contextmanager
@@ -118,4 +122,4 @@ def _report_lost(names: list[str]) -> int:
         *(f"  {name}" for name in names[:_NAMES_SHOWN]),
     ]
     print("\n".join(lines), file=sys.stderr)
-    return _UPLOADS_ARE_LOST
+    return _EXIT_UPLOADS_LOST

@@ -4,21 +4,21 @@ import sys
 from campaign.cli.startup import UNUSABLE_DATABASE, add_data_dir_option, load_site, require_site
 
 
-def main(words: list[str]) -> int:
+def main(argv: list[str]) -> int:
     description = "Exit with 0 if a worker or a sweeper of this machine reaches the database and Redis, else with 1."
     parser = argparse.ArgumentParser(prog="joute health", description=description)
     parser.add_argument("duty", choices=["worker", "sweeper"])
     add_data_dir_option(parser)
-    arguments = parser.parse_args(words)
+    arguments = parser.parse_args(argv)
     require_site(arguments.data_dir)
     load_site(arguments.data_dir)
 
     from django.db import Error
 
-    from campaign.services.jobs.heartbeats import beating_here
+    from campaign.services.jobs.heartbeats import alive_on_this_machine
 
     try:
-        alive = list(beating_here(arguments.duty))
+        alive = list(alive_on_this_machine(arguments.duty))
     except Error as error:
         sys.exit(f"joute: {UNUSABLE_DATABASE}\n{error}")
     if not alive:

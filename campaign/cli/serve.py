@@ -11,14 +11,14 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import OperationalError
 
-from campaign.cli.startup import UNUSABLE_DATABASE, add_data_dir_option, load_site, whereabouts
+from campaign.cli.startup import UNUSABLE_DATABASE, add_data_dir_option, describe_storage, load_site
 from campaign.config.http_server import http_server
 
 _REAL_SITE_VARIABLES = re.compile(r"(DATABASE|REDIS|EMAIL)_URL$|JOUTE_(?!DEBUG$)")
 
 
-def main(words: list[str]) -> int:
-    arguments = _parse(words)
+def main(argv: list[str]) -> int:
+    arguments = _parse(argv)
     if arguments.demo:
         for variable in list(filter(_REAL_SITE_VARIABLES.match, os.environ)):
             del os.environ[variable]
@@ -27,7 +27,7 @@ def main(words: list[str]) -> int:
         os.environ.setdefault("JOUTE_ALLOWED_HOSTS", "*")
     load_site(arguments.data_dir / "demo" if arguments.demo else arguments.data_dir)
 
-    from campaign.cli.background import sweeping, working
+    from campaign.cli.background import sweeper_threads, working
 
     server = _listen(arguments.host, arguments.port)
     _prepare_storage()
@@ -35,18 +35,18 @@ def main(words: list[str]) -> int:
     address = settings.SITE_URL or f"http://{'localhost' if host in ('0.0.0.0', '[::]') else host}:{arguments.port}"
     print(_welcome(address, _load_demo() if arguments.demo else _invite_administrator(address)), flush=True)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with sweeping(), nullcontext() if settings.REDIS_URL else working():
+    with sweeper_threads(), nullcontext() if settings.REDIS_URL else working():
         server.run()
     return 0
 
 
-def _parse(words: list[str]) -> argparse.Namespace:
+def _parse(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="joute serve", description="Serve the site and score uploads.")
     parser.add_argument("--port", type=int, default=8000)
     parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other machines in (default: %(default)s)")
     add_data_dir_option(parser)
     parser.add_argument("--demo", action="store_true", help="serve invented campaigns, kept in DIR/demo")
-    arguments = parser.parse_args(words)
+    arguments = parser.parse_args(argv)
     if not 0 < arguments.port < 2**16:
         parser.error("--port must be from 1 to 65535")
     if arguments.demo and not _is_loopback(arguments.host):
@@ -98,5 +98,5 @@ def _invite_administrator(address: str) -> list[str]:
 
 def _welcome(address: str, accounts: list[str]) -> str:
     scoring = "Celery workers (start them with `joute worker`)" if settings.REDIS_URL else "built-in worker"
-    lines = [f"Data: {settings.DATA_DIR}", whereabouts(), f"Scoring: {scoring}", "", *accounts]
+    lines = [f"Data: {settings.DATA_DIR}", describe_storage(), f"Scoring: {scoring}", "", *accounts]
     return "\n".join([*lines, "", f"Joute is at {address}/ (Ctrl-C stops it)"])

@@ -41,7 +41,7 @@ def load_site(folder: Path) -> None:
         sys.exit(f"joute: The data directory {data_dir()} cannot be used: {error.strerror}. Choose another one.")
 
 
-def whereabouts() -> str:
+def describe_storage() -> str:
     """Say where the database and the uploads are, so that the operator notices a forgotten variable."""
     database = settings.DATABASES["default"]
     if "sqlite" in database["ENGINE"]:

@@ -18,7 +18,7 @@ from scoring.notes import Note, UnusableInputError
 from scoring.reports.tables import Cell, Column, Table
 from scoring.sources import Source
 
-_LONGEST_POLL = 5
+_LONGEST_POLL_SECONDS = 5
 _WHY_HIDDEN = {
     "after-deadline": "Its scores are hidden until no team can upload any more.",
     "on-release": "Its scores are hidden until the organisers release them.",
@@ -26,14 +26,14 @@ _WHY_HIDDEN = {
 }
 
 
-class WrongCallError(Exception):
+class UsageError(Exception):
     """The command was given the wrong arguments."""
 
 
-def main(words: list[str]) -> int:
+def main(argv: list[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    arguments = _parser().parse_args(words)
+    arguments = _parser().parse_args(argv)
     try:
         _submit(Client(arguments.url, arguments.token), arguments)
     except UnusableInputError as error:
@@ -41,9 +41,9 @@ def main(words: list[str]) -> int:
         return 1
     except RefusalError as error:
         return _report_refusal(error, arguments.file)
-    except (SiteError, WrongCallError) as error:
+    except (SiteError, UsageError) as error:
         print(f"joute: {error}", file=sys.stderr)
-        return 2 if isinstance(error, WrongCallError) else 1
+        return 2 if isinstance(error, UsageError) else 1
     except KeyboardInterrupt:
         return 130
     return 0
@@ -68,28 +68,28 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _slug(word: str) -> str:
-    if not re.fullmatch(r"[\w-]+", word, re.ASCII):
+def _slug(argument: str) -> str:
+    if not re.fullmatch(r"[\w-]+", argument, re.ASCII):
         raise argparse.ArgumentTypeError("give the short name that its pages have in their address")
-    return word
+    return argument
 
 
-def _site_url(word: str) -> str:
-    parts = urlsplit(word)
-    is_plain = re.fullmatch(r"[!-~]+", word) and not (parts.path.strip("/") or parts.query or parts.username)
+def _site_url(argument: str) -> str:
+    parts = urlsplit(argument)
+    is_plain = re.fullmatch(r"[!-~]+", argument) and not (parts.path.strip("/") or parts.query or parts.username)
     if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or not is_plain:
         raise argparse.ArgumentTypeError("give the site's address with no path, such as https://joute.example.org")
     return f"{parts.scheme}://{parts.netloc}"
 
 
-def _token(word: str) -> str:
-    if not re.fullmatch(r"[\w-]+", word.strip(), re.ASCII):
+def _token(argument: str) -> str:
+    if not re.fullmatch(r"[\w-]+", argument.strip(), re.ASCII):
         raise argparse.ArgumentTypeError("this is no token. Make one under “Your account” on the site")
-    return word.strip()
+    return argument.strip()
 
 
-def _option(word: str) -> tuple[str, str]:
-    name, sign, value = word.partition("=")
+def _option(argument: str) -> tuple[str, str]:
+    name, sign, value = argument.partition("=")
     if not sign:
         raise argparse.ArgumentTypeError("write it as NAME=VALUE")
     return name.replace("-", "_"), value
@@ -100,10 +100,10 @@ def _submit(client: Client, arguments: argparse.Namespace) -> None:
     fields = {"options": json.dumps(dict(arguments.option)), "prompt": _prompt(arguments.prompt)}
     campaign_path = f"/campaigns/{arguments.campaign}"
     track_path = f"{campaign_path}/tracks/{arguments.track}"
-    team_id = _named(client, campaign_path, f"campaign “{arguments.campaign}”")["you"]["team_id"]
+    team_id = _get_or_explain(client, campaign_path, f"campaign “{arguments.campaign}”")["you"]["team_id"]
     if team_id is None:
-        raise WrongCallError(f"You have no team in this campaign. Register at {arguments.url}/c/{arguments.campaign}/")
-    track = _named(client, track_path, f"track “{arguments.track}”")
+        raise UsageError(f"You have no team in this campaign. Register at {arguments.url}/c/{arguments.campaign}/")
+    track = _get_or_explain(client, track_path, f"track “{arguments.track}”")
     if arguments.check:
         _status, reading = client.upload(f"{track_path}/check", file, {"options": fields["options"]})
         _print_reading(reading, arguments.file)
@@ -119,7 +119,7 @@ def _submit(client: Client, arguments: argparse.Namespace) -> None:
     address = f"{arguments.url}/c/{arguments.campaign}/teams/{team_id}/runs/{run['number']}/"
     print(f"Run {run['number']} of {run['system']} (version {run['version']}) {outcome}: {address}", flush=True)
     if arguments.wait:
-        _print_outcome(_finished(client, f"{team_path}/runs/{run['number']}"), track, arguments.file)
+        _print_outcome(_wait_until_finished(client, f"{team_path}/runs/{run['number']}"), track, arguments.file)
 
 
 def _prompt(path: str | None) -> str:
@@ -129,32 +129,32 @@ def _prompt(path: str | None) -> str:
         raise UnusableInputError([Note("encoding", "Save the prompt in UTF-8.", file=str(path))]) from error
 
 
-def _named(client: Client, path: str, name: str) -> Any:
+def _get_or_explain(client: Client, path: str, name: str) -> Any:
     try:
         return client.get(path)
     except RefusalError as error:
         if error.status == 404:
-            raise WrongCallError(f"The site has no {name} that is open to you.") from error
+            raise UsageError(f"The site has no {name} that is open to you.") from error
         raise
 
 
 def _version_id(client: Client, team_path: str, arguments: argparse.Namespace) -> Any:
     systems, name, label = client.get(team_path)["systems"], arguments.system, arguments.version
     if not systems and not name:
-        raise WrongCallError("Your team has no system yet. Give --system NAME to declare one.")
+        raise UsageError("Your team has no system yet. Give --system NAME to declare one.")
     if not systems:
-        systems = _declared(client, team_path, {"name": name, "first_version": label or "1"})
+        systems = _declare_system(client, team_path, {"name": name, "first_version": label or "1"})
     named = [each for each in systems if name is None or each["name"].casefold() == name.strip().casefold()]
     if len(named) != 1:
         names = ", ".join(each["name"] for each in systems)
-        raise WrongCallError(f"Give --system with one of your team's systems: {names}.")
+        raise UsageError(f"Give --system with one of your team's systems: {names}.")
     versions = {each["label"]: each["id"] for each in named[0]["versions"]}
     if label and label not in versions:
-        raise WrongCallError(f"Add version {label} on your team's page, or give one of these: {', '.join(versions)}.")
+        raise UsageError(f"Add version {label} on your team's page, or give one of these: {', '.join(versions)}.")
     return versions[label or next(reversed(versions))]
 
 
-def _declared(client: Client, team_path: str, system: dict[str, str]) -> Any:
+def _declare_system(client: Client, team_path: str, system: dict[str, str]) -> Any:
     try:
         return [client.post(f"{team_path}/systems", system)]
     except RefusalError:
@@ -163,11 +163,11 @@ def _declared(client: Client, team_path: str, system: dict[str, str]) -> Any:
         raise
 
 
-def _finished(client: Client, run_path: str) -> Any:
+def _wait_until_finished(client: Client, run_path: str) -> Any:
     pause = 0.2
     while (run := client.get(run_path))["state"] not in ("done", "failed"):
         time.sleep(pause)
-        pause = min(pause * 1.5, _LONGEST_POLL)
+        pause = min(pause * 1.5, _LONGEST_POLL_SECONDS)
     return run
 
 
@@ -191,9 +191,9 @@ def _print_outcome(run: Any, track: Any, path: str) -> None:
     print(f"\nSignature: {main_view['signature']}")
 
 
-def _print_reading(read: Any, path: str) -> None:
-    print_warnings(_notes(read["warnings"], path), listed_by="the site")
-    for fact in _notes(read["reading"], path):
+def _print_reading(response: Any, path: str) -> None:
+    print_warnings(_notes(response["warnings"], path), listed_by="the site")
+    for fact in _notes(response["reading"], path):
         print(fact)
 
 

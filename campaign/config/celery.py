@@ -11,8 +11,8 @@ from redis import RedisError
 
 WORK_TASK = "joute.work"
 
-_OUTAGES = (KombuError, RedisError, OSError)
-_RESPITE_SECONDS = 5
+_REDIS_ERRORS = (KombuError, RedisError, OSError)
+_BACKOFF_SECONDS = 5
 _respite_ends = 0.0
 
 logger = logging.getLogger(__name__)
@@ -48,23 +48,23 @@ def send_wake_up() -> None:
     if time.monotonic() < _respite_ends:
         return
     try:
-        with _impatient_connection() as connection:
+        with _short_timeout_connection() as connection:
             app.send_task(WORK_TASK, connection=connection, retry=False)
-    except _OUTAGES as error:
-        _respite_ends = time.monotonic() + _RESPITE_SECONDS
+    except _REDIS_ERRORS as error:
+        _respite_ends = time.monotonic() + _BACKOFF_SECONDS
         logger.warning("Redis did not take a message, so jobs wait in the database: %s", error)
 
 
-def redis_answers() -> bool:
+def is_redis_reachable() -> bool:
     try:
-        with _impatient_connection() as connection:
+        with _short_timeout_connection() as connection:
             connection.connect()
-    except _OUTAGES:
+    except _REDIS_ERRORS:
         return False
     return True
 
 
-def _impatient_connection() -> Connection:
+def _short_timeout_connection() -> Connection:
     """Return a connection that fails within seconds, even if Redis accepts it and never answers."""
     options = {"socket_timeout": 1, "socket_connect_timeout": 1, "max_retries": 0}
     return app.connection_for_write(settings.REDIS_URL, transport_options=options)

@@ -17,8 +17,8 @@ _SMALL_BODY_BYTES = 100_000
 class RequestThreads(ThreadedTaskDispatcher):
     def __init__(self, count: int) -> None:
         super().__init__()
-        self._uploads_of: dict[str, deque[Any]] = {}
-        self._turns = Lock()
+        self._uploads_by_caller: dict[str, deque[Any]] = {}
+        self._lock = Lock()
         self.set_thread_count(count)
 
     def add_task(self, task: Any) -> None:
@@ -28,20 +28,20 @@ class RequestThreads(ThreadedTaskDispatcher):
             super().add_task(task)
             return
         caller = request.headers.get("AUTHORIZATION") or request.headers.get("COOKIE", "")
-        with self._turns:
-            uploads = self._uploads_of.setdefault(caller, deque())
+        with self._lock:
+            uploads = self._uploads_by_caller.setdefault(caller, deque())
             uploads.append(_Upload(self, caller, task))
             if len(uploads) == 1:
                 super().add_task(uploads[0])
 
     def end_turn(self, caller: str) -> None:
-        with self._turns:
-            uploads = self._uploads_of[caller]
+        with self._lock:
+            uploads = self._uploads_by_caller[caller]
             uploads.popleft()
             if uploads:
                 super().add_task(uploads[0])
             else:
-                del self._uploads_of[caller]
+                del self._uploads_by_caller[caller]
 
 
 @dataclass

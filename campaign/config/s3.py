@@ -43,7 +43,7 @@ class BucketStorage(S3Storage):  # type: ignore[misc]
 
     def _open(self, name: str, mode: str = "rb") -> "File[bytes]":
         """Download the whole file first, so that the store cannot fail once a response has begun."""
-        with self._failing_as_a_disk(), ExitStack() as on_failure:
+        with self._raising_os_errors(), ExitStack() as on_failure:
             copy = on_failure.enter_context(SpooledTemporaryFile(max_size=MEBIBYTE))
             with closing(self.bucket.Object(self._normalize_name(name)).get()["Body"]) as body:
                 shutil.copyfileobj(body, copy)
@@ -54,19 +54,19 @@ class BucketStorage(S3Storage):  # type: ignore[misc]
         return file
 
     def _save(self, name: str, content: "File[Any]") -> str:
-        with self._failing_as_a_disk():
+        with self._raising_os_errors():
             return str(super()._save(name, content))
 
     def delete(self, name: str) -> None:
-        with self._failing_as_a_disk():
+        with self._raising_os_errors():
             super().delete(name)
 
     def exists(self, name: str) -> bool:
-        with self._failing_as_a_disk():
+        with self._raising_os_errors():
             return bool(super().exists(name))
 
     @contextmanager
-    def _failing_as_a_disk(self) -> Iterator[None]:
+    def _raising_os_errors(self) -> Iterator[None]:
         try:
             yield
         except (BotoCoreError, ClientError, HTTPError) as error:

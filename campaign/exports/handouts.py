@@ -5,10 +5,7 @@ from django.utils import timezone
 
 from campaign.exports.downloads import made_download
 from campaign.models import Track
-from campaign.permissions import (
-    Role,
-    may_download_files,
-)
+from campaign.permissions import Role, may_download_files
 from campaign.queries.lookups import require
 
 

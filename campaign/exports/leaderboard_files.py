@@ -60,7 +60,9 @@ def as_latex(track: Track, selection: Selection, rows: list[Row]) -> str:
     ]
     if any(row.interval for row in rows):
         columns.append(Column(_("95% interval"), is_number=True))
-        cells = [[*own, _interval_and_mark(row, measure.ranked_by)] for own, row in zip(cells, rows, strict=True)]
+        cells = [
+            [*row_cells, _interval_and_mark(row, measure.ranked_by)] for row_cells, row in zip(cells, rows, strict=True)
+        ]
         caption += " " + _("The interval is that of the metric that ranks, by bootstrap.")
     if any(row.is_like_best for row in rows):
         caption += " " + _(
@@ -81,7 +83,16 @@ def _interval_and_mark(row: Row, metric: Metric) -> str:
 
 
 def _identity(row: Row) -> dict[str, Cell]:
-    who = row.entrant
-    received_at = who.received_at.isoformat(timespec="seconds") if who.received_at else None
-    values = (row.place.rank, who.team, who.code, who.laboratory, who.system, who.version, who.number, received_at)
+    entrant = row.entrant
+    received_at = entrant.received_at.isoformat(timespec="seconds") if entrant.received_at else None
+    values = (
+        row.place.rank,
+        entrant.team,
+        entrant.code,
+        entrant.laboratory,
+        entrant.system,
+        entrant.version,
+        entrant.number,
+        received_at,
+    )
     return dict(zip(_IDENTITY_NAMES, values, strict=True))

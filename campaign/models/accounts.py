@@ -9,7 +9,7 @@ from django.utils.translation import gettext_noop
 DELETED = gettext_noop("Deleted account")
 
 
-def worded_name(name: str) -> str:
+def translated_name(name: str) -> str:
     return str(_(DELETED)) if name == DELETED else name
 
 
@@ -49,7 +49,7 @@ class User(AbstractBaseUser):
         ordering = ["name", "pk"]
 
     def __str__(self) -> str:
-        name = worded_name(self.name)
+        name = translated_name(self.name)
         return _("%(name)s (imported)") % {"name": name} if self.is_stand_in else name
 
     @property

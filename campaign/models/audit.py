@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from campaign.models.accounts import User, worded_name
+from campaign.models.accounts import User, translated_name
 from campaign.models.campaigns import Campaign
 
 
@@ -113,8 +113,8 @@ class AuditEntry(models.Model):
 
     @property
     def shown_name(self) -> str:
-        return worded_name(self.name)
+        return translated_name(self.name)
 
     @property
     def shown_author(self) -> str:
-        return worded_name(self.author_name)
+        return translated_name(self.author_name)

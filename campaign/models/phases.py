@@ -88,8 +88,8 @@ class Phase(models.Model):
         return When.ON_RELEASE in (self.scores_shown, self.errors_shown, self.ranking_shown, self.names_shown)
 
     def deadline_for(self, team: Team | None) -> datetime:
-        own = (each.deadline for each in self.extensions.all() if team and each.team_id == team.pk)
-        return max([self.deadline, *own])
+        extended = (each.deadline for each in self.extensions.all() if team and each.team_id == team.pk)
+        return max([self.deadline, *extended])
 
     def is_over(self, now: datetime) -> bool:
         """Tell whether the deadline has passed for every team, extensions included."""
@@ -103,13 +103,13 @@ class Phase(models.Model):
 
     def alias_of(self, team: Team) -> str:
         """Return a team's name in anonymous rankings. It survives an export, and is unrelated between phases."""
-        return self._disguised(str(team.created_at.timestamp()))[:_ALIAS_LENGTH]
+        return self._keyed_hash(str(team.created_at.timestamp()))[:_ALIAS_LENGTH]
 
     def handle_of(self, run_id: int) -> str:
         """Return an opaque name for a run in URLs. Its id would reveal when it came, and so perhaps from whom."""
-        return self._disguised(f"run {run_id}")[:_HANDLE_LENGTH].lower()
+        return self._keyed_hash(f"run {run_id}")[:_HANDLE_LENGTH].lower()
 
-    def _disguised(self, text: str) -> str:
+    def _keyed_hash(self, text: str) -> str:
         return base64.b32encode(hmac.digest(self.alias_key.encode(), text.encode(), "sha256")).decode()
 
 

@@ -18,8 +18,8 @@ from scoring.kinds.options import Options
 class SubmissionQuerySet(models.QuerySet["Submission"]):
     def counted(self) -> "SubmissionQuerySet":
         """Keep the runs that count against the quota, which is all except those whose every evaluation failed."""
-        hopeful = Evaluation.objects.filter(submission=OuterRef("pk")).exclude(job__state=Job.State.FAILED)
-        return self.filter(Exists(hopeful))
+        not_failed = Evaluation.objects.filter(submission=OuterRef("pk")).exclude(job__state=Job.State.FAILED)
+        return self.filter(Exists(not_failed))
 
 
 class Submission(StoredFile, ReadingNotes):
@@ -58,7 +58,7 @@ class Submission(StoredFile, ReadingNotes):
     def is_counted(self) -> bool:
         return Submission.objects.counted().filter(pk=self.pk).exists()
 
-    def counted_twin(self, phase: Phase | None) -> "Submission | None":
+    def counted_duplicate(self, phase: Phase | None) -> "Submission | None":
         """Return an identical run of the same team that counts against the quota in that phase, if there is one."""
         alike = self.team.submissions.counted().filter(
             track=self.track, phase=phase, version=self.version_id, digest=self.digest

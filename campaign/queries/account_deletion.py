@@ -26,15 +26,15 @@ class DeletionEffects:
 
 def deletion_effects(user: User) -> DeletionEffects:
     others = User.objects.filter(is_deleted=False).exclude(pk=user.pk)
-    own_campaigns = list(Campaign.objects.filter(organisers=user).exclude(organisers__in=others))
+    organised_alone = list(Campaign.objects.filter(organisers=user).exclude(organisers__in=others))
     teams = Team.objects.filter(members=user).select_related("campaign")
     on_record = [team for team in teams if team.campaign.is_archived or has_handed_in(team)]
-    own_teams = list(teams.exclude(members__in=others))
+    sole_member_teams = list(teams.exclude(members__in=others))
     return DeletionEffects(
         is_last_administrator=user.is_administrator and not others.filter(is_administrator=True).exists(),
-        needing_an_organiser=[campaign for campaign in own_campaigns if not campaign.is_archived],
-        left_archived=[campaign for campaign in own_campaigns if campaign.is_archived],
+        needing_an_organiser=[campaign for campaign in organised_alone if not campaign.is_archived],
+        left_archived=[campaign for campaign in organised_alone if campaign.is_archived],
         teams_on_record=on_record,
-        teams_left_empty=[team for team in own_teams if team in on_record],
-        teams_deleted=[team for team in own_teams if team not in on_record],
+        teams_left_empty=[team for team in sole_member_teams if team in on_record],
+        teams_deleted=[team for team in sole_member_teams if team not in on_record],
     )

@@ -5,9 +5,7 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from campaign.models import Track, User
-from campaign.permissions import (
-    Role,
-)
+from campaign.permissions import Role
 from scoring.kinds.contract import Measure, Metric, View
 
 Choice = TypeVar("Choice")

@@ -40,7 +40,7 @@ def notices(reader: User, notifications: Iterable[Notification], now: datetime) 
     return [notice for notice in worded if notice]
 
 
-def _run_failed(news: Notification, role: Role, now: datetime) -> Notice | None:
+def _run_failed(notification: Notification, role: Role, now: datetime) -> Notice | None:
     """Report the latest failed run. The reason is left out, and is shown only on the run's page."""
     if not permissions.may_see_runs(role):
         return None
@@ -48,7 +48,7 @@ def _run_failed(news: Notification, role: Role, now: datetime) -> Notice | None:
     runs = runs if role.is_organiser else runs.filter(team=role.team)
     if (latest := runs.first()) is None:
         listing = reverse("runs", args=[role.campaign.slug])
-        return Notice(news, "arrow-repeat", _("What could not be scored has been tried again"), listing, False)
+        return Notice(notification, "arrow-repeat", _("What could not be scored has been tried again"), listing, False)
     text, others = _("Run %(number)d of %(team)s could not be scored"), runs.count() - 1
     if others:
         text = ngettext(
@@ -57,11 +57,11 @@ def _run_failed(news: Notification, role: Role, now: datetime) -> Notice | None:
             others,
         )
     values = {"number": latest.number, "team": latest.team, "count": others}
-    return Notice(news, "exclamation-triangle", text % values, latest.get_absolute_url())
+    return Notice(notification, "exclamation-triangle", text % values, latest.get_absolute_url())
 
 
-def _results_released(news: Notification, role: Role, now: datetime) -> Notice | None:
-    phase = role.campaign.phases.filter(pk=news.subject_id).first()
+def _results_released(notification: Notification, role: Role, now: datetime) -> Notice | None:
+    phase = role.campaign.phases.filter(pk=notification.subject_id).first()
     if phase is None or not role.is_admitted or not phase.has_come(When.ON_RELEASE, now):
         return None
     track = next((track for track in role.campaign.tracks.all() if track.only_phase_id in (None, phase.pk)), None)
@@ -69,36 +69,36 @@ def _results_released(news: Notification, role: Role, now: datetime) -> Notice |
         url = f"{track.get_absolute_url()}?phase={phase.pk}"
     else:
         url = reverse("runs" if permissions.may_see_runs(role) else "campaign", args=[role.campaign.slug])
-    return Notice(news, "unlock", _("The results of “%(phase)s” are released") % {"phase": phase}, url)
+    return Notice(notification, "unlock", _("The results of “%(phase)s” are released") % {"phase": phase}, url)
 
 
-def _reference_released(news: Notification, role: Role, now: datetime) -> Notice | None:
-    track = role.campaign.tracks.filter(pk=news.subject_id).first()
+def _reference_released(notification: Notification, role: Role, now: datetime) -> Notice | None:
+    track = role.campaign.tracks.filter(pk=notification.subject_id).first()
     if track is None or not (role.is_admitted and track.is_released):
         return None
     text = _("The reference of “%(track)s” is released") % {"track": track}
-    return Notice(news, "unlock", text, track.get_absolute_url())
+    return Notice(notification, "unlock", text, track.get_absolute_url())
 
 
-def _phase_deadline(news: Notification, role: Role, now: datetime) -> Notice | None:
-    phase = role.campaign.phases.filter(pk=news.subject_id).first()
+def _phase_deadline(notification: Notification, role: Role, now: datetime) -> Notice | None:
+    phase = role.campaign.phases.filter(pk=notification.subject_id).first()
     if phase is None or not role.is_participant:
         return None
     tracks = [track for track in role.campaign.tracks.all() if track.only_phase_id in (None, phase.pk)]
     slug = role.campaign.slug
     url = reverse("upload", args=[slug, tracks[0].slug]) if len(tracks) == 1 else role.campaign.get_absolute_url()
     text = _("The deadline of “%(phase)s” is near") % {"phase": phase}
-    return deadline_notice(news, text, url, phase, phase.deadline_for(role.team), now)
+    return deadline_notice(notification, text, url, phase, phase.deadline_for(role.team), now)
 
 
 def deadline_notice(
-    news: Notification, text: str, url: str, schedule: Phase | Challenge, deadline: datetime, now: datetime
+    notification: Notification, text: str, url: str, schedule: Phase | Challenge, deadline: datetime, now: datetime
 ) -> Notice:
-    if deadline != datetime.fromisoformat(news.values["deadline"]):
-        return Notice(news, "alarm", _("A deadline has been moved"), url, False, schedule, deadline)
+    if deadline != datetime.fromisoformat(notification.values["deadline"]):
+        return Notice(notification, "alarm", _("A deadline has been moved"), url, False, schedule, deadline)
     if end_of(deadline) <= now:
-        return Notice(news, "alarm", _("A deadline has passed"), url, False, schedule, deadline)
-    return Notice(news, "alarm", text, url, news.campaign.is_open, schedule, deadline)
+        return Notice(notification, "alarm", _("A deadline has passed"), url, False, schedule, deadline)
+    return Notice(notification, "alarm", text, url, notification.campaign.is_open, schedule, deadline)
 
 
 WORDINGS: dict[str, Callable[[Notification, Role, datetime], Notice | None]] = {

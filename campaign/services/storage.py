@@ -38,12 +38,12 @@ def storing(uploads: Iterable[tuple[StoredFile, "File[Any]"]]) -> Iterator[None]
 
 def _write(row: StoredFile, content: "File[Any]") -> None:
     row.file_name, row.size = content.name or "", content.size
-    with needing_the_store():
+    with refusing_on_store_error():
         row.file.save(row.file_name, content, save=False)
 
 
 @contextmanager
-def needing_the_store() -> Iterator[None]:
+def refusing_on_store_error() -> Iterator[None]:
     """Refuse an upload if the store is full or unavailable."""
     try:
         yield

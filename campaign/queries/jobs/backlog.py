@@ -43,13 +43,13 @@ def health() -> Health:
 
 def load(jobs: QuerySet[Job]) -> Load:
     is_queued = Q(state=Job.State.QUEUED)
-    figures = jobs.filter(state__in=Job.UNFINISHED).aggregate(
+    totals = jobs.filter(state__in=Job.UNFINISHED).aggregate(
         queued=Count("pk", filter=is_queued),
         running=Count("pk", filter=~is_queued),
         waiting_since=Min("queued_at", filter=is_queued),
     )
     reasons = jobs.filter(is_queued).order_by().values_list("stored_failure", flat=True).distinct()
-    return Load(**figures, retry_reasons=[note for stored in reasons for note in restored(stored)])
+    return Load(**totals, retry_reasons=[note for stored in reasons for note in restored(stored)])
 
 
 def unfinished(campaign: Campaign) -> QuerySet[Job]:

@@ -10,7 +10,7 @@ from django.db.models.functions import Now
 from campaign.models import Heartbeat, Job
 
 DATABASE_OUTAGES = (OperationalError, InterfaceError)
-REMEMBERED = timedelta(hours=1)
+HEARTBEAT_RETENTION = timedelta(hours=1)
 """A process stays on the list for this long after its last heartbeat."""
 
 _SQLITE_SHORTAGES = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_BUSY")
@@ -26,20 +26,22 @@ def database_answers() -> bool:
     return True
 
 
-def is_shortage(error: Exception) -> bool:
+def is_resource_shortage(error: Exception) -> bool:
     """Tell whether the database lacks disk space, memory or a lock. It then answers, but cannot write."""
     code = getattr(error.__cause__, "sqlite_errorname", None) or getattr(error.__cause__, "sqlstate", None) or ""
     return code.startswith((*_SQLITE_SHORTAGES, _POSTGRESQL_SHORTAGES))
 
 
-def beating() -> QuerySet[Heartbeat]:
+def recent_heartbeats() -> QuerySet[Heartbeat]:
     return Heartbeat.objects.filter(_is_recent())
 
 
 def processes() -> QuerySet[Heartbeat]:
     """Return the recently seen processes, annotated with `is_alive` and `is_busy`."""
     is_busy = Exists(Job.objects.filter(state=Job.State.RUNNING, worker=OuterRef("process")))
-    return Heartbeat.objects.filter(seen_at__gte=Now() - REMEMBERED).annotate(is_alive=_is_recent(), is_busy=is_busy)
+    return Heartbeat.objects.filter(seen_at__gte=Now() - HEARTBEAT_RETENTION).annotate(
+        is_alive=_is_recent(), is_busy=is_busy
+    )
 
 
 def _is_recent() -> Q:

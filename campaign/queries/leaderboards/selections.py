@@ -43,33 +43,35 @@ class Selection:
         return self.sort.higher_is_better != self.worst_first
 
 
-def asked_phase(track: Track, asked: Mapping[str, object], now: datetime) -> Phase | None:
+def asked_phase(track: Track, parameters: Mapping[str, object], now: datetime) -> Phase | None:
     """Return the phase that the parameters name or, by default, the last that has begun."""
     if not (phases := track.phases()):
         return None
     begun = [phase for phase in phases if phase.opens_at <= now]
-    return chosen(_text(asked, "phase"), {str(each.pk): each for each in phases}, begun[-1] if begun else phases[0])
+    return chosen(
+        _text(parameters, "phase"), {str(each.pk): each for each in phases}, begun[-1] if begun else phases[0]
+    )
 
 
-def select(role: Role, track: Track, asked: Mapping[str, object], now: datetime) -> Selection:
+def select(role: Role, track: Track, parameters: Mapping[str, object], now: datetime) -> Selection:
     """Return the requested leaderboard. Raise Http404 if there is none, or if the visitor may not see it."""
-    phase, kind = asked_phase(track, asked, now), track.kind
+    phase, kind = asked_phase(track, parameters, now), track.kind
     if track.live_board is None or phase is None or not may_see_ranking(role, phase, now):
         raise Http404
     board = track.live_board
-    if number := _text(asked, "board"):
+    if number := _text(parameters, "board"):
         board = chosen(number, {str(each.number): each for each in shown_boards(track)}, board)
     views, offered = visible_views(role, track, board), runs_offered(role, phase)
-    measure = chosen_by_name(_text(asked, "measure"), kind.measures, kind.headline)
+    measure = chosen_by_name(_text(parameters, "measure"), kind.measures, kind.headline)
     return Selection(
         board=board,
         phase=phase,
-        view=chosen_by_name(_text(asked, "view"), views),
+        view=chosen_by_name(_text(parameters, "view"), views),
         measure=measure,
-        sort=chosen_by_name(_text(asked, "sort"), measure.metrics, measure.ranked_by),
-        runs=chosen(_text(asked, "runs"), {each.value: each for each in offered}, offered[0]),
-        worst_first=asked.get("order") == "worst",
-        is_anonymous=asked.get("names") == "hidden" or not may_see_names(role, phase, now),
+        sort=chosen_by_name(_text(parameters, "sort"), measure.metrics, measure.ranked_by),
+        runs=chosen(_text(parameters, "runs"), {each.value: each for each in offered}, offered[0]),
+        worst_first=parameters.get("order") == "worst",
+        is_anonymous=parameters.get("names") == "hidden" or not may_see_names(role, phase, now),
     )
 
 
@@ -95,5 +97,5 @@ def shown_boards(track: Track) -> list[Board]:
     return [each for each, later in zip_longest(boards, boards[1:]) if not later or each.signature != later.signature]
 
 
-def _text(asked: Mapping[str, object], name: str) -> str:
-    return "" if asked.get(name) is None else str(asked[name])
+def _text(parameters: Mapping[str, object], name: str) -> str:
+    return "" if parameters.get(name) is None else str(parameters[name])

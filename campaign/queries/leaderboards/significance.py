@@ -26,7 +26,7 @@ class Estimate(NamedTuple):
     p: float | None = None
 
 
-def is_countable(board: Board) -> bool:
+def can_compute_statistics(board: Board) -> bool:
     """Tell whether new statistics can be computed. A board of an earlier scorer only keeps those that it has."""
     kind = board.track.kind
     return kind.has_statistics and board.scorer_version == kind.version
@@ -43,7 +43,9 @@ def run_estimate(evaluation: Evaluation, view: View, measure: Measure) -> Estima
     is_finished = Job.objects.filter(item_counts__evaluation=evaluation).exclude(state__in=Job.UNFINISHED).exists()
     if interval := intervals([evaluation.pk], view, measure).get(evaluation.pk):
         return Estimate(State.DONE, interval)
-    return Estimate(State.WAITING if is_countable(evaluation.board) and not is_finished else State.UNAVAILABLE)
+    return Estimate(
+        State.WAITING if can_compute_statistics(evaluation.board) and not is_finished else State.UNAVAILABLE
+    )
 
 
 def corrected_p(selection: Selection, ranked: Collection[int]) -> dict[int, dict[int, float]]:
@@ -67,7 +69,7 @@ def marks(selection: Selection, ranks: dict[int, int]) -> dict[int, bool]:
 def why_unmarked(selection: Selection, ranked: Collection[int]) -> State | None:
     """Return why a ranking has no significance marks, or None if it is not meant to have any."""
     board = selection.board
-    is_current = board.pk == board.track.live_board_id and is_countable(board)
+    is_current = board.pk == board.track.live_board_id and can_compute_statistics(board)
     if not is_current or selection.runs != runs_that_count(selection.phase) or len(ranked) < 2:
         return None
     if len(ranked) > MOST_RUNS:
@@ -81,8 +83,10 @@ def pair_estimate(selection: Selection, one: int, other: int) -> Estimate:
     comparison = PairComparison.objects.select_related("job").filter(**pair_fields(selection, one, other)).first()
     if comparison is None:
         both = [one, other]
-        is_hopeful = are_counted(both) or (is_countable(selection.board) and not _has_failed_counts(both))
-        return Estimate(State.WAITING if is_hopeful else State.UNAVAILABLE)
+        is_possible = have_item_counts(both) or (
+            can_compute_statistics(selection.board) and not _has_failed_counts(both)
+        )
+        return Estimate(State.WAITING if is_possible else State.UNAVAILABLE)
     if comparison.p is None:
         return Estimate(State.UNAVAILABLE if comparison.job.is_finished else State.WAITING)
     low, high = comparison.low, comparison.high
@@ -97,7 +101,7 @@ def pair_fields(selection: Selection, one: int, other: int) -> dict[str, int | s
     return {"first_id": min(one, other), "second_id": max(one, other), "view": view, "metric": metric}
 
 
-def are_counted(evaluation_ids: Collection[int]) -> bool:
+def have_item_counts(evaluation_ids: Collection[int]) -> bool:
     done = ItemCounts.objects.filter(evaluation__in=evaluation_ids, job__state=Job.State.DONE)
     return done.count() == len(evaluation_ids)
 

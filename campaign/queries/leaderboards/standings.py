@@ -34,6 +34,8 @@ def official(runs_of_a_track: SubmissionQuerySet, phase: Phase) -> SubmissionQue
 def official_ids(runs: Sequence[Submission]) -> set[int]:
     """Return which of these runs are official, in the phases that have official runs."""
     in_teams = Submission.objects.filter(team__in={run.team_id for run in runs})
-    contests = {(run.track_id, run.phase) for run in runs if run.phase.official_runs}
-    found = (official(in_teams.filter(track=track), phase).values_list("pk", flat=True) for track, phase in contests)
+    track_phases = {(run.track_id, run.phase) for run in runs if run.phase.official_runs}
+    found = (
+        official(in_teams.filter(track=track), phase).values_list("pk", flat=True) for track, phase in track_phases
+    )
     return {run.pk for run in runs}.intersection(chain(*found))

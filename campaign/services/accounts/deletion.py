@@ -27,16 +27,16 @@ def delete_account(user: User) -> None:
         _leave_campaigns(user)
         addresses = _own_addresses(user)
         # Without mail, anyone can sign up under any address, so it gives no right over other people's campaigns.
-        reach = Campaign.objects.all() if settings.HAS_MAIL else Campaign.objects.filter(former_organisers=user)
+        campaigns = Campaign.objects.all() if settings.HAS_MAIL else Campaign.objects.filter(former_organisers=user)
         people = [user, *(_stand_ins(addresses) if settings.HAS_MAIL else ())]
-        _withdraw_messages(user, addresses, reach)
+        _withdraw_messages(user, addresses, campaigns)
         for address in addresses:
-            reach.filter(contact__iexact=address).update(contact="")
-        redaction.redact(people, addresses, reach)  # this must follow every step that adds to the log
+            campaigns.filter(contact__iexact=address).update(contact="")
+        redaction.redact(people, addresses, campaigns)  # this must follow every step that adds to the log
         EmailAddress.objects.filter(user=user).delete()
         users.close_other_ways_in(user)
         for person in people:
-            _blank(person)
+            _anonymise(person)
     _delete_sessions(user)  # they are already invalid, so this slow search need not hold the locks
 
 
@@ -49,13 +49,13 @@ def _lock(user: User) -> User:
 
 
 def _leave_campaigns(user: User) -> None:
-    departure = deletion_effects(user)
-    if not departure.is_possible:
+    effects = deletion_effects(user)
+    if not effects.is_possible:
         raise ValidationError(_("Your account cannot be deleted yet."))
     for campaign in user.organised_campaigns.all():
         lifecycle.retire_organiser(campaign, user)
     for team in user.teams.all():
-        if team in departure.teams_on_record:
+        if team in effects.teams_on_record:
             team.invitations.all().delete()  # as when anyone leaves
         else:
             teams.remove_member(team, user)
@@ -82,15 +82,15 @@ def _stand_ins(addresses: Collection[str]) -> set[User]:
     return found
 
 
-def _withdraw_messages(user: User, addresses: Collection[str], reach: QuerySet[Campaign]) -> None:
-    Invitation.objects.filter(Q(invited_by=user) | Q(email__in=addresses, campaign__in=reach)).delete()
+def _withdraw_messages(user: User, addresses: Collection[str], campaigns: QuerySet[Campaign]) -> None:
+    Invitation.objects.filter(Q(invited_by=user) | Q(email__in=addresses, campaign__in=campaigns)).delete()
     user.notifications.all().delete()
     unconfirmed = EmailAddress.objects.filter(user=user).exclude(email__in=User.objects.values("email"))
     is_confirmation = Q(address__in=unconfirmed.values("email"), invitation=None)
     Mail.objects.filter(Q(reader=user) | Q(address__in=addresses) | is_confirmation).delete()
 
 
-def _blank(person: User) -> None:
+def _anonymise(person: User) -> None:
     person.name, person.email, person.former_email = DELETED, f"{uuid.uuid4().hex}@deleted.invalid", ""
     person.is_deleted, person.is_active, person.is_administrator = True, False, False
     person.language, person.last_login = "", None
@@ -100,5 +100,5 @@ def _blank(person: User) -> None:
 
 def _delete_sessions(user: User) -> None:
     sessions = Session.objects.iterator()
-    own = [session.pk for session in sessions if session.get_decoded().get(SESSION_KEY) == str(user.pk)]
-    Session.objects.filter(pk__in=own).delete()
+    session_keys = [session.pk for session in sessions if session.get_decoded().get(SESSION_KEY) == str(user.pk)]
+    Session.objects.filter(pk__in=session_keys).delete()

@@ -26,7 +26,7 @@ _YEARS = range(1900, 2300)
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
-def _as_it_is(value: Any) -> Any:
+def _unchanged(value: Any) -> Any:
     return value
 
 
@@ -35,7 +35,7 @@ class Codec:
     """A codec reads and writes one type of value. Neither function is ever given None."""
 
     read: Callable[[Any], Any]
-    write: Callable[[Any], Any] = _as_it_is
+    write: Callable[[Any], Any] = _unchanged
 
 
 def read_text(value: Any) -> str:

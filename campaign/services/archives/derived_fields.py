@@ -17,7 +17,7 @@ def make_stand_ins(people: Sequence[User]) -> None:
         person.set_unusable_password()
 
 
-def take_turns(jobs: Sequence[Job]) -> None:
+def assign_turns(jobs: Sequence[Job]) -> None:
     """Give the jobs successive turns, as if one team had queued them, so that an import delays nobody else's run."""
     current_turn = Job.objects.filter(state__in=Job.UNFINISHED).aggregate(turn=Min("turn"))["turn"] or 0
     for turn, job in enumerate(jobs, current_turn):

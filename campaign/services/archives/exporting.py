@@ -27,7 +27,7 @@ TextFiles = Callable[[Campaign], Iterable[tuple[str, str]]]
 logger = logging.getLogger(__name__)
 
 
-def export(campaign: Campaign, file: IO[bytes], for_people: TextFiles, *, with_drafts: bool) -> None:
+def export(campaign: Campaign, file: IO[bytes], extra_files: TextFiles, *, with_drafts: bool) -> None:
     """Write the archive. `extra_files` yields the path and text of files meant for people, which imports ignore."""
     with snapshot(), ZipFile(file, "w") as archive:
         campaign, writer = Campaign.objects.get(pk=campaign.pk), Writer(archive)
@@ -42,7 +42,7 @@ def export(campaign: Campaign, file: IO[bytes], for_people: TextFiles, *, with_d
         writer.add(MANIFEST, [json.dumps(manifest, ensure_ascii=False, indent=2).encode(), b"\n"])
         writer.add("README.txt", [render_to_string("archives/readme.txt", manifest).encode()])
         _Records(campaign, with_drafts).write_to(writer)
-        for path, text in for_people(campaign):
+        for path, text in extra_files(campaign):
             writer.add(path, [text.encode()])
         writer.seal()
 
@@ -74,10 +74,12 @@ class _Records:
         return rows.exclude(table.private_rows)
 
     def _lines(self, table: Table) -> Iterator[bytes]:
-        shown = {} if self._with_drafts else table.without_drafts
+        overrides = {} if self._with_drafts else table.without_drafts
         if table.model is User:
-            shown = {"former_email": _known_address(self._campaign)}
-        values = self._rows(table).values_list(*(shown.get(each.field.name, each.field.name) for each in table.columns))
+            overrides = {"former_email": _known_address(self._campaign)}
+        values = self._rows(table).values_list(
+            *(overrides.get(each.field.name, each.field.name) for each in table.columns)
+        )
         ids = {column.name: self._ids_of(column.target) for column in table.columns if column.target}
         for number, row in enumerate(values.iterator(chunk_size=200), 1):
             record: dict[str, Any] = {"id": number}
@@ -85,7 +87,7 @@ class _Records:
                 is_link = column.target and value is not None
                 record[column.name] = ids[column.name][value] if is_link else column.write(value)
             if "file" in record:
-                record["file"] = self._place(table, record)
+                record["file"] = self._assign_file_path(table, record)
             yield f"{json.dumps(record, ensure_ascii=False)}\n".encode()
 
     def _ids_of(self, model: Any) -> dict[int, int]:
@@ -95,7 +97,7 @@ class _Records:
             self._ids[model] = {key: number for number, key in enumerate(keys.iterator(), 1)}
         return self._ids[model]
 
-    def _place(self, table: Table, record: dict[str, Any]) -> str:
+    def _assign_file_path(self, table: Table, record: dict[str, Any]) -> str:
         name = PurePosixPath(record["file_name"])
         extension = slugify(name.suffix)[:8]
         path = f"files/{table.name}/{record['id']}-{safe_name(name.stem)}{f'.{extension}' if extension else ''}"

@@ -32,7 +32,7 @@ _BAD_FIELD = translatable("The field “%(field)s” cannot be used. %(cause)s")
 
 
 def import_campaign(file: IO[bytes], name: str, organiser: User, slug: str, limits: Limits | None) -> Campaign:
-    """Import the campaign, by default under its own slug or one like it. Raise UnusableInputError or ValidationError."""
+    """Import the campaign, by default with its own slug or one like it. Raise UnusableInputError or ValidationError."""
     archive = Reader(file, name, limits)
     loader = _Loader(archive)
     campaign = loader.read_campaign(slug)
@@ -77,7 +77,7 @@ class _Loader:
     def store_files(self) -> None:
         """Store the uploads. Call this before the transaction, which on SQLite blocks all other writers."""
         for path in sorted(self._unused_files):
-            with self._archive.opened(path) as content, storage.needing_the_store():
+            with self._archive.opened(path) as content, storage.refusing_on_store_error():
                 self.stored_names[path] = default_storage.save(random_path(None, path), File(content))
 
     def load(self, campaign: Campaign) -> None:
@@ -88,7 +88,7 @@ class _Loader:
             self._insert(table, campaign)
         for table in tables:
             if table.late:
-                self._fill_in(table, campaign)
+                self._fill_late_fields(table, campaign)
         if self._unused_files:
             raise refusal("unknown-file", translatable("No record names this file."), min(self._unused_files))
         if fault := first_fault(campaign):
@@ -112,7 +112,7 @@ class _Loader:
                 last_id = record["id"]
                 keys[last_id] = row.pk
 
-    def _fill_in(self, table: Table, campaign: Campaign) -> None:
+    def _fill_late_fields(self, table: Table, campaign: Campaign) -> None:
         update = partial(db.update_many, fields=[*table.late, *table.left_out])
         for records, batch in self._batches(table, table.columns, campaign):
             for (_line, record), row in zip(records, batch, strict=True):

@@ -102,7 +102,7 @@ COMMON = [
             "It belongs to one site's queue.",
         )
         | {"type": "It follows from the record that names the job."},
-        complete=derived_fields.take_turns,
+        complete=derived_fields.assign_turns,
     ),
     Table(
         "log",

@@ -44,8 +44,8 @@ def differs(one: str, other: str) -> Q:
 
 
 def _too_large(model: type[Any]) -> Rule:
-    words = _("Its file is larger than the limit of %(limit)s MiB.") % {"limit": LARGEST_FILE // MEBIBYTE}
-    return model, Q(size__gt=LARGEST_FILE), words
+    message = _("Its file is larger than the limit of %(limit)s MiB.") % {"limit": LARGEST_FILE // MEBIBYTE}
+    return model, Q(size__gt=LARGEST_FILE), message
 
 
 def _common_rules() -> list[Rule]:
@@ -62,19 +62,19 @@ def _shared_task_rules() -> list[Rule]:
         opens_at__lt=OuterRef("deadline"),
         deadline__gt=OuterRef("opens_at"),
     )
-    up_to_it = Board.objects.filter(track=OuterRef("track"), pk__lte=OuterRef("pk")).values("track")
-    place = Subquery(up_to_it.annotate(place=Count("pk")).values("place"))
-    heavy = Board.objects.filter(pk=OuterRef("pk")).annotate(size=Sum("files__size")).filter(size__gt=LARGEST_REFERENCE)
-    too_heavy = _("Together, its files are larger than the limit of %(limit)s MiB.")
+    boards_so_far = Board.objects.filter(track=OuterRef("track"), pk__lte=OuterRef("pk")).values("track")
+    position = Subquery(boards_so_far.annotate(position=Count("pk")).values("position"))
+    large = Board.objects.filter(pk=OuterRef("pk")).annotate(size=Sum("files__size")).filter(size__gt=LARGEST_REFERENCE)
+    too_large_message = _("Together, its files are larger than the limit of %(limit)s MiB.")
     two_tracks = _("The record joins records of two tracks.")
     return [
         (models.Phase, Exists(overlapping), _("The phase overlaps another.")),
         (Track, differs("live_board__track", "pk"), two_tracks),
         (Track, Q(boards__isnull=False, live_board__live_since=None), _("None of the track’s boards is live.")),
-        (Board, ~Q(number=place), _("A track’s boards must be numbered in order, from 1.")),
+        (Board, ~Q(number=position), _("A track’s boards must be numbered in order, from 1.")),
         (Board.files.through, differs("board__track", "referencefile__track"), two_tracks),
         _too_large(models.ReferenceFile),
-        (Board, Exists(heavy), too_heavy % {"limit": LARGEST_REFERENCE // MEBIBYTE}),
+        (Board, Exists(large), too_large_message % {"limit": LARGEST_REFERENCE // MEBIBYTE}),
         _too_large(models.Submission),
         (models.Submission, differs("version__system__team", "team"), _("The run’s system is another team’s.")),
         (models.Submission, differs("track__only_phase", "phase"), _("The run’s track is tied to another phase.")),
@@ -92,12 +92,12 @@ def _faults_of_kind(track: Track) -> Iterator[Fault]:
     """Yield a track's faults against its kind. Take only the first, since each check relies on the earlier ones."""
     kind, boards = find_kind(track.kind_name), list(track.boards.all())
     assert kind  # its column has been checked
-    for model, own in (
+    for model, rows in (
         (Track, [track]),
         (Board, boards),
         (models.Submission, track.submissions.only("track", "options")),
     ):
-        yield from (Fault(model, row.pk, cause) for row in own for cause in _bad_options(kind, row.options))
+        yield from (Fault(model, row.pk, cause) for row in rows for cause in _bad_options(kind, row.options))
     for file in track.reference_files.exclude(role__in=[role.name for role in kind.reference_roles]):
         yield Fault(models.ReferenceFile, file.pk, _("This kind of task has no reference file of that role."))
     for board in boards:
@@ -113,11 +113,11 @@ def _bad_options(kind: AnyKind, options: Options) -> Iterator[str]:
     for name, value in options.items():
         if name not in known:
             yield _("This kind of task has no option named “%(name)s”.") % {"name": excerpt(name)}
-        elif not _suits(known[name], value):
+        elif not _is_valid_value(known[name], value):
             yield _("The option “%(name)s” cannot be “%(value)s”.") % {"name": name, "value": excerpt(str(value))}
 
 
-def _suits(option: Option, value: Value) -> bool:
+def _is_valid_value(option: Option, value: Value) -> bool:
     if value is None:
         return option.default is None
     if type(value) not in ((int, float) if option.value_type is float else (option.value_type,)):

@@ -27,8 +27,8 @@ MOST_VALUES_IN_A_LINE = 2_000_000
 _BATCH_RECORDS, _BATCH_BYTES = 1000, 2 * MEBIBYTE
 _MOST_EMPTY_LINES = 100
 _CHECKSUM_LINE = re.compile(r"([0-9a-f]{64}) [ *](?:\./)?(.+)")
-_SETTINGS = {TABLE_OF[model].path for model in (Track, Phase, Board)}
-_DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError)
+_SETTINGS_PATHS = {TABLE_OF[model].path for model in (Track, Phase, Board)}
+_CORRUPTION_ERRORS = (BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError)
 _NO_ARCHIVE = translatable("This is not a campaign’s archive. Give the zip that “Download the archive” made.")
 
 
@@ -64,7 +64,7 @@ class Reader:
     def __init__(self, file: IO[bytes], name: str, limits: Limits | None) -> None:
         self._name, self._limits = name, limits
         self._zip = self._open(file)
-        self._members = self._list()
+        self._members = self._members_by_path()
         self._check_manifest()
         self.digests = self._listed_digests()
         self._check_contents()
@@ -77,7 +77,7 @@ class Reader:
         try:
             with self._zip.open(self._members[path]) as file:
                 yield file
-        except _DAMAGE as error:
+        except _CORRUPTION_ERRORS as error:
             template = translatable("This file is damaged, or has a password. Download the archive again.")
             raise refusal("damaged", template, path) from error
 
@@ -96,12 +96,12 @@ class Reader:
     def _open(self, file: IO[bytes]) -> ZipFile:
         is_zip = file.read(2) == b"PK"
         try:
-            return ZipFile(cast(IO[bytes], _ShortReads(file, self._name)) if self._limits else file)
-        except _DAMAGE as error:
+            return ZipFile(cast(IO[bytes], _SizeLimitedReads(file, self._name)) if self._limits else file)
+        except _CORRUPTION_ERRORS as error:
             template = translatable("The archive is cut short or damaged. Download it again.")
             raise refusal("no-archive", template if is_zip else _NO_ARCHIVE, self._name) from error
 
-    def _list(self) -> dict[str, ZipInfo]:
+    def _members_by_path(self) -> dict[str, ZipInfo]:
         """Return the members by path, without the top folder and the clutter that zipping again may have added."""
         members = [each for each in self._zip.infolist() if not is_clutter(each.filename)]
         self._check_limits(members)
@@ -110,8 +110,8 @@ class Reader:
             raise refusal("no-archive", _NO_ARCHIVE, self._name)
         folder = min(manifests, key=len).removesuffix(MANIFEST)
         paths = [each.filename.removeprefix(folder) for each in members]
-        if twice := [path for path, count in Counter(paths).items() if count > 1]:
-            raise refusal("damaged", translatable("The archive holds this file twice."), excerpt(twice[0]))
+        if duplicates := [path for path, count in Counter(paths).items() if count > 1]:
+            raise refusal("damaged", translatable("The archive holds this file twice."), excerpt(duplicates[0]))
         return dict(zip(paths, members, strict=True))
 
     def _check_limits(self, members: list[ZipInfo]) -> None:
@@ -174,7 +174,7 @@ class Reader:
                 raise refusal("edited", template, path)
 
     def _check_record_counts(self, lines: Counter[str], path: str) -> None:
-        if self._limits and path in _SETTINGS and lines[path] > self._limits.settings:
+        if self._limits and path in _SETTINGS_PATHS and lines[path] > self._limits.settings:
             template = translatable("This file has more than %(limit)s records. Ask the administrator to import it.")
             raise refusal("too-large", template, path, limit=self._limits.settings)
         if self._limits and lines.total() > self._limits.records:
@@ -197,7 +197,7 @@ class Reader:
                     yield number, line
 
 
-class _ShortReads:
+class _SizeLimitedReads:
     """This wrapper refuses a huge list of members, which ZipFile would read at once, before they can be counted."""
 
     _LONGEST = 8 * MEBIBYTE

@@ -14,7 +14,7 @@ from campaign.services.audit.watched_models import LABELS
 from scoring.kinds.options import Scope
 from scoring.notes import translatable
 
-_TRUTH = {True: translatable("Yes"), False: translatable("No")}
+_YES_NO = {True: translatable("Yes"), False: translatable("No")}
 
 
 def of_rows(old: Model | None, new: Model | None, fields: Iterable[str]) -> list[Difference]:
@@ -25,7 +25,7 @@ def of_rows(old: Model | None, new: Model | None, fields: Iterable[str]) -> list
 
 def of_values(label: str, old: object, new: object, choices: Mapping[Any, object] | None = None) -> Difference:
     if isinstance(old, bool) or isinstance(new, bool):
-        choices = _TRUTH
+        choices = _YES_NO
     form = Form.WORD if choices else Form.MOMENT if isinstance(old or new, datetime) else Form.TEXT
     return Difference(label, _text(old, choices or {}), _text(new, choices or {}), form)
 
@@ -33,14 +33,14 @@ def of_values(label: str, old: object, new: object, choices: Mapping[Any, object
 def of_boards(old: Board | None, new: Board) -> Iterator[Difference]:
     before, after = set(old.files.all() if old else ()), set(new.files.all())
     for role in new.track.kind.reference_roles:
-        gone, come = (
+        removed, added = (
             ", ".join(sorted(file.file_name for file in files if file.role == role.name))
             for files in (before - after, after - before)
         )
-        if gone and gone == come:
-            yield Difference(translatable("replaced under the same name"), new=come)
+        if removed and removed == added:
+            yield Difference(translatable("replaced under the same name"), new=added)
         else:
-            yield Difference(role.label, gone, come)
+            yield Difference(role.label, removed, added)
     yield Difference(translatable("signature"), old.signature if old else "", new.signature)
 
 

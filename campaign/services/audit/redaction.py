@@ -8,7 +8,7 @@ from campaign.models import AuditEntry, Campaign, User
 from campaign.models.accounts import DELETED
 from campaign.services.audit.log import Subject
 
-_PEOPLE = (Subject.ORGANISER, Subject.MEMBER, Subject.ANNOTATOR)
+_SUBJECTS_NAMING_PEOPLE = (Subject.ORGANISER, Subject.MEMBER, Subject.ANNOTATOR)
 
 
 def logged_addresses(user: User) -> set[str]:
@@ -22,26 +22,26 @@ def imported_names(address: str) -> set[tuple[Campaign, str]]:
     return {(entry.campaign, entry.name.rpartition(" <")[0]) for entry in entries}
 
 
-def redact(people: Collection[User], addresses: Collection[str], reach: QuerySet[Campaign]) -> None:
+def redact(people: Collection[User], addresses: Collection[str], campaigns: QuerySet[Campaign]) -> None:
     """Erase these people's names from every log, and these addresses from the logs of `campaigns`."""
     AuditEntry.objects.filter(author__in=people).redact(author_name=DELETED)
     AuditEntry.objects.filter(person__in=people).redact(name=DELETED)
-    entries = AuditEntry.objects.filter(campaign__in=reach)
+    entries = AuditEntry.objects.filter(campaign__in=campaigns)
     for address in addresses:
         is_invitation = Q(subject=Subject.INVITATION, name__iexact=address)
         entries.filter(is_invitation | _is_imported_entry_about(address)).redact(name=DELETED)
         # The address may also have been logged as a campaign's contact.
         for entry in entries.filter(subject=Subject.CAMPAIGN, stored_differences__icontains=address):
             differences = [
-                each._replace(old=_without(address, each.old), new=_without(address, each.new))._asdict()
+                each._replace(old=_redacted(address, each.old), new=_redacted(address, each.new))._asdict()
                 for each in entry.differences
             ]
             entries.filter(pk=entry.pk).redact(stored_differences=differences)
 
 
 def _is_imported_entry_about(address: str) -> Q:
-    return Q(subject__in=_PEOPLE, person=None, name__iendswith=f" <{address}>")
+    return Q(subject__in=_SUBJECTS_NAMING_PEOPLE, person=None, name__iendswith=f" <{address}>")
 
 
-def _without(address: str, value: str) -> str:
+def _redacted(address: str, value: str) -> str:
     return DELETED if value.lower() == address else value

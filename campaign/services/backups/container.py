@@ -21,7 +21,7 @@ VERSION = 1
 MANIFEST, UPLOADS, TABLES, CHECKSUMS = "manifest.json", "uploads/", "tables/", "checksums.sha256"
 
 _LARGEST_MANIFEST = 2**20
-_DAMAGE = (tarfile.TarError, BadGzipFile, EOFError, zlib.error)
+_CORRUPTION_ERRORS = (tarfile.TarError, BadGzipFile, EOFError, zlib.error)
 _NOT_A_BACKUP = "This file was not written by `joute backup`. For one campaign’s zip: joute manage import_campaign"
 
 
@@ -41,7 +41,7 @@ def damaged(cause: object) -> BackupError:
     return BackupError(f"The backup is cut short or damaged ({cause}). Copy it again, or use another one.")
 
 
-def too_new(release: object, cause: str) -> BackupError:
+def too_new_error(release: object, cause: str) -> BackupError:
     return BackupError(
         f"The backup is from a newer Joute, or from one with newer libraries: {cause}. "
         f"It was made by Joute {release}, and this is {version('joute')}. Upgrade, then restore it."
@@ -80,14 +80,14 @@ def writing(output: IO[bytes], manifest: Manifest) -> Iterator[Writer]:
 def checked_manifest(file: IO[bytes]) -> Manifest:
     """Read the whole file to verify its checksums, and return its manifest."""
     manifest = _manifest(file)
-    found, is_sealed = hashlib.sha256(), False
+    found, checksums_match = hashlib.sha256(), False
     try:
         for path, content in members(file):
-            is_sealed = path == CHECKSUMS and digest_of(content) == found.hexdigest()
+            checksums_match = path == CHECKSUMS and digest_of(content) == found.hexdigest()
             found.update(_checksum_line(path, content))
-    except _DAMAGE as error:
+    except _CORRUPTION_ERRORS as error:
         raise damaged(error) from error
-    if not is_sealed:
+    if not checksums_match:
         raise damaged("it does not end with the checksums of what it holds")
     return manifest
 
@@ -120,7 +120,7 @@ def _manifest(file: IO[bytes]) -> Manifest:
     if not isinstance(fields, dict) or fields.get("format") != "joute-backup":
         raise BackupError(_NOT_A_BACKUP)
     if fields.get("version") != VERSION:
-        raise too_new(fields.get("joute"), f"its format has version {fields.get('version')}")
+        raise too_new_error(fields.get("joute"), f"its format has version {fields.get('version')}")
     try:
         return Manifest.model_validate(fields)
     except ValidationError as error:

@@ -42,8 +42,8 @@ def load(model: type[Model], lines: IO[bytes]) -> None:
         if sorted(names) != sorted(known):
             raise ValueError("its columns are not those of the backup’s migrations")
         fields, columns = [known[name] for name in names], ", ".join(map(database.ops.quote_name, names))
-        marks = ", ".join(["%s"] * len(names))
-        statement = f"INSERT INTO {database.ops.quote_name(table)} ({columns}) VALUES ({marks})"
+        placeholders = ", ".join(["%s"] * len(names))
+        statement = f"INSERT INTO {database.ops.quote_name(table)} ({columns}) VALUES ({placeholders})"
         while batch := lines.readlines(_BYTES_AT_ONCE):
             cells = (zip(fields, json.loads(line), strict=True) for line in batch)
             rows = [[_parameter(field, value, database) for field, value in row] for row in cells]

@@ -27,11 +27,11 @@ def restore(file: IO[bytes]) -> Restored:
     """Restore everything or nothing, which is possible because both databases can roll back a change of schema."""
     manifest = container.checked_manifest(file)
     migrations = set(manifest.migrations)
-    if name := schema.first_unknown(migrations):
-        raise container.too_new(manifest.joute, f"it has the migration {name}")
+    if name := schema.first_unknown_migration(migrations):
+        raise container.too_new_error(manifest.joute, f"it has the migration {name}")
     tables = schema.tables_at(migrations)
     with _all_or_nothing() as added_uploads:
-        _make_room(migrations, tables)
+        _prepare_empty_schema(migrations, tables)
         _load_tables(file, tables)
         lost = _store_uploads(file, set(schema.upload_names(tables)), added_uploads)
         schema.migrate()
@@ -54,15 +54,15 @@ def _all_or_nothing() -> Iterator[list[str]]:
             raise
 
 
-def _make_room(migrations: schema.Migrations, tables: schema.Tables) -> None:
+def _prepare_empty_schema(migrations: schema.Migrations, tables: schema.Tables) -> None:
     """Leave the database with the backup's own schema, and no row."""
     applied = schema.applied_migrations()
     present = tables if applied == migrations else schema.tables_at(applied)
     if present and connection.vendor == "postgresql":  # so that nobody signs up after the check
         _execute(f"LOCK TABLE {', '.join(map(connection.ops.quote_name, present))} IN EXCLUSIVE MODE")
     # Whatever people make belongs to one of these two. The rest is what a site writes by merely running.
-    telling = [present.get(model._meta.db_table) for model in (User, Campaign)]
-    if any(model and model._base_manager.exists() for model in telling):
+    content_models = [present.get(model._meta.db_table) for model in (User, Campaign)]
+    if any(model and model._base_manager.exists() for model in content_models):
         raise BackupError("This site already has accounts or campaigns. Restore into a new --data-dir or database.")
     if applied - migrations:
         schema.drop(present)

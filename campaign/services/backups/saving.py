@@ -24,7 +24,7 @@ def back_up(output: IO[bytes]) -> list[str]:
     started_at = timezone.now().isoformat(timespec="seconds")
     manifest = Manifest(joute=version("joute"), started_at=started_at, migrations=sorted(migrations))
     copied: set[str] = set()
-    suspected: set[str] = set()
+    absent_before: set[str] = set()
     with container.writing(output, manifest) as writer:
         # A file is deleted after its row. So one that is absent is lost only if a later snapshot still names it.
         while True:
@@ -32,10 +32,10 @@ def back_up(output: IO[bytes]) -> list[str]:
                 if schema.applied_migrations() != migrations:
                     raise BackupError("The site was upgraded during the backup. Start it again.")
                 absent = _copy_uploads(tables, writer, copied)
-                if absent <= suspected:
+                if absent <= absent_before:
                     _copy_tables(tables, writer)
                     return sorted(absent)
-            suspected = absent
+            absent_before = absent
 
 
 def _copy_uploads(tables: schema.Tables, writer: Writer, copied: set[str]) -> set[str]:

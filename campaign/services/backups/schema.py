@@ -16,12 +16,12 @@ Tables = dict[str, type[Model]]
 
 def applied_migrations() -> Migrations:
     applied = set(MigrationRecorder(connection).applied_migrations())
-    if name := first_unknown(applied):
+    if name := first_unknown_migration(applied):
         raise BackupError(f"The database belongs to a newer Joute or to another program: it has the migration {name}.")
     return applied
 
 
-def first_unknown(migrations: Migrations) -> str | None:
+def first_unknown_migration(migrations: Migrations) -> str | None:
     unknown = migrations - MigrationLoader(None).graph.nodes.keys()
     return ".".join(min(unknown)) if unknown else None
 
@@ -43,7 +43,7 @@ def upload_names(tables: Tables) -> Iterator[str]:
 
 def migrate(targets: Iterable[tuple[str, str]] | None = None) -> None:
     """Migrate forwards inside the caller's transaction, by default to this release's schema."""
-    executor = MigrationExecutor(connection, _settle_constraints)
+    executor = MigrationExecutor(connection, _check_deferred_constraints)
     graph, applied = executor.loader.graph, executor.loader.applied_migrations
     ends = sorted(graph.leaf_nodes() if targets is None else targets)
     # Build the plan here, since the executor's own goes backwards to a target that is already applied.
@@ -58,7 +58,7 @@ def drop(tables: Tables) -> None:
             editor.execute(editor.sql_delete_table % {"table": editor.quote_name(name)})
 
 
-def _settle_constraints(action: str, *details: object) -> None:
+def _check_deferred_constraints(action: str, *details: object) -> None:
     """Run the deferred checks after each migration. PostgreSQL cannot alter a table while they await a commit."""
     if action == "apply_success" and connection.vendor == "postgresql":
         connection.check_constraints()

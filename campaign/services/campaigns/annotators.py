@@ -50,18 +50,18 @@ def dismiss(annotator: Annotator) -> None:
 def hand_in(annotator: Annotator, track: Track, source: Source) -> None:
     _check_takes_lists(track)
     read_alone(track, source)  # check it before renaming it, so that problems cite the annotator's file name
-    filed = Source(annotator.initials + (PurePath(source.name).suffix or ".txt"), source.data)
-    change_lists(track, [filed], guard=_check_takes_lists)
+    renamed = Source(annotator.initials + (PurePath(source.name).suffix or ".txt"), source.data)
+    change_lists(track, [renamed], guard=_check_takes_lists)
 
 
 def read_alone(track: Track, source: Source) -> Notes:
     """Check one list alone, and return only the notes about that file. Raise UnusableInputError if it is unusable."""
     assert track.annotator_role
     reader = partial(track.kind.check_reference, {track.annotator_role.name: [source]}, boards.measure_options(track))
-    every, own = subprocesses.read(reader, Notes(is_gathering=True), [source])[1], Notes()
-    own.facts = [fact for fact in every.facts if fact.file]
-    own.add_warnings(warning for warning in every.warnings if warning.file)
-    return own
+    all_notes, file_notes = subprocesses.read(reader, Notes(is_gathering=True), [source])[1], Notes()
+    file_notes.facts = [fact for fact in all_notes.facts if fact.file]
+    file_notes.add_warnings(warning for warning in all_notes.warnings if warning.file)
+    return file_notes
 
 
 def change_lists(
@@ -91,7 +91,7 @@ def _change_lists(
     role, latest = track.annotator_role, track.boards.last()
     assert role
     track.refresh_from_db(fields=["options"])
-    leaving = {*removed, *(initials_of(source.name) for source in added)}
+    dropped_initials = {*removed, *(initials_of(source.name) for source in added)}
     files = latest.files.all() if latest else []
-    kept = [file for file in files if file.role != role.name or file.initials not in leaving]
+    kept = [file for file in files if file.role != role.name or file.initials not in dropped_initials]
     return tracks.change_reference(track, latest, kept, {role.name: added}, guard=guard)

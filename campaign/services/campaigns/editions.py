@@ -18,7 +18,7 @@ from campaign.services.audit import log
 from campaign.services.campaigns import lifecycle, phases
 from campaign.services.runs import boards
 
-_SETTINGS: dict[type[Any], tuple[str, ...]] = {
+_COPIED_FIELDS: dict[type[Any], tuple[str, ...]] = {
     Campaign: ("method", "summary", "description", "contact", "is_public", "registration"),
     Phase: (
         *("name", "time_zone", "quota", "daily_quota", "official_runs"),
@@ -49,11 +49,14 @@ def first_day_of(campaign: Campaign) -> date | None:
 
 def copy_campaign(original: Campaign, edition: Edition, organiser: User) -> Campaign:
     """Create the edition. Raise ValidationError, or UnusableInputError if a reference can no longer be read."""
-    campaign: Campaign = _like(original, name=edition.name, slug=edition.slug)
-    tracks = {track: _like(track, campaign=campaign) for track in original.tracks.all()}
+    campaign: Campaign = _copy_settings(original, name=edition.name, slug=edition.slug)
+    tracks = {track: _copy_settings(track, campaign=campaign) for track in original.tracks.all()}
     files, references = _copied_files(tracks, edition)
     # Reading references may be slow, so it comes before the transaction.
-    drafts = [(boards.draft_board(tracks[board.track], board.sources_by_role()), own) for board, own in references]
+    drafts = [
+        (boards.draft_board(tracks[board.track], board.sources_by_role()), file_copies)
+        for board, file_copies in references
+    ]
     shift = _Shift(edition, first_day_of(original))
 
     with storage.storing((copy, ContentFile(file.as_source().data, file.file_name)) for file, copy in files.items()):
@@ -66,13 +69,13 @@ def copy_campaign(original: Campaign, edition: Edition, organiser: User) -> Camp
             copy.save()
         for copy in files.values():
             copy.save()
-        for board, own in drafts:
-            boards.start_board(board, own)
+        for board, file_copies in drafts:
+            boards.start_board(board, file_copies)
     return campaign
 
 
-def _like(row: Any, **changes: Any) -> Any:
-    return type(row)(**{name: getattr(row, name) for name in _SETTINGS[type(row)]}, **changes)
+def _copy_settings(row: Any, **changes: Any) -> Any:
+    return type(row)(**{name: getattr(row, name) for name in _COPIED_FIELDS[type(row)]}, **changes)
 
 
 def _copied_files(
@@ -83,11 +86,11 @@ def _copied_files(
     references = []
     for track, copy in tracks.items():
         if edition.with_files:
-            files |= {file: _like(file, track=copy) for file in track.files.all()}
+            files |= {file: _copy_settings(file, track=copy) for file in track.files.all()}
         if edition.with_references and (board := track.boards.last()):
-            own = {file: _like(file, track=copy) for file in board.files.all()}
-            files |= own.items()
-            references.append((board, list(own.values())))
+            file_copies = {file: _copy_settings(file, track=copy) for file in board.files.all()}
+            files |= file_copies.items()
+            references.append((board, list(file_copies.values())))
     return files, references
 
 
@@ -106,7 +109,7 @@ class _Shift:
 
 
 def _copy_phase(original: Phase, campaign: Campaign, shift: _Shift) -> Phase:
-    phase: Phase = _like(original, campaign=campaign)
+    phase: Phase = _copy_settings(original, campaign=campaign)
     phase.opens_at, phase.deadline = shift(original.opens_at, phase.zone), shift(original.deadline, phase.zone)
     try:
         phases.save_phase(phase)

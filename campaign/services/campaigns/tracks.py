@@ -62,7 +62,7 @@ def change_reference(
         if track.pk:
             _check_edit(track, seen)
             if "audience" in fields:
-                _tell_of_release(track)
+                _notify_of_release(track)
         if guard:
             guard(db.locked(track))
         db.save(track, fields if track.pk else None)
@@ -99,7 +99,7 @@ def _check_edit(track: Track, board_seen: Board | None) -> None:
         raise ValidationError({"only_phase": _("This track already has runs in another phase.")})
 
 
-def _tell_of_release(track: Track) -> None:
+def _notify_of_release(track: Track) -> None:
     was_released = db.locked(track).is_released
     if track.is_released and not was_released:
         events.reference_released(track)
@@ -116,13 +116,13 @@ def _is_outdated(board: Board, track: Track, kept: list[ReferenceFile]) -> bool:
 def _sources(track: Track, kept: list[ReferenceFile], uploads: ReferenceFiles) -> ReferenceFiles:
     sources = {}
     for role in track.kind.reference_roles:
-        own = sources[role.name] = [
+        role_sources = sources[role.name] = [
             *(file.as_source() for file in kept if file.role == role.name),
             *uploads.get(role.name, ()),
         ]
-        if role.required and not own:
+        if role.required and not role_sources:
             raise ValidationError(_("The reference also needs this file: %(file)s.") % {"file": _(role.label)})
-        for initials, count in Counter(initials_of(source.name) for source in own).items():
+        for initials, count in Counter(initials_of(source.name) for source in role_sources).items():
             if count > 1 and role == track.annotator_role:
                 message = _("Two files are named “%(name)s”. Name each after its annotator’s initials.")
                 raise ValidationError(message % {"name": initials})

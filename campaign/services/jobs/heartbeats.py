@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from campaign.models import Heartbeat
-from campaign.queries.jobs.health import REMEMBERED, beating
+from campaign.queries.jobs.health import HEARTBEAT_RETENTION, recent_heartbeats
 
 
 def this_process() -> str:
@@ -18,7 +18,7 @@ def this_process() -> str:
 def beat(duty: Heartbeat.Duty) -> None:
     lacks_redis = _lacks_redis()
     if not _own(duty).update(seen_at=Now(), lacks_redis=lacks_redis):
-        Heartbeat.objects.filter(seen_at__lt=Now() - REMEMBERED).delete()
+        Heartbeat.objects.filter(seen_at__lt=Now() - HEARTBEAT_RETENTION).delete()
         Heartbeat.objects.create(duty=duty, process=this_process(), lacks_redis=lacks_redis)
 
 
@@ -27,8 +27,8 @@ def sign_off(duty: Heartbeat.Duty) -> None:
     _own(duty).delete()
 
 
-def beating_here(duty: Heartbeat.Duty) -> QuerySet[Heartbeat]:
-    return beating().filter(duty=duty, process__startswith=_this_machine())
+def alive_on_this_machine(duty: Heartbeat.Duty) -> QuerySet[Heartbeat]:
+    return recent_heartbeats().filter(duty=duty, process__startswith=_this_machine())
 
 
 def _own(duty: Heartbeat.Duty) -> QuerySet[Heartbeat]:
@@ -42,6 +42,6 @@ def _this_machine() -> str:
 def _lacks_redis() -> bool:
     if not settings.REDIS_URL:
         return False
-    from campaign.config.celery import redis_answers
+    from campaign.config.celery import is_redis_reachable
 
-    return not redis_answers()
+    return not is_redis_reachable()

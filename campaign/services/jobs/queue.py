@@ -57,44 +57,48 @@ def enqueue(
 
 def wake_a_worker() -> None:
     """Wake a Celery worker if a job is due. The built-in worker polls, and needs no waking."""
-    if settings.REDIS_URL and _queued().exists():
+    if settings.REDIS_URL and _due_jobs().exists():
         from campaign.config.celery import send_wake_up
 
         send_wake_up()
 
 
 def claim() -> Job | None:
-    while job := _queued().order_by(*Job.ORDER).first():
+    while job := _due_jobs().order_by(*Job.ORDER).first():
         job.lease = uuid.uuid4()
         changes = {"state": Job.State.RUNNING, "lease": job.lease, "attempts": F("attempts") + 1, "stored_failure": []}
-        if _queued().filter(pk=job.pk).update(**changes, lease_ends_at=_lease_end(), worker=heartbeats.this_process()):
+        if (
+            _due_jobs()
+            .filter(pk=job.pk)
+            .update(**changes, lease_ends_at=_lease_end(), worker=heartbeats.this_process())
+        ):
             return job
     return None
 
 
 def should_yield(job: Job) -> bool:
     """Tell whether a job of low priority holds up another that no idle worker has taken."""
-    waiting = _queued().filter(is_low_priority=False, not_before__lte=Now() - _PICK_UP_TIME)
+    waiting = _due_jobs().filter(is_low_priority=False, not_before__lte=Now() - _PICK_UP_TIME)
     return job.is_low_priority and waiting.exists()
 
 
 def renew(job: Job) -> None:
-    _update_held(job, lease_ends_at=_lease_end())
+    _update_leased(job, lease_ends_at=_lease_end())
 
 
 def finish(job: Job) -> None:
     """Mark the job as done, or raise LeaseLostError. Call this first in the transaction that stores the results."""
-    _update_held(job, state=Job.State.DONE)
+    _update_leased(job, state=Job.State.DONE)
 
 
 @transaction.atomic
 def fail(job: Job, reasons: Sequence[Note]) -> None:
-    _update_held(job, state=Job.State.FAILED, stored_failure=stored(reasons))
+    _update_leased(job, state=Job.State.FAILED, stored_failure=stored(reasons))
     _report_failures([job.pk])
 
 
 def retry_or_give_up(job: Job) -> None:
-    _requeue(_held(job))
+    _requeue(_leased(job))
 
 
 def cancel(unwanted: QuerySet[Job], reason: Note) -> None:
@@ -102,15 +106,15 @@ def cancel(unwanted: QuerySet[Job], reason: Note) -> None:
 
 
 def revive(failed: QuerySet[Job]) -> None:
-    afresh = {"state": Job.State.QUEUED, "attempts": 0, "stored_failure": [], "queued_at": Now()}
-    failed.filter(state=Job.State.FAILED).update(**afresh)
+    reset = {"state": Job.State.QUEUED, "attempts": 0, "stored_failure": [], "queued_at": Now()}
+    failed.filter(state=Job.State.FAILED).update(**reset)
     transaction.on_commit(wake_a_worker)
 
 
 def hand_back(job: Job, retry_reasons: Sequence[Note]) -> None:
     """Requeue a job without counting this attempt, because the interruption was not the job's fault."""
     with transaction.atomic():
-        _put_back(_held(job), retry_reasons)
+        _put_back(_leased(job), retry_reasons)
         Job.objects.filter(pk=job.pk, attempts__gt=0).update(attempts=F("attempts") - 1)
 
 
@@ -123,7 +127,7 @@ def take_back_expired() -> set[int]:
 
 
 def has_due_jobs(campaign_id: int) -> bool:
-    return _queued().filter(campaign=campaign_id).exists()
+    return _due_jobs().filter(campaign=campaign_id).exists()
 
 
 def _report_failures(job_ids: Sequence[int]) -> None:
@@ -133,9 +137,9 @@ def _report_failures(job_ids: Sequence[int]) -> None:
 
 @transaction.atomic
 def _requeue(running: QuerySet[Job]) -> None:
-    if spent := list(running.filter(attempts__gte=MOST_ATTEMPTS).values_list("pk", flat=True)):
-        cancel(running.filter(pk__in=spent), GAVE_UP)
-        _report_failures(spent)
+    if exhausted := list(running.filter(attempts__gte=MOST_ATTEMPTS).values_list("pk", flat=True)):
+        cancel(running.filter(pk__in=exhausted), GAVE_UP)
+        _report_failures(exhausted)
     _put_back(running.filter(attempts__lt=MOST_ATTEMPTS), [_INTERRUPTED])
 
 
@@ -144,16 +148,16 @@ def _put_back(running: QuerySet[Job], retry_reasons: Sequence[Note]) -> None:
     running.update(state=Job.State.QUEUED, not_before=after_a_pause, stored_failure=stored(retry_reasons))
 
 
-def _queued() -> QuerySet[Job]:
+def _due_jobs() -> QuerySet[Job]:
     return Job.objects.filter(state=Job.State.QUEUED, not_before__lte=Now())
 
 
-def _held(job: Job) -> QuerySet[Job]:
+def _leased(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, lease=job.lease)
 
 
-def _update_held(job: Job, **changes: Any) -> None:
-    if not _held(job).update(**changes):
+def _update_leased(job: Job, **changes: Any) -> None:
+    if not _leased(job).update(**changes):
         raise LeaseLostError
 
 

@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from campaign.hooks.job_types import JOB_TYPES, RetryLaterError, Work
 from campaign.models import Job
-from campaign.queries.jobs.health import DATABASE_OUTAGES, database_answers, is_shortage
+from campaign.queries.jobs.health import DATABASE_OUTAGES, database_answers, is_resource_shortage
 from campaign.services.jobs import queue, subprocesses
 from campaign.services.runs import boards, statistics
 from scoring.notes import Note, UnusableInputError, translatable
@@ -24,7 +24,7 @@ Result = TypeVar("Result")
 
 _RENEWALS_PER_LEASE = 4
 _OUTAGE_PAUSE_SECONDS = 1
-_PATIENCE = timedelta(hours=6)
+_OVERDUE_AFTER = timedelta(hours=6)
 _UNKNOWN_TYPE = Note("unknown-type", translatable("A worker lacks the package that does this job."))
 _NO_FILES = Note("no-files", translatable("A worker could not reach the files, or its disk is full."))
 
@@ -73,15 +73,15 @@ def _follow_up(campaign_ids: Iterable[int]) -> None:
 
 def _attempt(job: Job, stop: Event) -> None:
     try:
-        with _lease_kept_meanwhile(job):
-            work = _outlasting_outages(partial(_prepare, job), stop)
-        answer = subprocesses.work(work.task, _lease_keeper(job, stop))
-        _outlasting_outages(partial(_finish, job, work, answer), stop)
+        with _renewing_lease_in_thread(job):
+            work = _retry_during_outages(partial(_prepare, job), stop)
+        answer = subprocesses.work(work.task, _tick_handler(job, stop))
+        _retry_during_outages(partial(_finish, job, work, answer), stop)
     except OSError as error:  # the uploads may be unmounted, or a disk full
         logger.warning("Job %s cannot reach its files: %s", job.pk, error)
         raise RetryLaterError(_NO_FILES) from error
     except UnusableInputError as error:
-        _outlasting_outages(partial(queue.fail, job, error.problems), stop)
+        _retry_during_outages(partial(queue.fail, job, error.problems), stop)
 
 
 def _prepare(job: Job) -> Work:
@@ -98,16 +98,16 @@ def _finish(job: Job, work: Work, answer: object) -> None:
 
 def _hand_back(job: Job, reasons: Sequence[Note], stop: Event) -> None:
     with suppress(RetryLaterError):  # stopped during an outage: the lease will run out
-        _outlasting_outages(partial(queue.hand_back, job, reasons), stop)
+        _retry_during_outages(partial(queue.hand_back, job, reasons), stop)
 
 
 def _is_overdue(job: Job) -> bool:
     """Tell whether the job has waited so long that even blameless attempts count, so that every job ends."""
-    return timezone.now() - job.queued_at > _PATIENCE
+    return timezone.now() - job.queued_at > _OVERDUE_AFTER
 
 
 @contextmanager
-def _lease_kept_meanwhile(job: Job) -> Iterator[None]:
+def _renewing_lease_in_thread(job: Job) -> Iterator[None]:
     """Renew the lease from a thread, up to the job's time limit. Fetching files can take longer than a lease."""
     is_over, deadline = Event(), time.monotonic() + settings.JOB_SECONDS
 
@@ -115,7 +115,7 @@ def _lease_kept_meanwhile(job: Job) -> Iterator[None]:
         while not is_over.wait(settings.LEASE_SECONDS / _RENEWALS_PER_LEASE) and time.monotonic() < deadline:
             with suppress(queue.LeaseLostError, *DATABASE_OUTAGES):
                 queue.renew(job)
-            _reconnect_next_time()
+            _close_connection()
 
     Thread(target=keep, daemon=True).start()
     try:
@@ -124,7 +124,7 @@ def _lease_kept_meanwhile(job: Job) -> Iterator[None]:
         is_over.set()
 
 
-def _lease_keeper(job: Job, stop: Event) -> Callable[[], None]:
+def _tick_handler(job: Job, stop: Event) -> Callable[[], None]:
     renewed_at = time.monotonic()
 
     def keep() -> None:
@@ -138,27 +138,27 @@ def _lease_keeper(job: Job, stop: Event) -> Callable[[], None]:
                 renewed_at = time.monotonic()
                 queue.renew(job)
         except DATABASE_OUTAGES:
-            _reconnect_next_time()
+            _close_connection()
 
     return keep
 
 
-def _outlasting_outages(action: Callable[[], Result], stop: Event) -> Result:
-    seemed_well = False
+def _retry_during_outages(action: Callable[[], Result], stop: Event) -> Result:
+    was_healthy = False
     while True:
         try:
             return action()
         except DATABASE_OUTAGES as error:
-            _reconnect_next_time()
+            _close_connection()
             # An error that comes twice in a row from a healthy database is not an outage.
-            if (seems_well := database_answers() and not is_shortage(error)) and seemed_well:
+            if (is_healthy := database_answers() and not is_resource_shortage(error)) and was_healthy:
                 raise
-            seemed_well = seems_well
+            was_healthy = is_healthy
             logger.warning("Waiting for the database: %s", error)
             if stop.wait(_OUTAGE_PAUSE_SECONDS):
                 raise RetryLaterError from error
 
 
-def _reconnect_next_time() -> None:
+def _close_connection() -> None:
     with suppress(*DATABASE_OUTAGES):
         connection.close()

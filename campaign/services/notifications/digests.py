@@ -15,7 +15,7 @@ from django.utils.translation import ngettext
 from campaign.models import Mail, Notification, User
 from campaign.queries.notifications import notices
 
-_PIECEMEAL = (Notification.Kind.TO_REVIEW, Notification.Kind.TO_REVISE)
+_BURSTY_KINDS = (Notification.Kind.TO_REVIEW, Notification.Kind.TO_REVISE)
 _BRIEF_PAUSE = timedelta(minutes=2)
 _MOST_PAUSES = 6
 
@@ -23,16 +23,16 @@ _MOST_PAUSES = 6
 def gather(now: datetime) -> None:
     """Put a digest in the outbox for each person whose notifications are due to be mailed."""
     pause = timedelta(minutes=settings.MAIL_PAUSE_MINUTES)
-    ripe = Notification.objects.filter(unmailed_since__isnull=False).filter(
-        (Q(kind__in=_PIECEMEAL) & _has_paused(pause, now))
-        | (~Q(kind__in=_PIECEMEAL) & _has_paused(min(pause, _BRIEF_PAUSE), now))
+    due = Notification.objects.filter(unmailed_since__isnull=False).filter(
+        (Q(kind__in=_BURSTY_KINDS) & _has_paused(pause, now))
+        | (~Q(kind__in=_BURSTY_KINDS) & _has_paused(min(pause, _BRIEF_PAUSE), now))
     )
-    for reader_id in set(ripe.values_list("user", flat=True)):
+    for reader_id in set(due.values_list("user", flat=True)):
         with transaction.atomic():
             # A locked row is receiving another event, or is being gathered by another worker.
-            if own := list(ripe.filter(user=reader_id).select_for_update(skip_locked=True)):
+            if claimed := list(due.filter(user=reader_id).select_for_update(skip_locked=True)):
                 mail = Mail.objects.create(reader_id=reader_id)
-                Notification.objects.filter(pk__in=[each.pk for each in own]).update(mail=mail, unmailed_since=None)
+                Notification.objects.filter(pk__in=[each.pk for each in claimed]).update(mail=mail, unmailed_since=None)
 
 
 def compose(mail: Mail, reader: User) -> EmailMessage | None:
@@ -42,16 +42,16 @@ def compose(mail: Mail, reader: User) -> EmailMessage | None:
         return None
     with translation.override(reader.language or settings.LANGUAGE_CODE):
         unread = mail.notifications.filter(is_read=False).select_related("campaign")
-        news = [notice for notice in notices(reader, unread, timezone.now()) if notice.is_current]
-        if not news:
+        current = [notice for notice in notices(reader, unread, timezone.now()) if notice.is_current]
+        if not current:
             return None
-        if len(news) == 1:
-            subject = f"[{news[0].notification.campaign}] {news[0].text}"
+        if len(current) == 1:
+            subject = f"[{current[0].notification.campaign}] {current[0].text}"
         else:
-            counted = ngettext("%(count)d notification", "%(count)d notifications", len(news))
-            subject = settings.ACCOUNT_EMAIL_SUBJECT_PREFIX + counted % {"count": len(news)}
+            summary = ngettext("%(count)d notification", "%(count)d notifications", len(current))
+            subject = settings.ACCOUNT_EMAIL_SUBJECT_PREFIX + summary % {"count": len(current)}
         account = settings.SITE_URL + reverse("profile")
-        context = {"notices": news, "site": settings.SITE_URL, "account": account}
+        context = {"notices": current, "site": settings.SITE_URL, "account": account}
         body = render_to_string("notifications/mail.txt", context)
     return EmailMessage(subject, body, to=[reader.email], headers={"List-Unsubscribe": f"<{account}>"})
 

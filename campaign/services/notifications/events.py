@@ -36,25 +36,25 @@ def notify(
     author, now = current_author(), timezone.now()
     # Sort the readers, so that two events lock rows in the same order and cannot deadlock.
     readers = sorted(set(people) - {author.pk if author else None})
-    news = {"campaign": campaign, "kind": kind, "subject_id": subject_id}
+    key_fields = {"campaign": campaign, "kind": kind, "subject_id": subject_id}
     Notification.objects.bulk_create(
-        [Notification(user_id=reader, values=values or {}, last_event_at=now, **news) for reader in readers],
+        [Notification(user_id=reader, values=values or {}, last_event_at=now, **key_fields) for reader in readers],
         update_conflicts=True,
         unique_fields=["user", "kind", "subject_id"],
         update_fields=["values", "last_event_at", "is_read"],
     )
     if settings.HAS_MAIL:
-        Notification.objects.filter(user__in=readers, unmailed_since=None, **news).update(unmailed_since=now)
+        Notification.objects.filter(user__in=readers, unmailed_since=None, **key_fields).update(unmailed_since=now)
 
 
 def retract(campaign: Campaign, kind: str, subject_id: int) -> None:
     campaign.notifications.filter(kind=kind, subject_id=subject_id).delete()
 
 
-def forget(campaign: Campaign, leaver: User) -> None:
+def forget(campaign: Campaign, person: User) -> None:
     """Delete the notifications of someone with no role left, so that their unread count omits what they cannot read."""
-    if not is_involved(Role.of(leaver, campaign)):
-        campaign.notifications.filter(user=leaver).delete()
+    if not is_involved(Role.of(person, campaign)):
+        campaign.notifications.filter(user=person).delete()
 
 
 def mark_read(shown: Iterable[Notification]) -> None:

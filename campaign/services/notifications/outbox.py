@@ -17,7 +17,7 @@ MOST_ATTEMPTS = 30
 _FIRST_PAUSE, _LONGEST_PAUSE = timedelta(seconds=5), timedelta(minutes=30)
 # The lease is several times what a server can take by answering each step just inside EMAIL_TIMEOUT.
 _LEASE = timedelta(minutes=10)
-_PERMANENT = 500
+_PERMANENT = 500  # SMTP reply codes from this one up are permanent failures
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ def send_next() -> bool:
     try:
         _send(mail)
     except Exception as error:
-        if mail.attempts < MOST_ATTEMPTS and not _is_refused_for_good(error):
+        if mail.attempts < MOST_ATTEMPTS and not _is_permanently_refused(error):
             logger.warning("Mail %s will be tried again: %r", mail.pk, error)
             pause = min(_FIRST_PAUSE * 2 ** (mail.attempts - 1), _LONGEST_PAUSE)
             Mail.objects.filter(pk=mail.pk).update(not_before=Now() + pause)
@@ -77,6 +77,6 @@ def _plain_line(text: str) -> str:
     return " ".join(printable.split()).replace("=?", "= ?")
 
 
-def _is_refused_for_good(error: Exception) -> bool:
+def _is_permanently_refused(error: Exception) -> bool:
     """Tell whether the recipient was refused permanently. Other refusals are retried, as the operator can mend them."""
     return isinstance(error, SMTPRecipientsRefused) and all(code >= _PERMANENT for code, _ in error.recipients.values())

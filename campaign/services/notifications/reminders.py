@@ -10,23 +10,23 @@ from campaign.hooks.methods import METHODS, Deadline
 from campaign.models import Campaign, Phase, Team
 from campaign.services.notifications.events import Kind, members_of, notify
 
-NOTICE = timedelta(hours=48)
+REMINDER_PERIOD = timedelta(hours=48)
 
 
 def remind(now: datetime) -> None:
-    of_methods = (deadline for hooks in METHODS.values() for deadline in hooks.deadlines(now, now + NOTICE))
+    of_methods = (deadline for hooks in METHODS.values() for deadline in hooks.deadlines(now, now + REMINDER_PERIOD))
     for campaign, kind, subject_id, deadline, teams in (*_of_phases(now), *of_methods):
-        if now <= deadline <= now + NOTICE:
+        if now <= deadline <= now + REMINDER_PERIOD:
             values = {"deadline": deadline.astimezone(UTC).isoformat()}
-            told = campaign.notifications.filter(kind=kind, subject_id=subject_id, values=values)
+            sent = campaign.notifications.filter(kind=kind, subject_id=subject_id, values=values)
             members = members_of(teams.filter(status=Team.Status.ADMITTED))
-            if untold := set(members) - set(told.values_list("user", flat=True)):
+            if not_reminded := set(members) - set(sent.values_list("user", flat=True)):
                 with transaction.atomic():
-                    notify(untold, campaign, kind, subject_id, values)
+                    notify(not_reminded, campaign, kind, subject_id, values)
 
 
 def _of_phases(now: datetime) -> Iterator[Deadline]:
-    soon = (now, now + NOTICE)
+    soon = (now, now + REMINDER_PERIOD)
     phases = Phase.objects.filter(
         Q(deadline__range=soon) | Q(extensions__deadline__range=soon),
         campaign__status=Campaign.Status.OPEN,
@@ -34,7 +34,7 @@ def _of_phases(now: datetime) -> Iterator[Deadline]:
     )
     for phase in phases.distinct().select_related("campaign"):
         teams = phase.campaign.teams
-        later = dict(phase.extensions.filter(deadline__gt=phase.deadline).values_list("team", "deadline"))
-        yield Deadline(phase.campaign, Kind.PHASE_DEADLINE, phase.pk, phase.deadline, teams.exclude(pk__in=later))
-        for team_id, deadline in later.items():
+        extended = dict(phase.extensions.filter(deadline__gt=phase.deadline).values_list("team", "deadline"))
+        yield Deadline(phase.campaign, Kind.PHASE_DEADLINE, phase.pk, phase.deadline, teams.exclude(pk__in=extended))
+        for team_id, deadline in extended.items():
             yield Deadline(phase.campaign, Kind.PHASE_DEADLINE, phase.pk, deadline, teams.filter(pk=team_id))

@@ -69,7 +69,7 @@ def start_board(board: Board, files: Sequence[ReferenceFile]) -> None:
     switch_if_ready(track)
 
 
-def offer_own_view(submission: Submission, track: Track) -> None:
+def add_requested_view(submission: Submission, track: Track) -> None:
     """If the run asks for a view that the track lacks, all runs are scored in it. The track must be locked."""
     latest = track.boards.latest("number")
     if _new_views(latest, [submission.options]):

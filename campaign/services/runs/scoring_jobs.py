@@ -46,12 +46,12 @@ def _finite(value: float | None) -> float | None:
 def _worth_retrying(broken_down: QuerySet[Job]) -> QuerySet[Job]:
     """Leave out the jobs of runs that have had another job since, or that were uploaded again."""
     later = Evaluation.objects.filter(submission=OuterRef("evaluation__submission"), pk__gt=OuterRef("evaluation"))
-    alike = Submission.objects.counted().filter(
+    same_file = Submission.objects.counted().filter(
         team=OuterRef("team"), digest=OuterRef("evaluation__submission__digest")
     )
     latest = broken_down.filter(~Exists(later))
-    runs = {job.pk: job.evaluation.submission for job in latest.filter(Exists(alike))}
-    return latest.exclude(pk__in=[job_id for job_id, run in runs.items() if run.counted_twin(run.phase)])
+    runs = {job.pk: job.evaluation.submission for job in latest.filter(Exists(same_file))}
+    return latest.exclude(pk__in=[job_id for job_id, run in runs.items() if run.counted_duplicate(run.phase)])
 
 
 JOB_TYPE = JobType(

@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from campaign.models import Board, Evaluation, ItemCounts, Job, PairComparison, Phase, RankingComparison, Track
 from campaign.queries.leaderboards.selections import Selection, runs_that_count
-from campaign.queries.leaderboards.significance import are_counted, pair_fields
+from campaign.queries.leaderboards.significance import have_item_counts, pair_fields
 from campaign.queries.leaderboards.standings import eligible_evaluations
 from campaign.services.jobs import queue
 
@@ -43,7 +43,7 @@ def request_pair(selection: Selection, one: int, other: int) -> None:
     waiting = PairComparison.objects.filter(first__board=selection.board, job__state__in=Job.UNFINISHED)
     if PairComparison.objects.filter(**fields).exists() or waiting.count() >= _MOST_WAITING_PAIRS:
         return
-    if are_counted([one, other]):
+    if have_item_counts([one, other]):
         with suppress(IntegrityError), transaction.atomic():  # another visitor has just asked
             [job] = queue.enqueue(PairComparison.JOB_TYPE, selection.phase.campaign_id, is_low_priority=True)
             PairComparison.objects.create(job=job, **fields)
@@ -51,40 +51,40 @@ def request_pair(selection: Selection, one: int, other: int) -> None:
 
 def _request_counts(track: Track) -> None:
     countable = track.boards.filter(scorer_version=track.kind.version)
-    lacking = Evaluation.objects.filter(board__in=countable, job__state=Job.State.DONE, item_counts=None)
+    uncounted = Evaluation.objects.filter(board__in=countable, job__state=Job.State.DONE, item_counts=None)
     # Take the latest boards first, and skip any that is not yet live, since it may never be.
-    wanted = lacking.exclude(board__live_since=None).order_by("-board", "pk").values_list("pk", "submission__team")
-    if teams := dict(wanted[:_COUNTS_AT_ONCE]):
+    wanted = uncounted.exclude(board__live_since=None).order_by("-board", "pk").values_list("pk", "submission__team")
+    if team_of := dict(wanted[:_COUNTS_AT_ONCE]):
         with suppress(IntegrityError), transaction.atomic():  # another process was faster
-            queued = queue.enqueue(ItemCounts.JOB_TYPE, track.campaign_id, list(teams.values()), is_low_priority=True)
+            queued = queue.enqueue(ItemCounts.JOB_TYPE, track.campaign_id, list(team_of.values()), is_low_priority=True)
             ItemCounts.objects.bulk_create(
-                ItemCounts(evaluation_id=pk, job=job) for pk, job in zip(teams, queued, strict=True)
+                ItemCounts(evaluation_id=pk, job=job) for pk, job in zip(team_of, queued, strict=True)
             )
 
 
-def contenders_of(board: Board, phase: Phase) -> list[tuple[int, str | None]]:
+def ranking_candidates(board: Board, phase: Phase) -> list[tuple[int, str | None]]:
     """Return the id of each scored evaluation eligible for the ranking that counts, with its counting job's state."""
     scored = eligible_evaluations(board, phase, runs_that_count(phase)).filter(job__state=Job.State.DONE)
     return list(scored.order_by("pk").values_list("pk", "item_counts__job__state"))
 
 
-def ranking_digest(track: Track, phase: Phase, contenders: list[tuple[int, str | None]]) -> str:
+def ranking_digest(track: Track, phase: Phase, candidates: list[tuple[int, str | None]]) -> str:
     """Hash all that a ranking depends on, so that it is compared again only when some of that changes."""
     keys = [measure.ranking_key for measure in track.kind.measures]
-    return hashlib.sha256(repr((keys, runs_that_count(phase).value, contenders)).encode()).hexdigest()
+    return hashlib.sha256(repr((keys, runs_that_count(phase).value, candidates)).encode()).hexdigest()
 
 
 def _request_rankings(track: Track, phase: Phase) -> None:
     if (board := track.live_board) is None:
         return
-    contenders = contenders_of(board, phase)
-    if len(contenders) < 2 or any(state is None or state in Job.UNFINISHED for _, state in contenders):
+    candidates = ranking_candidates(board, phase)
+    if len(candidates) < 2 or any(state is None or state in Job.UNFINISHED for _, state in candidates):
         return
-    digest = ranking_digest(track, phase, contenders)
-    settled = board.comparisons.filter(Q(digest=digest) | Q(job__state__in=Job.UNFINISHED), phase=phase)
-    settled_views = set(settled.values_list("view", flat=True))
+    digest = ranking_digest(track, phase, candidates)
+    requested = board.comparisons.filter(Q(digest=digest) | Q(job__state__in=Job.UNFINISHED), phase=phase)
+    requested_views = set(requested.values_list("view", flat=True))
     for view in board.views:
-        if view.name not in settled_views:
+        if view.name not in requested_views:
             with suppress(IntegrityError):  # the campaign has just been deleted
                 _request_ranking(board, phase, view.name, digest)
 

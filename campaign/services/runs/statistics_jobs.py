@@ -10,9 +10,9 @@ from campaign.hooks.job_types import JobType, RetryLaterError, Work
 from campaign.models import Board, Evaluation, ItemCounts, Job, PairComparison, RankingComparison
 from campaign.queries.leaderboards.rankings import Ranking
 from campaign.queries.leaderboards.selections import Selection, runs_that_count
-from campaign.queries.leaderboards.significance import MOST_RUNS, are_counted
+from campaign.queries.leaderboards.significance import MOST_RUNS, have_item_counts
 from campaign.services.runs.scoring_jobs import scorer_of
-from campaign.services.runs.statistics import contenders_of, ranking_digest
+from campaign.services.runs.statistics import ranking_candidates, ranking_digest
 from scoring.kinds.registry import AnyKind
 from scoring.significance import Interval, tasks
 
@@ -32,13 +32,13 @@ def _prepare_ranking(job: Job) -> Work:
     """Read the ranking when the job starts, so that one job covers all the changes made while it waited."""
     comparison = RankingComparison.objects.get(job=job)
     board, phase, kind = comparison.board, comparison.phase, _installed_kind(comparison.board)
-    digest = ranking_digest(board.track, phase, contenders_of(board, phase))
+    digest = ranking_digest(board.track, phase, ranking_candidates(board, phase))
     view, runs = next(each for each in board.views if each.name == comparison.view), runs_that_count(phase)
     rankings = {}
     for measure in kind.measures:
         ranked = sorted(Ranking(Selection(board, phase, view, measure, measure.ranked_by, runs)).ranks)
         is_known = comparison.results.get(measure.ranking_key, {}).get("runs") == ranked
-        if not is_known and 2 <= len(ranked) <= MOST_RUNS and are_counted(ranked):
+        if not is_known and 2 <= len(ranked) <= MOST_RUNS and have_item_counts(ranked):
             rankings[measure.ranking_key] = ranked
     packed = _packed_counts(pk for ranked in rankings.values() for pk in ranked)
 
@@ -72,10 +72,10 @@ def _packed_counts(evaluation_ids: Iterable[int]) -> dict[int, bytes]:
     return {pk: bytes(packed) for pk, packed in stored}
 
 
-def _job_type(name: str, prepare: Callable[[Job], Work], board: str, *shown: str) -> JobType:
+def _job_type(name: str, prepare: Callable[[Job], Work], board_path: str, *shown_relations: str) -> JobType:
     """Build a type whose jobs are worth retrying only if the board at `board_path` is still live."""
-    is_live = {board: F(f"{board}__track__live_board")}
-    return JobType(name, prepare, "queue/statistics_job.html", shown, lambda jobs: jobs.filter(**is_live))
+    is_live = {board_path: F(f"{board_path}__track__live_board")}
+    return JobType(name, prepare, "queue/statistics_job.html", shown_relations, lambda jobs: jobs.filter(**is_live))
 
 
 _RUN = "item_counts__evaluation__submission"

@@ -58,8 +58,8 @@ def check(upload: Upload) -> Notes:
     files = board.sources_by_role()
     reader = partial(kind.check_files, files, upload.source, options)
     notes = subprocesses.read(reader, Notes(), chain([upload.source], *files.values()))[1]
-    own, names = kind.own_view(files, options), [view.name for view in board.views]
-    if own and own.name not in names and len(names) >= boards.MOST_VIEWS:
+    own_view, names = kind.own_view(files, options), [view.name for view in board.views]
+    if own_view and own_view.name not in names and len(names) >= boards.MOST_VIEWS:
         template = translatable("The track has its limit of %(limit)s leaderboards, so this run adds none of its own.")
         notes.warn("too-many-views", template, upload.source.name, limit=boards.MOST_VIEWS)
     return notes
@@ -80,7 +80,7 @@ def submit(upload: Upload) -> Submission:
         received_at=upload.received_at or timezone.now(),
     )
     _admit(submission, submission.team, upload.track, upload.intended_phase)
-    with storage.needing_the_store():  # checking reads the reference from the store
+    with storage.refusing_on_store_error():  # checking reads the reference from the store
         submission.keep_notes(check(upload))
 
     with storage.storing([(submission, ContentFile(upload.source.data, upload.source.name))]):
@@ -92,7 +92,7 @@ def submit(upload: Upload) -> Submission:
         if team.is_baseline:
             _log_baseline(submission)
         boards.evaluate([submission], boards.current_boards(track))
-        boards.offer_own_view(submission, track)
+        boards.add_requested_view(submission, track)
     return submission
 
 
@@ -100,9 +100,9 @@ def submit(upload: Upload) -> Submission:
 def score_again(submission: Submission) -> None:
     """Score a failed run again for an organiser. The quota is ignored, since the run was already accepted."""
     current = boards.current_boards(db.locked(submission.track))
-    if twin := submission.counted_twin(submission.phase):
+    if duplicate := submission.counted_duplicate(submission.phase):
         message = _("The team has uploaded this run again, and run %(number)s counts in its place.")
-        raise ValidationError(message % {"number": twin.number})
+        raise ValidationError(message % {"number": duplicate.number})
     queue.revive(Job.objects.filter(evaluation__submission=submission, evaluation__board__in=current))
     tried = set(submission.evaluations.values_list("board", flat=True))
     boards.evaluate([submission], [board for board in current if board.pk not in tried])
@@ -122,7 +122,7 @@ def _frozen_options(upload: Upload) -> Options:
 def _admit(submission: Submission, team: Team, track: Track, intended_phase: Phase | None) -> None:
     # A baseline is the organisers' own, so no deadline or quota holds it back.
     allowed = Admission(phase=intended_phase) if team.is_baseline else admission(team, track, submission.received_at)
-    if earlier := submission.counted_twin(intended_phase or allowed.phase):
+    if earlier := submission.counted_duplicate(intended_phase or allowed.phase):
         raise RepeatedUploadError(earlier)
     if allowed.refusal or allowed.phase is None:
         raise ValidationError(allowed.refusal)
