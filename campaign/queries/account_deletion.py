@@ -1,4 +1,4 @@
-"""What deleting an account would do, and what stands in its way."""
+"""The effects of deleting an account, and the reasons that can prevent it."""
 
 from dataclasses import dataclass
 
@@ -10,13 +10,13 @@ from campaign.queries.campaigns.participants import has_handed_in
 class DeletionEffects:
     is_last_administrator: bool
     needing_an_organiser: list[Campaign]
-    """Nobody else organises them, and they are not archived."""
+    """These campaigns have no other organiser, and are not archived."""
     left_archived: list[Campaign]
-    """Nobody else organises them, so nobody could open them again."""
+    """These archived campaigns have no other organiser, so nobody could reopen them."""
     teams_on_record: list[Team]
-    """The account stays in their lists, under its label."""
+    """These teams keep the account as a member, under the name “Deleted account”."""
     teams_left_empty: list[Team]
-    """Those of the teams on record that have no other member."""
+    """These are the teams on record that have no other member."""
     teams_deleted: list[Team]
 
     @property
@@ -26,15 +26,15 @@ class DeletionEffects:
 
 def deletion_effects(user: User) -> DeletionEffects:
     others = User.objects.filter(is_deleted=False).exclude(pk=user.pk)
-    own_campaigns = list(Campaign.objects.filter(organisers=user).exclude(organisers__in=others))
+    organised_alone = list(Campaign.objects.filter(organisers=user).exclude(organisers__in=others))
     teams = Team.objects.filter(members=user).select_related("campaign")
     on_record = [team for team in teams if team.campaign.is_archived or has_handed_in(team)]
-    own_teams = list(teams.exclude(members__in=others))
+    sole_member_teams = list(teams.exclude(members__in=others))
     return DeletionEffects(
         is_last_administrator=user.is_administrator and not others.filter(is_administrator=True).exists(),
-        needing_an_organiser=[campaign for campaign in own_campaigns if not campaign.is_archived],
-        left_archived=[campaign for campaign in own_campaigns if campaign.is_archived],
+        needing_an_organiser=[campaign for campaign in organised_alone if not campaign.is_archived],
+        left_archived=[campaign for campaign in organised_alone if campaign.is_archived],
         teams_on_record=on_record,
-        teams_left_empty=[team for team in own_teams if team in on_record],
-        teams_deleted=[team for team in own_teams if team not in on_record],
+        teams_left_empty=[team for team in sole_member_teams if team in on_record],
+        teams_deleted=[team for team in sole_member_teams if team not in on_record],
     )

@@ -1,4 +1,4 @@
-"""Notifications in words, from how things stand when they are read, and as far as the reader may see."""
+"""The text of notifications, which reflects the state at the time of reading and what the reader may see."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -24,9 +24,9 @@ class Notice:
     text: str
     url: str
     is_current: bool = True
-    """False once it is dealt with or too late. It then stays in the list, but is not mailed."""
+    """This is False once the matter is dealt with or too late. The notice then stays listed, but is not mailed."""
     schedule: Phase | Challenge | None = None
-    """It names the deadline's time zone."""
+    """The deadline is shown in the time zone of this phase or challenge."""
     deadline: datetime | None = None
 
 
@@ -40,15 +40,15 @@ def notices(reader: User, notifications: Iterable[Notification], now: datetime) 
     return [notice for notice in worded if notice]
 
 
-def _run_failed(news: Notification, role: Role, now: datetime) -> Notice | None:
-    """The reason stays on the run's page."""
+def _run_failed(notification: Notification, role: Role, now: datetime) -> Notice | None:
+    """Report the latest failed run. The reason is left out, and is shown only on the run's page."""
     if not permissions.may_see_runs(role):
         return None
     runs = failed_runs(role.campaign).select_related("team", "track__campaign").defer("stored_warnings")
     runs = runs if role.is_organiser else runs.filter(team=role.team)
     if (latest := runs.first()) is None:
         listing = reverse("runs", args=[role.campaign.slug])
-        return Notice(news, "arrow-repeat", _("What could not be scored has been tried again"), listing, False)
+        return Notice(notification, "arrow-repeat", _("What could not be scored has been tried again"), listing, False)
     text, others = _("Run %(number)d of %(team)s could not be scored"), runs.count() - 1
     if others:
         text = ngettext(
@@ -57,11 +57,11 @@ def _run_failed(news: Notification, role: Role, now: datetime) -> Notice | None:
             others,
         )
     values = {"number": latest.number, "team": latest.team, "count": others}
-    return Notice(news, "exclamation-triangle", text % values, latest.get_absolute_url())
+    return Notice(notification, "exclamation-triangle", text % values, latest.get_absolute_url())
 
 
-def _results_released(news: Notification, role: Role, now: datetime) -> Notice | None:
-    phase = role.campaign.phases.filter(pk=news.subject_id).first()
+def _results_released(notification: Notification, role: Role, now: datetime) -> Notice | None:
+    phase = role.campaign.phases.filter(pk=notification.subject_id).first()
     if phase is None or not role.is_admitted or not phase.has_come(When.ON_RELEASE, now):
         return None
     track = next((track for track in role.campaign.tracks.all() if track.only_phase_id in (None, phase.pk)), None)
@@ -69,36 +69,36 @@ def _results_released(news: Notification, role: Role, now: datetime) -> Notice |
         url = f"{track.get_absolute_url()}?phase={phase.pk}"
     else:
         url = reverse("runs" if permissions.may_see_runs(role) else "campaign", args=[role.campaign.slug])
-    return Notice(news, "unlock", _("The results of “%(phase)s” are released") % {"phase": phase}, url)
+    return Notice(notification, "unlock", _("The results of “%(phase)s” are released") % {"phase": phase}, url)
 
 
-def _reference_released(news: Notification, role: Role, now: datetime) -> Notice | None:
-    track = role.campaign.tracks.filter(pk=news.subject_id).first()
+def _reference_released(notification: Notification, role: Role, now: datetime) -> Notice | None:
+    track = role.campaign.tracks.filter(pk=notification.subject_id).first()
     if track is None or not (role.is_admitted and track.is_released):
         return None
     text = _("The reference of “%(track)s” is released") % {"track": track}
-    return Notice(news, "unlock", text, track.get_absolute_url())
+    return Notice(notification, "unlock", text, track.get_absolute_url())
 
 
-def _phase_deadline(news: Notification, role: Role, now: datetime) -> Notice | None:
-    phase = role.campaign.phases.filter(pk=news.subject_id).first()
+def _phase_deadline(notification: Notification, role: Role, now: datetime) -> Notice | None:
+    phase = role.campaign.phases.filter(pk=notification.subject_id).first()
     if phase is None or not role.is_participant:
         return None
     tracks = [track for track in role.campaign.tracks.all() if track.only_phase_id in (None, phase.pk)]
     slug = role.campaign.slug
     url = reverse("upload", args=[slug, tracks[0].slug]) if len(tracks) == 1 else role.campaign.get_absolute_url()
     text = _("The deadline of “%(phase)s” is near") % {"phase": phase}
-    return deadline_notice(news, text, url, phase, phase.deadline_for(role.team), now)
+    return deadline_notice(notification, text, url, phase, phase.deadline_for(role.team), now)
 
 
 def deadline_notice(
-    news: Notification, text: str, url: str, schedule: Phase | Challenge, deadline: datetime, now: datetime
+    notification: Notification, text: str, url: str, schedule: Phase | Challenge, deadline: datetime, now: datetime
 ) -> Notice:
-    if deadline != datetime.fromisoformat(news.values["deadline"]):
-        return Notice(news, "alarm", _("A deadline has been moved"), url, False, schedule, deadline)
+    if deadline != datetime.fromisoformat(notification.values["deadline"]):
+        return Notice(notification, "alarm", _("A deadline has been moved"), url, False, schedule, deadline)
     if end_of(deadline) <= now:
-        return Notice(news, "alarm", _("A deadline has passed"), url, False, schedule, deadline)
-    return Notice(news, "alarm", text, url, news.campaign.is_open, schedule, deadline)
+        return Notice(notification, "alarm", _("A deadline has passed"), url, False, schedule, deadline)
+    return Notice(notification, "alarm", text, url, notification.campaign.is_open, schedule, deadline)
 
 
 WORDINGS: dict[str, Callable[[Notification, Role, datetime], Notice | None]] = {
@@ -107,4 +107,4 @@ WORDINGS: dict[str, Callable[[Notification, Role, datetime], Notice | None]] = {
     Kind.REFERENCE_RELEASED: _reference_released,
     Kind.PHASE_DEADLINE: _phase_deadline,
 }
-"""Each kind of notification has the function that words it. A subject adds its own from its `hooks`."""
+"""This maps each kind of notification to the function that words it. A plug-in adds its own from its `hooks`."""

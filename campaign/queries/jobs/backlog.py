@@ -14,7 +14,7 @@ from scoring.notes import Note
 
 @dataclass(frozen=True)
 class Health:
-    """Of the whole site, whose workers all campaigns share."""
+    """The state of the site's workers and sweepers, which all campaigns share."""
 
     workers: list[Heartbeat]
     sweepers: list[Heartbeat]
@@ -43,17 +43,17 @@ def health() -> Health:
 
 def load(jobs: QuerySet[Job]) -> Load:
     is_queued = Q(state=Job.State.QUEUED)
-    figures = jobs.filter(state__in=Job.UNFINISHED).aggregate(
+    totals = jobs.filter(state__in=Job.UNFINISHED).aggregate(
         queued=Count("pk", filter=is_queued),
         running=Count("pk", filter=~is_queued),
         waiting_since=Min("queued_at", filter=is_queued),
     )
     reasons = jobs.filter(is_queued).order_by().values_list("stored_failure", flat=True).distinct()
-    return Load(**figures, retry_reasons=[note for stored in reasons for note in restored(stored)])
+    return Load(**totals, retry_reasons=[note for stored in reasons for note in restored(stored)])
 
 
 def unfinished(campaign: Campaign) -> QuerySet[Job]:
-    """Those that are running, then the others in the order in which workers will take them."""
+    """Return the running jobs, then the queued ones in the order in which workers will take them."""
     return _jobs_of(campaign).filter(state__in=Job.UNFINISHED).order_by("-state", *Job.ORDER)
 
 

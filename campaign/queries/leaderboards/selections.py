@@ -1,4 +1,4 @@
-"""Which leaderboard a visitor asks for, among those that they may see."""
+"""The choice of a leaderboard from a request's parameters, among those that the visitor may see."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from scoring.kinds.contract import Measure, Metric, View
 class Runs(StrEnum):
     OFFICIAL = "official"
     BEST = "best"
-    """Of each system."""
+    """This keeps the best run of each system."""
     ALL = "all"
 
 
@@ -43,38 +43,40 @@ class Selection:
         return self.sort.higher_is_better != self.worst_first
 
 
-def asked_phase(track: Track, asked: Mapping[str, object], now: datetime) -> Phase | None:
-    """By default, the last that has begun."""
+def asked_phase(track: Track, parameters: Mapping[str, object], now: datetime) -> Phase | None:
+    """Return the phase that the parameters name or, by default, the last that has begun."""
     if not (phases := track.phases()):
         return None
     begun = [phase for phase in phases if phase.opens_at <= now]
-    return chosen(_text(asked, "phase"), {str(each.pk): each for each in phases}, begun[-1] if begun else phases[0])
+    return chosen(
+        _text(parameters, "phase"), {str(each.pk): each for each in phases}, begun[-1] if begun else phases[0]
+    )
 
 
-def select(role: Role, track: Track, asked: Mapping[str, object], now: datetime) -> Selection:
-    """Raises Http404 if there is no such leaderboard, or the visitor may not see it."""
-    phase, kind = asked_phase(track, asked, now), track.kind
+def select(role: Role, track: Track, parameters: Mapping[str, object], now: datetime) -> Selection:
+    """Return the requested leaderboard. Raise Http404 if there is none, or if the visitor may not see it."""
+    phase, kind = asked_phase(track, parameters, now), track.kind
     if track.live_board is None or phase is None or not may_see_ranking(role, phase, now):
         raise Http404
     board = track.live_board
-    if number := _text(asked, "board"):
+    if number := _text(parameters, "board"):
         board = chosen(number, {str(each.number): each for each in shown_boards(track)}, board)
     views, offered = visible_views(role, track, board), runs_offered(role, phase)
-    measure = chosen_by_name(_text(asked, "measure"), kind.measures, kind.headline)
+    measure = chosen_by_name(_text(parameters, "measure"), kind.measures, kind.headline)
     return Selection(
         board=board,
         phase=phase,
-        view=chosen_by_name(_text(asked, "view"), views),
+        view=chosen_by_name(_text(parameters, "view"), views),
         measure=measure,
-        sort=chosen_by_name(_text(asked, "sort"), measure.metrics, measure.ranked_by),
-        runs=chosen(_text(asked, "runs"), {each.value: each for each in offered}, offered[0]),
-        worst_first=asked.get("order") == "worst",
-        is_anonymous=asked.get("names") == "hidden" or not may_see_names(role, phase, now),
+        sort=chosen_by_name(_text(parameters, "sort"), measure.metrics, measure.ranked_by),
+        runs=chosen(_text(parameters, "runs"), {each.value: each for each in offered}, offered[0]),
+        worst_first=parameters.get("order") == "worst",
+        is_anonymous=parameters.get("names") == "hidden" or not may_see_names(role, phase, now),
     )
 
 
 def runs_offered(role: Role, phase: Phase) -> list[Runs]:
-    """The first is the ranking that counts. Runs that are not official are their team's own affair."""
+    """Return the visitor's choices, first the ranking that counts. Unofficial runs are hidden from other teams."""
     if not phase.official_runs:
         return [Runs.BEST, Runs.ALL]
     return list(Runs) if role.is_organiser else [Runs.OFFICIAL]
@@ -85,15 +87,15 @@ def runs_that_count(phase: Phase) -> Runs:
 
 
 def shown_boards(track: Track) -> list[Board]:
-    """The last board of each way of scoring under which runs were ranked, oldest first."""
+    """Return the last board of each signature under which runs were ranked, oldest first."""
     has_runs = Exists(Evaluation.objects.filter(board=OuterRef("pk")))
     boards = list(track.boards.filter(has_runs | Q(pk=track.live_board_id)).exclude(live_since=None))
-    # A board that only adds a view changes no figure, so it carries on the one before it.
+    # A board that only adds a view changes no score, so it inherits the start date of the one before it.
     for earlier, later in pairwise(boards):
         if earlier.signature == later.signature:
             later.live_since = earlier.live_since
     return [each for each, later in zip_longest(boards, boards[1:]) if not later or each.signature != later.signature]
 
 
-def _text(asked: Mapping[str, object], name: str) -> str:
-    return "" if asked.get(name) is None else str(asked[name])
+def _text(parameters: Mapping[str, object], name: str) -> str:
+    return "" if parameters.get(name) is None else str(parameters[name])

@@ -1,4 +1,4 @@
-"""From a live campaign to a zip, a row at a time."""
+"""The export of a campaign to a zip, one row at a time."""
 
 import json
 import logging
@@ -27,8 +27,8 @@ TextFiles = Callable[[Campaign], Iterable[tuple[str, str]]]
 logger = logging.getLogger(__name__)
 
 
-def export(campaign: Campaign, file: IO[bytes], for_people: TextFiles, *, with_drafts: bool) -> None:
-    """`for_people` gives the path and the text of files that no import reads."""
+def export(campaign: Campaign, file: IO[bytes], extra_files: TextFiles, *, with_drafts: bool) -> None:
+    """Write the archive. `extra_files` yields the path and text of files meant for people, which imports ignore."""
     with snapshot(), ZipFile(file, "w") as archive:
         campaign, writer = Campaign.objects.get(pk=campaign.pk), Writer(archive)
         manifest = {
@@ -42,7 +42,7 @@ def export(campaign: Campaign, file: IO[bytes], for_people: TextFiles, *, with_d
         writer.add(MANIFEST, [json.dumps(manifest, ensure_ascii=False, indent=2).encode(), b"\n"])
         writer.add("README.txt", [render_to_string("archives/readme.txt", manifest).encode()])
         _Records(campaign, with_drafts).write_to(writer)
-        for path, text in for_people(campaign):
+        for path, text in extra_files(campaign):
             writer.add(path, [text.encode()])
         writer.seal()
 
@@ -74,10 +74,12 @@ class _Records:
         return rows.exclude(table.private_rows)
 
     def _lines(self, table: Table) -> Iterator[bytes]:
-        shown = {} if self._with_drafts else table.without_drafts
+        overrides = {} if self._with_drafts else table.without_drafts
         if table.model is User:
-            shown = {"former_email": _known_address(self._campaign)}
-        values = self._rows(table).values_list(*(shown.get(each.field.name, each.field.name) for each in table.columns))
+            overrides = {"former_email": _known_address(self._campaign)}
+        values = self._rows(table).values_list(
+            *(overrides.get(each.field.name, each.field.name) for each in table.columns)
+        )
         ids = {column.name: self._ids_of(column.target) for column in table.columns if column.target}
         for number, row in enumerate(values.iterator(chunk_size=200), 1):
             record: dict[str, Any] = {"id": number}
@@ -85,17 +87,17 @@ class _Records:
                 is_link = column.target and value is not None
                 record[column.name] = ids[column.name][value] if is_link else column.write(value)
             if "file" in record:
-                record["file"] = self._place(table, record)
+                record["file"] = self._assign_file_path(table, record)
             yield f"{json.dumps(record, ensure_ascii=False)}\n".encode()
 
     def _ids_of(self, model: Any) -> dict[int, int]:
-        """Records are numbered from 1 in each file, so that an archive tells nothing of the rest of its site."""
+        """Map primary keys to record ids, which start at 1 in each file so as to reveal nothing of the site."""
         if model not in self._ids:
             keys = self._rows(TABLE_OF[model]).values_list("pk", flat=True)
             self._ids[model] = {key: number for number, key in enumerate(keys.iterator(), 1)}
         return self._ids[model]
 
-    def _place(self, table: Table, record: dict[str, Any]) -> str:
+    def _assign_file_path(self, table: Table, record: dict[str, Any]) -> str:
         name = PurePosixPath(record["file_name"])
         extension = slugify(name.suffix)[:8]
         path = f"files/{table.name}/{record['id']}-{safe_name(name.stem)}{f'.{extension}' if extension else ''}"
@@ -114,7 +116,7 @@ def _chunks(stored_name: str, path: str) -> Iterator[bytes]:
 
 
 def _known_address(campaign: Campaign) -> Case:
-    """Of those whom an organiser may want to invite back. An annotator's, or a past member's, is in the log only."""
+    """Select the addresses of members and organisers, to invite them back. Other people's are only in the log."""
     is_member = Exists(Membership.objects.filter(campaign=campaign, user=OuterRef("pk")))
     is_organiser = Exists(campaign.organisers.filter(pk=OuterRef("pk")))
     is_shown = Q(is_stand_in=False, is_deleted=False) & (is_member | is_organiser)

@@ -14,18 +14,18 @@ from campaign.services.audit.watched_models import LABELS
 from scoring.kinds.options import Scope
 from scoring.notes import translatable
 
-_TRUTH = {True: translatable("Yes"), False: translatable("No")}
+_YES_NO = {True: translatable("Yes"), False: translatable("No")}
 
 
 def of_rows(old: Model | None, new: Model | None, fields: Iterable[str]) -> list[Difference]:
-    """With no old row or no new one, what the other holds."""
+    """Compare these fields of two rows. If one row is None, list the values of the other."""
     with translation.override(None):
         return [difference for name in fields for difference in _of_field(old, new, name)]
 
 
 def of_values(label: str, old: object, new: object, choices: Mapping[Any, object] | None = None) -> Difference:
     if isinstance(old, bool) or isinstance(new, bool):
-        choices = _TRUTH
+        choices = _YES_NO
     form = Form.WORD if choices else Form.MOMENT if isinstance(old or new, datetime) else Form.TEXT
     return Difference(label, _text(old, choices or {}), _text(new, choices or {}), form)
 
@@ -33,14 +33,14 @@ def of_values(label: str, old: object, new: object, choices: Mapping[Any, object
 def of_boards(old: Board | None, new: Board) -> Iterator[Difference]:
     before, after = set(old.files.all() if old else ()), set(new.files.all())
     for role in new.track.kind.reference_roles:
-        gone, come = (
+        removed, added = (
             ", ".join(sorted(file.file_name for file in files if file.role == role.name))
             for files in (before - after, after - before)
         )
-        if gone and gone == come:
-            yield Difference(translatable("replaced under the same name"), new=come)
+        if removed and removed == added:
+            yield Difference(translatable("replaced under the same name"), new=added)
         else:
-            yield Difference(role.label, gone, come)
+            yield Difference(role.label, removed, added)
     yield Difference(translatable("signature"), old.signature if old else "", new.signature)
 
 
@@ -54,7 +54,7 @@ def _of_field(old: Model | None, new: Model | None, name: str) -> Iterator[Diffe
         yield from _of_options(row, before, after)
     elif name == "time_zone":
         yield Difference(LABELS[name], zone_label(before or ""), zone_label(after or ""), Form.WORD)
-    elif (old and new) or name != "name":  # which heads the entry already
+    elif (old and new) or name != "name":  # the entry's heading already shows the name
         yield of_values(LABELS.get(name, str(field.verbose_name)), before, after, dict(field.flatchoices))
 
 

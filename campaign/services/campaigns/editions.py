@@ -1,4 +1,4 @@
-"""Next year's edition: a new draft with a campaign's settings, and none of its record."""
+"""The next edition of a campaign, which is a new draft with the same settings but no teams or results."""
 
 import calendar
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from campaign.services.audit import log
 from campaign.services.campaigns import lifecycle, phases
 from campaign.services.runs import boards
 
-_SETTINGS: dict[type[Any], tuple[str, ...]] = {
+_COPIED_FIELDS: dict[type[Any], tuple[str, ...]] = {
     Campaign: ("method", "summary", "description", "contact", "is_public", "registration"),
     Phase: (
         *("name", "time_zone", "quota", "daily_quota", "official_runs"),
@@ -36,24 +36,27 @@ class Edition:
     slug: str = ""
     years: int = 1
     first_day: date | None = None
-    """If it is given, the first date moves there and the others keep their distance, whatever `years` says."""
+    """If this is set, `years` is ignored: the first date moves to this day, and the others keep their distance."""
     with_files: bool = False
     with_references: bool = False
 
 
 def first_day_of(campaign: Campaign) -> date | None:
-    """Of its first phase or its first deadline, where the campaign's clock is."""
+    """Return the day of the campaign's first phase or first deadline, in its own time zone."""
     phase = campaign.phases.first()
     return phase.opens_at.astimezone(phase.zone).date() if phase else hooks_of(campaign).first_day(campaign)
 
 
 def copy_campaign(original: Campaign, edition: Edition, organiser: User) -> Campaign:
-    """Raises ValidationError, or UnusableInputError for a reference that can no longer be read."""
-    campaign: Campaign = _like(original, name=edition.name, slug=edition.slug)
-    tracks = {track: _like(track, campaign=campaign) for track in original.tracks.all()}
+    """Create the edition. Raise ValidationError, or UnusableInputError if a reference can no longer be read."""
+    campaign: Campaign = _copy_settings(original, name=edition.name, slug=edition.slug)
+    tracks = {track: _copy_settings(track, campaign=campaign) for track in original.tracks.all()}
     files, references = _copied_files(tracks, edition)
     # Reading references may be slow, so it comes before the transaction.
-    drafts = [(boards.draft_board(tracks[board.track], board.sources_by_role()), own) for board, own in references]
+    drafts = [
+        (boards.draft_board(tracks[board.track], board.sources_by_role()), file_copies)
+        for board, file_copies in references
+    ]
     shift = _Shift(edition, first_day_of(original))
 
     with storage.storing((copy, ContentFile(file.as_source().data, file.file_name)) for file, copy in files.items()):
@@ -66,28 +69,28 @@ def copy_campaign(original: Campaign, edition: Edition, organiser: User) -> Camp
             copy.save()
         for copy in files.values():
             copy.save()
-        for board, own in drafts:
-            boards.start_board(board, own)
+        for board, file_copies in drafts:
+            boards.start_board(board, file_copies)
     return campaign
 
 
-def _like(row: Any, **changes: Any) -> Any:
-    return type(row)(**{name: getattr(row, name) for name in _SETTINGS[type(row)]}, **changes)
+def _copy_settings(row: Any, **changes: Any) -> Any:
+    return type(row)(**{name: getattr(row, name) for name in _COPIED_FIELDS[type(row)]}, **changes)
 
 
 def _copied_files(
     tracks: dict[Track, Track], edition: Edition
 ) -> tuple[dict[StoredFile, StoredFile], list[tuple[Board, list[ReferenceFile]]]]:
-    """Each file with its unsaved copy, and each track's last board with the copies of its files."""
+    """Return each file with its unsaved copy, and each track's last board with the copies of its files."""
     files: dict[StoredFile, StoredFile] = {}
     references = []
     for track, copy in tracks.items():
         if edition.with_files:
-            files |= {file: _like(file, track=copy) for file in track.files.all()}
+            files |= {file: _copy_settings(file, track=copy) for file in track.files.all()}
         if edition.with_references and (board := track.boards.last()):
-            own = {file: _like(file, track=copy) for file in board.files.all()}
-            files |= own.items()
-            references.append((board, list(own.values())))
+            file_copies = {file: _copy_settings(file, track=copy) for file in board.files.all()}
+            files |= file_copies.items()
+            references.append((board, list(file_copies.values())))
     return files, references
 
 
@@ -97,7 +100,7 @@ class _Shift:
     old_first_day: date | None
 
     def __call__(self, instant: datetime, zone: ZoneInfo) -> datetime:
-        """On the wall clock, so that 23:59 stays 23:59 across summer time."""
+        """Move a date in local time, so that 23:59 stays 23:59 across summer time."""
         local = instant.astimezone(zone)
         if self.edition.first_day and self.old_first_day:
             return local + timedelta(days=(self.edition.first_day - self.old_first_day).days)
@@ -106,12 +109,12 @@ class _Shift:
 
 
 def _copy_phase(original: Phase, campaign: Campaign, shift: _Shift) -> Phase:
-    phase: Phase = _like(original, campaign=campaign)
+    phase: Phase = _copy_settings(original, campaign=campaign)
     phase.opens_at, phase.deadline = shift(original.opens_at, phase.zone), shift(original.deadline, phase.zone)
     try:
         phases.save_phase(phase)
     except ValidationError as error:
-        # As when 28 and 29 February become one day.
+        # This happens when, for example, 28 and 29 February become one day.
         message = _("Once moved, “%(phase)s” no longer fits between the other dates. Give a first day instead.")
         raise ValidationError(message % {"phase": phase}) from error
     return phase

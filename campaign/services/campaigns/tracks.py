@@ -22,7 +22,7 @@ from scoring.kinds.uninstalled import summary_of
 _EDITED_FIELDS = ["name", "description", "options", "only_phase", "audience", "kind_summary"]
 
 Guard = Callable[[Track], None]
-"""Raises ValidationError if the track, as it is under its lock, no longer allows a change."""
+"""A guard is given the locked track, and raises ValidationError if it no longer allows the change."""
 
 
 class OvertakenError(ValidationError):
@@ -30,9 +30,9 @@ class OvertakenError(ValidationError):
 
 
 def save_track(track: Track, uploads: ReferenceFiles) -> Board | None:
-    """Uploads replace the reference files of their role, and a role with no file loses its own.
+    """Save the track, and return the new board if the way of scoring has changed.
 
-    Returns the new board, if runs are now scored otherwise.
+    The files of each role in `uploads` replace that role's reference files, so an empty list removes them.
     """
     track.kind_summary = summary_of(track.kind)
     latest = track.boards.last() if track.pk else None
@@ -48,7 +48,7 @@ def change_reference(
     fields: Sequence[str] = (),
     guard: Guard | None = None,
 ) -> Board | None:
-    """`seen` is the last board that the change knows of, and `kept` are those of its files that stay."""
+    """Save a new reference. `seen` is the latest board that the caller read, and `kept` are its files that stay."""
     added = [
         (ReferenceFile(track=track, role=role), ContentFile(source.data, source.name))
         for role, sources in uploads.items()
@@ -62,7 +62,7 @@ def change_reference(
         if track.pk:
             _check_edit(track, seen)
             if "audience" in fields:
-                _tell_of_release(track)
+                _notify_of_release(track)
         if guard:
             guard(db.locked(track))
         db.save(track, fields if track.pk else None)
@@ -99,7 +99,7 @@ def _check_edit(track: Track, board_seen: Board | None) -> None:
         raise ValidationError({"only_phase": _("This track already has runs in another phase.")})
 
 
-def _tell_of_release(track: Track) -> None:
+def _notify_of_release(track: Track) -> None:
     was_released = db.locked(track).is_released
     if track.is_released and not was_released:
         events.reference_released(track)
@@ -116,13 +116,13 @@ def _is_outdated(board: Board, track: Track, kept: list[ReferenceFile]) -> bool:
 def _sources(track: Track, kept: list[ReferenceFile], uploads: ReferenceFiles) -> ReferenceFiles:
     sources = {}
     for role in track.kind.reference_roles:
-        own = sources[role.name] = [
+        role_sources = sources[role.name] = [
             *(file.as_source() for file in kept if file.role == role.name),
             *uploads.get(role.name, ()),
         ]
-        if role.required and not own:
+        if role.required and not role_sources:
             raise ValidationError(_("The reference also needs this file: %(file)s.") % {"file": _(role.label)})
-        for initials, count in Counter(initials_of(source.name) for source in own).items():
+        for initials, count in Counter(initials_of(source.name) for source in role_sources).items():
             if count > 1 and role == track.annotator_role:
                 message = _("Two files are named “%(name)s”. Name each after its annotator’s initials.")
                 raise ValidationError(message % {"name": initials})
