@@ -1,1 +1,1 @@
-"""The API under /api/v1/. It asks the same predicates, and calls the same forms and services, as the pages."""
+"""The API under /api/v1/. It uses the same permission checks, forms and services as the pages."""

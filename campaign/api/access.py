@@ -1,4 +1,4 @@
-"""The API's addresses. Each fetches and authorises in one step, and what a caller may not see answers 404."""
+"""The API's path parameters. Each class fetches and authorises at once: what a caller may not see answers 404."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -22,7 +22,7 @@ RUN = TEAM + "/runs/{int:number}"
 
 class CampaignPath(Input):
     campaign: str
-    """Its short name, as in the address of its pages."""
+    """The campaign's short name, as in the address of its pages."""
 
     def role(self, request: HttpRequest, may: Callable[[Role], bool]) -> Role:
         role = Role.of(request.user, get_object_or_404(Campaign, slug=self.campaign))
@@ -32,7 +32,7 @@ class CampaignPath(Input):
 
 class TrackPath(CampaignPath):
     track: str
-    """Its short name, as in the address of its leaderboard."""
+    """The track's short name, as in the address of its leaderboard."""
 
     def fetch(self, request: HttpRequest, may: Callable[[Role], bool]) -> tuple[Role, Track]:
         role = self.role(request, may)
@@ -57,5 +57,5 @@ class RunPath(TeamPath):
 
 
 def arrival_of(request: HttpRequest) -> datetime:
-    """Deadlines are held against it."""
+    """Return when the request arrived, which is the time that is compared with deadlines."""
     return request.META.get(RECEIVED_AT) or timezone.now()

@@ -16,10 +16,10 @@ router = Router(tags=["Annotators"])
 
 @router.post(TRACK + "/your-list", response=Reading)
 def hand_in_list(request: HttpRequest, at: Path[TrackPath], file: File[UploadedFile]) -> Reading:
-    """It replaces your earlier list."""
+    """Upload your list for this track. It replaces your earlier list."""
     (annotator, track), source = _fetch(request, at), source_of(file)
     own = lists_of(track).get(annotator.initials)
-    if own is None or own.as_source().data != source.data:  # a repeat would have every run scored again
+    if own is None or own.as_source().data != source.data:  # saving the same list would rescore every run
         annotators.hand_in(annotator, track, source)
     return Reading.of(annotators.read_alone(track, source))
 

@@ -1,4 +1,4 @@
-"""What every request goes through first: who is asking, how often, and whether it is text that they send."""
+"""The first checks on every request: its token, the rate limits, and that its text can be stored."""
 
 import json
 import math
@@ -25,12 +25,12 @@ _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
 class PersonalToken(HttpBearer):
-    """The session's cookie counts for nothing here, so no other site can make a browser act for its user."""
+    """Authentication by token. The session cookie is ignored, so no other site can make a browser act for its user."""
 
     def __call__(self, request: HttpRequest) -> User | AnonymousUser:
         token: Token | None = super().__call__(request)
         request.user = token.user if token else AnonymousUser()
-        # The token first, so that one runaway script does not use up its whole classroom's limit.
+        # The token's limit comes first, so that one runaway script does not use up its whole classroom's limit.
         if token:
             _count(request, f"token:{token.pk}", settings.TOKEN_RATE)
         _count(request, f"address:{request.META.get('REMOTE_ADDR', '')[:50]}", settings.ADDRESS_RATE)
@@ -43,7 +43,7 @@ class PersonalToken(HttpBearer):
 
 
 class TextParser(Parser):
-    """Refuses NUL and lone surrogates, which a database cannot store or even look for."""
+    """A parser that refuses NUL and lone surrogates, which a database cannot store or even search for."""
 
     def parse_body(self, request: HttpRequest) -> Any:
         return _only_text(json.loads(request.body))
@@ -57,7 +57,7 @@ def unauthenticated() -> ApiError:
 
 
 class _Throttle(SimpleRateThrottle):
-    """django-ninja's own throttles share state between threads, and never see a request whose token is wrong."""
+    """One request's throttle. django-ninja's own share state between threads, and skip requests with a wrong token."""
 
     cache = caches["api_rates"]
 

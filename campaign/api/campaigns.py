@@ -21,7 +21,7 @@ class Person(Output):
     id: int
     name: str
     email: str = Field(validation_alias=AliasChoices("shown_email", "email"))
-    """Empty for a deleted account, and for an imported person whose archive gave none."""
+    """The address is empty for a deleted account, and for an imported person whose archive gave none."""
 
 
 class CampaignSummary(Output):
@@ -29,11 +29,11 @@ class CampaignSummary(Output):
     name: str
     summary: str
     method: str
-    """`shared-task` or `challenge`."""
+    """The method is `shared-task` or `challenge`."""
     status: str
-    """`draft`, `open` or `archived`."""
+    """The status is `draft`, `open` or `archived`."""
     registration: str
-    """`open`, `approval` or `invitation`."""
+    """Teams register in one of three ways: `open`, `approval` or `invitation`."""
     is_public: bool
 
 
@@ -46,7 +46,7 @@ class OwnRole(Output):
 
 class Campaign(CampaignSummary):
     description: str
-    """In Markdown."""
+    """The description is in Markdown."""
     contact: str
     you: OwnRole
 
@@ -67,14 +67,14 @@ class Phase(Output):
     name: str
     opens_at: datetime
     closes_at: datetime
-    """The first instant at which your team is too late, with any time that it was granted."""
+    """The first instant at which your team is too late, including any extension that it was granted."""
     time_zone: str
-    """Where a day's quota starts."""
+    """The daily quota starts again at midnight in this time zone."""
     quota: int | None
     daily_quota: int | None
     official_runs: int | None
     scores_shown: str
-    """This and the next: `at-once`, `after-deadline`, `on-release` or `never`."""
+    """`scores_shown` and `ranking_shown` are each `at-once`, `after-deadline`, `on-release` or `never`."""
     ranking_shown: str
 
     @classmethod
@@ -85,7 +85,7 @@ class Phase(Output):
 
 @router.get("/me", response=Person)
 def get_me(request: HttpRequest) -> models.User:
-    """The token's owner."""
+    """Return the person who owns the token."""
     if not isinstance(request.user, models.User):
         raise unauthenticated()
     return request.user
@@ -93,7 +93,7 @@ def get_me(request: HttpRequest) -> models.User:
 
 @router.get("/campaigns", response=Page[CampaignSummary])
 def list_campaigns(request: HttpRequest, paging: Query[Paging]) -> Page[CampaignSummary]:
-    """The public ones and your own, newest first."""
+    """List the public campaigns and your own, newest first."""
     visible = Q(pk__in=public_campaigns().values("pk"))
     if isinstance(request.user, models.User):
         visible |= Q(pk__in=campaigns_of(request.user).values("pk"))

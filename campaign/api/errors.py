@@ -1,4 +1,4 @@
-"""Every refusal has one shape, whichever layer made it."""
+"""The API's error responses. They all have the same JSON shape, whichever layer raised the error."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -34,7 +34,7 @@ _USUAL = {
 
 class Error(Output):
     code: str
-    """For programs. The wording of a message may change."""
+    """Programs should test this code, because the wording of a message may change."""
     message: str
     problems: list[Remark]
 
@@ -53,7 +53,7 @@ def invalid(field: str, message: str) -> ApiError:
 
 
 def require_valid(form: BaseForm, renamed: Mapping[str, str] | None = None) -> None:
-    """`renamed` has the API's names for the fields that the form calls otherwise."""
+    """Raise a 422 error if the form is invalid. `renamed` maps the form's field names to the API's."""
     names = {NON_FIELD_ERRORS: "", **(renamed or {})}
     problems = [
         Remark(code=error["code"] or "invalid", message=error["message"], field=names.get(name, name))
@@ -76,7 +76,7 @@ def handle_errors(api: NinjaAPI) -> None:
 def errors_in_one_shape(
     get_response: Callable[[HttpRequest], HttpResponseBase],
 ) -> Callable[[HttpRequest], HttpResponseBase]:
-    """For what the framework answers by itself: an unknown address or method, a broken upload, a crash."""
+    """Convert Django's own errors to the API's JSON: an unknown address or method, a broken upload, a crash."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
@@ -91,7 +91,7 @@ def errors_in_one_shape(
 
 
 def _cause(fault: str, context: dict[str, Any]) -> str:
-    """Pydantic's own messages are in English only."""
+    """Return a translated message for a Pydantic error, because Pydantic's own are in English only."""
     bound = next(iter(context.values()), "")
     causes: dict[str | tuple[str, ...], str] = {
         "missing": gettext("This field is required."),

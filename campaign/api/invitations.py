@@ -30,13 +30,13 @@ class Invitation(Output):
     id: int
     email: str
     token: str
-    """Whoever has it can accept, here or at the site's `/invitations/TOKEN/`."""
+    """Anyone who has this token can accept the invitation, in the API or at the site's `/invitations/TOKEN/`."""
     expires_at: datetime
 
 
 class Offer(Output):
     purpose: str
-    """`join`, `register`, `annotate` or `organise`."""
+    """The purpose is `join`, `register`, `annotate` or `organise`."""
     campaign: str
     message: str
 
@@ -55,9 +55,9 @@ class NewAnnotator(Input):
 
 class Acceptance(Input):
     team: NewTeam | None = None
-    """For an invitation to register."""
+    """An invitation to register needs this field."""
     annotator: NewAnnotator | None = None
-    """For an invitation to annotate."""
+    """An invitation to annotate needs this field."""
 
 
 @router.get(TEAM + "/invitations", response=Page[Invitation])
@@ -68,7 +68,7 @@ def list_invitations(request: HttpRequest, at: Path[TeamPath], paging: Query[Pag
 
 @router.post(TEAM + "/invitations", response={200: Invitation, 201: Invitation})
 def invite_member(request: HttpRequest, at: Path[TeamPath], body: NewInvitation) -> Status[models.Invitation]:
-    """It is mailed if the site sends mail. An address that is invited already gets no second invitation."""
+    """Invite someone, by mail if the site sends mail. An address that is already invited gets no second invitation."""
     role, team = at.fetch(request, may_invite)
     blank = models.Invitation(campaign=role.campaign, purpose=Purpose.JOIN, team=team, invited_by=user_of(request))
     invitation = filled(InvitationForm, blank, body).instance
@@ -88,13 +88,13 @@ def revoke_invitation(request: HttpRequest, at: Path[TeamPath], invitation_id: N
 
 @router.get("/invitations/{slug:token}", response=Offer)
 def get_invitation(request: HttpRequest, token: str) -> Offer:
-    """The token is the last part of an invitation's link."""
+    """Describe an invitation. The token is the last part of its link."""
     return Offer.of(_valid(token))
 
 
 @router.post("/invitations/{slug:token}/accept", response=Campaign)
 def accept_invitation(request: HttpRequest, token: str, body: Acceptance) -> Campaign:
-    """Once it is used up, it answers 404."""
+    """Accept an invitation. One that is used up answers 404."""
     invitation, user = _valid(token), user_of(request)
     campaign = invitation.campaign
     if invitation.purpose == Purpose.REGISTER:

@@ -21,30 +21,30 @@ router = Router(tags=["Leaderboards"])
 
 class BoardQuery(Input):
     phase: Number | None = None
-    """An id. By default, the last phase that has begun."""
+    """The id of a phase. The default is the last phase that has begun."""
     board: Number | None = None
     """The number of an earlier board."""
     view: str = ""
     measure: str = ""
     runs: Literal["official", "best", "all"] | None = None
-    """By default, the ranking that counts. Where a phase has official runs, participants see no others."""
+    """The default is the ranking that counts. Where a phase has official runs, participants see no others."""
     names: Literal["shown", "hidden"] = "shown"
 
 
 class LeaderboardQuery(BoardQuery, Paging):
     sort: str = ""
-    """A metric of the measure. The ranks stay as they are."""
+    """The metric of the measure to sort by. Sorting does not change the ranks."""
     order: Literal["best", "worst"] = "best"
 
 
 class ComparisonQuery(BoardQuery):
     first: str = ""
-    """This and the next are the handles of two runs. By default, the first two of the leaderboard."""
+    """`first` and `second` are the handles of two runs. They default to the first two of the leaderboard."""
     second: str = ""
 
 
 class RankedRun(Output):
-    """In an anonymous ranking, the team is an alias, and nothing else tells of the run's origin."""
+    """A leaderboard's row. In an anonymous ranking, the team is an alias and nothing else reveals the run's origin."""
 
     rank: int | None
     team: str
@@ -59,12 +59,12 @@ class RankedRun(Output):
     has_organiser: bool
     metrics: Figures
     low: float | None
-    """With `high`, the 95% interval of the metric that ranks. Null until workers have computed it."""
+    """`low` and `high` bound the 95% interval of the ranking metric. They are null until workers have computed it."""
     high: float | None
     like_best: bool | None
-    """Whether it is the best, or cannot be told from it. Null unless this very ranking has been tested."""
+    """Whether the run is the best, or not significantly different. It is null unless this exact ranking was tested."""
     handle: str
-    """It names the run in a comparison."""
+    """The handle identifies the run in a comparison."""
 
     @classmethod
     def of(cls, row: entries.Row, selection: Selection) -> Self:
@@ -95,7 +95,7 @@ class View(Output):
 
 
 class Board(Output):
-    """One way of scoring the track. A corrected reference makes a new one."""
+    """A board is one way of scoring the track. Correcting the reference makes a new board."""
 
     number: int
     signature: str
@@ -112,7 +112,7 @@ class Leaderboard(Page[RankedRun]):
     signature: str
     is_anonymous: bool
     views: list[View]
-    """This and the next are what else can be asked for."""
+    """`views` and `boards` list what the parameters `view` and `board` can select."""
     boards: list[Board]
 
 
@@ -120,19 +120,19 @@ class Comparison(Output):
     first: RankedRun
     second: RankedRun
     state: str
-    """`waiting` while a worker tests the pair: ask again. Then `done`, or `unavailable`."""
+    """The state is `waiting` while a worker tests the pair, so ask again. It then becomes `done` or `unavailable`."""
     difference: float
-    """The first run's figure less the second's. `low` and `high` bound its 95% interval."""
+    """The first run's score minus the second's. `low` and `high` bound its 95% interval."""
     low: float | None
     high: float | None
     p: float | None
     corrected_p: float | None
-    """By Holm's method over all pairs of the ranking that counts, if both runs are in it."""
+    """The p-value corrected by Holm's method over all pairs of the ranking that counts, if both runs are in it."""
 
 
 @router.get(TRACK + "/leaderboard", response=Leaderboard)
 def get_leaderboard(request: HttpRequest, at: Path[TrackPath], asked: Query[LeaderboardQuery]) -> Leaderboard:
-    """It takes the same parameters as the page, and answers 404 while it is hidden."""
+    """Return a track's leaderboard, or 404 while it is hidden. The parameters are those of the leaderboard's page."""
     role, track = at.fetch(request, may_see_results)
     selection = selections.select(role, track, dict(asked), timezone.now())
     page = asked.of_batch(
@@ -156,7 +156,7 @@ def get_leaderboard(request: HttpRequest, at: Path[TrackPath], asked: Query[Lead
 
 @router.get(TRACK + "/comparison", response=Comparison)
 def get_comparison(request: HttpRequest, at: Path[TrackPath], asked: Query[ComparisonQuery]) -> Comparison:
-    """A paired randomisation test between two runs of a leaderboard."""
+    """Compare two runs of a leaderboard with a paired randomisation test."""
     role, track = at.fetch(request, may_see_results)
     selection = selections.select(role, track, dict(asked), timezone.now())
     pair = asked_pair(role, selection, ranked_places(selection), [asked.first, asked.second])

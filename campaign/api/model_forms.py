@@ -1,4 +1,4 @@
-"""The pages' forms, filled in from a request's body."""
+"""Helpers that validate a request's body with the same model forms as the pages."""
 
 from typing import Any, TypeVar
 
@@ -13,7 +13,7 @@ Row = TypeVar("Row", bound=Model)
 
 
 def filled(form_class: type[ModelForm[Row]], row: Row, body: Input) -> ModelForm[Row]:
-    """A valid form, in which what the body leaves out keeps the row's value."""
+    """Return a valid form, or raise a 422 error. A field that the body leaves out keeps the row's value."""
     blank, given = form_class(instance=row), body.model_dump(exclude_none=True)
     for name, field in blank.fields.items():
         if field.disabled and given.get(name, blank.initial[name]) != blank.initial[name]:

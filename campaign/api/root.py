@@ -1,4 +1,4 @@
-"""The API as a whole: its subjects, its schema and the page that shows it."""
+"""The root of the API: its routers, its OpenAPI schema and its documentation page."""
 
 from functools import cached_property
 from typing import Any
@@ -38,10 +38,10 @@ class _Api(NinjaAPI):
 
     @cached_property
     def _schema(self) -> OpenAPISchema:
-        """With what all operations share: the error's shape, and that reading may need no token."""
+        """Build the schema, adding the error's shape to every operation and making the token optional for GET."""
         schema = super().get_openapi_schema()
         error = Error.model_json_schema(ref_template=REF_TEMPLATE)
-        del error["$defs"]  # other replies have brought them
+        del error["$defs"]  # other responses have already defined these
         schema["components"]["schemas"]["Error"] = error
         content = {"application/json": {"schema": {"$ref": REF_TEMPLATE.format(model="Error")}}}
         for methods in schema["paths"].values():

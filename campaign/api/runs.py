@@ -30,7 +30,7 @@ router = Router(tags=["Runs"])
 
 class Reading(Output):
     reading: list[Remark]
-    """How the file was read."""
+    """These remarks say how the file was read."""
     warnings: list[Remark]
 
     @classmethod
@@ -51,14 +51,14 @@ class RunSummary(Output):
     comment: str
     received_at: datetime
     state: str
-    """`queued`, `running`, `done` or `failed`."""
+    """The state is `queued`, `running`, `done` or `failed`."""
     score: float | None
-    """The figure that ranks it by default. Null until it is scored, and while scores are hidden."""
+    """The score that ranks the run by default. It is null until the run is scored, and while scores are hidden."""
     is_official: bool | None
-    """Null in a phase that has no official runs."""
+    """This is null in a phase that has no official runs."""
     is_chosen: bool
     exclusion: str
-    """Why the organisers excluded it, if they did."""
+    """The organisers' reason for excluding the run, if they did."""
 
     @classmethod
     def all_of(cls, shown: list[models.Submission], role: Role) -> Iterator[Self]:
@@ -85,7 +85,7 @@ class RunSummary(Output):
 
 
 class Scores(Output):
-    """In one view: a reference, or a scenario."""
+    """A run's scores in one view. A view is a reference or a scenario."""
 
     view: str
     label: str
@@ -97,17 +97,17 @@ class Run(RunSummary):
     options: dict[str, Value]
     prompt: str
     scores: list[Scores]
-    """The main view first. Empty until it is scored, and while scores are hidden."""
+    """The main view comes first. The list is empty until the run is scored, and while scores are hidden."""
     scores_shown: str
-    """`at-once`, `after-deadline`, `on-release` or `never`."""
+    """Scores are shown `at-once`, `after-deadline`, `on-release` or `never`."""
     reading: list[Remark]
     warnings: list[Remark]
     problems: list[Remark]
-    """Why it failed, if it did."""
+    """The reasons why the run failed, if it did."""
 
     @classmethod
     def of(cls, run: models.Submission, role: Role) -> Self:
-        run = runs_visible_to(role).get(pk=run.pk)  # as it stands after a write
+        run = runs_visible_to(role).get(pk=run.pk)  # reload it, since the caller may have just changed it
         [summary], signature = RunSummary.all_of([run], role), run.evaluation.board.signature
         return cls(
             **dict(summary),
@@ -125,7 +125,7 @@ class Run(RunSummary):
 
 
 class RunOptions(Input):
-    # Declared as a plain string: given a media type, the documentation page would ask for a file.
+    # This is declared as a plain string, because with a media type the documentation page would ask for a file.
     options: Annotated[dict[str, Value], Json, WithJsonSchema({"type": "string"})] = Field(
         default_factory=dict, examples=["{}"]
     )
@@ -134,23 +134,23 @@ class RunOptions(Input):
 
 class NewRun(RunOptions):
     version_id: Number
-    """A version of one of your team's systems."""
+    """The id of a version of one of your team's systems."""
     phase_id: Number | None = None
-    """If it has closed, the run is refused. Without it, the run counts in whichever phase is open."""
+    """If this phase has closed, the run is refused. By default, the run counts in whichever phase is open."""
     comment: str = Field(default="", max_length=200)
     prompt: str = Field(default="", max_length=submissions.LONGEST_PROMPT)
 
 
 @router.post(TRACK + "/check", response=Reading)
 def check_run(request: HttpRequest, at: Path[TrackPath], file: File[UploadedFile], given: Form[RunOptions]) -> Reading:
-    """How a file would be read. It stores nothing, and uses no quota."""
+    """Report how a file would be read. This stores nothing and uses no quota."""
     _role, track = at.fetch(request, has_team)
     return Reading.of(submissions.check(_upload(request, track, models.SystemVersion(), file, given)))
 
 
 @router.post(TRACK + "/runs", response={200: Run, 201: Run})
 def upload_run(request: HttpRequest, at: Path[TrackPath], file: File[UploadedFile], given: Form[NewRun]) -> Status[Run]:
-    """The same file, version, options and prompt count once in a phase: a repeat answers 200 with the first run."""
+    """Upload a run. Repeating a file, version, options and prompt in one phase answers 200 with the first run."""
     role, track = at.fetch(request, has_team)
     version = models.SystemVersion.objects.filter(system__team=role.team, pk=given.version_id).first()
     if version is None:
@@ -171,7 +171,7 @@ def upload_run(request: HttpRequest, at: Path[TrackPath], file: File[UploadedFil
 
 @router.get(CAMPAIGN + "/runs", response=Page[RunSummary])
 def list_runs(request: HttpRequest, at: Path[CampaignPath], paging: Query[Paging], track: str = "") -> Page[RunSummary]:
-    """Your team's, newest first. Organisers get every team's."""
+    """List your team's runs, newest first. Organisers get every team's."""
     role = at.role(request, may_see_runs)
     visible = runs_visible_to(role).filter(track__slug=track) if track else runs_visible_to(role)
     return paging.of_batch(visible, lambda shown: RunSummary.all_of(shown, role))
@@ -191,7 +191,7 @@ def download_run(request: HttpRequest, at: Path[RunPath]) -> HttpResponseBase:
 
 @router.put(RUN + "/choice", response=Run)
 def choose_run(request: HttpRequest, at: Path[RunPath]) -> Run:
-    """Make it official, until your deadline. A team that chooses none has its latest runs ranked."""
+    """Make a run official, at any time before your deadline. A team that chooses none has its latest runs ranked."""
     return _choose(request, at, is_chosen=True)
 
 
@@ -214,7 +214,7 @@ def _upload(
 
 
 def _options(track: models.Track, given: Options) -> Options:
-    """Read by the upload form's own fields."""
+    """Validate a run's options with the same fields as the upload form."""
     offered = {option.name: option for option in track.kind.options_in(Scope.RUN)}
     if unknown := [name for name in given if name not in offered]:
         message = _("This track has no option “%(name)s”. It has: %(names)s.")
@@ -227,7 +227,7 @@ def _options(track: models.Track, given: Options) -> Options:
 
 
 def _phase(team: models.Team, track: models.Track, phase_id: int | None, now: datetime) -> models.Phase | None:
-    """Past the last deadline it is the last phase, so that a late retry still finds the run that was in time."""
+    """Choose the run's phase. After all deadlines it is the last one, so that a late retry finds the original run."""
     phases = {phase.pk: phase for phase in track.phases()}
     if phase_id is None:
         return admission(team, track, now).phase or next(reversed(phases.values()), None)

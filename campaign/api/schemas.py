@@ -1,4 +1,4 @@
-"""What requests and replies are made of."""
+"""The base classes and shared types of requests and responses."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any, Generic, Self, TypeVar
@@ -24,7 +24,7 @@ FILE_REPLY = {
 
 
 class Input(BaseModel):
-    """A misspelt field is refused, not ignored."""
+    """The base class of requests. A misspelt field is refused, not ignored."""
 
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
 
@@ -41,7 +41,7 @@ class Remark(Output):
     file: str = ""
     line: int | None = None
     field: str = ""
-    """The parameter that it is about."""
+    """The parameter that the remark is about."""
 
     @classmethod
     def all_of(cls, notes: Iterable[Note]) -> list[Self]:
@@ -50,7 +50,7 @@ class Remark(Output):
 
 class Page(Output, Generic[Item]):
     count: int
-    """Of all the pages together."""
+    """The number of items on all the pages together."""
     next_page: int | None
     items: list[Item]
 
@@ -65,7 +65,7 @@ class Paging(Input):
     def of_batch(
         self, rows: Sequence[Row] | QuerySet[Any, Row], describe: Callable[[list[Row]], Iterable[Item]]
     ) -> Page[Item]:
-        """For rows that take fewer queries when they are described together."""
+        """Return a page whose rows are described in one call, which can take fewer queries."""
         count, end = rows.count() if isinstance(rows, QuerySet) else len(rows), self.page * self.page_size
         items = list(describe(list(rows[end - self.page_size : end])))
         return Page(count=count, next_page=self.page + 1 if end < count else None, items=items)

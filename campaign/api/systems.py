@@ -40,7 +40,7 @@ class SystemSummary(Output):
 
 class System(SystemSummary):
     versions: list[Version]
-    """Oldest first."""
+    """The oldest version comes first."""
 
     @classmethod
     def of(cls, system: models.System) -> Self:
@@ -86,7 +86,7 @@ def edit_system(request: HttpRequest, at: Path[SystemPath], body: SystemEdit) ->
 
 @router.delete(_SYSTEM, response={204: None})
 def delete_system(request: HttpRequest, at: Path[SystemPath]) -> None:
-    """Only while it has no run and no published utterance."""
+    """Delete a system. This is possible only while it has no run and no published utterance."""
     teams.delete_system(at.fetch_system(request))
 
 

@@ -40,7 +40,7 @@ class TeamSummary(TeamName):
 
 class Team(TeamName):
     status: str
-    """`pending`, `admitted` or `refused`."""
+    """The status is `pending`, `admitted` or `refused`."""
     members: list[Person]
     systems: list[System]
 
@@ -57,7 +57,7 @@ class Team(TeamName):
 class NewTeam(Input):
     name: str
     code: str
-    """Unaccented letters, digits and hyphens. It stands for the team in tables and file names."""
+    """The code stands for the team in tables and file names. It takes unaccented letters, digits and hyphens."""
     laboratory: str = ""
 
 
@@ -69,7 +69,7 @@ class TeamEdit(Input):
 
 @router.get(CAMPAIGN + "/teams", response=Page[TeamSummary])
 def list_teams(request: HttpRequest, at: Path[CampaignPath], paging: Query[Paging]) -> Page[TeamSummary]:
-    """Those that are admitted."""
+    """List the admitted teams."""
     campaign = at.role(request, may_see_results).campaign
     admitted = campaign.teams.filter(status=models.Team.Status.ADMITTED, is_baseline=False).prefetch_related("systems")
     with_organiser = set(teams_of_insiders(campaign).values())
@@ -78,7 +78,7 @@ def list_teams(request: HttpRequest, at: Path[CampaignPath], paging: Query[Pagin
 
 @router.post(CAMPAIGN + "/teams", response={201: Team})
 def register_team(request: HttpRequest, at: Path[CampaignPath], body: NewTeam) -> Team:
-    """You are its first member. A campaign that is by invitation takes teams through `accept_invitation` only."""
+    """Register a team with you as its first member. If the campaign is by invitation, use `accept_invitation`."""
     role = at.role(request, may_see_campaign)
     if role.team:
         raise ValidationError(_("You are already in a team in this campaign."))
@@ -91,7 +91,7 @@ def register_team(request: HttpRequest, at: Path[CampaignPath], body: NewTeam) -
 
 @router.get(TEAM, response=Team)
 def get_team(request: HttpRequest, at: Path[TeamPath]) -> Team:
-    """For its members and the organisers."""
+    """Return a team's details. Only its members and the organisers may see them."""
     _role, team = at.fetch(request, may_see_team)
     return Team.of(team)
 
@@ -105,6 +105,9 @@ def edit_team(request: HttpRequest, at: Path[TeamPath], body: TeamEdit) -> Team:
 
 @router.delete(TEAM + "/members/{int:user_id}", response={204: None})
 def remove_member(request: HttpRequest, at: Path[TeamPath], user_id: Number) -> None:
-    """The team's unused invitations stop working. A team that has handed in nothing goes with its last member."""
+    """Remove a member and revoke the team's unused invitations.
+
+    A team that has handed in nothing is deleted with its last member.
+    """
     _role, team = at.fetch(request, may_change_team)
     teams.remove_member(team, get_object_or_404(team.members, pk=user_id))

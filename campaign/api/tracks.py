@@ -24,7 +24,7 @@ class Option(Output):
     label: str
     help: str
     type: str
-    """`str`, `int`, `float` or `bool`."""
+    """The type is `str`, `int`, `float` or `bool`."""
     default: options.Value
     choices: list[str]
 
@@ -46,11 +46,11 @@ class Metric(Output):
     is_rate: bool
     higher_is_better: bool
     decimals: int | None
-    """How many decimals to show, of its percentage if it is a rate. Null leaves that to you."""
+    """The number of decimals to show, counted on the percentage for a rate. Null leaves the choice to you."""
 
 
 class Measure(Output):
-    """Metrics that are read together. Among a run's scores, each is named `MEASURE.METRIC`."""
+    """A measure is a group of related metrics. In a run's scores, each metric is named `MEASURE.METRIC`."""
 
     name: str
     label: str
@@ -78,13 +78,13 @@ class ReferenceFile(StoredFile):
 
 
 class Admission(Output):
-    """Whether your team may upload now."""
+    """This says whether your team may upload now."""
 
     refusal: str
-    """Empty if it may."""
+    """The reason why your team may not upload. It is empty if your team may."""
     phase_id: int | None
     runs_left: int | None
-    """This and the next are null where there is no limit, or no phase is open."""
+    """`runs_left` and `runs_left_today` are null if there is no limit, or if no phase is open."""
     runs_left_today: int | None
 
     @classmethod
@@ -98,19 +98,19 @@ class Track(Output):
     slug: str
     name: str
     kind: str
-    """Such as `harem` or `terms`."""
+    """The kind of task, such as `harem` or `terms`."""
     description: str
     phase_ids: list[int]
     options: list[Option]
-    """Those that a run may set."""
+    """The options that a run may set."""
     measures: list[Measure]
     files: list[TrackFile]
     text_formats: list[str]
-    """The forms in which the text to annotate can be had."""
+    """The formats in which the text to annotate can be downloaded."""
     reference_files: list[ReferenceFile]
-    """Those that you may download."""
+    """The reference files that you may download."""
     admission: Admission | None
-    """Null if you have no team."""
+    """This is null if you have no team."""
 
     @classmethod
     def of(cls, track: models.Track, role: Role) -> Self:
@@ -151,7 +151,7 @@ def download_track_file(request: HttpRequest, at: Path[TrackPath], file_id: Numb
 
 @router.get(TRACK + "/text", openapi_extra=FILE_REPLY)
 def download_text(request: HttpRequest, at: Path[TrackPath], format: str) -> HttpResponseBase:
-    """The text to annotate, in one of the track's `text_formats`."""
+    """Download the text to annotate, in one of the track's `text_formats`."""
     return handout_download(*at.fetch(request, may_see_results), format)
 
 

@@ -1,4 +1,4 @@
-"""Which of a challenge's rows and fields the audit log follows."""
+"""The models and fields of a challenge that the audit log records."""
 
 from operator import attrgetter
 

@@ -1,4 +1,4 @@
-"""All that the core asks of a challenge. Importing this module registers it."""
+"""The hooks through which the core calls the challenge package. Importing this module registers them."""
 
 from collections.abc import Iterable, Iterator
 from datetime import date, datetime

@@ -1,4 +1,4 @@
-"""Who may see or do what in a challenge. The default answer is no."""
+"""The permission checks of a challenge. Whatever they do not allow is refused."""
 
 from django.utils import timezone
 
@@ -12,7 +12,7 @@ def may_change_challenge(role: Role) -> bool:
 
 
 def may_follow_challenge(role: Role) -> bool:
-    """Its progress, its systems' descriptions and their published initial utterances."""
+    """Return whether the role may see the progress, the systems' descriptions and the published initial utterances."""
     return role.campaign.is_challenge and (role.is_organiser or role.is_participant)
 
 
@@ -29,12 +29,12 @@ def is_designer(role: Role, entry: Entry) -> bool:
 
 
 def may_design(role: Role, entry: Entry) -> bool:
-    """Describe the system, give its initial utterances, review and judge."""
+    """Return whether the role may describe the system, give its initial utterances, review and judge."""
     return is_designer(role, entry) and not role.campaign.is_archived
 
 
 def may_see_reviews(role: Role, entry: Entry) -> bool:
-    """All that was sent for the system, with its decisions, results and outputs."""
+    """Return whether the role may see all that was sent for the system, with its decisions, results and outputs."""
     return role.is_organiser or is_designer(role, entry)
 
 
@@ -43,12 +43,12 @@ def may_challenge(role: Role, entry: Entry) -> bool:
 
 
 def may_see_desk(role: Role, entry: Entry) -> bool:
-    """A team that is taken off a system can still read what it wrote."""
+    """A team that no longer challenges a system can still read what it wrote."""
     return may_challenge(role, entry) or (role.is_participant and entry.test_sets.filter(team=role.team).exists())
 
 
 def may_see_test_set(role: Role, entry: Entry, challengers: Team) -> bool:
-    """What was sent, and the decisions on it."""
+    """Return whether the role may see the utterances that this team sent, and the decisions on them."""
     return may_see_reviews(role, entry) or (role.is_participant and role.team == challengers)
 
 
@@ -60,12 +60,12 @@ def may_upload(role: Role, entry: Entry | None, purpose: str) -> bool:
 
 
 def may_see_import(role: Role, upload: Import) -> bool:
-    """Like a draft, a team's upload is its own."""
+    """A team's upload is private to that team, like its drafts."""
     return role.is_organiser if upload.team is None else role.is_participant and role.team == upload.team
 
 
 def may_see_all_analyses(role: Role) -> bool:
-    """Every system's verdicts, with the utterances and the error notes, once the organisers share them."""
+    """Return whether the role may see every system's verdicts, utterances and error notes. Organisers share them."""
     if not role.campaign.is_challenge:
         return False
     challenge, now = role.campaign.challenge, timezone.now()
@@ -74,7 +74,7 @@ def may_see_all_analyses(role: Role) -> bool:
 
 
 def may_see_dashboard(role: Role) -> bool:
-    """Until results are shared, a team finds its own systems there, and the syntheses that others have published."""
+    """Until results are shared, the dashboard shows a team its own systems and the others' published syntheses."""
     return may_follow_challenge(role) or may_see_all_analyses(role)
 
 
@@ -83,5 +83,5 @@ def may_see_analysis(role: Role, entry: Entry) -> bool:
 
 
 def may_read_synthesis(role: Role, entry: Entry) -> bool:
-    """What its team has published."""
+    """Return whether the role may read the system's published synthesis."""
     return may_see_entry(role, entry) or may_see_analysis(role, entry)

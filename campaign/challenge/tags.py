@@ -27,19 +27,19 @@ _NAMES = {**dict(State.choices), **dict(Outcome.choices), **VERDICTS, UNJUDGED: 
 
 @register.filter
 def added_to(new: str, old: str) -> str:
-    """The new text, with the words that the old one lacks marked."""
+    """Return the new text, marking the words that the old one lacks."""
     return mark_safe(marked(changed_words(old, new)[1], "ins")) if old else new
 
 
 @register.filter
 def dropped_in(old: str, new: str) -> str:
-    """The old text, with the words that the new one lacks marked."""
+    """Return the old text, marking the words that the new one lacks."""
     return mark_safe(marked(changed_words(old, new)[0], "del"))
 
 
 @register.filter
 def status(code: str) -> str:
-    """A state, a verdict or an upload's outcome, as a tag."""
+    """Render a state, a verdict or an upload's outcome as a badge."""
     return format_html('<span class="tag tag-{}">{}</span>', code, _NAMES[code]) if code else ""
 
 
@@ -100,7 +100,7 @@ def finding(code: str) -> str:
 
 @register.filter
 def whisker(rate: Rate) -> SafeString:
-    """The table around it gives the same figures as text."""
+    """Draw a rate and its interval. Screen readers skip it, because the table gives the same figures as text."""
     return format_html('<svg class="whisker" aria-hidden="true">{}</svg>', mark_safe(charts.whisker(rate)))
 
 
@@ -116,7 +116,7 @@ def whisker_legend() -> str:
 
 @register.simple_tag
 def behind(base: str, **selection: object) -> str:
-    """The address of the utterances behind a number. `base` ends in a query string, and None leaves a value out."""
+    """Return the address of the utterances that a number counts. `base` ends in a query string. None is left out."""
     return f"{base}&{urlencode({name: value for name, value in selection.items() if value is not None}, doseq=True)}"
 
 

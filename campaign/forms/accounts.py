@@ -45,7 +45,7 @@ class AdministratorForm(ProfileForm):
 class ResetForm(ResetPasswordKeyForm):  # type: ignore[misc]
     def save(self) -> None:
         super().save()
-        # Whoever signed up under this address, or had the account for a while, must not keep a way in.
+        # Anyone who signed up under this address, or controlled the account for a while, must lose access.
         users.close_other_ways_in(self.user)
 
 
@@ -61,7 +61,7 @@ class DeletionForm(forms.Form):
             del self.fields["password"]
 
     def clean_password(self) -> None:
-        """Through allauth, which counts wrong passwords."""
+        """Check the password through allauth, which counts wrong attempts."""
         credentials = {"email": self.user.email, "password": self.cleaned_data["password"]}
         if get_adapter().authenticate(context.request, **credentials) != self.user:
             raise forms.ValidationError(_("This is not your password."))

@@ -1,4 +1,4 @@
-"""Times as a wall clock shows them, in a zone that the same form names."""
+"""Form fields for local dates and times, whose time zone is another field of the same form."""
 
 from datetime import datetime
 from functools import cache

@@ -1,4 +1,4 @@
-"""Form fields from a kind's declaration."""
+"""Form fields built from the options that a kind of task declares."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -26,7 +26,7 @@ def chosen_options(options: Iterable[Option], cleaned_data: dict[str, Any]) -> d
 
 
 def source_of(upload: "UploadedFile[bytes]") -> Source:
-    """One byte past the limit is enough for the reader to refuse the file."""
+    """Read an uploaded file up to one byte past the limit, which is enough for the reader to refuse it."""
     return Source(upload.name or "", upload.read(LARGEST_FILE + 1))
 
 
@@ -44,7 +44,7 @@ class LinesField(forms.CharField):
 
 
 class DecimalTextField(forms.FloatField):
-    """Not a number input, from which some browsers drop a decimal comma in silence."""
+    """A number in a text input, because some browsers silently drop a decimal comma from a number input."""
 
     widget = forms.TextInput({"inputmode": "decimal"})
 

@@ -10,7 +10,7 @@ PASTED = "pasted.txt"
 
 
 def pasted_text_field(rows: int) -> forms.CharField:
-    """Not stripped, so that a problem's line number is the one in the box."""
+    """Return a text area that is not stripped, so that a problem's line number matches the line in the box."""
     widget = forms.Textarea({"rows": rows, "spellcheck": "false", "wrap": "off", "class": "font-monospace"})
     return forms.CharField(label=_("Or paste its text"), required=False, strip=False, widget=widget)
 

@@ -96,6 +96,6 @@ class ExclusionForm(forms.Form):
 
 
 def _likeliest(newest_first: QuerySet[SystemVersion], team: Team) -> SystemVersion | None:
-    """The version last used, unless another has been declared since."""
+    """Return the version that the team last used, unless another has been declared since."""
     newest, last_run = newest_first.first(), team.submissions.only("team", "version", "received_at").first()
     return last_run.version if newest and last_run and last_run.received_at > newest.created_at else newest

@@ -1,4 +1,4 @@
-"""Apart from the other account forms, because allauth imports it while it builds its own."""
+"""The sign-up form. It has its own module, because allauth imports it while building its own forms."""
 
 from django import forms
 from django.http import HttpRequest

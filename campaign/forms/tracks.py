@@ -73,7 +73,7 @@ class TrackForm(forms.ModelForm[Track]):
         }
 
     def reference_files(self) -> ReferenceFiles:
-        """For the roles whose files change."""
+        """Return the new reference files, only for the roles whose files change."""
         files = {}
         for role in self.instance.kind.reference_roles:
             name = reference_field_name(role)

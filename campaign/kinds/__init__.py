@@ -1,1 +1,1 @@
-"""The site's half of each built-in kind of task. An outside kind's `site_package` has the same shape."""
+"""The pages, API routes and demo of each built-in kind. An outside kind's `site_package` has the same shape."""

@@ -1,4 +1,4 @@
-"""Fetch and authorise in one step. What a visitor may not see answers 404, like what does not exist."""
+"""Decorators that fetch and authorise in one step. What a visitor may not see answers 404, as if it were absent."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -13,7 +13,7 @@ from campaign.permissions import Role, is_involved, may_see_campaign
 from campaign.queries.lookups import require
 from campaign.web.pages import is_from_script
 
-# The starts of addresses, whose arguments the guards below take.
+# The decorators below take their arguments from these URL prefixes.
 CAMPAIGN = "c/<slug:slug>/"
 TRACK = CAMPAIGN + "tracks/<slug:track_slug>/"
 TEAM = CAMPAIGN + "teams/<int:team_id>/"
@@ -23,7 +23,7 @@ View = Callable[..., HttpResponseBase]
 
 
 def for_role(may: Callable[[Role], bool]) -> Callable[[View], View]:
-    """The view is given the visitor's role in place of the campaign's slug."""
+    """Guard a view with a permission check, and pass it the visitor's role in place of the campaign's slug."""
 
     def decorate(view: View) -> View:
         @wraps(view)
@@ -41,7 +41,7 @@ def for_role(may: Callable[[Role], bool]) -> Callable[[View], View]:
 
 
 def for_team(may: Callable[[Role, Team], bool]) -> Callable[[View], View]:
-    """The view is given the visitor's role and the team."""
+    """Guard a view with a permission check, and pass it the visitor's role and the team."""
 
     def decorate(view: View) -> View:
         @for_role(is_involved)

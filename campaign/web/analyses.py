@@ -1,4 +1,4 @@
-"""What the pages of any kind's error analysis share."""
+"""The template context that the error analysis pages of every kind share."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from scoring.kinds.registry import AnyKind
 
 
 def analysed_run(request: HttpRequest, role: Role, team: Team, number: int, kind: AnyKind) -> dict[str, Any]:
-    """The context of such a page, with the `run` and the `view` that were asked for."""
+    """Return the context of an analysis page, with the requested `run` and `view`."""
     run = get_object_or_404(runs_visible_to(role), team=team, number=number)
     return {
         "role": role,

@@ -9,7 +9,7 @@ Handler = Callable[[HttpRequest], HttpResponseBase]
 
 def middleware(get_response: Handler) -> Handler:
     def respond(request: HttpRequest) -> HttpResponseBase:
-        # Asked late, since a view may learn who it is from a token.
+        # The user is looked up lazily, since an API view sets it from a token.
         with on_behalf_of(lambda: request.user):
             return get_response(request)
 

@@ -1,4 +1,4 @@
-"""Markdown as people who do not know it type it: a line break stays, and an address is a link."""
+"""A Markdown renderer for people who do not know Markdown: a line break stays, and an address becomes a link."""
 
 import nh3
 from django.utils.safestring import SafeString, mark_safe
@@ -11,6 +11,6 @@ _PARSER = MarkdownIt("gfm-like", {"html": False, "breaks": True}).disable("image
 def render_markdown(text: str) -> SafeString:
     tokens = _PARSER.parse(text)
     for token in tokens:
-        if token.tag == "h1":  # the page has its own
+        if token.tag == "h1":  # the page has its own h1
             token.tag = "h2"
     return mark_safe(nh3.clean(_PARSER.renderer.render(tokens, _PARSER.options, {})))

@@ -1,4 +1,4 @@
-"""Talking to a log-in provider. It loads an HTTP client, so it is imported only when someone uses one."""
+"""The OpenID Connect client. It loads an HTTP library, so it is imported only when someone uses a provider."""
 
 import hashlib
 import logging
@@ -22,10 +22,10 @@ from django.utils.translation import gettext as _
 
 from campaign.models import User
 
-# A provider that hangs may hold half of the server's threads. The others wait only briefly for a turn.
+# A provider that hangs may hold at most half of the server's threads. Other requests wait only briefly for a slot.
 _TURNS = BoundedSemaphore(4)
 _SECONDS_FOR_A_TURN = 0.25
-# No connection, or an answer that is not what the protocol promises.
+# These mean that there is no connection, or that the answer breaks the protocol.
 _PROVIDER_FAULTS = (OSError, AttributeError, KeyError, TypeError, ValueError)
 
 logger = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ logger = logging.getLogger(__name__)
 
 class Provider(OpenIDConnectProvider):  # type: ignore[misc]
     def extract_uid(self, data: dict[str, Any]) -> str:
-        """With the issuer, or after a change of provider its user 42 would get the account of the old one's."""
+        """Include the issuer in the id, or a new provider's user 42 would get the account of the old provider's."""
         token = data["id_token"]
         return hashlib.sha256(f"{token['iss']} {token['sub']}".encode()).hexdigest()
 
@@ -41,7 +41,7 @@ class Provider(OpenIDConnectProvider):  # type: ignore[misc]
         return {}
 
     def serialize(self) -> dict[str, str]:
-        """allauth tells two providers apart by their client ids, which may be the same."""
+        """Store the provider's id, because allauth tells providers apart by their client ids, which may be the same."""
         return {"id": self.sub_id}
 
 
@@ -55,7 +55,7 @@ class ProviderAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         return user
 
     def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> None:
-        # A provider's word on an address only fills in the form. The site confirms it like any other.
+        # An address from a provider only prefills the form. The site confirms it like any other.
         sociallogin.email_addresses = []
 
     def get_signup_form_initial_data(self, sociallogin: SocialLogin) -> dict[str, str]:

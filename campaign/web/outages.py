@@ -1,4 +1,4 @@
-"""A database or a store that is away or full is no bug. The visitor is told to try again, and the log gets one line."""
+"""The response when the database or storage is unreachable or full: a 503 page, and one line in the log."""
 
 import errno
 import logging
@@ -23,7 +23,7 @@ class OutageMiddleware(MiddlewareMixin):
 
 
 def unavailable_or_broken(request: HttpRequest) -> HttpResponse:
-    """Django's `handler500`, for what other middleware raises as it reads an upload or saves a session."""
+    """Serve as `handler500`, for errors that other middleware raises as it reads an upload or saves a session."""
     return _unavailable(sys.exception()) or server_error(request)
 
 
@@ -32,5 +32,5 @@ def _unavailable(error: BaseException | None) -> HttpResponse | None:
     if not (is_full or isinstance(error, (*DATABASE_OUTAGES, UnreadableUploadError))):
         return None
     logger.error("%s", error)
-    # Without the request, whose session and user are in the database.
+    # Render without the request, because its session and user are in the database.
     return HttpResponse(render_to_string("503.html"), status=503, headers={"Retry-After": str(_RETRY_SECONDS)})

@@ -1,4 +1,4 @@
-"""The few moves that most views share."""
+"""Helpers that most views use to render a page, bind a form and report a refusal."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

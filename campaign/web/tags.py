@@ -38,7 +38,7 @@ register.simple_tag(all_kinds, name="installed_kinds")
 
 @register.filter
 def translated(text: str) -> str:
-    """For the labels that a kind declares."""
+    """Translate a label that a kind declares."""
     return gettext(text)
 
 
@@ -79,7 +79,7 @@ def cells(row: list[Cell], columns: list[Column]) -> list[tuple[Column, str]]:
 
 @register.filter
 def own_template(kind: AnyKind, name: str) -> list[str]:
-    """For `include`: the kind's own, if it has one."""
+    """Return the templates for `include` to try: the kind's own, and then the default."""
     return [f"{kind.name}/{name}.html", f"kinds/{name}.html"]
 
 
@@ -91,7 +91,7 @@ def job_template(job: Job) -> str:
 
 @register.filter
 def sent_with(field: BoundField, track: Track) -> str:
-    """The parts of its form that are needed to explain an option's value."""
+    """Return the names of the form fields that must be posted to explain an option's value."""
     return ",".join(["csrfmiddlewaretoken", field.html_name, *map(reference_field_name, track.kind.public_roles)])
 
 
@@ -128,7 +128,7 @@ def at(mapping: Mapping[Any, Any], key: Any) -> Any:
 
 @register.simple_tag(takes_context=True)
 def current(context: template.RequestContext, *route_names: str) -> str:
-    """Marks a link of a menu when the page is one of these."""
+    """Mark a menu link as current if the page has one of these route names."""
     match = context.request.resolver_match
     return mark_safe('aria-current="page"') if match and match.url_name in route_names else ""
 
@@ -145,13 +145,13 @@ def icon(name: str) -> SafeString:
 
 @register.simple_tag
 def moment(instant: datetime) -> SafeString:
-    """In UTC, until a script turns it into the reader's time."""
+    """Render a time in UTC. A script then converts it to the reader's time zone."""
     return format_html('<time datetime="{}" data-local>{} UTC</time>', instant.isoformat(), _dated(instant, UTC))
 
 
 @register.simple_tag
 def zoned_moment(schedule: Phase | Challenge, instant: datetime) -> SafeString:
-    """In the schedule's zone, by name. A script adds the reader's time."""
+    """Render a time in the schedule's zone, with the zone's name. A script adds the reader's time."""
     return format_html(
         '<time datetime="{}" data-zone="{}" data-local-label="{}">{} <span class="zone">({})</span></time>',
         instant.isoformat(),
@@ -164,7 +164,7 @@ def zoned_moment(schedule: Phase | Challenge, instant: datetime) -> SafeString:
 
 @register.simple_tag
 def zoned_text(schedule: Phase | Challenge, instant: datetime) -> str:
-    """For mail."""
+    """Return a time in the schedule's zone as plain text, for mail."""
     return f"{_dated(instant, schedule.zone)} ({zone_label(schedule.time_zone)})"
 
 
@@ -175,7 +175,7 @@ def absolute(context: template.RequestContext, path: str) -> str:
 
 @register.simple_tag
 def own_language_names() -> list[tuple[str, str]]:
-    """Never translated: people look for their language under its own name."""
+    """Return the languages' names untranslated, because people look for their language under its own name."""
     return settings.LANGUAGES
 
 

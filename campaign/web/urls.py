@@ -106,7 +106,7 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("tracks/<slug:track_slug>/upload/", uploads.upload, name="upload"),
 ]
 
-# allauth finds these by their names.
+# allauth finds these routes by their names.
 through_providers = [
     path("", providers.links, name="socialaccount_connections"),
     path("signup/", providers.sign_up, name="socialaccount_signup"),

@@ -1,11 +1,11 @@
-// The keyboard of the review and verdict forms. A key presses the visible control whose data-key it is.
+// Keyboard shortcuts for the review and verdict forms. A key presses the visible control whose data-key it is.
 
 const TYPING = "textarea, select, input:not([type=radio], [type=checkbox])";
-const SILENCE = 600;
+const MUTE_MS = 600;
 const card = () => document.getElementById("card");
 const openRejection = () => card().querySelector(".choices details[open]");
 let isWaiting = false;
-let unmuting = null;
+let muteTimer = null;
 
 function controlFor(event) {
   // The top row's digits need Shift on an AZERTY keyboard, so they go by their place.
@@ -16,12 +16,12 @@ function controlFor(event) {
 
 // Words that were meant for a field must not act as commands, so keys are ignored until the typing stops.
 function mute() {
-  clearTimeout(unmuting);
+  clearTimeout(muteTimer);
   document.body.classList.add("is-muted");
-  unmuting = setTimeout(() => {
-    unmuting = null;
+  muteTimer = setTimeout(() => {
+    muteTimer = null;
     document.body.classList.remove("is-muted");
-  }, SILENCE);
+  }, MUTE_MS);
 }
 
 function leaveField() {
@@ -33,10 +33,10 @@ function pressKey(event) {
   const control = controlFor(event);
   const isLetter = event.key.length === 1 && event.key !== " ";
   if (!control && isLetter && openRejection()) return card().querySelector("#comment").focus();
-  if (!control) return (isLetter || (unmuting && event.key === " ")) && mute();
+  if (!control) return (isLetter || (muteTimer && event.key === " ")) && mute();
   event.preventDefault();
   // A key held down, or pressed before the next card shows, would decide on an utterance that nobody saw.
-  if (event.repeat || isWaiting || unmuting) return mute();
+  if (event.repeat || isWaiting || muteTimer) return mute();
   control.click();
   if (control.dataset.then) card().querySelector(control.dataset.then).focus();
 }

@@ -1,7 +1,7 @@
 // The writing desk: lines save themselves, Enter moves on, and labels are completed after each +.
 
-const PAUSE = 700;
-const RETRY_PAUSE = 5000;
+const SAVE_DELAY_MS = 700;
+const RETRY_DELAY_MS = 5000;
 const desk = document.getElementById("desk");
 const completions = document.getElementById("labels");
 const knownLabels = new Set([...completions.options].map((option) => option.value));
@@ -33,10 +33,10 @@ class Line {
     this.timer = setTimeout(() => this.save(), pause);
   }
 
-  // One request at a time, since each carries what the one before it answered.
+  // Requests go one at a time, since each sends back the id and edit count that the previous one returned.
   save({ overwrite = false } = {}) {
     clearTimeout(this.timer);
-    this.saving = this.saving.then(() => this.isUnsaved && (overwrite || !this.isOvertaken) && this.post());
+    this.saving = this.saving.then(() => this.isUnsaved && (overwrite || !this.hasConflict) && this.post());
     return this.saving;
   }
 
@@ -50,24 +50,24 @@ class Line {
       const isLoggedOut = [204, 403, 404].includes(response?.status);
       feedback.textContent = desk.dataset[isLoggedOut ? "expired" : "offline"];
       feedback.classList.add("text-danger");
-      if (!isLoggedOut) this.saveSoon(RETRY_PAUSE);
+      if (!isLoggedOut) this.saveSoon(RETRY_DELAY_MS);
       return;
     }
     feedback.classList.remove("text-danger");
     feedback.innerHTML = answer.feedback;
     this.fields.utterance.value = answer.utterance;
     this.fields.edits.value = answer.edits;
-    this.isOvertaken = answer.refusal === "overtaken";
-    this.saveButton.hidden = !this.isOvertaken;
+    this.hasConflict = answer.refusal === "overtaken";
+    this.saveButton.hidden = !this.hasConflict;
     this.saved = answer.refusal ? null : content;
     if (answer.refusal) return;
     form.querySelector("[data-tag]").textContent = answer.tag;
     form.querySelector("[data-discard]").hidden = !answer.hasDraft;
-    this.handOver();
+    this.addBlankLine();
   }
 
-  // Once the new line is in use, another takes its place.
-  handOver() {
+  // Once the new line is in use, add another blank one after it.
+  addBlankLine() {
     if (!this.form.classList.contains("is-new")) return;
     this.form.classList.remove("is-new");
     this.form.removeAttribute("id");
@@ -98,7 +98,7 @@ desk.querySelectorAll(".draft-line").forEach((form) => new Line(form));
 desk.querySelector("[data-scripted]")?.removeAttribute("hidden");
 
 desk.addEventListener("input", ({ target }) => {
-  lineOf(target).saveSoon(PAUSE);
+  lineOf(target).saveSoon(SAVE_DELAY_MS);
   if (target.name === "labels") offerLabels(target);
 });
 desk.addEventListener("focusin", ({ target }) => target.name === "labels" && offerLabels(target));
@@ -109,7 +109,7 @@ desk.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.isComposing || !event.target.matches("input, textarea")) return;
   event.preventDefault();
   if (event.target.name === "text") return focusAtEnd(line.fields.labels);
-  if (line.isUnsaved) line.handOver();
+  if (line.isUnsaved) line.addBlankLine();
   line.save();
   focusAtEnd(line.form.nextElementSibling?.elements.text);
 });
@@ -129,16 +129,16 @@ desk.addEventListener("click", async (event) => {
   }
 });
 
-// Whatever leaves the page waits for the lines to be saved.
+// A link or button that leaves the page waits for the lines to be saved.
 document.addEventListener("click", async (event) => {
   const control = event.target.closest("a[href], button");
   if (!control || event.defaultPrevented || event.ctrlKey || event.metaKey || !event.isTrusted || !unsaved().length) return;
   event.preventDefault();
   const own = lineOf(control);
-  const wasOvertaken = own?.isOvertaken;
+  const hadConflict = own?.hasConflict;
   await saveAll();
-  if (own?.isOvertaken && !wasOvertaken) return; // let its author read that first
-  if (own && control.matches("button")) own.saved = own.content; // its button settles what becomes of it
+  if (own?.hasConflict && !hadConflict) return; // let the author read the conflict first
+  if (own && control.matches("button")) own.saved = own.content; // the line's own button decides what becomes of it
   control.click();
 });
 window.addEventListener("beforeunload", (event) => {

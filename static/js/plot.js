@@ -1,4 +1,4 @@
-// Precision against recall, over curves of equal F. The table above it holds the same figures.
+// Plots precision against recall, over curves of equal F. The table above it holds the same figures.
 
 const { axes, points } = JSON.parse(document.getElementById("plot-data").textContent);
 const section = document.querySelector("[data-plot]");

@@ -1,4 +1,4 @@
-// Ticking many boxes at once: all of them, or a run with Shift.
+// Ticks many boxes at once: all of them, or a range with Shift.
 
 function enhanceSelection(form) {
   const boxes = [...form.querySelectorAll("[name=selected]:enabled")];
@@ -8,8 +8,8 @@ function enhanceSelection(form) {
   all.parentElement.hidden = false;
   form.addEventListener("click", ({ target, shiftKey }) => {
     const index = boxes.indexOf(target);
-    const run = shiftKey && index >= 0 ? boxes.slice(Math.min(anchor, index), Math.max(anchor, index) + 1) : [];
-    for (const box of target === all ? boxes : run) box.checked = target.checked;
+    const range = shiftKey && index >= 0 ? boxes.slice(Math.min(anchor, index), Math.max(anchor, index) + 1) : [];
+    for (const box of target === all ? boxes : range) box.checked = target.checked;
     if (index >= 0) anchor = index;
     const count = boxes.filter((box) => box.checked).length;
     all.checked = count > 0 && count === boxes.length;

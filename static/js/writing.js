@@ -1,4 +1,4 @@
-// Long forms: a warning before unsaved text is left behind, and buttons that cite an utterance.
+// Warns before a long form's unsaved text is lost, and lets buttons insert an utterance's id.
 
 function guard(form) {
   let isUnsaved = Boolean(form.querySelector(".alert-danger"));

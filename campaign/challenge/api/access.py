@@ -1,4 +1,4 @@
-"""The addresses of a challenge in the API."""
+"""The path parameters of a challenge in the API."""
 
 from collections.abc import Callable
 

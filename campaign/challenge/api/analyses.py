@@ -1,4 +1,4 @@
-"""Where systems fail. A team sees its own system's analysis, and the others' once the organisers share them."""
+"""The API for failure analyses. A team sees its own system's, and the others' once the organisers share them."""
 
 from collections.abc import Iterator
 from typing import Any, Literal, Self
@@ -27,7 +27,7 @@ router = Router(tags=["Challenge: analyses"])
 
 class ScopeQuery(Input):
     version_id: Number | None = None
-    """By default, the latest version that is judged on enough."""
+    """The default is the latest version with at least half as many verdicts as any other."""
     lenient: bool = False
     """Count incomplete understanding as a success."""
 
@@ -36,7 +36,7 @@ class CaseQuery(ScopeQuery, Paging):
     show: Literal["failed", "judged", "correct", "incomplete", "wrong", "unjudged"] = "failed"
     by: Literal["class", "label"] = "class"
     label: str = ""
-    """A class or a label, as `by` says, or several joined by `+`."""
+    """The name of a class or a label, depending on `by`. Join several with `+`."""
     initial: Number | None = None
     search: str = ""
 
@@ -52,7 +52,7 @@ class ChallengeAnalysis(Output):
     signature: str
     metrics: Figures
     tables: dict[str, list[dict[str, Any]]]
-    """Those of `joute score challenge --format json`, and the heat maps `initials` and `challengers`."""
+    """The tables of `joute score challenge --format json`, and the heat maps `initials` and `challengers`."""
 
 
 class Case(Output):
@@ -89,7 +89,7 @@ class Profile(Output):
 
 
 class Dashboard(Output):
-    """Each system has its own test set, so this is no ranking."""
+    """The systems' results side by side. Each system has its own test set, so this is not a ranking."""
 
     systems: list[Profile]
     breakers: list[str]
@@ -101,7 +101,7 @@ class Dashboard(Output):
 def get_challenge_analysis(
     request: HttpRequest, at: Path[EntryPath], asked: Query[ScopeQuery], against: Number | None = None
 ) -> ChallengeAnalysis:
-    """`against` is the id of a version to compare with, which adds the table `changes`."""
+    """Return a system's failure analysis. To add the table `changes`, give another version's id as `against`."""
     lens = _lens(request, at, asked)
     entry, versions = lens.entry, lens.entry.system.versions.all()
     old = None if against is None else get_object_or_404(versions, pk=against)
@@ -123,7 +123,7 @@ def get_challenge_analysis(
 
 @router.get(ENTRY + "/analysis/utterances", response=Page[Case])
 def list_cases(request: HttpRequest, at: Path[EntryPath], asked: Query[CaseQuery]) -> Page[Case]:
-    """The utterances behind a number."""
+    """List the utterances that a number in the analysis counts."""
     lens = _lens(request, at, asked, is_by_label=asked.by == "label")
     keys = tuple(map(label_key, split_labels(asked.label)))
     found = Selection(asked.show, keys, initial=asked.initial, search=asked.search).apply(lens)
@@ -132,7 +132,7 @@ def list_cases(request: HttpRequest, at: Path[EntryPath], asked: Query[CaseQuery
 
 @router.get(CHALLENGE + "/analysis", response=Dashboard)
 def get_dashboard(request: HttpRequest, at: Path[CampaignPath], lenient: bool = False) -> Dashboard:
-    """All the systems that you may see, class by class."""
+    """Return the failure rates, class by class, of all the systems that you may see."""
     role = at.role(request, may_see_dashboard)
     challenge = role.campaign.challenge
     board = dashboard_of([each for each in entries_of(challenge) if may_see_analysis(role, each)], is_lenient=lenient)

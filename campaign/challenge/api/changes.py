@@ -1,4 +1,4 @@
-"""What the steps of a challenge take and answer alike."""
+"""The request and response schemas that the steps of a challenge share."""
 
 from collections.abc import Iterable
 from typing import Self
@@ -10,24 +10,24 @@ MOST_AT_ONCE = 1000
 
 
 class Change(Output):
-    """What an action does to one thing."""
+    """The effect of an action on one utterance, review or result."""
 
     subject: str
-    """`initial`, `derived`, `review` or `result`."""
+    """The subject is `initial`, `derived`, `review` or `result`."""
     name: str
-    """As files write it, such as `3` or `LEXI/3.1`."""
+    """The id as files write it, such as `3` or `LEXI/3.1`."""
     outcome: str
-    """`new`, `changed`, `unchanged`, `refused`, or `absent` for what a file leaves out and stays as it is."""
+    """The outcome is `new`, `changed`, `unchanged`, `refused` or `absent` (left out of a file, so left as it is)."""
     text: str
     old_text: str
     detail: str
-    """Labels, a comment or an error note."""
+    """The detail holds labels, a comment or an error note."""
     old_detail: str
     was: str
-    """This and the next are a state or a verdict."""
+    """`was` and `becomes` each hold a state or a verdict."""
     becomes: str
     remarks: list[Remark]
-    """The first says why it was refused, if it was."""
+    """If the change was refused, the first remark says why."""
     file: str
     line: int | None
 
@@ -37,7 +37,7 @@ class Change(Output):
 
 
 class Changes(Output):
-    """One for each thing that was named, in order. A refusal of one does not hold back the others."""
+    """There is one change for each item of the request, in order. Refusing one does not hold back the others."""
 
     changes: list[Change]
 
@@ -48,4 +48,4 @@ class Changes(Output):
 
 class Seal(Input):
     seal: str
-    """As the drafts were listed with. If a teammate has changed them since, the answer is 409."""
+    """The `seal` that was listed with the drafts. If a teammate has changed them since, the answer is 409."""

@@ -1,4 +1,4 @@
-"""A challenger's own utterances for one system, drafts included."""
+"""The API for a challenger's own utterances for one system, drafts included."""
 
 from collections.abc import Callable, Sequence
 from typing import Literal, Self
@@ -48,9 +48,9 @@ class Draft(Output):
 
 class DeskLine(Utterance):
     draft: Draft | None
-    """What is not sent yet."""
+    """The wording that has not been sent yet."""
     edits: int
-    """A change names the count that it saw, so that it overwrites no teammate's."""
+    """The number of edits so far. Send it back with a change, so that you do not overwrite a teammate's edit."""
     doubts: list[Remark]
 
     @classmethod
@@ -70,9 +70,9 @@ class DeskLine(Utterance):
 
 class DeskLines(Page[DeskLine]):
     seal: str
-    """It stands for all the drafts, as they are now."""
+    """A hash of all the current drafts, which `send_drafts` needs."""
     corrected_initials: list[int]
-    """Those that were corrected after you derived from them."""
+    """The numbers of the initial utterances that were corrected after you derived from them."""
 
 
 class Wording(Input):
@@ -85,7 +85,7 @@ class Wording(Input):
 
 class NewDraft(Wording):
     initial: Number
-    """The number of the initial utterance that it derives from."""
+    """The number of the initial utterance that the draft derives from."""
 
 
 class SeenEdits(Input):
@@ -94,7 +94,7 @@ class SeenEdits(Input):
 
 class DraftEdit(Wording, SeenEdits):
     reply: Line = ""
-    """To a rejection. With one, the same text can be sent again."""
+    """Your reply to a rejection. With a reply, the same text can be sent again."""
 
 
 class SeenCorrection(Input):
@@ -111,7 +111,7 @@ def list_desk(request: HttpRequest, at: Path[DeskPath], paging: Query[Paging]) -
 
 @router.post(ENTRY + "/desk", response={200: DeskLine, 201: DeskLine})
 def add_draft(request: HttpRequest, at: Path[DeskPath], body: NewDraft) -> Status[DeskLine]:
-    """If your team has this very wording for that initial utterance, the answer is 200 with it."""
+    """Add a draft. If your team already has this wording for that initial utterance, the answer is 200 with it."""
     entry, team = at.fetch_desk(request, may_challenge)
     initial = get_object_or_404(entry.initials, number=body.initial, is_published=True)
     utterance, is_new = drafting.add_once(initial, team, body.as_draft(), actor_of(request))
@@ -120,27 +120,27 @@ def add_draft(request: HttpRequest, at: Path[DeskPath], body: NewDraft) -> Statu
 
 @router.put(_LINE + "/draft", response=DeskLine)
 def edit_draft(request: HttpRequest, at: Path[LinePath], body: DraftEdit) -> DeskLine:
-    """Also to revise what was sent, to adopt a suggested wording, or to restore what was withdrawn."""
+    """Edit a draft. Use this also to revise a sent utterance, to adopt a suggestion, or to restore a withdrawn one."""
     utterance = drafting.edit(at.fetch_line(request), body.edits, body.as_draft(body.reply), actor_of(request))
     return DeskLine.alone(utterance)
 
 
 @router.delete(_LINE + "/draft", response={204: None})
 def discard_draft(request: HttpRequest, at: Path[LinePath], edits: Number) -> None:
-    """What was sent stays."""
+    """Discard an utterance's draft. Any wording that was already sent stays."""
     drafting.discard(at.fetch_line(request), edits, actor_of(request))
 
 
 @router.post(_LINE + "/withdraw", response=DeskLine)
 def withdraw_utterance(request: HttpRequest, at: Path[LinePath], body: SeenEdits) -> DeskLine:
-    """Only while it has no result."""
+    """Withdraw an utterance. This is possible only while it has no result."""
     drafting.withdraw(at.fetch_line(request), body.edits, actor_of(request))
     return DeskLine.alone(at.fetch_line(request))
 
 
 @router.post(ENTRY + "/desk/send", response=Changes)
 def send_drafts(request: HttpRequest, at: Path[DeskPath], body: Seal) -> Changes:
-    """All of them, as the test set's next version. One that is refused stays a draft."""
+    """Send all your drafts as the test set's next version. A draft that is refused stays a draft."""
     return Changes.of(drafting.send_drafts(*at.fetch_desk(request, may_challenge), body.seal, actor_of(request)))
 
 

@@ -24,10 +24,10 @@ router = Router(tags=["Challenge: systems"])
 class Challenge(Output):
     initial_target: int
     derived_target: int
-    """From each initial utterance, by each challenger."""
+    """The number of utterances that each challenger should derive from each initial utterance."""
     initials_due: datetime | None
     writing_closes_at: datetime | None
-    """This and the next are the first instant that is too late."""
+    """`writing_closes_at` and `validation_closes_at` are each the first instant that is too late."""
     validation_closes_at: datetime | None
     results_due: datetime | None
 
@@ -45,7 +45,7 @@ class Challenge(Output):
 
 
 class Entry(SystemSummary):
-    """A system, as a challenge knows it."""
+    """An entry is a system that takes part in a challenge."""
 
     code: str
     team: TeamName
@@ -77,7 +77,7 @@ class EntryEdit(Input):
 
 
 class Progress(Output):
-    """Of one challenger with one system."""
+    """The progress of one challenger on one system."""
 
     system_id: int
     team_id: int
@@ -86,7 +86,7 @@ class Progress(Output):
     rejected: int
     approved: int
     judged: int
-    """For the system's latest version."""
+    """The number of utterances that have a verdict for the system's latest version."""
 
     @classmethod
     def of(cls, pair: Pair) -> Self:
@@ -95,7 +95,7 @@ class Progress(Output):
 
 @router.get(CHALLENGE, response=Challenge)
 def get_challenge(request: HttpRequest, at: Path[CampaignPath]) -> Challenge:
-    """Its targets and deadlines."""
+    """Return the challenge's targets and deadlines."""
     role = at.role(request, lambda role: role.campaign.is_challenge and may_see_campaign(role))
     return Challenge.of(role.campaign.challenge)
 
@@ -108,7 +108,7 @@ def list_progress(request: HttpRequest, at: Path[CampaignPath], paging: Query[Pa
 
 @router.get(CHALLENGE + "/systems", response=Page[Entry])
 def list_entries(request: HttpRequest, at: Path[CampaignPath], paging: Query[Paging]) -> Page[Entry]:
-    """A system enters the challenge when its team declares it."""
+    """List the systems in the challenge. A system enters it when its team declares the system."""
     role = at.role(request, may_follow_challenge)
     return paging.of(entries_of(role.campaign.challenge), lambda entry: Entry.of(entry, role))
 

@@ -27,7 +27,7 @@ class Initial(Output):
 
 class Initials(Page[Initial]):
     seal: str | None
-    """For its designers: it stands for all the drafts, as they are now."""
+    """A hash of all the current drafts, which `publish_initials` needs. Only the system's designers get it."""
 
 
 class NewInitials(Input):
@@ -42,7 +42,7 @@ class Correction(Input):
 
 @router.get(ENTRY + "/initials", response=Initials)
 def list_initials(request: HttpRequest, at: Path[EntryPath], paging: Query[Paging]) -> Initials:
-    """Drafts are listed for the system's designers only."""
+    """List a system's initial utterances. Only its designers see the drafts."""
     role, entry = at.fetch(request, may_see_entry)
     if not is_designer(role, entry):
         return Initials(**dict(paging.of(entry.initials.filter(is_published=True), Initial.model_validate)), seal=None)
@@ -53,7 +53,7 @@ def list_initials(request: HttpRequest, at: Path[EntryPath], paging: Query[Pagin
 
 @router.post(ENTRY + "/initials", response=Changes)
 def add_initials(request: HttpRequest, at: Path[EntryPath], body: NewInitials) -> Changes:
-    """As drafts. A text that is there already is left as it is."""
+    """Add initial utterances as drafts. A text that already exists is left as it is."""
     _role, entry = at.fetch(request, may_design)
     wordings = [InitialWording(None, text) for text in body.texts]
     return Changes.of(initials.write(entry, wordings, actor_of(request))[: len(wordings)])
@@ -61,7 +61,7 @@ def add_initials(request: HttpRequest, at: Path[EntryPath], body: NewInitials) -
 
 @router.put(ENTRY + "/initials/{int:number}", response=Initial)
 def correct_initial(request: HttpRequest, at: Path[EntryPath], number: Number, body: Correction) -> InitialUtterance:
-    """If it is published, those who derived from it are told."""
+    """Correct an initial utterance. If it is published, the teams that derived from it are told."""
     _role, entry = at.fetch(request, may_design)
     initials.correct(get_object_or_404(entry.initials, number=number), body.seen_text, body.text, actor_of(request))
     return entry.initials.get(number=number)
@@ -69,14 +69,14 @@ def correct_initial(request: HttpRequest, at: Path[EntryPath], number: Number, b
 
 @router.delete(ENTRY + "/initials/{int:number}", response={204: None})
 def delete_initial(request: HttpRequest, at: Path[EntryPath], number: Number) -> None:
-    """Only a draft can be deleted."""
+    """Delete an initial utterance. Only a draft can be deleted."""
     _role, entry = at.fetch(request, may_design)
     initials.delete_draft(get_object_or_404(entry.initials, number=number), actor_of(request))
 
 
 @router.post(ENTRY + "/initials/publish", response={204: None})
 def publish_initials(request: HttpRequest, at: Path[EntryPath], body: Seal) -> None:
-    """All the drafts. By this you confirm that your system handles them."""
+    """Publish all the draft initial utterances. By doing so, you confirm that your system handles them."""
     _role, entry = at.fetch(request, may_design)
     initials.publish(entry, body.seal, actor_of(request))
 

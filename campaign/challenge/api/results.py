@@ -44,13 +44,13 @@ class JudgedUtterance(Utterance):
 
 
 class Judgement(Input):
-    """What is left out stays as it is."""
+    """A verdict or an output for one utterance. A field that is left out keeps its value."""
 
     utterance_id: Number
     revision: Number
     """The number of the revision that the system was given."""
     result_id: Number | None = None
-    """The result that stood when you judged, if one did."""
+    """The id of the utterance's current result when you judged it, if it had one."""
     verdict: Verdict | None = None
     note: Line | None = None
     output: str | None = Field(default=None, max_length=LONGEST_OUTPUT)
@@ -77,7 +77,7 @@ def list_results(
     asked: Query[UtteranceQuery],
     verdict: Literal["unjudged", "correct", "incomplete", "wrong"] | None = None,
 ) -> Page[JudgedUtterance]:
-    """The approved utterances, each with what this version of the system made of it."""
+    """List the approved utterances, each with its result for this version of the system."""
     entry, version = at.fetch_version(request, may_see_reviews)
     approved = asked.among(sent_for(entry).filter(state=State.APPROVED))
     listed = with_verdict(approved, version, verdict) if verdict else approved
@@ -94,14 +94,14 @@ def judge_utterances(request: HttpRequest, at: Path[VersionPath], body: Judgemen
 
 @router.post(_RESULTS + "/{int:result_id}/undo", response={204: None})
 def undo_verdict(request: HttpRequest, at: Path[VersionPath], result_id: Number) -> None:
-    """Your last one."""
+    """Undo your last verdict."""
     _entry, version = at.fetch_version(request, may_design)
     judging.undo(version, result_id, actor_of(request))
 
 
 @router.post(_RESULTS + "/carry-over", response=CarriedOver)
 def carry_verdicts_over(request: HttpRequest, at: Path[VersionPath]) -> CarriedOver:
-    """Where an output is exactly one that an earlier version was judged on, take that verdict."""
+    """Copy the verdicts of earlier versions wherever this version's output is exactly the same."""
     _entry, version = at.fetch_version(request, may_design)
     return CarriedOver(count=judging.carry_over(version, actor_of(request)))
 
@@ -110,5 +110,5 @@ def carry_verdicts_over(request: HttpRequest, at: Path[VersionPath]) -> CarriedO
 def download_results(
     request: HttpRequest, at: Path[VersionPath], format: Literal["csv", "xlsx", "zip"] = "csv"
 ) -> HttpResponse:
-    """A sheet to be filled in and uploaded, or a zip of RESULT files."""
+    """Download the results as a sheet to fill in and upload, or as a zip of RESULT files."""
     return downloads.results(*at.fetch_version(request, may_see_reviews), format)

@@ -23,10 +23,10 @@ class Decision(Input):
     revision: Number
     """The number of the revision that you read."""
     review_id: Number | None = None
-    """The review that stood when you read it, if one did."""
+    """The id of the utterance's current review when you read it, if it had one."""
     decision: Literal["approved", "rejected"]
     reason: records.Reason | None = None
-    """This and the next two are for a rejection, which needs a reason."""
+    """`reason`, `comment` and `suggestion` apply to a rejection, which needs a reason."""
     comment: Line = ""
     suggestion: Line = ""
 
@@ -45,7 +45,7 @@ class Decisions(Input):
 
 @router.post(ENTRY + "/reviews", response=Changes)
 def review_utterances(request: HttpRequest, at: Path[EntryPath], body: Decisions) -> Changes:
-    """A decision is refused if its utterance was revised or decided meanwhile, even by you."""
+    """Approve or reject utterances. A decision is refused if anyone, even you, revised or decided on it meanwhile."""
     _role, entry = at.fetch(request, may_design)
     named = named_utterances(entry, [each.utterance_id for each in body.decisions])
     return Changes.of(reviewing.decide(entry, list(map(Decision.on, body.decisions, named)), actor_of(request)))
@@ -53,7 +53,7 @@ def review_utterances(request: HttpRequest, at: Path[EntryPath], body: Decisions
 
 @router.post(ENTRY + "/reviews/{int:review_id}/undo", response={204: None})
 def undo_review(request: HttpRequest, at: Path[EntryPath], review_id: Number) -> None:
-    """Your last decision, with all those that you sent in the same request."""
+    """Undo your last decision, and all those that you sent in the same request."""
     _role, entry = at.fetch(request, may_design)
     reviewing.undo(entry, review_id, actor_of(request))
 
@@ -62,6 +62,6 @@ def undo_review(request: HttpRequest, at: Path[EntryPath], review_id: Number) ->
 def download_review_sheet(
     request: HttpRequest, at: Path[EntryPath], format: Literal["csv", "xlsx"] = "csv"
 ) -> HttpResponse:
-    """The pending utterances, to be filled in and uploaded."""
+    """Download the pending utterances as a sheet to fill in and upload."""
     _role, entry = at.fetch(request, may_see_reviews)
     return downloads.review_sheet(entry, sent_for(entry).filter(state=State.PENDING), format)

@@ -21,15 +21,15 @@ router = Router(tags=["Challenge: synthesis"])
 
 class Section(Output):
     label: str
-    """The class that it is about. Empty for the overall section."""
+    """The class that the section is about. It is empty for the overall section."""
     text: str
-    """In Markdown."""
+    """The text is in Markdown."""
 
 
 class Synthesis(Output):
     published: list[Section]
     draft: list[Section] | None
-    """This and the next are for the system's designers."""
+    """Only the system's designers get `draft` and `seal`, which is a hash of the draft."""
     seal: str | None
 
     @classmethod
@@ -62,7 +62,7 @@ def get_synthesis(request: HttpRequest, at: Path[EntryPath]) -> Synthesis:
 
 @router.patch(ENTRY + "/synthesis", response=Synthesis)
 def write_synthesis(request: HttpRequest, at: Path[EntryPath], body: SynthesisEdit) -> Synthesis:
-    """The draft of the sections that are named. If a teammate has changed one meanwhile, none is saved."""
+    """Save the drafts of the given sections. If a teammate has changed one meanwhile, none is saved."""
     role, entry = at.fetch(request, may_design)
     edits = [synthesis.Edit(label_key(each.label), each.label, each.seen_text, each.text) for each in body.sections]
     synthesis.write(entry, edits, actor_of(request))
@@ -78,7 +78,7 @@ def publish_synthesis(request: HttpRequest, at: Path[EntryPath], body: Seal) -> 
 
 @router.post(ENTRY + "/synthesis/withdraw", response=Synthesis)
 def withdraw_synthesis(request: HttpRequest, at: Path[EntryPath]) -> Synthesis:
-    """It becomes a private draft again."""
+    """Turn the published synthesis back into a private draft."""
     role, entry = at.fetch(request, may_design)
     synthesis.unpublish(entry, actor_of(request))
     return Synthesis.of(entry, role)

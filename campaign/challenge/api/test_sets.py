@@ -1,4 +1,4 @@
-"""What challengers have sent, for their own team and the system's designers."""
+"""The API for the utterances that challengers have sent. Their own team and the system's designers see them."""
 
 from collections.abc import Sequence
 from datetime import date, datetime
@@ -26,7 +26,7 @@ router = Router(tags=["Challenge: test sets"])
 class Review(Output):
     id: int
     decision: str
-    """`approved`, `rejected`, or `pending` once a first decision is undone."""
+    """The decision is `approved`, `rejected`, or `pending` once a first decision is undone."""
     reason: str
     comment: str
     suggestion: str
@@ -43,7 +43,7 @@ class Result(Output):
     id: int
     version_id: int
     verdict: str
-    """`correct`, `incomplete` or `wrong`. Empty while there is only an output."""
+    """The verdict is `correct`, `incomplete` or `wrong`. It is empty while there is only an output."""
     note: str
     output: str
 
@@ -51,13 +51,13 @@ class Result(Output):
 class Utterance(Output):
     id: int
     name: str
-    """As files write it, such as `LEXI/3.1`."""
+    """The id as files write it, such as `LEXI/3.1`."""
     team_id: int
     initial: int
     state: str
-    """`draft`, `pending`, `approved`, `rejected` or `withdrawn`."""
+    """The state is `draft`, `pending`, `approved`, `rejected` or `withdrawn`."""
     revision: Revision | None
-    """What was last sent."""
+    """The revision that was last sent."""
     review: Review | None
 
     @classmethod
@@ -75,7 +75,7 @@ class Utterance(Output):
 
 class Event(Output):
     kind: str
-    """`revision`, `review`, `result` or `withdrawal`. The field of that name has the details."""
+    """The kind is `revision`, `review`, `result` or `withdrawal`. The field of that name has the details."""
     author: str | None
     created_at: datetime
     revision: Revision | None = None
@@ -115,7 +115,7 @@ def list_utterances(
     asked: Query[UtteranceQuery],
     state: Literal["pending", "approved", "rejected", "withdrawn"] | None = None,
 ) -> Page[Utterance]:
-    """All that was sent, for the designers. A challenger gets its own."""
+    """List the utterances that were sent for a system. Its designers get them all, and a challenger gets its own."""
     role, entry = at.fetch(request, may_see_entry)
     sent = asked.among(utterances.sent_for(entry).filter(test_set__in=_visible_sets(role, entry)))
     return asked.of(sent.filter(state=state) if state else sent, Utterance.of)
@@ -123,7 +123,7 @@ def list_utterances(
 
 @router.get(ENTRY + "/utterances/{int:utterance_id}/history", response=Page[Event])
 def list_history(request: HttpRequest, at: Path[EntryPath], utterance_id: Number, paging: Query[Paging]) -> Page[Event]:
-    """Oldest first. Results are listed for the designers only."""
+    """List an utterance's history, oldest first. Results are listed for the designers only."""
     role, entry = at.fetch(request, may_see_entry)
     utterance = sent_utterance(entry, utterance_id)
     if utterance is None or not may_see_test_set(role, entry, utterance.test_set.team):
@@ -135,26 +135,26 @@ def list_history(request: HttpRequest, at: Path[EntryPath], utterance_id: Number
 def download_approved(
     request: HttpRequest, at: Path[EntryPath], format: Literal["jsonl", "txt", "csv", "xlsx", "zip"] = "jsonl"
 ) -> HttpResponse:
-    """What the designers run their system on."""
+    """Download the approved utterances, on which the designers run their system."""
     _role, entry = at.fetch(request, may_see_reviews)
     return downloads.approved_set(entry, format)
 
 
 @router.get(ENTRY + "/test-sets", response=Page[TestSetVersion])
 def list_test_sets(request: HttpRequest, at: Path[EntryPath], paging: Query[Paging]) -> Page[TestSetVersion]:
-    """Every version of each challenger's test set."""
+    """List every version of each challenger's test set."""
     versions = _versions(request, at).select_related("test_set").order_by("test_set", "number")
     return paging.of(versions, TestSetVersion.of)
 
 
 @router.get(ENTRY + "/test-sets/{int:team_id}/{int:number}", openapi_extra=FILE_REPLY)
 def download_test_set(request: HttpRequest, at: Path[EntryPath], team_id: Number, number: Number) -> HttpResponse:
-    """One version, as it was, in a DERIVE file."""
+    """Download one version of a test set, as it was then, in a DERIVE file."""
     return downloads.version_as_it_was(get_object_or_404(_versions(request, at), test_set__team=team_id, number=number))
 
 
 def named_utterances(entry: models.Entry, ids: Sequence[int]) -> list[models.DerivedUtterance]:
-    """Those that a request's body names, in its order."""
+    """Return the sent utterances with these ids, in order. An unknown or repeated id raises a 422 error."""
     found = {each.pk: each for each in utterances.sent_for(entry).filter(pk__in=ids)}
     if unknown := [pk for pk in ids if pk not in found]:
         raise invalid(

@@ -1,4 +1,4 @@
-"""Any step by files: a worker previews them, and applies them once the preview is confirmed."""
+"""The API for doing any step with files. A worker previews them, and applies them once the preview is confirmed."""
 
 from collections import Counter
 from datetime import datetime
@@ -39,16 +39,16 @@ class UploadPath(CampaignPath):
 class NewUpload(Input):
     purpose: Literal["initials", "derived", "reviews", "results"]
     encoding: str = ""
-    """Only if the files' accented letters are not recognised."""
+    """Give an encoding only if the files' accented letters are not recognised."""
     version_id: Number | None = None
-    """For results: the version of the system that they add to, or correct."""
+    """An upload of results adds to this version of the system, or corrects it."""
     new_version: str = ""
-    """Or the label of the version that they start."""
+    """An upload of results starts a new version with this label. Give it instead of `version_id`."""
 
 
 class Confirmation(Input):
     digest: str
-    """Of the preview that you have read."""
+    """The digest of the preview that you have read."""
 
 
 class Upload(Output):
@@ -58,10 +58,13 @@ class Upload(Output):
     file_names: list[str]
     created_at: datetime
     stage: str
-    """`reading`, then `preview` or `failed`. Once confirmed: `applying`, then `applied`, or `preview` if overtaken."""
+    """The stage is `reading`, then `preview` or `failed`.
+
+    Once confirmed it is `applying`, then `applied`, or `preview` again if the preview was out of date.
+    """
     digest: str
     outcomes: dict[str, int]
-    """How many changes have each outcome."""
+    """The number of changes with each outcome."""
     reading: list[Remark]
     warnings: list[Remark]
     problems: list[Remark]
@@ -87,7 +90,7 @@ class Upload(Output):
 def start_upload(
     request: HttpRequest, at: Path[EntryPath], files: File[list[UploadedFile]], given: Form[NewUpload]
 ) -> Status[Upload]:
-    """Nothing changes until it is confirmed. A repeat of an upload that still waits answers 200 with that one."""
+    """Upload files, which change nothing until you confirm. Repeating a waiting upload answers 200 with that one."""
     role, entry = at.fetch(request, lambda role, entry: may_upload(role, entry, given.purpose))
     upload = Import(challenge=entry.challenge, purpose=given.purpose, entry=entry, team=role.team, author=role.user)
     data = {"encoding": given.encoding, "version": given.version_id or "new", "new_version": given.new_version}
@@ -107,13 +110,13 @@ def get_upload(request: HttpRequest, at: Path[UploadPath]) -> Upload:
 
 @router.get(_UPLOAD + "/changes", response=Page[Change])
 def list_upload_changes(request: HttpRequest, at: Path[UploadPath], paging: Query[Paging]) -> Page[Change]:
-    """The preview or, once it is applied, what it did."""
+    """List the changes that an upload would make or, once it is applied, those that it made."""
     return paging.of(at.fetch(request).stored_changes, lambda stored: Change.of(changes.Change.restored(stored)))
 
 
 @router.post(_UPLOAD + "/confirm", response=Upload)
 def confirm_upload(request: HttpRequest, at: Path[UploadPath], body: Confirmation) -> Upload:
-    """Deadlines are held against this request. It is applied only if it still does what its preview says."""
+    """Apply an upload, provided that its preview still holds. Deadlines are checked against this request's time."""
     imports.confirm(at.fetch(request, to_change=True), body.digest, arrival_of(request))
     return Upload.of(at.fetch(request))
 

@@ -1,4 +1,4 @@
-"""How a challenge's own columns are checked on import, and those that an import works out for itself."""
+"""The validators of a challenge's archive columns, and the fields that an import derives."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -45,7 +45,7 @@ def _read_utterance(value: Any) -> str:
 
 
 def _read_key(value: Any) -> str:
-    """PostgreSQL cannot index a long text."""
+    """Validate a label's key. Its length is limited because PostgreSQL cannot index a long text."""
     if len(read_text(value).encode()) > _LONGEST_KEY:
         raise ValidationError(_("It is too long for the key of a label."))
     return str(value)

@@ -1,4 +1,4 @@
-"""A challenge's files of records. When a model's field is renamed, its name here stays."""
+"""The tables of a challenge's archive. When a model's field is renamed, its name in the archive must stay."""
 
 from django.db.models import F, JSONField, Q, Value
 
@@ -13,7 +13,7 @@ _AUTHORED = fields("author", "basis", at="created_at")
 
 
 def _is_applied_upload(campaign: Campaign) -> Q:
-    """A preview holds only on the site that made it."""
+    """Select the applied uploads only, because a preview is valid only on the site that made it."""
     return Q(challenge=campaign.pk, is_applied=True)
 
 

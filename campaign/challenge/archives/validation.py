@@ -1,4 +1,4 @@
-"""What a challenge's services keep true between rows. An import checks it, since an archive may have been edited."""
+"""The invariants between a challenge's rows. An import checks them, since an archive may have been edited."""
 
 from typing import Any
 

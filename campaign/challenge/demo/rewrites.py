@@ -1,4 +1,4 @@
-"""Derived utterances for the demo, made by rule from the marked ones of spoken/teams.toml."""
+"""Rules that derive the demo's utterances from those in spoken/teams.toml, which are marked up as `{meant|slip}`."""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""`demo-challenge`: four invented teams, stopped with work waiting at every step."""
+"""The campaign `demo-challenge`: four invented teams, with work left to do at every step."""
 
 import json
 import math
@@ -49,7 +49,7 @@ class Player:
     member: User
     entry: Entry
     phenomena: dict[tuple[str, int, int], list[str]] = field(default_factory=dict)
-    """Of each utterance that was written for its system."""
+    """The speech phenomena of each utterance that was written for this team's system."""
 
     def acting(self, days_ago: int) -> Actor:
         return Actor(self.member, Basis.FILE, timezone.now() - timedelta(days=days_ago))
@@ -70,7 +70,7 @@ def load(organiser: User, participant: User) -> None:
         _review(designer, up_to=6 if designer is alder else 8)
         _judge(designer, designer.entry.system.versions.get(), chance)
 
-    # A revision to review, outputs of a second version to judge, and drafts to publish and to send.
+    # Leave a revision to review, outputs of a second version to judge, and drafts to publish and to send.
     for rejected in sent_for(alder.entry).filter(review__reason=Reason.DOMAIN, test_set__team=birch.entry.team):
         text = f"{rejected.initial.text} et euh ça coûte combien"
         revision = DerivedWording(rejected.initial_number, rejected.number, text, reply="I took the hotel out.")
@@ -201,7 +201,7 @@ def _result(designer: Player, utterance: DerivedUtterance, fails: bool, chance: 
 
 
 def _synthesise(campaign: Campaign, authors: list[Player]) -> None:
-    """Some labels are left for the organiser to sort."""
+    """Publish the classes, conclusions and syntheses. Some labels are left for the organiser to sort."""
     challenge = campaign.challenge
     synthesis.set_classes(challenge, [Edit(label_key(label), label, "", name) for label, name in _CLASSES.items()])
     synthesis.conclude(challenge, Edit(OVERALL, "", "", _text("conclusions.md").strip()))

@@ -1,4 +1,4 @@
-"""What leaves the site. Every file here can be filled in and uploaded again, so its headings are not translated."""
+"""A challenge's downloads. Each can be filled in and uploaded again, so its headings are not translated."""
 
 import io
 import json
@@ -49,7 +49,7 @@ def version_as_it_was(version: TestSetVersion) -> HttpResponse:
 
 
 def writing_sheet(desk: Desk, extension: str) -> HttpResponse:
-    """What the team has written, with an empty row for each utterance that the target still asks for."""
+    """Return a sheet of the team's utterances, with an empty row for each one still needed to reach the target."""
     written: dict[int, list[list[Cell]]] = {number: [] for number in desk.initials}
     for each in desk.live:
         review = each.review if each.state == State.REJECTED else None

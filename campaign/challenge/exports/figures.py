@@ -1,4 +1,4 @@
-"""Tables and charts as files."""
+"""Downloads of a challenge's tables and charts."""
 
 from collections.abc import Sequence
 
@@ -22,7 +22,7 @@ from scoring.reports.tables import Cell, Column, Table
 
 
 def exhibit_download(exhibits: Sequence[Exhibit], name: str, extension: str) -> HttpResponse:
-    """Only a workbook holds more than one."""
+    """Return the tables or the chart as a file. Only a workbook can hold more than one table."""
     file_name, first = f"{name}.{extension}", exhibits[0]
     if extension == "xlsx":
         return made_download(as_workbook(exhibit.table for exhibit in exhibits), file_name, CONTENT_TYPE)

@@ -41,7 +41,7 @@ class AnalysisScopeForm(forms.Form):
 
     @property
     def baseline(self) -> SystemVersion | None:
-        """The earlier version to compare with: the one asked for, or else the one before."""
+        """Return the earlier version to compare with: the requested one, or else the previous one."""
         asked = self._version("against")
         return asked if asked in self.earlier else next(reversed(self.earlier), None)
 

@@ -6,7 +6,7 @@ from scoring.challenge.wording import one_line
 
 
 class LineField(forms.CharField):
-    """Files hold an utterance or a note as one line. Its limits are checked with the other rules, by the services."""
+    """A text joined into one line, as files hold an utterance or a note. The services check its length."""
 
     def __init__(self, **arguments: Any) -> None:
         super().__init__(**{"required": False, **arguments})

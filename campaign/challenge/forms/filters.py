@@ -13,7 +13,7 @@ ALL = "all"
 
 
 class QueueForm(forms.Form):
-    """Which of a system's utterances are shown. A value that makes no sense is ignored."""
+    """The filters on a list of a system's utterances. A value that makes no sense is ignored."""
 
     show = forms.CharField(required=False)
     team = RowNumberField(required=False)

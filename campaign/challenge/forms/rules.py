@@ -55,7 +55,7 @@ class RulesForm(forms.ModelForm[Challenge]):
 
 
 class SharingForm(forms.ModelForm[Challenge]):
-    """For each audience: not yet, now, or from a time in the campaign's zone."""
+    """A form that shares the results with each audience: not yet, now, or from a time in the campaign's zone."""
 
     teams = forms.ChoiceField(label=_("The teams see each other’s results"), choices=_WHENS, widget=forms.RadioSelect)
     teams_see_results_at = WallClockField(label=pgettext_lazy("a moment", "From"), required=False)

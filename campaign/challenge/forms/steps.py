@@ -1,4 +1,4 @@
-"""What the desk, the review form and the verdict form post. Their templates lay the fields out by hand."""
+"""The forms for writing, reviewing and judging an utterance. Their templates lay the fields out by hand."""
 
 from django import forms
 
@@ -26,7 +26,7 @@ class LineForm(forms.Form):
 
 
 class SeenForm(forms.Form):
-    """The review or the result that stood when the page was made, or 0."""
+    """A form whose `seen` is the id of the review or result that was current when the page was rendered, or 0."""
 
     seen = RowNumberField()
 

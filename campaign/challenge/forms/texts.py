@@ -1,4 +1,4 @@
-"""Forms of several texts that several people edit. They post what they were shown along with what was typed."""
+"""Forms for texts that several people edit. They post the original texts too, so that conflicts can be detected."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ LONGEST_PASSAGE = 50_000
 
 
 class TextsForm(forms.Form):
-    """`shown` holds each text's key, name and value. Once posted, the form keeps to the texts that it was made with."""
+    """A form with a field for each (key, name, text) in `shown`. A bound form uses the `shown` that was posted."""
 
     def __init__(self, *args: Any, shown: Sequence[tuple[str, str, str]], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -42,7 +42,7 @@ class TextsForm(forms.Form):
 
     @contextmanager
     def saving(self) -> Iterator[None]:
-        """Having been shown what somebody else wrote, a person may save over it."""
+        """Show a refusal on the form. After a conflict, show the other text and let the next save replace it."""
         try:
             yield
         except ValidationError as error:
@@ -75,7 +75,7 @@ class ClassesForm(TextsForm):
         return ClassField(widget=forms.TextInput(attributes), **arguments)
 
     def clean(self) -> None:
-        """A ticked suggestion fills in a class that was left empty."""
+        """Fill each empty class with its suggestion, if that was ticked."""
         for name, suggestion in (each.partition(":")[::2] for each in self.data.getlist("selected")):  # type: ignore[attr-defined]
             if self.cleaned_data.get(name) == "":
                 self.cleaned_data[name] = self.fields[name].clean(suggestion)

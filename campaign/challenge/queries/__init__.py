@@ -1,1 +1,1 @@
-"""Reads for the pages of a challenge campaign. None takes more queries for a larger test set."""
+"""The database reads of a challenge. Their number of queries does not grow with the size of a test set."""

@@ -1,4 +1,4 @@
-"""Who is waiting for whom, in words."""
+"""Sentences for the progress page that say who is waiting for whom."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from campaign.models import Entry, Team
 @dataclass(frozen=True)
 class Wait:
     awaited: Team | None
-    """None for the organisers."""
+    """The team that has to act, or None for the organisers."""
     entry: Entry
     text: str
 

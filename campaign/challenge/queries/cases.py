@@ -1,4 +1,4 @@
-"""What the analysis is computed from. Nothing is stored, so every view follows a new verdict or class at once."""
+"""The input of the failure analysis. Nothing is stored, so every page reflects a new verdict or class at once."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -19,7 +19,7 @@ def classes_of(challenge: Challenge) -> dict[str, str]:
 
 
 def cases_of(entry: Entry, version: SystemVersion) -> list[Case]:
-    """All that was sent and not withdrawn. The status of what has no verdict says why."""
+    """Return a case for each utterance that was sent and not withdrawn. Without a verdict, its status says why."""
     teams = dict(entry.test_sets.values_list("pk", "team__code"))
     result = FilteredRelation("results", condition=Q(results__version=version, results__is_standing=True))
     found = entry.utterances.filter(state__in=IN_PLAY).alias(result=result).order_by(*DerivedUtterance.ORDER)
@@ -40,7 +40,7 @@ def cases_of(entry: Entry, version: SystemVersion) -> list[Case]:
 
 
 def verdicts_of(versions: Collection[SystemVersion]) -> dict[int, list[Case]]:
-    """For each version, only what its rates need. A test set's number stands for its challenger."""
+    """Return each version's judged cases with only the fields that rates need. The test set's id replaces the team."""
     cases = defaultdict(list)
     verdicts = Result.objects.verdicts().filter(version__in=versions)
     columns = ("version", "utterance__test_set", "utterance__initial_number", "utterance__label_keys", "verdict")
@@ -50,7 +50,7 @@ def verdicts_of(versions: Collection[SystemVersion]) -> dict[int, list[Case]]:
 
 
 def main_versions(entries: Collection[Entry]) -> dict[int, SystemVersion]:
-    """Each system's latest version, passing over any that is judged on less than half as much as another."""
+    """Return each system's latest version, skipping any that has fewer than half as many verdicts as another."""
     versions = list(SystemVersion.objects.filter(system__in=[entry.pk for entry in entries]).select_related("system"))
     judged = dict(Result.objects.verdicts().filter(version__in=versions).values_list("version").annotate(Count("pk")))
     most: dict[int, int] = defaultdict(int)
@@ -61,7 +61,7 @@ def main_versions(entries: Collection[Entry]) -> dict[int, SystemVersion]:
 
 @dataclass(frozen=True)
 class AnalysisScope:
-    """One version of one system, as a visitor chose to look at it."""
+    """One version of one system, with the analysis options that the visitor chose."""
 
     entry: Entry
     version: SystemVersion

@@ -24,11 +24,11 @@ class Profile:
     version: SystemVersion
     analysis: Analysis
     lone: Container[Keys]
-    """The classes that rest on one of its several challengers."""
+    """The classes whose results rest on only one of the system's several challengers."""
     approved: int
     reviewed: int
     rejected: int
-    """Of those reviewed, the utterances that were rejected at least once."""
+    """The number of reviewed utterances that were rejected at least once."""
 
     @property
     def unjudged(self) -> int:
@@ -70,7 +70,7 @@ class Dashboard:
 
     @property
     def breakers(self) -> list[ClassLine]:
-        """The classes on which every system that was tested fails often, where at least two were."""
+        """Return the classes on which at least two systems were tested, and on which all of those fail often."""
         shared = [line for line in self.lines if len(line.tested) > 1 and line.keys != NO_LABEL]
         return sorted((line for line in shared if line.lowest >= BREAKING_RATE), key=lambda line: -line.lowest)
 
@@ -104,7 +104,10 @@ def dashboard_of(entries: list[Entry], *, is_lenient: bool) -> Dashboard:
 
 
 def _counts(entries: list[Entry]) -> Counter[tuple[int, str]]:
-    """A rejection that its designers took back is not one, and neither an import nor an organiser is a designer."""
+    """Count the approved, reviewed and rejected utterances.
+
+    An undone rejection does not count, nor does a review by an import or an organiser.
+    """
     counts: Counter[tuple[int, str]] = Counter()
     is_decided = Q(review__basis__in=_BY_DESIGNERS, review__decision__in=(State.APPROVED, State.REJECTED))
     by_entry = DerivedUtterance.objects.filter(entry__in=entries).values_list("entry")

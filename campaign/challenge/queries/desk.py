@@ -64,7 +64,7 @@ class Desk:
 
     @cached_property
     def corrected(self) -> list[InitialUtterance]:
-        """The initial utterances that were corrected after the team derived from them."""
+        """Return the initial utterances that were corrected after the team derived from them."""
         behind = (each.initial for each in self.live if 0 < each.initial_revision < each.initial.revision)
         return list(dict.fromkeys(behind))
 
@@ -80,7 +80,7 @@ class Desk:
 
 
 def line_doubts(utterance: DerivedUtterance) -> list[Note]:
-    """The same as the desk's, for one line and without building the desk."""
+    """Return the same warnings as the desk does, for one utterance and without loading the whole desk."""
     others = utterance.test_set.utterances.exclude(pk=utterance.pk).exclude(state=State.WITHDRAWN, draft_text="")
     texts = others.order_by(*DerivedUtterance.ORDER).values_list(
         "initial_number", "number", "draft_text", "current__text"
@@ -91,7 +91,7 @@ def line_doubts(utterance: DerivedUtterance) -> list[Note]:
 
 
 def team_labels(team: Team) -> list[str]:
-    """Those that it has used for any system."""
+    """Return the labels that the team has used for any system."""
     written = DerivedUtterance.objects.filter(test_set__team=team).values_list("draft_labels", "current__labels")
     return list(usual_spellings(label for draft, sent in written for label in draft or sent or ()).values())
 

@@ -7,6 +7,6 @@ _WHAT_CHANGES = {InitialUtterance: "text", DerivedUtterance: "edits", SynthesisS
 
 
 def seal_of(drafts: Iterable[InitialUtterance | DerivedUtterance | SynthesisSection]) -> str:
-    """A form carries it, so that nobody publishes or sends a teammate's draft that they have not seen."""
+    """Hash the drafts. A form posts the hash back, so that nobody publishes or sends a teammate's draft unseen."""
     seen = [(each.pk, getattr(each, _WHAT_CHANGES[type(each)])) for each in drafts]
     return hashlib.sha256(repr(seen).encode()).hexdigest()[:16]

@@ -1,4 +1,4 @@
-"""The utterances behind a number. They are picked from the very cases that were counted."""
+"""The utterances that a number in the analysis counts. They are selected from the same cases as the number."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ FAILED, ANY_VERDICT, FIXED, REGRESSED = "failed", "judged", "fixed", "regressed"
 class Found(NamedTuple):
     case: Case
     earlier: Case | None
-    """Its result in the version that it is compared with."""
+    """The same utterance's case in the version that is being compared with."""
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ class LabelUse:
 
 
 def label_uses(challenge: Challenge) -> list[LabelUse]:
-    """In alphabetical order."""
+    """Return the labels in alphabetical order."""
     sent = DerivedUtterance.objects.filter(entry__challenge=challenge, state__in=IN_PLAY)
     written, counts, teams = Counter[str](), Counter[str](), defaultdict(set)
     for labels, team, count in sent.values_list("current__labels", "test_set__team__code").annotate(Count("pk")):

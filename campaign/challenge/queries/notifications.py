@@ -1,4 +1,4 @@
-"""A challenge's notifications in words, from how things stand when they are read."""
+"""The wording of a challenge's notifications, which describes the state of things when they are read."""
 
 from datetime import datetime
 

@@ -1,4 +1,4 @@
-"""How far each system and challenger have come, and who waits for whom."""
+"""The counts that show the progress of each system and each challenger."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -22,9 +22,9 @@ class Pair:
     rejected: int
     approved: int
     judged: int
-    """For the system's latest version."""
+    """The number of utterances that have a verdict for the system's latest version."""
     drafts: int
-    """Those that can still be sent. This and the next two are for the challenger's eyes only."""
+    """The number of drafts that can still be sent. Only the challenger may see this, `unanswered` and `corrected`."""
     unanswered: int
     corrected: int
 
@@ -52,7 +52,7 @@ class SystemProgress:
     published: int
     unpublished: int
     cells: list[Pair | None]
-    """One for each team. None where it neither challenges the system nor did."""
+    """There is one cell for each team. It is None if the team neither challenges the system nor did before."""
 
     @property
     def pairs(self) -> list[Pair]:
@@ -97,7 +97,7 @@ def progress_of(challenge: Challenge, now: datetime) -> Progress:
 
     def pair(entry: Entry, team: Team, published: int) -> Pair | None:
         test_set = test_sets.get((entry.pk, team.pk), TestSet())
-        # A past campaign has no targets, and no pairs but those in its files.
+        # An imported past campaign has no targets, and only the pairs that its files name.
         is_challenging = challenge.writing_deadline is not None and entry.is_challenged_by(team)
         target = published * challenge.derived_target if is_challenging else 0
         figures = {name: counts[test_set.pk][name] for name in _FIGURES}

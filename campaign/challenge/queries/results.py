@@ -30,12 +30,12 @@ def last_verdict(version: SystemVersion, user: User | None) -> Result | None:
 
 
 def last_judgement(version: SystemVersion, utterance: DerivedUtterance) -> Result | None:
-    """Even if it was undone. The form starts from it."""
+    """Return the latest result that has a verdict, even if it was undone. It prefills the form."""
     return version.results.filter(utterance=utterance).exclude(verdict="").order_by("pk").last()
 
 
 def verdicts_to_carry(version: SystemVersion) -> list[Result]:
-    """For each output that has no verdict, the latest verdict that an earlier version got for that same output."""
+    """For each output without a verdict, return the latest verdict that an earlier version got for the same output."""
     earlier = Result.objects.verdicts().filter(version__system=version.system_id, version__lt=version.pk)
     same = earlier.filter(utterance=OuterRef("utterance"), output=OuterRef("output")).order_by("-version")
     waiting = version.results.standing().filter(verdict="").exclude(output="")

@@ -1,4 +1,4 @@
-"""What the review form shows beside an utterance."""
+"""The history and warnings that the review form shows beside an utterance."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -18,10 +18,10 @@ class Background:
     events: list[Event]
     doubts: list[Note]
     previous: Revision | None
-    """The wording that the designers last decided on or, failing that, the one before this."""
+    """The revision that the designers last decided on or, failing that, the one before the current one."""
     rejection: Review | None
     own_rejection: Review | None
-    """The last one of the current revision, even if it was undone. The form starts from it."""
+    """The last rejection of the current revision, even if it was undone. It prefills the form."""
 
 
 def background(utterance: DerivedUtterance, entry: Entry) -> Background:
@@ -37,7 +37,7 @@ def background(utterance: DerivedUtterance, entry: Entry) -> Background:
 
 
 def last_decisions(entry: Entry, user: User | None, basis: str) -> list[Review]:
-    """The person's latest decision that still stands, with those that they took in the same click."""
+    """Return the user's latest decision that is still current, with those made in the same click."""
     standing = Review.objects.filter(author=user, basis=basis, stands_for__state=F("decision"))
     # "+ 0" keeps the database on the reviewer's own index, where the latest is the first row that it reads.
     standing = standing.alias(system=F("stands_for__entry") + 0).filter(system=entry.pk)
@@ -49,7 +49,7 @@ def last_decisions(entry: Entry, user: User | None, basis: str) -> list[Review]:
 
 
 def doubts_of(utterances: Collection[DerivedUtterance], entry: Entry) -> dict[int, list[Note]]:
-    """Duplicates are looked for among all the challengers' utterances from the same initial one."""
+    """Return each utterance's warnings. Duplicates are sought among all teams' utterances from the same initial one."""
     alike = DerivedUtterance.objects.filter(
         initial__in={each.initial_id for each in utterances}, folded_text__in={each.folded_text for each in utterances}
     )

@@ -18,7 +18,7 @@ class Citation:
     verdicts: list[Result]
 
     def as_of(self, moment: datetime | None) -> "Citation":
-        """From all its results, in order, to the verdict that stood for each version then. None is now."""
+        """Keep, for each version, only the verdict that was current at that moment. None means now."""
         stood = {each.version_id: each for each in self.verdicts if moment is None or each.created_at <= moment}
         return Citation(self.utterance, [each for each in stood.values() if each.verdict])
 
@@ -32,7 +32,7 @@ class Passage:
 
 
 def passages_of(entries: Collection[Entry], *, of_drafts: bool = False) -> dict[int, list[Passage]]:
-    """For each system that has any, the overall one first. Only approved utterances can be cited."""
+    """Return the passages of each system that has any, the overall one first. Only approved utterances can be cited."""
     sections = SynthesisSection.objects.filter(entry__in=entries)
     texts = {each: text for each in sections if (text := each.draft if of_drafts else each.published)}
     cited = {section: _cited_ids(text) for section, text in texts.items()}

@@ -1,4 +1,4 @@
-"""What waits for a team, or for the organisers, in one challenge campaign."""
+"""The to-do items of a team, or of the organisers, in one challenge campaign."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -38,7 +38,7 @@ def for_team(team: Team, now: datetime) -> Iterator[Todo]:
 
 
 def _previews(challenge: Challenge, uploads: QuerySet[Import]) -> Iterator[Todo]:
-    """Only the latest upload counts: an earlier one was probably a first try."""
+    """Yield a to-do if the latest upload waits to be applied. An earlier one was probably a first try."""
     latest = uploads.select_related("job").defer("stored_changes").first()
     if latest and latest.job.state == Job.State.DONE and not latest.is_applied and latest.has_effect:
         yield Todo(

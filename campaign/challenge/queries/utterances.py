@@ -1,4 +1,4 @@
-"""Finding derived utterances, and walking through them in order."""
+"""Queries that find derived utterances and step through them in order."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -39,7 +39,7 @@ def label_keys(labels: Iterable[str]) -> str:
 
 
 def sent_for(entry: Entry) -> Utterances:
-    """Drafts are left out, since they are private."""
+    """Return the utterances that were sent for the system. Drafts are left out, since they are private."""
     return in_order(entry.utterances.exclude(state=State.DRAFT))
 
 
@@ -66,7 +66,7 @@ def find_sent(entry: Entry, ids: Collection[UtteranceId]) -> dict[UtteranceId, D
 
 
 def following(queue: Utterances, start: DerivedUtterance | None, *, backwards: bool = False) -> DerivedUtterance | None:
-    """The next in the queue after `start`, going round at its end. `start` need not be in it any more."""
+    """Return the utterance after `start`, wrapping round at the end. `start` need not be in the queue any more."""
     keys = queue.select_related(None).values_list("pk", flat=True)
     keys = keys.reverse() if backwards else keys
     found = None
@@ -74,7 +74,7 @@ def following(queue: Utterances, start: DerivedUtterance | None, *, backwards: b
         past = "lt" if backwards else "gt"
         within_set = Q(test_set=start.test_set_id, **{f"number__{past}": start.number})
         within_initial = Q(**{f"test_set__{past}": start.test_set_id}) | within_set
-        # Two searches, each of which the index serves in order.
+        # There are two queries, so that the index can serve each in order.
         found = keys.filter(within_initial, initial_number=start.initial_number).first()
         found = found or keys.filter(**{f"initial_number__{past}": start.initial_number}).first()
     found = found or keys.first()
@@ -82,7 +82,7 @@ def following(queue: Utterances, start: DerivedUtterance | None, *, backwards: b
 
 
 def spellings_of(utterances: Utterances) -> dict[str, str]:
-    """Each label's key, with the way that it was most often written."""
+    """Map each label's key to its most frequent spelling."""
     written: Counter[str] = Counter()
     for labels, count in utterances.filter(state__in=IN_PLAY).values_list("current__labels").annotate(Count("pk")):
         written.update(dict.fromkeys(labels, count))
@@ -94,7 +94,7 @@ def test_sets_of(entry: Entry) -> QuerySet[TestSet]:
 
 
 def history(utterance: DerivedUtterance, *, with_results: bool) -> list[Event]:
-    """Oldest first. Each revision is followed by what was done with it."""
+    """Return the utterance's events, oldest first. Each revision is followed by its reviews, withdrawal and results."""
     revisions = utterance.revisions.select_related("author", "version").order_by("number")
     later: list[Review | Withdrawal | Result] = [
         *Review.objects.filter(revision__utterance=utterance).select_related("author").order_by("pk"),

@@ -1,4 +1,4 @@
-"""Any version of a test set as it was, and what differs between two."""
+"""Queries that rebuild a past version of a test set, and compare two versions."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""What a challenger does at the writing desk."""
+"""A challenger's actions at the writing desk: saving, discarding and sending drafts."""
 
 from dataclasses import dataclass
 
@@ -59,7 +59,7 @@ def add(initial: InitialUtterance, team: Team, draft: Draft, actor: Actor) -> De
 
 @transaction.atomic
 def add_once(initial: InitialUtterance, team: Team, draft: Draft, actor: Actor) -> tuple[DerivedUtterance, bool]:
-    """For a program, which may ask twice. Also returns whether the utterance is new."""
+    """Add a draft unless it exists, since a program may retry. Return the utterance and whether it is new."""
     own = locked_test_set(initial.entry, team, actor).utterances.filter(initial=initial).select_related("current")
     twin = next((each for each in own if _draft_of(each) == draft), None)
     return (twin, False) if twin else (add(initial, team, draft, actor), True)
@@ -67,7 +67,7 @@ def add_once(initial: InitialUtterance, team: Team, draft: Draft, actor: Actor) 
 
 @transaction.atomic
 def edit(utterance: DerivedUtterance, seen_edits: int, draft: Draft, actor: Actor) -> DerivedUtterance:
-    is_same = _draft_of(utterance) == draft  # as after a save whose answer was lost
+    is_same = _draft_of(utterance) == draft  # a save is retried if its response was lost
     utterance = _locked(utterance, utterance.edits if is_same else seen_edits, actor)
     return _save(utterance, draft, actor)
 
@@ -83,14 +83,14 @@ def adopt_suggestion(utterance: DerivedUtterance, seen_edits: int, seen_review: 
 
 @transaction.atomic
 def restore(utterance: DerivedUtterance, seen_edits: int, actor: Actor) -> None:
-    """A withdrawn utterance becomes a draft, to be sent and reviewed again."""
+    """Turn a withdrawn utterance into a draft, to be sent and reviewed again."""
     utterance = _locked(utterance, seen_edits, actor)
     _save(utterance, _draft_of(utterance), actor)
 
 
 @transaction.atomic
 def discard(utterance: DerivedUtterance, seen_edits: int, actor: Actor) -> None:
-    """Drop what was not sent."""
+    """Discard the draft, and the utterance too if it was never sent."""
     utterance = _locked(utterance, seen_edits, actor)
     if utterance.current is None:
         utterance.delete()
@@ -116,7 +116,7 @@ def acknowledge_correction(initial: InitialUtterance, seen_revision: int, team: 
 
 @transaction.atomic
 def send_drafts(entry: Entry, team: Team, seen_seal: str, actor: Actor) -> list[Change]:
-    """A draft that is refused stays a draft."""
+    """Send all the team's drafts. A draft that is refused stays a draft."""
     drafts = drafts_of(locked_test_set(entry, team, actor))
     if seal_of(drafts) != seen_seal:
         raise RefusedError(DRAFTS_MOVED)
@@ -126,7 +126,7 @@ def send_drafts(entry: Entry, team: Team, seen_seal: str, actor: Actor) -> list[
     ]
     changes = send(entry, team, wordings, actor)[: len(drafts)]
     for utterance, change in zip(drafts, changes, strict=True):
-        if change.outcome == Outcome.UNCHANGED:  # a reply to a rejection that was taken back
+        if change.outcome == Outcome.UNCHANGED:  # the draft only replied to a rejection that has since been undone
             clear_draft(utterance)
             utterance.save()
     return changes
@@ -137,7 +137,7 @@ def _draft_of(utterance: DerivedUtterance) -> Draft:
 
 
 def _locked(utterance: DerivedUtterance, seen_edits: int, actor: Actor) -> DerivedUtterance:
-    """Drafts have no history, so nothing may touch one that the actor has not seen."""
+    """Lock the utterance, and refuse if the actor has not seen its last edit: drafts have no history to restore."""
     locked_test_set(utterance.entry, utterance.test_set.team, actor)
     fresh = db.locked(utterance)
     if fresh.edits != seen_edits:

@@ -1,4 +1,4 @@
-"""What next year's edition takes from a challenge: its rules, its moved dates and its classes."""
+"""The parts of a challenge that are copied to a new edition: its rules, its shifted dates and its classes."""
 
 from datetime import date, datetime
 

@@ -1,4 +1,4 @@
-"""Systems in a challenge, and who challenges them."""
+"""Services that enter a system in a challenge, and set which teams challenge it."""
 
 from collections.abc import Mapping
 
@@ -25,7 +25,7 @@ def enter(system: System) -> Entry:
 def set_pairings(
     challenge: Challenge, choices: Mapping[tuple[Entry, Team], bool], *, within_laboratories: bool
 ) -> None:
-    """Only the pairs that the organiser saw are set, so a team that came meanwhile still challenges everyone."""
+    """Set only the pairs that the organiser saw, so that a team that registered meanwhile still challenges everyone."""
     challenge.within_laboratories = within_laboratories
     db.save(challenge, ["within_laboratories"])
     spared, pairs = set(challenge.entries.values_list("pk", "spared_by")), []

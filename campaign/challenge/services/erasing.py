@@ -17,7 +17,7 @@ from campaign.models import (
 
 @transaction.atomic
 def erase(challenge: Challenge) -> None:
-    """The one way in which history goes: a campaign that was loaded from the wrong files is deleted whole."""
+    """Delete a challenge's history, which nothing else does. It is for a campaign loaded from the wrong files."""
     imports.remove(challenge.imports.all())
     utterances = DerivedUtterance.objects.filter(entry__challenge=challenge)
     utterances.update(state=State.DRAFT, current=None, review=None)

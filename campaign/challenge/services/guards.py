@@ -1,4 +1,4 @@
-"""What every step shares: who acts, the system's lock, and refusals that can be stored and translated later."""
+"""What every step shares: the actor, the system's lock, and refusals that can be stored and translated later."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -25,11 +25,11 @@ class Actor:
     user: User | None
     basis: Basis = Basis.PAGE
     at: datetime = field(default_factory=timezone.now)
-    """Deadlines are held against this moment. All that one action records shares it, and is undone together."""
+    """Deadlines are checked against this time. All the rows of one action share it, and are undone together."""
 
     @property
     def is_importing(self) -> bool:
-        """A past campaign is loaded as it was, whatever the deadlines."""
+        """Return whether a past campaign is being loaded, in which case deadlines do not apply."""
         return self.basis == Basis.IMPORT
 
     def signature(self, basis: Basis | None = None) -> dict[str, Any]:
@@ -37,7 +37,7 @@ class Actor:
 
 
 def locked_entry(entry: Entry, actor: Actor) -> Entry:
-    """Call it first in a transaction. The rules are read afresh too."""
+    """Lock the entry, reload it with its rules, and refuse an inactive campaign. Call this first in a transaction."""
     fresh = db.locked(entry)
     campaign = fresh.challenge.campaign
     if campaign.is_archived or (campaign.is_draft and not actor.is_importing):
@@ -50,7 +50,7 @@ def too_late_to_add(challenge: Challenge, actor: Actor) -> Note | None:
 
 
 def too_late_to_revise(challenge: Challenge, actor: Actor) -> Note | None:
-    """Or to review."""
+    """Return an error if the deadline for revisions and reviews has passed."""
     return None if actor.is_importing or challenge.validates_at(actor.at) else _VALIDATION_CLOSED
 
 
@@ -65,7 +65,7 @@ def refuse(fault: Note | None) -> None:
 
 
 def raise_if_refused(changes: Iterable[Change]) -> None:
-    """For an action on one thing, whose refusal is an error."""
+    """Raise RefusedError for the first refused change. This suits an action on a single item."""
     for change in changes:
         if change.outcome == Outcome.REFUSED:
             raise RefusedError(change.remarks[0])

@@ -1,4 +1,4 @@
-"""The job of an upload. Its preview is the real work done and rolled back, so it cannot differ from what is applied."""
+"""The job that processes an upload. A preview does the real work and rolls it back, so it matches what is applied."""
 
 import hashlib
 import json

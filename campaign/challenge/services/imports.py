@@ -1,4 +1,4 @@
-"""Starting, confirming and discarding an upload. A job reads its files."""
+"""Services that start, confirm and discard an upload. A job reads its files."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -32,7 +32,7 @@ def start(upload: Import, sources: Sequence[Source]) -> None:
 def confirm(upload: Import, seen_digest: str, received_at: datetime | None = None) -> None:
     upload = db.locked(upload)
     if upload.confirmed_at and upload.stage != "failed":
-        return  # a second click
+        return  # the button was clicked twice
     if upload.stage != "preview" or upload.digest != seen_digest:
         raise ValidationError(_("The preview has changed. Check it again."))
     previewing, [upload.job] = upload.job, queue.enqueue(Import.JOB_TYPE, upload.challenge_id, [upload.team_id])
@@ -52,7 +52,7 @@ def discard(upload: Import) -> None:
 
 @transaction.atomic
 def remove(uploads: QuerySet[Import]) -> None:
-    """With their files and their jobs."""
+    """Delete the uploads with their files and their jobs."""
     stored = list(ImportFile.objects.filter(upload__in=uploads).values_list("file", flat=True))
     job_ids = list(uploads.values_list("job", flat=True))
     uploads.delete()
@@ -61,6 +61,6 @@ def remove(uploads: QuerySet[Import]) -> None:
 
 
 def log_upload(upload: Import, action: str) -> None:
-    """A team's uploads are private, even from organisers."""
+    """Record an organiser's upload in the audit log. A team's uploads are private, even from organisers."""
     if upload.team_id is None:
         log.record(upload.challenge.campaign, Subject.PAST, action, upload)

@@ -1,4 +1,4 @@
-"""A system's initial utterances: private drafts, then published, then corrected by revisions."""
+"""Services for a system's initial utterances, which start as private drafts, are published, and can be corrected."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -30,7 +30,7 @@ _OVERTAKEN = translatable("Somebody changed this utterance meanwhile. It now rea
 
 @transaction.atomic
 def write(entry: Entry, wordings: Sequence[InitialWording], actor: Actor) -> list[Change]:
-    """A wording with no number is new, unless its text is there already."""
+    """Add or change initial utterances. A wording with no number is new, unless its text already exists."""
     entry = locked_entry(entry, actor)
     by_number = {initial.number: initial for initial in entry.initials.all()}
     numbered = {wording.number: wording.text for wording in wordings if wording.number is not None}
@@ -64,7 +64,7 @@ def correct(initial: InitialUtterance, seen_text: str, text: str, actor: Actor) 
 
 @transaction.atomic
 def publish(entry: Entry, seen_seal: str, actor: Actor) -> None:
-    """The designers confirm that their system handles the drafts that they saw."""
+    """Publish the drafts that the designers saw. They thereby confirm that their system handles them."""
     entry = locked_entry(entry, actor)
     refuse(too_late_to_add(entry.challenge, actor))
     drafts = list(entry.initials.filter(is_published=False))

@@ -1,4 +1,4 @@
-"""Verdicts and outputs, for one version of a system."""
+"""Services that record the verdicts and outputs of one version of a system."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -68,7 +68,7 @@ def record(version: SystemVersion, judgements: Sequence[Judgement], actor: Actor
 
 @transaction.atomic
 def judge(version: SystemVersion, judgement: Judgement, seen_result: int, actor: Actor) -> None:
-    """One verdict, given in the page. `seen_result` is the result that stood there, or 0."""
+    """Record one verdict from the page. `seen_result` is the id of the result that the page showed, or 0."""
     entry = locked_entry(version.system.entry, actor)
     utterances = find_sent(entry, [judgement.id]).values()
     if (standing := version.results.standing().filter(utterance__in=utterances).first()) and standing.pk != seen_result:
@@ -92,7 +92,7 @@ def undo(version: SystemVersion, seen_result: int, actor: Actor) -> DerivedUtter
 
 @transaction.atomic
 def carry_over(version: SystemVersion, actor: Actor) -> int:
-    """Where the output is the one that an earlier version was judged on, take that verdict. Returns how many."""
+    """Copy the verdicts of earlier versions wherever the output is the same. Return how many were copied."""
     locked_entry(version.system.entry, actor)
     results = [
         Result(
@@ -111,7 +111,7 @@ def carry_over(version: SystemVersion, actor: Actor) -> int:
 
 
 def absent_from(entry: Entry, judgements: Sequence[Judgement]) -> list[Change]:
-    """The approved utterances that an upload leaves out, of the challengers that it names."""
+    """Return the approved utterances that an upload leaves out, for the challengers that it names."""
     named = {judgement.id for judgement in judgements}
     approved = entry.utterances.filter(state=State.APPROVED, test_set__team__code__in={each.team for each in named})
     return [
@@ -122,7 +122,7 @@ def absent_from(entry: Entry, judgements: Sequence[Judgement]) -> list[Change]:
 
 
 class _Wordings:
-    """Tells whether a judgement is about the text that is approved now."""
+    """A check that a judgement is about the currently approved text."""
 
     def __init__(self, utterances: list[DerivedUtterance]) -> None:
         revised = [utterance.pk for utterance in utterances if utterance.sent.number > 1]
@@ -150,7 +150,7 @@ def _judged_meanwhile(standing: Result, entry: Entry) -> Note:
 
 
 def _edits_only(judgement: Judgement, start: Result | None) -> Judgement:
-    """Without what a sheet merely repeats from its download, which may have been corrected since."""
+    """Drop the values that a sheet only repeats from its download, since they may have been corrected meanwhile."""
     if start is None:
         return judgement
     if (judgement.verdict, judgement.note or "") == (start.verdict, start.note):
@@ -159,7 +159,7 @@ def _edits_only(judgement: Judgement, start: Result | None) -> Judgement:
 
 
 def _is_overtaken(judgement: Judgement, start: Result | None, old: Result, new: Result, actor: Actor) -> bool:
-    """Someone who mends their sheet and uploads it again overtakes only themselves."""
+    """Return whether the verdict changed since the sheet's download. The user's own earlier upload is no conflict."""
     if (
         start is None
         or not judgement.verdict
@@ -172,7 +172,7 @@ def _is_overtaken(judgement: Judgement, start: Result | None, old: Result, new: 
 def _merged(old: Result, judgement: Judgement, new: Result) -> Result:
     new.verdict, new.output = judgement.verdict or old.verdict, judgement.output or old.output
     if old.carried_from_id and not judgement.verdict and new.output != old.output:
-        new.verdict = ""  # it was borrowed for the old output alone
+        new.verdict = ""  # the verdict was carried over, and held only for the old output
     new.note = judgement.note if judgement.note is not None else old.note if new.verdict == old.verdict else ""
     new.carried_from_id = None if judgement.verdict or not new.verdict else old.carried_from_id
     return new

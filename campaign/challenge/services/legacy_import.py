@@ -1,4 +1,4 @@
-"""Loading a past campaign from its files alone. Teams and systems come from the headers, and need no accounts."""
+"""The import of a past campaign from its files alone. Teams and systems come from headers, and need no accounts."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
@@ -31,7 +31,7 @@ _RECORDED = translatable("Version %(version)s is recorded already, and does not 
 
 @transaction.atomic
 def load(challenge: Challenge, files: list[ItemFile], actor: Actor) -> list[Change]:
-    """Raises UnusableInputError."""
+    """Load the files into the challenge, or raise UnusableInputError."""
     db.locked(challenge.campaign)
     cast = _Cast(challenge, files)
     changes = list(cast.changes)
@@ -40,7 +40,7 @@ def load(challenge: Challenge, files: list[ItemFile], actor: Actor) -> list[Chan
         changes += _load_initials(entry, own, actor)
         for label in oldest_first(file.header.system_version or "1" for file in own if file.kind == FileKind.RESULT):
             entry.system.versions.get_or_create(label=label)
-        # In the order of events. A result file repeats its derived file, which therefore comes first.
+        # Load in the order of events. A result file repeats its derived file, which therefore comes first.
         for file in sorted(_tests(own), key=lambda file: (file.header.version or 1, file.kind == FileKind.RESULT)):
             changes += _load_test_set(locked_test_set(entry, cast.teams[file.header.team], actor), file, actor)
             changes += _load_results(entry, file, actor) if file.kind == FileKind.RESULT else []
@@ -50,7 +50,7 @@ def load(challenge: Challenge, files: list[ItemFile], actor: Actor) -> list[Chan
 
 
 class _Cast:
-    """Finds or makes the teams and the systems that the headers name."""
+    """The teams and systems that the files' headers name. Those that do not exist are created."""
 
     def __init__(self, challenge: Challenge, files: list[ItemFile]) -> None:
         self._challenge, self._files = challenge, files
@@ -77,7 +77,10 @@ class _Cast:
         return Entry.objects.create(system=system, challenge=self._challenge, code=code)
 
     def _designers(self, person: Person, challengers: Collection[str], file: ItemFile) -> Team:
-        """A laboratory may have two teams, so neither a system's challenger nor another's designer is taken for it."""
+        """Find or create the designers' team.
+
+        A laboratory may have two teams, so neither the system's challenger nor another system's designer is assumed to be it.
+        """
         stem = code_from(person.laboratory or person.name).replace("_", "-") or "TEAM"
         others = [team for team in self.teams.values() if team.code not in challengers]
         namesakes = [team for team in others if (team.name, team.laboratory) == (person.name, person.laboratory)]
@@ -197,7 +200,7 @@ def _load_results(entry: Entry, file: ItemFile, actor: Actor) -> list[Change]:
 
 
 def _approvals(entry: Entry, file: ItemFile) -> Iterator[Decision]:
-    """What was judged had been approved."""
+    """Yield an approval for each pending utterance that has a verdict, since only approved ones were judged."""
     judged = [judgement for judgement in judgements_in(file) if judgement.verdict]
     utterances = find_sent(entry, [judgement.id for judgement in judged])
     for judgement in judged:

@@ -1,4 +1,4 @@
-"""Telling designers and challengers that it is their turn."""
+"""The notifications that tell designers and challengers that it is their turn."""
 
 from collections.abc import Collection
 

@@ -1,4 +1,4 @@
-"""Approving and rejecting. A review is never changed: a later one stands in its place."""
+"""Services that approve and reject utterances. A review is never changed: a later one supersedes it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -42,7 +42,7 @@ def decide(entry: Entry, decisions: Sequence[Decision], actor: Actor) -> list[Ch
     changes, reviews = [], []
     for decision in decisions:
         utterance = utterances.pop(decision.id, None)
-        # A suggestion starts as a copy of the text. Left so, it would let the author approve what was rejected.
+        # A suggestion starts as a copy of the text. Unedited, it would let the author approve the rejected text.
         if utterance and decision.suggestion == utterance.sent.text:
             decision = replace(decision, suggestion="")
         changes.append(_change(utterance, decision, judged, actor))
@@ -94,7 +94,7 @@ def _change(utterance: DerivedUtterance | None, decision: Decision, judged: set[
     detail = " · ".join(filter(None, (decision.reason, decision.comment, decision.suggestion)))
     change = replace(change, text=utterance.sent.text, was=utterance.state, detail=detail, replaces=utterance.review_id)
     fault = decision.fault() or _staleness(utterance, decision)
-    # A sheet given twice is no conflict. In the page, it is somebody else's decision, and the reviewer should know.
+    # A repeated sheet is no conflict. On the page, the decision is somebody else's, and the reviewer should know.
     if not fault and actor.basis == Basis.FILE and _stands_already(utterance, decision, becomes):
         return replace(change, outcome=Outcome.UNCHANGED)
     if fault := fault or _conflict(utterance, decision) or _bar(utterance, judged, actor):
@@ -150,7 +150,7 @@ def _bar(utterance: DerivedUtterance, judged: set[int], actor: Actor) -> Note | 
 
 
 def _record(entry: Entry, reviews: list[tuple[DerivedUtterance, Review]], actor: Actor) -> None:
-    if actor.basis == Basis.SETTLED:  # too late for anyone to revise
+    if actor.basis == Basis.SETTLED:  # no notification is sent, since it is too late to revise
         _log_settlement(entry, reviews)
     elif rejected := {utterance.test_set_id for utterance, review in reviews if review.decision == State.REJECTED}:
         notifications.utterances_rejected(entry, rejected)

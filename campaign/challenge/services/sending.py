@@ -1,4 +1,4 @@
-"""Sending derived utterances, which makes revisions and the test set's next version."""
+"""Services that send derived utterances, which creates revisions and the test set's next version."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -64,7 +64,7 @@ def locked_test_set(entry: Entry, team: Team, actor: Actor) -> TestSet:
 
 @transaction.atomic
 def send(entry: Entry, team: Team, wordings: Sequence[DerivedWording], actor: Actor) -> list[Change]:
-    """If any wording makes a revision, the version rises by one."""
+    """Send the wordings. If any of them makes a revision, the test set's version rises by one."""
     test_set = locked_test_set(entry, team, actor)
     sending = Sending(test_set, wordings, actor)
     today = test_set.entry.challenge.day_of(actor.at)
@@ -81,7 +81,7 @@ def start_version(test_set: TestSet, number: int, dated: date | None, actor: Act
 
 
 class Sending:
-    """Works out what each wording does, and then saves it all in a few queries."""
+    """A batch of wordings to send. It works out what each one changes, and then saves them all in a few queries."""
 
     def __init__(self, test_set: TestSet, wordings: Sequence[DerivedWording], actor: Actor) -> None:
         self._test_set, self._actor, self._challenge = test_set, actor, test_set.entry.challenge
@@ -122,11 +122,11 @@ class Sending:
         for utterance in self._touched:
             clear_draft(utterance)
         db.update_many(self._touched, _CHANGING_FIELDS)
-        # An output that waits for its verdict was made for the old text.
+        # An output that has no verdict yet was produced for the old text, so it no longer counts.
         Result.objects.standing().filter(utterance__in=self._reworded).update(is_standing=False)
 
     def _find(self, wordings: Sequence[DerivedWording]) -> list[DerivedUtterance]:
-        """A wording with no number is new, unless its text is there already: a file given twice changes nothing."""
+        """Find each wording's utterance. One with no number is new unless its text exists, so repeats do nothing."""
         named = {(each.initial, each.number) for each in wordings if each.number is not None}
         last_numbers: dict[int, int] = defaultdict(int)
         for initial, number in (*named, *self._existing):
@@ -177,7 +177,7 @@ class Sending:
         return replace(change, becomes=state)
 
     def _completed(self, utterance: DerivedUtterance, wording: DerivedWording) -> DerivedWording:
-        """With what stands now in place of whatever a file leaves unsaid, or merely repeats from an older revision."""
+        """Fill in the current values wherever a file leaves them out, or only repeats those of an older revision."""
         current = utterance.current
         labels = tuple(current.labels if current else utterance.draft_labels)
         if current is None or self._actor.basis == Basis.PAGE:

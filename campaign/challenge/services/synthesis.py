@@ -1,4 +1,4 @@
-"""Classes, the teams' syntheses and the organisers' conclusions. Each edit names the text that it started from."""
+"""Services that save classes, syntheses and conclusions. An edit carries its original text, to detect conflicts."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -30,7 +30,7 @@ class Edit(NamedTuple):
 
 
 class OvertakenEditsError(ValidationError):
-    """Nothing was saved."""
+    """Somebody else changed one of the texts meanwhile, so nothing was saved."""
 
     def __init__(self, standing: dict[str, str]) -> None:
         super().__init__(_("Somebody else changed this meanwhile, so nothing was saved. Save again to keep yours."))
@@ -39,7 +39,7 @@ class OvertakenEditsError(ValidationError):
 
 @transaction.atomic
 def set_classes(challenge: Challenge, edits: Sequence[Edit]) -> None:
-    """For each label's key, the name of its class. An empty one takes the label out of its class."""
+    """Set the class of each label. An empty name takes the label out of its class."""
     db.locked(challenge.campaign)
     standing = classes_of(challenge)
     changed = _unless_overtaken(edits, standing)
@@ -81,7 +81,7 @@ def conclude(challenge: Challenge, edit: Edit) -> None:
 
 
 def _follow_renamed_classes(challenge: Challenge, changed: list[Edit]) -> None:
-    """What teams wrote about a class that went whole into another follows it, unless they wrote about both."""
+    """When a whole class moves into another, move each team's section with it, unless the team wrote about both."""
     classes, sections = classes_of(challenge), SynthesisSection.objects.filter(entry__challenge=challenge)
     labels = spellings_of(DerivedUtterance.objects.filter(entry__challenge=challenge))
     remaining = {label_key(classes.get(key, key)) for key in labels}
@@ -96,7 +96,7 @@ def _follow_renamed_classes(challenge: Challenge, changed: list[Edit]) -> None:
 
 
 def _unless_overtaken(edits: Sequence[Edit], standing: dict[str, str]) -> list[Edit]:
-    """The edits that change something. What somebody else changed, and this person did not, stays."""
+    """Return the edits that change something, or raise if somebody else has changed one of those same texts."""
     changed = [edit for edit in edits if edit.text != edit.seen]
     if overtaken := [edit.key for edit in changed if standing.get(edit.key, "") not in (edit.seen, edit.text)]:
         raise OvertakenEditsError({key: standing.get(key, "") for key in overtaken})

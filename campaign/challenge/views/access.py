@@ -16,7 +16,7 @@ from campaign.web.pages import page
 def for_entry(
     may: Callable[[Role, Entry], bool], among: Callable[[Role], bool] = may_follow_challenge
 ) -> Callable[[View], View]:
-    """The view is given the visitor's role and the system's entry."""
+    """Guard a view with a permission check, and pass it the visitor's role and the system's entry."""
 
     def decorate(view: View) -> View:
         @for_role(among)

@@ -1,4 +1,4 @@
-"""Where one version of one system fails."""
+"""The pages that analyse where one version of one system fails."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""The synthesis of the whole campaign, and what the organisers set for it."""
+"""The campaign-wide dashboard, and the pages on which organisers set its classes, sharing and conclusions."""
 
 from typing import Any
 
@@ -35,7 +35,7 @@ from scoring.challenge.exhibits import UNLABELLED, rate_legend
 from scoring.reports.html_page import document
 from scoring.reports.tables import Column, Table, decimal_mark
 
-LABELS_A_PAGE = 300  # each may post two fields, and Django takes a thousand
+LABELS_A_PAGE = 300  # each label may post two fields, and Django accepts a thousand
 
 
 @for_role(may_see_dashboard)

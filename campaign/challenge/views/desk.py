@@ -102,7 +102,7 @@ def write(request: HttpRequest, role: Role, entry: Entry, number: int) -> HttpRe
 @for_entry(may_challenge)
 @require_POST
 def act(request: HttpRequest, role: Role, entry: Entry, number: int) -> HttpResponse:
-    """The buttons beside a line or a rejection."""
+    """Handle the buttons beside a line or a rejection."""
     initial, team, actor = _initial(entry, number), _team(role), Actor(role.user)
     given, action = posted(request, LineForm).cleaned_data, request.POST.get("action")
     utterance, edits, seen = _own(initial, team, given["utterance"]), given["edits"] or 0, given["seen"] or 0
@@ -174,7 +174,7 @@ def _own(initial: InitialUtterance, team: Team, pk: int | None) -> DerivedUttera
 
 
 def _save(form: LineForm, initial: InitialUtterance, team: Team, actor: Actor) -> Line:
-    """A line that a teammate has discarded meanwhile is saved as a new one."""
+    """Save one line. If a teammate has discarded it meanwhile, it is saved as a new one."""
     given = form.cleaned_data
     line = Line(
         given["text"], given["labels"], given["reply"], _own(initial, team, given["utterance"]), given["edits"] or 0
@@ -186,7 +186,7 @@ def _save(form: LineForm, initial: InitialUtterance, team: Team, actor: Actor) -
             line.utterance = drafting.add(initial, team, form.draft(), actor)
         line.edits = line.utterance.edits
     except drafting.OvertakenError as error:
-        line.error, line.edits = error, error.edits  # having been told, the author may now save over it
+        line.error, line.edits = error, error.edits  # having seen the conflict, the author may overwrite
     except ValidationError as error:
         line.error = error
     return line

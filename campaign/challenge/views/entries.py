@@ -93,7 +93,7 @@ def initial(request: HttpRequest, role: Role, entry: Entry, number: int) -> Http
             initials.correct(shown, form.cleaned_data["seen_text"], form.cleaned_data["text"], Actor(role.user))
             messages.success(request, _("The initial utterance is saved."))
             return redirect(entry)
-        form.data = {**form.cleaned_data, "seen_text": shown.text}  # having been told, the author may now save over it
+        form.data = {**form.cleaned_data, "seen_text": shown.text}  # having seen the conflict, the author may overwrite
     return entry_page(
         request, role, entry, "initial", initial=shown, form=form, revisions=shown.revisions.select_related("author")
     )

@@ -1,4 +1,4 @@
-"""What the review form and the verdict form share: one utterance at a time, from a filtered queue."""
+"""Helpers for the review form and the verdict form, which show one utterance at a time from a filtered queue."""
 
 from typing import Any, TypeVar
 
@@ -22,7 +22,7 @@ _POSITIONS = ("at", "after", "before")
 
 
 def posted(request: HttpRequest, form_class: type[Form]) -> Form:
-    """For forms in which a person can get nothing wrong that the services do not explain."""
+    """Return the posted form, or answer 400. Use it where the services explain every mistake that a person can make."""
     form = form_class(request.POST)
     if not form.is_valid():
         raise BadRequest
@@ -31,12 +31,12 @@ def posted(request: HttpRequest, form_class: type[Form]) -> Form:
 
 def utterance_asked(filters: QueueForm, queue: Utterances) -> DerivedUtterance | None:
     at, after, before = (sent_utterance(filters.entry, filters.cleaned_data.get(name)) for name in _POSITIONS)
-    # Going back reaches what was just decided, which has left the queue.
+    # Going back ignores the state, because the utterance that was just decided has left the queue.
     return at or (following(filters.in_any_state(), before, backwards=True) if before else following(queue, after))
 
 
 def filters_of(request: HttpRequest, **position: object) -> str:
-    """The page's query string, with its position replaced."""
+    """Return the page's query string, with its position in the queue replaced."""
     query = request.GET.copy()
     for name in (*_POSITIONS, "page"):
         query.pop(name, None)
@@ -50,7 +50,7 @@ def move(request: HttpRequest, **position: object) -> HttpResponse:
 
 
 def card_page(request: HttpRequest, role: Role, entry: Entry, name: str, **context: Any) -> HttpResponse:
-    """A script asks for the card alone."""
+    """Render the whole page, or only its card if a script sent the request."""
     template = f"{name}_card" if is_from_script(request) else name
     response = entry_page(request, role, entry, template, query=filters_of(request), **context)
     patch_vary_headers(response, ["HX-Request"])

@@ -91,7 +91,7 @@ def sheet(request: HttpRequest, role: Role, entry: Entry, extension: str) -> Htt
 
 
 def _reviewer(role: Role, entry: Entry) -> Actor | None:
-    """Designers review until validation closes, and then organisers settle what is left."""
+    """Return who may review: designers until validation closes, and then organisers, who settle what is left."""
     if may_change_challenge(role) and not entry.challenge.validates_at(timezone.now()):
         return Actor(role.user, Basis.SETTLED)
     return Actor(role.user) if may_design(role, entry) else None

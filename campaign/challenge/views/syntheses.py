@@ -1,4 +1,4 @@
-"""A team's account of where its system fails."""
+"""The pages of a synthesis, which is a team's account of where its system fails."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -34,7 +34,7 @@ MOST_CLASSES = 300
 
 @for_entry(may_read_synthesis, among=may_see_dashboard)
 def read(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
-    """Its team reads the draft, as it would be published."""
+    """Show the synthesis. The system's own team sees the draft, as it would be published."""
     is_own, sections = is_designer(role, entry), list(entry.sections.all())
     return entry_page(
         request,

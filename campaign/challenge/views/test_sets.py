@@ -1,4 +1,4 @@
-"""What was sent: the versions of a test set, and each utterance's history."""
+"""The pages that show the versions of a test set, and each utterance's history."""
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse

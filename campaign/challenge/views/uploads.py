@@ -115,7 +115,7 @@ def _form_page(request: HttpRequest, role: Role, upload: Import) -> HttpResponse
     upload.author = role.user
     alike = upload.challenge.imports.filter(purpose=upload.purpose, entry=upload.entry, team=upload.team)
     recent = list(alike.select_related("job").prefetch_related("files").defer("stored_changes")[:_RECENT])
-    # Pasted text that was refused comes back, to be corrected.
+    # Pasted text that was refused is put back in the form, to be corrected.
     pasted = (
         [file for file in recent[0].files.all() if file.file_name == PASTED]
         if recent and recent[0].stage == "failed"

@@ -1,4 +1,4 @@
-"""A HAREM run's errors. They reveal the gold, so they answer 404 until the phase or the track shows them."""
+"""The API for a HAREM run's errors. They reveal the gold, so it answers 404 until the phase or track shows them."""
 
 from typing import Literal, Self
 
@@ -18,13 +18,13 @@ router = Router(tags=["HAREM analyses"])
 
 class LabelScores(Output):
     label: list[str]
-    """A category, or a category and a type."""
+    """The label is a category, or a category and a type."""
     metrics: Figures
 
 
 class Confusion(Output):
     gold: str
-    """This and the next are a category, `(absent)` or `(unclassified)`."""
+    """`gold` and `run` are each a category, `(absent)` or `(unclassified)`."""
     run: str
     count: float
 
@@ -48,12 +48,12 @@ class DocumentScores(Output):
 class Entity(Output):
     document: str
     outcome: str
-    """`right`, `labels`, `missing` or `spurious`."""
+    """The outcome is `right`, `labels`, `missing` or `spurious`."""
     text: str
     gold_labels: list[tuple[str, ...]]
     run_labels: list[tuple[str, ...]]
     overlaps: str | None
-    """For one that has no match, the text of the other side's nearest entity."""
+    """If the entity has no match, this is the text of the other side's nearest entity."""
     weight: float
     score: float
     gold_max: float
@@ -83,7 +83,7 @@ class EntityQuery(Paging):
 
 @router.get(RUN + "/harem", response=HaremAnalysis)
 def get_harem_analysis(request: HttpRequest, at: Path[RunPath], view: str = "") -> HaremAnalysis:
-    """Scores by category and type, and the confusion matrix. `view` names a scenario."""
+    """Return the scores by category and type, and the confusion matrix. `view` names a scenario."""
     analysis = _analysis(request, at, view)
     return HaremAnalysis(
         labels=[LabelScores(label=list(label), metrics=metrics) for label, metrics in analysis.by_label().items()],

@@ -1,4 +1,4 @@
-"""`demo-harem`: the local news of an invented valley, with runs made from the gold by random mistakes."""
+"""The campaign `demo-harem`: an invented valley's news, with runs made by adding random mistakes to the gold."""
 
 import random
 import re

@@ -16,7 +16,7 @@ def analysis(evaluation: Evaluation, view: View) -> Analysis:
     return _analysis(evaluation, evaluation.submission.file.name, view)
 
 
-# An evaluation never changes, and its reader goes from page to page. The file's name guards against a reused key.
+# An evaluation never changes, so it is cached. The cache key includes the file's name, because ids can be reused.
 @lru_cache(maxsize=4)
 def _analysis(evaluation: Evaluation, stored_name: str, view: View) -> Analysis:
     reference, alignments = _aligned(evaluation, stored_name)

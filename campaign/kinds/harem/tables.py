@@ -1,4 +1,4 @@
-"""An analysis, laid out for pages and files."""
+"""The tables of a HAREM analysis, for pages and downloads."""
 
 from typing import Any
 
@@ -22,7 +22,7 @@ _COLUMNS = "document outcome text gold_labels run_labels overlaps overlap_labels
 
 
 def matrix(analysis: Analysis) -> dict[str, Any]:
-    """A cell's shade is its share of its row."""
+    """Return the confusion matrix. A cell's shade shows its share of its row."""
     counts = analysis.confusions()
     categories = sorted({name for cell in counts for name in cell} - {ABSENT, UNCLASSIFIED})
     rows, columns = (

@@ -22,7 +22,7 @@ _ROWS_PER_PAGE = 100
 
 
 def _analysed(view: Callable[..., HttpResponse]) -> View:
-    """The view is given the analysis, and its template also the run and the scenario."""
+    """Guard a view and pass it the analysis. Add the run and the scenario to its template's context."""
 
     @for_team(may_see_team)
     @wraps(view)

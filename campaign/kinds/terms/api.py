@@ -1,4 +1,4 @@
-"""Term runs' errors, and the annotators' agreement. All of it is as secret as the reference."""
+"""The API for term runs' errors and the annotators' agreement. All of it is as secret as the reference."""
 
 from typing import Literal, NamedTuple, Self
 
@@ -40,9 +40,9 @@ class _Subject(NamedTuple):
 
 class TermQuery(Input):
     view: str = ""
-    """The majority, or one annotator's list."""
+    """The view is the majority, or one annotator's list."""
     measure: str = ""
-    """The matching rule."""
+    """The name of the matching rule."""
 
 
 class PagedTermQuery(TermQuery, Paging):
@@ -52,7 +52,7 @@ class PagedTermQuery(TermQuery, Paging):
 class LengthScores(Output):
     words: int
     is_open_ended: bool
-    """Longer terms are counted here too."""
+    """Whether longer terms are counted in this row too."""
     forms: int
     found: int
     reference: int
@@ -88,7 +88,7 @@ class Candidate(Output):
     forms: list[str]
     score: float | None
     terms: list[str]
-    """Those of the reference that it finds."""
+    """The terms of the reference that the candidate matches."""
 
 
 class NearMiss(Output):
@@ -112,14 +112,14 @@ class Threshold(Output):
 class FoundTerm(Output):
     term: str
     found_by: str
-    """`this`, `other`, `both` or `neither`."""
+    """The term was found by `this` run, the `other`, `both` or `neither`."""
 
 
 class Agreement(Output):
     annotators: list[str]
     sizes: list[int]
     f1: list[list[float | None]]
-    """Of each list against each other one."""
+    """The F1 of each annotator's list against each other list."""
     mean: float | None
 
 
@@ -131,7 +131,7 @@ class DisputedTerm(Output):
 
 @router.get(RUN + "/terms", response=TermAnalysis)
 def get_term_analysis(request: HttpRequest, at: Path[RunPath], asked: Query[TermQuery]) -> TermAnalysis:
-    """Scores by number of words, recall by label, and the measures of a ranked list."""
+    """Return the scores by number of words, the recall by label, and the measures of a ranked list."""
     subject = _subject(request, at, asked)
     return TermAnalysis.model_validate(
         {
@@ -162,7 +162,7 @@ def list_near_misses(request: HttpRequest, at: Path[RunPath], asked: Query[Paged
 
 @router.get(RUN + "/terms/thresholds", response=Page[Threshold])
 def list_thresholds(request: HttpRequest, at: Path[RunPath], asked: Query[PagedTermQuery]) -> Page[Threshold]:
-    """What each threshold would give, from the highest down."""
+    """List the scores that each threshold would give, from the highest threshold down."""
     return asked.of(threshold_curve(*_subject(request, at, asked)), Threshold.of)
 
 
@@ -170,7 +170,7 @@ def list_thresholds(request: HttpRequest, at: Path[RunPath], asked: Query[PagedT
 def compare_term_runs(
     request: HttpRequest, at: Path[RunPath], asked: Query[PagedTermQuery], other: Number
 ) -> Page[FoundTerm]:
-    """Each term, with which of two runs found it. `other` is the number of another of the team's runs."""
+    """List each term, and which of two runs found it. `other` is the number of another of the team's runs."""
     reference, run, view, rule = _subject(request, at, asked)
     role, this_run = at.fetch_run(request)
     other_run = get_object_or_404(this_run.team.submissions, track=this_run.track, number=other)

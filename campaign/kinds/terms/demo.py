@@ -1,4 +1,4 @@
-"""`demo-terms`: a class's exercise on the vocabulary of beekeeping. Every list is a random draw."""
+"""The campaign `demo-terms`: a class's exercise on the vocabulary of beekeeping. Every list is a random draw."""
 
 import random
 import re
@@ -87,7 +87,7 @@ def _termostat_table(language: str) -> Source:
 
 
 def _drawn(language: str, seed: str, right: float, wrong: float) -> list[str]:
-    """Those shares of the terms and of the other words, some with a capital."""
+    """Draw the share `right` of the terms and the share `wrong` of the other words, and capitalise some."""
     chance = random.Random(f"{seed}{language}")
     shares = zip(_terms(language), (right, wrong), strict=True)
     drawn = sorted(word for words, share in shares for word in words if chance.random() < share)
@@ -95,7 +95,7 @@ def _drawn(language: str, seed: str, right: float, wrong: float) -> list[str]:
 
 
 def _terms(language: str) -> tuple[list[str], list[str]]:
-    """The terms that the corpus marks with brackets, and its other long words."""
+    """Return the terms that the corpus marks with brackets, and its other long words."""
     corpus = _text(f"corpus-{language}.txt").lower()
     right = set(_MARKED.findall(corpus))
     return sorted(right), sorted(set(re.findall(r"\w{8,}", _MARKED.sub("", corpus))) - right)

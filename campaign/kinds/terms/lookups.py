@@ -1,4 +1,4 @@
-"""What the addresses of these pages ask for."""
+"""Lookups of the track, measure and reference that a request names."""
 
 from django.http import Http404
 

@@ -17,7 +17,7 @@ def candidates_of(run: Submission) -> Run:
     return _candidates(run, run.file.name)
 
 
-# Neither a board nor a run ever changes, and a reader goes from page to page. The second key guards a reused first.
+# Boards and runs never change. The cache keys include the creation time or file name, because ids can be reused.
 @lru_cache(maxsize=4)
 def _reference(board: Board, created_at: object) -> Reference:
     return KIND.stored_reference(board.sources_by_role(), board.options)

@@ -1,4 +1,4 @@
-"""The analyses of term runs as tables, which pages show and downloads hold."""
+"""The tables that analyse term runs, for pages and downloads."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -33,7 +33,7 @@ _BETWEEN_FORMS = " | "
 
 
 class RunExhibits:
-    """Of one run, in one view and under one rule. Each of TABLES is a method."""
+    """The tables of one run, in one view and under one rule. Each name in TABLES is a method."""
 
     def __init__(self, reference: Reference, run: Run, view: View, measure: Measure) -> None:
         self._run, self._measure = run, measure
@@ -92,7 +92,7 @@ class RunExhibits:
         return Table("", [Column(_("Threshold"), is_number=True), *_columns(*shown)], rows)
 
     def slider(self) -> dict[str, Any] | None:
-        """From the lowest threshold up. A long curve is thinned, but keeps the run's own point and the best one."""
+        """Return the slider's data, lowest threshold first. Thinning keeps the run's own point and the best one."""
         if not (points := self._points[::-1]):
             return None
         threshold, ranked_by = self._run.threshold, self._measure.ranked_by
@@ -124,7 +124,7 @@ class RunExhibits:
         return threshold_curve(*self._subject)
 
     def _scored(self, labels: list[str], rows: list[list[Cell]]) -> Table:
-        """Each row ends with a score, which a plain list lacks."""
+        """Build a table from rows that end with a score. That column is dropped if the run has no scores."""
         if self._run.scores is None:
             return Table("", list(map(Column, labels)), [row[:-1] for row in rows])
         return Table("", [*map(Column, labels), Column(_("Score"), is_number=True)], rows)

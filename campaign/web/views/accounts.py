@@ -51,7 +51,7 @@ def profile(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def change_email(request: HttpRequest) -> HttpResponse:
-    """Without mail no address can be confirmed, and the profile page changes it directly."""
+    """Without mail no address can be confirmed, so redirect to the profile page, which changes it directly."""
     response: HttpResponse = allauth_views.email(request) if settings.HAS_MAIL else redirect("profile")
     return response
 
@@ -86,7 +86,7 @@ def people(request: HttpRequest) -> HttpResponse:
 @require_POST
 @never_cache
 def reset_link(request: HttpRequest, user_id: int) -> HttpResponse:
-    # Not for organisers: anyone can become one, and this link opens the account in every campaign.
+    # Organisers may not do this: anyone can become one, and this link opens the account in every campaign.
     require(user_of(request).is_administrator)
     person = get_object_or_404(User, pk=user_id, is_active=True)
     return render(request, "people/reset_link.html", {"person": person, "path": users.reset_path(person)})

@@ -23,7 +23,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
-    """Redis is not asked: the site takes uploads without it."""
+    """Check the database only. Redis is not checked, because the site takes uploads without it."""
     if not database_answers():
         return HttpResponse("no database\n", content_type="text/plain", status=503)
     return HttpResponse("ok\n", content_type="text/plain")

@@ -23,7 +23,7 @@ _PAGES = {"organise": "organisers", "register": "admit_teams", "annotate": "anno
 def page_with_invitations(
     request: HttpRequest, role: Role, template: str, purpose: str, team: Team | None = None, **context: Any
 ) -> HttpResponse:
-    """A page that lists the open invitations of one purpose, and makes new ones."""
+    """Render a page that lists the open invitations of one purpose, and creates new ones."""
     blank = Invitation(campaign=role.campaign, purpose=purpose, team=team, invited_by=user_of(request))
     form = bind(request, InvitationForm, instance=blank)
     require(may_invite(role, team) or not form.is_bound)

@@ -55,7 +55,7 @@ def export(request: HttpRequest, role: Role, track_slug: str, extension: str) ->
 
 @for_role(may_see_results)
 def rescoring(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
-    """The progress bar alone. When it is full, the page that asks is loaded again."""
+    """Render the progress bar alone. When rescoring is over, tell the page to reload."""
     track = track_of(role, track_slug)
     if context := _rescoring(track):
         return page(request, role, "leaderboards/rescoring.html", track=track, **context)
@@ -121,7 +121,7 @@ def _chart(selection: Selection, rows: list[Row]) -> dict[str, Any]:
 
 
 def _plot(selection: Selection, rows: list[Row]) -> dict[str, Any] | None:
-    """Precision against recall, where the measure has both."""
+    """Return the data to plot precision against recall, if the measure has both."""
     if not selection.measure.precision_and_recall:
         return None
     y, x = selection.measure.precision_and_recall

@@ -1,4 +1,4 @@
-"""What an option's value means, or what is wrong with it, while it is being typed."""
+"""The views that explain an option's value, or what is wrong with it, while it is being typed."""
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render

@@ -1,4 +1,4 @@
-"""Logging in through a provider. On a site that has none, none of these pages exists."""
+"""The pages for logging in through a provider. They answer 404 on a site that has none."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -40,8 +40,8 @@ def log_in(request: HttpRequest, provider_id: str) -> HttpResponse:
     address = response["Location"]
     if not urlsplit(address).netloc:
         return response
-    # Browsers hold the redirections that follow a form to the policy's form-action, and a provider may send people
-    # on through any host. So a page of ours ends the form, and then leads there.
+    # Browsers apply the policy's form-action to the redirections that follow a form, and a provider may redirect
+    # through any host. So the form ends on a page of ours, which then refreshes to the provider.
     context = {"address": address, "provider": settings.LOGIN_PROVIDERS[provider_id]["name"]}
     response = render(request, "socialaccount/leaving.html", context)
     response["Refresh"] = f"0; url={address}"

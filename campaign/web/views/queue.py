@@ -35,7 +35,7 @@ def of_campaign(request: HttpRequest, role: Role) -> HttpResponse:
 @for_role(may_change_campaign)
 @require_POST
 def retry(request: HttpRequest, role: Role) -> HttpResponse:
-    """One job or, if none is named, all that broke down."""
+    """Retry one job or, if none is named, all that broke down."""
     asked = request.POST.get("job")
     chosen = [job for job in backlog.broken_down(role.campaign) if asked in (None, str(job.pk))]
     if count := retries.try_again(role.campaign, chosen):

@@ -21,7 +21,7 @@ from scoring.significance import LEVEL
 @for_role(may_see_results)
 @never_cache
 def compare(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
-    """By default, the first two runs of the leaderboard."""
+    """Compare two runs, by default the first two of the leaderboard."""
     track = track_of(role, track_slug)
     require(track.kind.has_statistics)
     selection = selections.select(role, track, request.GET, timezone.now())
@@ -50,7 +50,7 @@ def compare(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
 @for_team(may_see_team)
 @never_cache
 def interval(request: HttpRequest, role: Role, team: Team, number: int) -> HttpResponse:
-    """The part of a run's page that waits for a worker."""
+    """Render a run's confidence interval, which its page polls for until a worker has computed it."""
     run = get_object_or_404(runs_visible_to(role), team=team, number=number)
     require(may_see_scores(role, run, timezone.now()))
     views = visible_views(role, run.track, run.evaluation.board)
@@ -60,5 +60,5 @@ def interval(request: HttpRequest, role: Role, team: Team, number: int) -> HttpR
 
 
 def _unless_waiting(state: State) -> HttpResponse | None:
-    """With no content, a page that polls stays as it is."""
+    """Return 204 while the worker is not done, so that a polling page stays as it is."""
     return HttpResponse(status=204) if state == State.WAITING else None

@@ -37,7 +37,7 @@ def listing(request: HttpRequest, role: Role) -> HttpResponse:
 @login_required
 def register(request: HttpRequest, role: Role) -> HttpResponse:
     if not may_register(role):
-        return redirect(role.team or role.campaign)  # which says why
+        return redirect(role.team or role.campaign)  # that page says why
     form = bind(request, TeamForm, instance=Team(campaign=role.campaign))
     if form.is_valid():
         with refusals_on(form):

@@ -20,7 +20,7 @@ def listing(request: HttpRequest) -> HttpResponse:
     form = bind(request, TokenForm, instance=Token(user=user))
     if form.is_valid():
         with refusals_on(form):
-            # No redirection follows: the secret would have to wait for it in the session or in a cookie.
+            # Do not redirect, because the secret would then have to be kept in the session or in a cookie.
             secret, form = tokens.issue(form.instance), TokenForm()
     context = {"form": form, "secret": secret, "tokens": Token.objects.filter(user=user)}
     return render(request, "people/tokens.html", context)

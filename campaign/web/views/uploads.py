@@ -38,7 +38,7 @@ def baseline(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
 
 
 def _send(request: HttpRequest, form: RunForm, version: SystemVersion) -> HttpResponse | None:
-    """None if the form is to be shown again, with its problems or with what a mere check found."""
+    """Submit or check the run. Return None to show the form again, with its problems or the result of the check."""
     sent = form.upload_by(user_of(request), version, request.META.get(RECEIVED_AT))
     with refusals_on(form):
         if "check_only" in request.POST:

@@ -1,16 +1,16 @@
-/** Calls `take` with the files that are chosen in a zone's field, or dropped on the zone. */
-export function onFiles(zone, take) {
+/** Calls `callback` with the files that are chosen in a zone's field, or dropped on the zone. */
+export function onFiles(zone, callback) {
   const field = zone.querySelector("input");
   field.addEventListener("change", () => {
     const files = [...field.files];
     field.value = ""; // so that a file can be chosen again once it is mended
-    if (files.length) take(files);
+    if (files.length) callback(files);
   });
   zone.addEventListener("dragover", () => zone.classList.add("is-target"));
   zone.addEventListener("dragleave", () => zone.classList.remove("is-target"));
   zone.addEventListener("drop", ({ dataTransfer }) => {
     zone.classList.remove("is-target");
-    if (dataTransfer.files.length) take([...dataTransfer.files]);
+    if (dataTransfer.files.length) callback([...dataTransfer.files]);
   });
 }
 

@@ -1,4 +1,4 @@
-// References, runs and their counts, as in scoring/terms.
+// Builds references and runs, and scores a run, as scoring/terms does.
 
 import { alphabetically, RULES, spellings } from "./rules.js";
 
@@ -12,7 +12,7 @@ const inCodePointOrder = (text) =>
     String.fromCharCode(unit.charCodeAt(0) + (unit < "\ue000" ? 0x2000 : -0x800)),
   );
 
-/** A reference gives, under each rule, a map from its forms to their spellings. */
+/** Builds a reference: for each rule, a map from its forms to their spellings. */
 export const referenceOf = (terms) => byRule((rule) => spellings(terms, rule));
 
 /** Votes are counted under each rule separately, one per annotator and term. */
@@ -26,7 +26,7 @@ export function majority(references, minVotes) {
 }
 
 /**
- * A run gives, under each rule, its candidates from the highest score down. A repeated form counts for the first line
+ * Builds a run: for each rule, its candidates from the highest score down. A repeated form counts for the first line
  * that holds it, and lines with the same score go by their sorted forms, so that the file's order changes nothing.
  */
 export function runOf(lines) {
@@ -45,7 +45,7 @@ export function runOf(lines) {
   });
 }
 
-/** The correct and the wrong candidates, the forms found, and the metrics. A null threshold keeps every line. */
+/** Returns the correct and wrong candidates, the forms found, and the metrics. A null threshold keeps every line. */
 export function judge(run, reference, rule, threshold) {
   const expected = reference[rule];
   const kept = threshold === null ? run[rule] : run[rule].filter(({ score }) => score >= threshold);

@@ -1,4 +1,4 @@
-// The terms behind the two lists' scores, side by side.
+// The panel that shows the correct, wrong and missed terms of the two lists, side by side.
 
 import { alphabetically, RULES } from "./rules.js";
 import { element, number, partsOf, say } from "./wording.js";
@@ -60,7 +60,7 @@ export class ErrorsPanel {
     return terms.sort(alphabetically).map((term) => ({ forms: [], written: [term], score: null }));
   }
 
-  /** A page at a time, so that the slider stays smooth over thousands of candidates. */
+  /** Adds one page at a time, so that the slider stays smooth over thousands of candidates. */
   #showMore(parts, entries) {
     const { terms, more } = parts;
     const shown = terms.childElementCount;

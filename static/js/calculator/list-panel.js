@@ -1,4 +1,4 @@
-// One of the two lists: its file, how that was read, its threshold and its scores.
+// The panel for one of the two lists: its file, how the file was read, its threshold and its scores.
 
 import { onFiles } from "./choosing.js";
 import { judge } from "./counting.js";
@@ -54,8 +54,8 @@ export class ListPanel {
     if (!threshold.hidden) this.#showThreshold();
   }
 
-  /** Shows the scores, and gives the judgement under the rule that is marked. Undefined if there is none. */
-  score(reference, markedRule) {
+  /** Shows the scores, and returns the judgement under the selected rule, or undefined if there is none. */
+  score(reference, selectedRule) {
     const { scores, waiting, byForm } = this.#parts;
     const { file, reading, threshold } = this.#list;
     scores.hidden = !(reference && reading?.run);
@@ -66,19 +66,19 @@ export class ListPanel {
       Object.keys(RULES).map((rule) => [rule, judge(reading.run, reference, rule, threshold)]),
     );
     for (const row of scores.querySelectorAll("[data-rule]"))
-      row.classList.toggle("marked", row.dataset.rule === markedRule);
+      row.classList.toggle("marked", row.dataset.rule === selectedRule);
     for (const cell of scores.querySelectorAll("[data-metric]")) {
-      const value = judged[cell.closest("[data-rule]")?.dataset.rule ?? markedRule].metrics[cell.dataset.metric];
+      const value = judged[cell.closest("[data-rule]")?.dataset.rule ?? selectedRule].metrics[cell.dataset.metric];
       cell.textContent = "rate" in cell.dataset ? percentage(value) : number(value);
     }
-    const { metrics } = judged[markedRule];
+    const { metrics } = judged[selectedRule];
     const values = {
       forms: metrics.forms,
       precision: percentage(metrics.form_precision, withSign),
       f1: percentage(metrics.form_f1, withSign),
     };
     byForm.textContent = metrics.forms > metrics.candidates ? say("by-form", values) : "";
-    return { name: file.name, ...judged[markedRule] };
+    return { name: file.name, ...judged[selectedRule] };
   }
 
   async #read(changes) {
@@ -87,10 +87,10 @@ export class ListPanel {
     if (file) {
       this.show(list);
       const reading = await readRun(file, options);
-      if (list.options !== options) return; // a later choice has overtaken this one
+      if (list.options !== options) return; // the user has made another choice meanwhile
       list.reading = reading;
     }
-    this.show(this.#list); // which is another list, if the language has changed meanwhile
+    this.show(this.#list); // this is another list if the language has changed meanwhile
     this.#onChange();
   }
 

@@ -43,7 +43,7 @@ root.addEventListener("change", ({ target }) => {
 
 // A browser fetches the tab's icon after the page has loaded, unless the page holds it.
 document.querySelector("link[rel=icon]").href = root.dataset.icon;
-// It fetches a font when a character first needs it, which would tell the server something about the files.
+// Load every font at once: fetching one when a character needs it would tell the server something about the files.
 await Promise.allSettled([...document.fonts].map((font) => font.load()));
 showLanguage();
 root.disabled = false;

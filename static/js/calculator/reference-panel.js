@@ -1,4 +1,4 @@
-// The choice of a reference: among a campaign's lists, or among files of the user's own.
+// The panel for choosing a reference, among a campaign's lists or among the user's own files.
 
 import { onFiles } from "./choosing.js";
 import { majority } from "./counting.js";
@@ -9,7 +9,7 @@ export class ReferencePanel {
   #parts;
   #language;
   #onChange;
-  /** Undefined until there is a list. */
+  /** This is undefined until there is a list. */
   reference;
 
   constructor(root, onChange) {
@@ -57,7 +57,7 @@ export class ReferencePanel {
     this.#onChange();
   }
 
-  /** A file with the initials of an earlier one takes its place, and says so. */
+  /** Adds annotators' files. A file with the initials of an earlier one replaces it, with a warning. */
   async #add(files) {
     const read = await Promise.all(
       files.map(async (file) => ({ name: file.name.replace(/(?<=.)\.[^.]*$/, ""), ...(await readReference(file)) })),

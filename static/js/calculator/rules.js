@@ -20,7 +20,7 @@ const loose = (term) =>
 export const RULES = { exact, lowercase, loose };
 export const alphabetically = new Intl.Collator("en").compare;
 
-/** Each distinct form of these terms, with the first way in which it is written. */
+/** Maps each distinct form of these terms to its first spelling. */
 export function spellings(terms, rule) {
   const written = new Map();
   for (const term of terms) {

@@ -1,7 +1,7 @@
 // Messages and numbers in the page's language, and the small parts that show them.
 
 const MESSAGES = JSON.parse(document.getElementById("calculator-messages").textContent);
-const MOST_NOTES = 200;
+const MAX_NOTES = 200;
 
 const LANGUAGE = document.documentElement.lang;
 export const number = new Intl.NumberFormat(LANGUAGE, { maximumFractionDigits: 6 }).format;
@@ -28,7 +28,7 @@ export function element(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
-/** The elements under `root` that have a `data-part`, by that name. */
+/** Returns the elements under `root` that have a `data-part`, keyed by its value. */
 export function partsOf(root) {
   return Object.fromEntries([...root.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]));
 }
@@ -37,13 +37,13 @@ export function partsOf(root) {
 export function showNotes(box, notes) {
   const items = notes
     .toSorted((one, other) => (one.line ?? 0) - (other.line ?? 0))
-    .slice(0, MOST_NOTES)
+    .slice(0, MAX_NOTES)
     .map(({ code, line, values }) => {
       const item = element("li", say(code, values));
       if (line) item.prepend(element("span", say("line", { number: line }), "place"), " ");
       return item;
     });
-  if (notes.length > MOST_NOTES) items.push(element("li", say("more-notes", { count: notes.length - MOST_NOTES })));
+  if (notes.length > MAX_NOTES) items.push(element("li", say("more-notes", { count: notes.length - MAX_NOTES })));
   const list = box.querySelector(".notes");
   list.replaceChildren(...items);
   if (items.length > 8)

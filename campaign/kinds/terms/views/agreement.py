@@ -1,4 +1,4 @@
-"""How far a track's annotators agree. It reveals the reference."""
+"""The pages that show how far a track's annotators agree. They reveal the reference."""
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse

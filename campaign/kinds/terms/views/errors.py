@@ -1,4 +1,4 @@
-"""One run's error analysis."""
+"""The pages of one run's error analysis."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Two runs of one team in one language: usually TermoStat's and an agent's."""
+"""The page that compares two runs of one team in one language: usually TermoStat's and an agent's."""
 
 from typing import Any
 
@@ -67,7 +67,7 @@ def _compared(request: HttpRequest, role: Role, team: Team, track: Track) -> dic
 
 
 def _usual_pair(newest_first: list[Submission]) -> list[Submission]:
-    """The latest run of each of the two systems last used or, with one system, its last two."""
+    """Return the latest run of each of the two systems last used or, with one system, its last two runs."""
     latest: dict[int, Submission] = {}
     for run in newest_first:
         latest.setdefault(run.version.system_id, run)

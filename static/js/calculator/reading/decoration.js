@@ -1,4 +1,4 @@
-// What a language model adds to a list, and lines that probably hold more than a term.
+// Strips the markup that a language model adds to a list, and warns of lines that probably hold more than a term.
 // The patterns are those of scoring/terms/reading/decoration.py and doubts.py.
 
 import { codePoint } from "./decoding.js";
@@ -12,7 +12,7 @@ const EMPHASIS = /(?<![\p{L}\p{N}_])(\*\*\*|\*\*|__|`)([^*_`]+)\1(?![\p{L}\p{N}_
 const LAYOUT_LINE = /^(?:(?:```|~~~)[\p{L}\p{N}_-]*|#{1,6}\s.*|[-*_=]{3,}|[-*•])$/u;
 
 const SAMPLE_SIZE = 200;
-const FEWEST_FOR_A_PATTERN = 3;
+const MIN_LINES_FOR_PATTERN = 3;
 const ODD_START = /^(?:[^\p{L}\p{N}_\s]|\p{Nd}+\s*[-–.:)]|[a-zA-Z][.)]\s)/u;
 const ODD_END = /(?:[.,;)]|\s[\p{Nd}.,%]+)$|\s[-–—=]\s|:\s/u;
 const ODD_LINE = /^[^\p{L}\p{N}_\s]\s|^"[^"]*$|[:!?,;]$|\S:\s|___|^(?:\S+\s+){5,}\S*\.$/u;
@@ -35,13 +35,13 @@ function undecorated(line, isFirst) {
   return isFirst && term.endsWith(":") ? "" : term;
 }
 
-/** What most lines share is said once. */
-export function raiseDoubts(lines, notes) {
+/** Warns of odd lines. An oddity that most lines share gets a single warning. */
+export function warnOfOddLines(lines, notes) {
   const step = Math.floor(lines.length / SAMPLE_SIZE) + 1;
   const sample = lines.filter((_, index) => index % step === 0);
   for (const [code, pattern] of Object.entries({ "shared-start": ODD_START, "shared-end": ODD_END })) {
     const matching = sample.filter(({ text }) => pattern.test(text));
-    if (matching.length >= Math.max(FEWEST_FOR_A_PATTERN, 0.75 * sample.length)) {
+    if (matching.length >= Math.max(MIN_LINES_FOR_PATTERN, 0.75 * sample.length)) {
       notes.warn(code, matching[0].number, { text: excerpt(matching[0].text) });
       return;
     }

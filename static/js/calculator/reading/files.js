@@ -12,16 +12,16 @@ const MEBIBYTE = 2 ** 20;
 const LARGEST_FILE = 16 * MEBIBYTE;
 
 export function readReference(file) {
-  return reading(file, {}, (lines, notes) => {
+  return readFile(file, {}, (lines, notes) => {
     const top = findHeadings(lines);
     if (top?.isTermoStat) notes.refuse("table-as-reference", top.number);
     return { reference: referenceOf(readList(lines, notes)) };
   });
 }
 
-/** Besides the `run`, gives its `layout` and its distinct `scores` from the lowest up. */
+/** Returns the `run`, its `layout`, and its distinct `scores` from the lowest up. */
 export function readRun(file, options = {}) {
-  return reading(file, options, (lines, notes) => {
+  return readFile(file, options, (lines, notes) => {
     const [layout, candidates] = readCandidates(lines, options, notes);
     const scores = [...new Set(candidates.map(({ score }) => score))].filter((score) => score !== null);
     return { layout, run: runOf(candidates), scores: scores.sort((one, other) => one - other) };
@@ -37,7 +37,7 @@ function readCandidates(lines, options, notes) {
   return ["list", readList(lines, notes).map((term) => ({ forms: [term], score: null }))];
 }
 
-async function reading(file, options, read) {
+async function readFile(file, options, read) {
   const notes = new Notes();
   try {
     if (file.size > LARGEST_FILE) notes.refuse("too-large", null, { limit: LARGEST_FILE / MEBIBYTE });

@@ -1,9 +1,9 @@
 // Finds a table's row of headings, as scoring/terms/reading/headings.py does.
 
 import { RULES } from "../rules.js";
-import { divide } from "./rows.js";
+import { splitRows } from "./rows.js";
 
-const MOST_TITLE_LINES = 10;
+const MAX_TITLE_LINES = 10;
 const ROLES = {
   variants: /^(?:orthographic(?:al)? |spelling )?variante?s?(?: orthographiques?)?$/,
   lemma: /^(?:candidate?s?(?: .*(?:regroupement|grouping).*)?|lemm[ae]s?)$/,
@@ -16,15 +16,15 @@ const ROLES = {
   term: /^terme?s?$/,
 };
 
-/** Headings are the same whatever their case, accents, hyphens and underscores. */
+/** Normalises a heading, so that its case, accents, hyphens and underscores do not matter. */
 export const keyOf = (heading) => RULES.loose(heading.replaceAll("_", " "));
 
-/** The row with the most known headings, with the lines above it as its `titles`. Undefined if there is none. */
+/** Returns the row with the most known headings, or undefined. The lines above it are its `titles`. */
 export function findHeadings(lines, askedSeparator) {
-  const top = lines.filter(({ text }) => /[^\t;,]/.test(text.trim())).slice(0, MOST_TITLE_LINES);
+  const top = lines.filter(({ text }) => /[^\t;,]/.test(text.trim())).slice(0, MAX_TITLE_LINES);
   const rows = top.flatMap((line, index) =>
     [...(askedSeparator || "\t;,")].map((separator) => ({
-      ...described(line, separator),
+      ...describeRow(line, separator),
       titles: top.slice(0, index),
     })),
   );
@@ -35,8 +35,8 @@ export function findHeadings(lines, askedSeparator) {
     )[0];
 }
 
-function described(line, separator) {
-  const [{ cells }] = divide([line], separator).rows;
+function describeRow(line, separator) {
+  const [{ cells }] = splitRows([line], separator).rows;
   while (cells.at(-1) === "") cells.pop();
   const keys = cells.map(keyOf);
   const roles = keys.map((key) => Object.keys(ROLES).find((role) => ROLES[role].test(key)));

@@ -1,6 +1,6 @@
 // Reads a plain list, as scoring/terms/reading/lists.py does: one term a line, which a tab and a label may follow.
 
-import { HEADING, MARKER, raiseDoubts, withoutDecoration } from "./decoration.js";
+import { HEADING, MARKER, warnOfOddLines, withoutDecoration } from "./decoration.js";
 import { excerpt } from "./notes.js";
 
 export const LONGEST_TERM = 1000;
@@ -28,7 +28,7 @@ export function readList(allLines, notes) {
     cells.map(({ number, text }) => ({ number, text: unquoted(text) })).filter(({ text }) => text),
     notes,
   );
-  raiseDoubts(terms, notes);
+  warnOfOddLines(terms, notes);
   notes.stopAtProblems();
   if (!terms.length) notes.refuse("empty-list");
   notes.fact("list", { count: terms.length });

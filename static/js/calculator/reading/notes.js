@@ -1,4 +1,5 @@
-// What a reader has to say about a file. A note's code names its message in campaign/web/terms/calculator.py.
+// The facts, warnings and problems found while reading a file.
+// A note's code names its message in campaign/kinds/terms/views/calculator_texts.py.
 
 const EXCERPT_LENGTH = 60;
 
@@ -31,7 +32,7 @@ export class Notes {
     this.problems.push({ code, line, values });
   }
 
-  /** For a problem past which nothing can be read. */
+  /** Records a problem after which nothing more can be read, and stops. */
   refuse(code, line, values) {
     this.problem(code, line, values);
     this.stopAtProblems();

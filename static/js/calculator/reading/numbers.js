@@ -6,7 +6,7 @@ const NUMBER = /^[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[-+]?\d+)?$/i;
 const GROUPED = /^[-+]?[1-9]\d{0,2}([,.'’\s])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?$/;
 const LONGEST_NUMBER = 100;
 
-/** Null for anything but a finite number. */
+/** Returns null for anything but a finite number. */
 export function readNumber(cell) {
   const text = cell.trim().replace("−", "-");
   if (text.length > LONGEST_NUMBER) return null;
@@ -16,7 +16,7 @@ export function readNumber(cell) {
 }
 
 export function readScores(cells, notes) {
-  const isAmbiguous = (text) => NUMBER.test(text) && GROUPED.test(text); // as “1,234” is
+  const isAmbiguous = (text) => NUMBER.test(text) && GROUPED.test(text); // such as “1,234”
   const lastMark = (text) => text.match(/[.,]/g)?.at(-1);
   const isMixed = [...".,"].every((mark) => cells.some(({ text }) => text.includes(mark)));
   const sureMarks = new Set(

@@ -1,7 +1,7 @@
 // Divides lines into cells, with a spreadsheet's quotes.
 
 /** A row has the number of its first line, and its trimmed cells. `brokenAt` is where quoting stopped making sense. */
-export function divide(lines, separator) {
+export function splitRows(lines, separator) {
   const { rows, brokenAt } = quotedRows(lines, separator);
   if (!brokenAt) return { rows };
   return {

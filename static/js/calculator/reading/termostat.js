@@ -4,23 +4,23 @@ import { keyOf } from "./headings.js";
 import { isTooLong, LONGEST_TERM } from "./lists.js";
 import { excerpt } from "./notes.js";
 import { readScores } from "./numbers.js";
-import { divide } from "./rows.js";
+import { splitRows } from "./rows.js";
 
 const COLUMN_SEPARATORS = { "\t": "tabs", ";": "semicolons", ",": "commas" };
-// The first that the column holds is taken.
+// The first of these separators that occurs in the column is used.
 const VARIANT_SEPARATORS = ["___", "|", ";", ","];
 
 export function readTermoStat(lines, top, options, notes) {
   const formsAt = column(top, options.formsColumn, ["variants"], notes);
   const scoreAt = column(top, options.scoreColumn, ["specificity", "score"], notes);
-  if (formsAt === undefined) notes.refuse("no-variants", top.number, { columns: listed(top) });
+  if (formsAt === undefined) notes.refuse("no-variants", top.number, { columns: columnList(top) });
   if (formsAt === scoreAt) notes.refuse("same-column", top.number, { number: formsAt + 1 });
   for (const { number, text } of top.titles) notes.warn("title-line", number, { text: excerpt(text) });
 
-  const { rows: all, brokenAt } = divide(lines.slice(top.number), top.separator);
+  const { rows: all, brokenAt } = splitRows(lines.slice(top.number), top.separator);
   // TermoStat writes its tabs without quoting, so there a stray quote is part of a term.
   if (brokenAt && top.separator !== "\t") notes.refuse("bad-quotes", brokenAt);
-  const filled = all.filter((row) => fits(row, top, Math.max(formsAt, scoreAt ?? 0), notes));
+  const filled = all.filter((row) => isDataRow(row, top, Math.max(formsAt, scoreAt ?? 0), notes));
   const separator = variantSeparator(filled, formsAt, options.variantSeparator, notes);
   const rows = filled
     .map((row) => ({ ...row, forms: formsOf(row, formsAt, separator, notes) }))
@@ -50,7 +50,7 @@ function column(top, askedName, roles, notes) {
   const [first, second] = name
     ? where(top.keys, keyOf(name))
     : where(top.roles, roles.find((role) => top.roles.includes(role)) ?? null);
-  if (name && first === undefined) notes.refuse("no-column", top.number, { name: excerpt(name), columns: listed(top) });
+  if (name && first === undefined) notes.refuse("no-column", top.number, { name: excerpt(name), columns: columnList(top) });
   if (second)
     notes.refuse("repeated-column", top.number, {
       first: first + 1,
@@ -60,17 +60,17 @@ function column(top, askedName, roles, notes) {
   return first;
 }
 
-const listed = (top) => top.cells.map((cell, index) => `${index + 1} “${excerpt(cell)}”`).join(", ");
-const shown = (cells) => excerpt(cells.filter(Boolean).join(" | "));
+const columnList = (top) => top.cells.map((cell, index) => `${index + 1} “${excerpt(cell)}”`).join(", ");
+const rowExcerpt = (cells) => excerpt(cells.filter(Boolean).join(" | "));
 
-function fits({ number, cells }, top, lastNeeded, notes) {
+function isDataRow({ number, cells }, top, lastNeeded, notes) {
   const width = top.cells.length;
   if (!cells.some(Boolean)) return false;
   if (cells.length <= lastNeeded)
-    notes.problem("short-row", number, { text: shown(cells), count: cells.length, width });
-  else if (cells.slice(width).some(Boolean)) notes.problem("extra-cell", number, { text: shown(cells) });
+    notes.problem("short-row", number, { text: rowExcerpt(cells), count: cells.length, width });
+  else if (cells.slice(width).some(Boolean)) notes.problem("extra-cell", number, { text: rowExcerpt(cells) });
   else if (width > 1 && top.cells.every((cell, index) => cell === cells[index]))
-    notes.warn("heading", number, { text: shown(cells) });
+    notes.warn("heading", number, { text: rowExcerpt(cells) });
   else return true;
   return false;
 }
@@ -88,7 +88,7 @@ function formsOf({ number, cells }, formsAt, separator, notes) {
   const forms = (separator ? cells[formsAt].split(separator) : [cells[formsAt]])
     .map((form) => form.trim())
     .filter(Boolean);
-  if (!forms.length) notes.warn("no-form", number, { text: shown(cells) });
+  if (!forms.length) notes.warn("no-form", number, { text: rowExcerpt(cells) });
   if (forms.some(isTooLong)) notes.problem("long-form", number, { limit: LONGEST_TERM });
   return forms;
 }
