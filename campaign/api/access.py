@@ -56,6 +56,6 @@ class RunPath(TeamPath):
         return role, get_object_or_404(runs_visible_to(role), team=team, number=self.number)
 
 
-def arrival_of(request: HttpRequest) -> datetime:
+def arrival_time(request: HttpRequest) -> datetime:
     """Return when the request arrived, which is the time that is compared with deadlines."""
     return request.META.get(RECEIVED_AT) or timezone.now()

@@ -15,9 +15,9 @@ router = Router(tags=["Annotators"])
 
 
 @router.post(TRACK + "/your-list", response=Reading)
-def hand_in_list(request: HttpRequest, at: Path[TrackPath], file: File[UploadedFile]) -> Reading:
+def hand_in_list(request: HttpRequest, path: Path[TrackPath], file: File[UploadedFile]) -> Reading:
     """Upload your list for this track. It replaces your earlier list."""
-    (annotator, track), source = _fetch(request, at), source_of(file)
+    (annotator, track), source = _fetch(request, path), source_of(file)
     own = lists_of(track).get(annotator.initials)
     if own is None or own.as_source().data != source.data:  # saving the same list would rescore every run
         annotators.hand_in(annotator, track, source)
@@ -25,15 +25,15 @@ def hand_in_list(request: HttpRequest, at: Path[TrackPath], file: File[UploadedF
 
 
 @router.get(TRACK + "/your-list", openapi_extra=FILE_REPLY)
-def download_list(request: HttpRequest, at: Path[TrackPath]) -> HttpResponseBase:
-    annotator, track = _fetch(request, at)
+def download_list(request: HttpRequest, path: Path[TrackPath]) -> HttpResponseBase:
+    annotator, track = _fetch(request, path)
     if own := lists_of(track).get(annotator.initials):
         return download(own)
     raise Http404
 
 
-def _fetch(request: HttpRequest, at: TrackPath) -> tuple[Annotator, Track]:
-    role, track = at.fetch(request, may_annotate)
+def _fetch(request: HttpRequest, path: TrackPath) -> tuple[Annotator, Track]:
+    role, track = path.fetch(request, may_annotate)
     if role.annotator is None or track.annotator_role is None:
         raise Http404
     return role.annotator, track

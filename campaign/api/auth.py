@@ -20,8 +20,8 @@ from campaign.api.errors import ApiError
 from campaign.models import Token, User
 from campaign.services.accounts import tokens
 
-_counting = Lock()
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_throttle_lock = Lock()
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class PersonalToken(HttpBearer):
@@ -46,10 +46,10 @@ class TextParser(Parser):
     """A parser that refuses NUL and lone surrogates, which a database cannot store or even search for."""
 
     def parse_body(self, request: HttpRequest) -> Any:
-        return _only_text(json.loads(request.body))
+        return _require_storable_text(json.loads(request.body))
 
     def parse_querydict(self, data: MultiValueDict[str, Any], list_fields: list[str], request: HttpRequest) -> Any:
-        return _only_text(super().parse_querydict(data, list_fields, request))
+        return _require_storable_text(super().parse_querydict(data, list_fields, request))
 
 
 def unauthenticated() -> ApiError:
@@ -71,17 +71,17 @@ class _Throttle(SimpleRateThrottle):
 
 def _count(request: HttpRequest, caller: str, per_minute: int) -> None:
     throttle = _Throttle(caller, per_minute)
-    with _counting:
+    with _throttle_lock:
         if not throttle.allow_request(request):
             raise ApiError(429, headers={"Retry-After": str(math.ceil(throttle.wait() or 1))})
 
 
-def _only_text(value: Any) -> Any:
-    if isinstance(value, str) and _NOT_TEXT.search(value):
+def _require_storable_text(value: Any) -> Any:
+    if isinstance(value, str) and _UNSTORABLE.search(value):
         raise ApiError(400)
     if isinstance(value, dict):
-        _only_text([*value, *value.values()])
+        _require_storable_text([*value, *value.values()])
     if isinstance(value, list):
         for part in value:
-            _only_text(part)
+            _require_storable_text(part)
     return value

@@ -101,11 +101,11 @@ def list_campaigns(request: HttpRequest, paging: Query[Paging]) -> Page[Campaign
 
 
 @router.get(CAMPAIGN, response=Campaign)
-def get_campaign(request: HttpRequest, at: Path[CampaignPath]) -> Campaign:
-    return Campaign.of(at.role(request, may_see_campaign))
+def get_campaign(request: HttpRequest, path: Path[CampaignPath]) -> Campaign:
+    return Campaign.of(path.role(request, may_see_campaign))
 
 
 @router.get(CAMPAIGN + "/phases", response=Page[Phase])
-def list_phases(request: HttpRequest, at: Path[CampaignPath], paging: Query[Paging]) -> Page[Phase]:
-    role = at.role(request, may_see_campaign)
+def list_phases(request: HttpRequest, path: Path[CampaignPath], paging: Query[Paging]) -> Page[Phase]:
+    role = path.role(request, may_see_campaign)
     return paging.of(role.campaign.phases.prefetch_related("extensions"), lambda phase: Phase.of(phase, role))

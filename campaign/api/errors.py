@@ -17,7 +17,7 @@ from campaign.services.errors import RefusedError
 from campaign.services.storage import NotStoredError
 from scoring.notes import UnusableInputError
 
-_USUAL = {
+_DEFAULT_ERRORS = {
     400: ("unreadable", gettext_lazy("The request is malformed, too large, or holds a character that is not text.")),
     401: ("unauthenticated", gettext_lazy("This needs a valid token. Make one under “Your account” on the site.")),
     404: ("not-found", gettext_lazy("There is no such thing, or it is not open to you.")),
@@ -44,7 +44,7 @@ class ApiError(Exception):
         self.status, self.problems, self.headers = status, problems, headers
 
     def response(self) -> HttpResponse:
-        code, message = _USUAL[self.status]
+        code, message = _DEFAULT_ERRORS[self.status]
         return _response(self.status, code, str(message), self.problems, self.headers)
 
 
@@ -81,7 +81,7 @@ def errors_in_one_shape(
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
         if request.path_info.startswith("/api/"):
-            if response.status_code in _USUAL and not isinstance(response, JsonResponse):
+            if response.status_code in _DEFAULT_ERRORS and not isinstance(response, JsonResponse):
                 kept = {name: response[name] for name in ("Allow", "Retry-After") if name in response}
                 response = ApiError(response.status_code, headers=kept).response()
             add_never_cache_headers(response)
@@ -90,10 +90,10 @@ def errors_in_one_shape(
     return middleware
 
 
-def _cause(fault: str, context: dict[str, Any]) -> str:
+def _pydantic_message(error_type: str, context: dict[str, Any]) -> str:
     """Return a translated message for a Pydantic error, because Pydantic's own are in English only."""
     bound = next(iter(context.values()), "")
-    causes: dict[str | tuple[str, ...], str] = {
+    messages: dict[str | tuple[str, ...], str] = {
         "missing": gettext("This field is required."),
         "extra_forbidden": gettext("There is no such field."),
         "int_": gettext("It must be a whole number."),
@@ -108,8 +108,8 @@ def _cause(fault: str, context: dict[str, Any]) -> str:
         "less_than_equal": gettext("It must be at most %(limit)s.") % {"limit": bound},
         "greater_than_equal": gettext("It must be at least %(limit)s.") % {"limit": bound},
     }
-    usual = gettext("This value cannot be used. See the API’s description of it.")
-    return next((cause for start, cause in causes.items() if fault.startswith(start)), usual)
+    default = gettext("This value cannot be used. See the API’s description of it.")
+    return next((message for start, message in messages.items() if error_type.startswith(start)), default)
 
 
 def _invalid_parameters(error: ParameterError) -> HttpResponse:
@@ -119,7 +119,7 @@ def _invalid_parameters(error: ParameterError) -> HttpResponse:
         # In a body, the path starts with the name of the view's own argument.
         field = ".".join(map(str, path[1:] if source == "body" else path))
         code = "required" if each["type"] == "missing" else "invalid"
-        problems.append(Remark(code=code, message=_cause(each["type"], each.get("ctx", {})), field=field))
+        problems.append(Remark(code=code, message=_pydantic_message(each["type"], each.get("ctx", {})), field=field))
     return ApiError(422, problems).response()
 
 

@@ -12,7 +12,7 @@ from campaign import models
 from campaign.api.access import TEAM, TeamPath
 from campaign.api.campaigns import Campaign
 from campaign.api.errors import invalid
-from campaign.api.model_forms import filled
+from campaign.api.model_forms import validated_form
 from campaign.api.schemas import Input, Number, Output, Page, Paging
 from campaign.api.teams import NewTeam
 from campaign.forms.annotators import AnnotatorForm
@@ -61,17 +61,17 @@ class Acceptance(Input):
 
 
 @router.get(TEAM + "/invitations", response=Page[Invitation])
-def list_invitations(request: HttpRequest, at: Path[TeamPath], paging: Query[Paging]) -> Page[Invitation]:
-    _role, team = at.fetch(request, may_see_team)
+def list_invitations(request: HttpRequest, path: Path[TeamPath], paging: Query[Paging]) -> Page[Invitation]:
+    _role, team = path.fetch(request, may_see_team)
     return paging.of(team.invitations.valid(), Invitation.model_validate)
 
 
 @router.post(TEAM + "/invitations", response={200: Invitation, 201: Invitation})
-def invite_member(request: HttpRequest, at: Path[TeamPath], body: NewInvitation) -> Status[models.Invitation]:
+def invite_member(request: HttpRequest, path: Path[TeamPath], body: NewInvitation) -> Status[models.Invitation]:
     """Invite someone, by mail if the site sends mail. An address that is already invited gets no second invitation."""
-    role, team = at.fetch(request, may_invite)
+    role, team = path.fetch(request, may_invite)
     blank = models.Invitation(campaign=role.campaign, purpose=Purpose.JOIN, team=team, invited_by=user_of(request))
-    invitation = filled(InvitationForm, blank, body).instance
+    invitation = validated_form(InvitationForm, blank, body).instance
     if earlier := team.invitations.valid().filter(email=invitation.email.lower()).first():
         return Status(200, earlier)
     invitations.invite(invitation)
@@ -81,35 +81,35 @@ def invite_member(request: HttpRequest, at: Path[TeamPath], body: NewInvitation)
 
 
 @router.delete(TEAM + "/invitations/{int:invitation_id}", response={204: None})
-def revoke_invitation(request: HttpRequest, at: Path[TeamPath], invitation_id: Number) -> None:
-    _role, team = at.fetch(request, may_invite)
+def revoke_invitation(request: HttpRequest, path: Path[TeamPath], invitation_id: Number) -> None:
+    _role, team = path.fetch(request, may_invite)
     invitations.revoke(get_object_or_404(team.invitations, pk=invitation_id))
 
 
 @router.get("/invitations/{slug:token}", response=Offer)
 def get_invitation(request: HttpRequest, token: str) -> Offer:
     """Describe an invitation. The token is the last part of its link."""
-    return Offer.of(_valid(token))
+    return Offer.of(_valid_invitation(token))
 
 
 @router.post("/invitations/{slug:token}/accept", response=Campaign)
 def accept_invitation(request: HttpRequest, token: str, body: Acceptance) -> Campaign:
     """Accept an invitation. One that is used up answers 404."""
-    invitation, user = _valid(token), user_of(request)
+    invitation, user = _valid_invitation(token), user_of(request)
     campaign = invitation.campaign
     if invitation.purpose == Purpose.REGISTER:
-        team = filled(TeamForm, models.Team(campaign=campaign), _required("team", body.team)).instance
+        team = validated_form(TeamForm, models.Team(campaign=campaign), _required("team", body.team)).instance
         invitations.accept_with_team(invitation, team, user)
     elif invitation.purpose == Purpose.ANNOTATE:
         blank = models.Annotator(campaign=campaign, user=user)
-        annotator = filled(AnnotatorForm, blank, _required("annotator", body.annotator)).instance
+        annotator = validated_form(AnnotatorForm, blank, _required("annotator", body.annotator)).instance
         invitations.accept_as_annotator(invitation, annotator)
     else:
         invitations.accept(invitation, user)
     return Campaign.of(Role.of(user, campaign))
 
 
-def _valid(token: str) -> models.Invitation:
+def _valid_invitation(token: str) -> models.Invitation:
     return get_object_or_404(models.Invitation.objects.valid(), token=token)
 
 

@@ -131,11 +131,11 @@ class Comparison(Output):
 
 
 @router.get(TRACK + "/leaderboard", response=Leaderboard)
-def get_leaderboard(request: HttpRequest, at: Path[TrackPath], asked: Query[LeaderboardQuery]) -> Leaderboard:
+def get_leaderboard(request: HttpRequest, path: Path[TrackPath], query: Query[LeaderboardQuery]) -> Leaderboard:
     """Return a track's leaderboard, or 404 while it is hidden. The parameters are those of the leaderboard's page."""
-    role, track = at.fetch(request, may_see_results)
-    selection = selections.select(role, track, dict(asked), timezone.now())
-    page = asked.of_batch(
+    role, track = path.fetch(request, may_see_results)
+    selection = selections.select(role, track, dict(query), timezone.now())
+    page = query.of_batch(
         Ranking(selection),
         lambda shown: [RankedRun.of(row, selection) for row in entries.rows(role, selection, shown)],
     )
@@ -155,11 +155,11 @@ def get_leaderboard(request: HttpRequest, at: Path[TrackPath], asked: Query[Lead
 
 
 @router.get(TRACK + "/comparison", response=Comparison)
-def get_comparison(request: HttpRequest, at: Path[TrackPath], asked: Query[ComparisonQuery]) -> Comparison:
+def get_comparison(request: HttpRequest, path: Path[TrackPath], query: Query[ComparisonQuery]) -> Comparison:
     """Compare two runs of a leaderboard with a paired randomisation test."""
-    role, track = at.fetch(request, may_see_results)
-    selection = selections.select(role, track, dict(asked), timezone.now())
-    pair = asked_pair(role, selection, ranked_places(selection), [asked.first, asked.second])
+    role, track = path.fetch(request, may_see_results)
+    selection = selections.select(role, track, dict(query), timezone.now())
+    pair = asked_pair(role, selection, ranked_places(selection), [query.first, query.second])
     require(track.kind.has_statistics and len(set(pair)) == 2)
     outcome = outcome_of(role, selection, pair)
     first, second = (RankedRun.of(row, selection) for row in outcome.pair)

@@ -12,7 +12,7 @@ from campaign.services import db
 Row = TypeVar("Row", bound=Model)
 
 
-def filled(form_class: type[ModelForm[Row]], row: Row, body: Input) -> ModelForm[Row]:
+def validated_form(form_class: type[ModelForm[Row]], row: Row, body: Input) -> ModelForm[Row]:
     """Return a valid form, or raise a 422 error. A field that the body leaves out keeps the row's value."""
     blank, given = form_class(instance=row), body.model_dump(exclude_none=True)
     for name, field in blank.fields.items():
@@ -25,4 +25,4 @@ def filled(form_class: type[ModelForm[Row]], row: Row, body: Input) -> ModelForm
 
 
 def edit(form_class: type[ModelForm[Row]], row: Row, body: Input) -> None:
-    db.save(row, filled(form_class, row, body).fields)
+    db.save(row, validated_form(form_class, row, body).fields)

@@ -21,7 +21,7 @@ All that a participant does on this site. Public campaigns can be read with no t
 
 What you may not see answers 404. Lists come in pages, rates run from 0 to 1, and any request can safely be sent again.
 """
-_SUBJECTS = (campaigns, tracks, teams, invitations, systems, runs, annotators, leaderboards)
+_MODULES = (campaigns, tracks, teams, invitations, systems, runs, annotators, leaderboards)
 
 
 class _DocsPage(DocsBase):
@@ -63,5 +63,5 @@ api = _Api(
     parser=TextParser(),
 )
 handle_errors(api)
-for subject in (*_SUBJECTS, *plugins.modules("api")):
-    api.add_router("", subject.router)
+for module in (*_MODULES, *plugins.modules("api")):
+    api.add_router("", module.router)

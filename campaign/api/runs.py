@@ -11,7 +11,7 @@ from ninja import File, Form, Path, Query, Router, Status, UploadedFile
 from pydantic import Field, Json, WithJsonSchema
 
 from campaign import models
-from campaign.api.access import CAMPAIGN, RUN, TRACK, CampaignPath, RunPath, TrackPath, arrival_of
+from campaign.api.access import CAMPAIGN, RUN, TRACK, CampaignPath, RunPath, TrackPath, arrival_time
 from campaign.api.errors import invalid, require_valid
 from campaign.api.schemas import FILE_REPLY, Figures, Input, Number, Output, Page, Paging, Remark
 from campaign.exports.downloads import download
@@ -142,25 +142,29 @@ class NewRun(RunOptions):
 
 
 @router.post(TRACK + "/check", response=Reading)
-def check_run(request: HttpRequest, at: Path[TrackPath], file: File[UploadedFile], given: Form[RunOptions]) -> Reading:
+def check_run(
+    request: HttpRequest, path: Path[TrackPath], file: File[UploadedFile], submitted: Form[RunOptions]
+) -> Reading:
     """Report how a file would be read. This stores nothing and uses no quota."""
-    _role, track = at.fetch(request, has_team)
-    return Reading.of(submissions.check(_upload(request, track, models.SystemVersion(), file, given)))
+    _role, track = path.fetch(request, has_team)
+    return Reading.of(submissions.check(_upload(request, track, models.SystemVersion(), file, submitted)))
 
 
 @router.post(TRACK + "/runs", response={200: Run, 201: Run})
-def upload_run(request: HttpRequest, at: Path[TrackPath], file: File[UploadedFile], given: Form[NewRun]) -> Status[Run]:
+def upload_run(
+    request: HttpRequest, path: Path[TrackPath], file: File[UploadedFile], submitted: Form[NewRun]
+) -> Status[Run]:
     """Upload a run. Repeating a file, version, options and prompt in one phase answers 200 with the first run."""
-    role, track = at.fetch(request, has_team)
-    version = models.SystemVersion.objects.filter(system__team=role.team, pk=given.version_id).first()
+    role, track = path.fetch(request, has_team)
+    version = models.SystemVersion.objects.filter(system__team=role.team, pk=submitted.version_id).first()
     if version is None:
         raise invalid("version_id", _("No system of your team has this version."))
-    arrival = arrival_of(request)
+    arrival = arrival_time(request)
     upload = replace(
-        _upload(request, track, version, file, given),
-        comment=given.comment.strip(),
-        prompt=given.prompt.strip(),
-        intended_phase=_phase(version.system.team, track, given.phase_id, arrival),
+        _upload(request, track, version, file, submitted),
+        comment=submitted.comment.strip(),
+        prompt=submitted.prompt.strip(),
+        intended_phase=_phase(version.system.team, track, submitted.phase_id, arrival),
         received_at=arrival,
     )
     try:
@@ -170,57 +174,59 @@ def upload_run(request: HttpRequest, at: Path[TrackPath], file: File[UploadedFil
 
 
 @router.get(CAMPAIGN + "/runs", response=Page[RunSummary])
-def list_runs(request: HttpRequest, at: Path[CampaignPath], paging: Query[Paging], track: str = "") -> Page[RunSummary]:
+def list_runs(
+    request: HttpRequest, path: Path[CampaignPath], paging: Query[Paging], track: str = ""
+) -> Page[RunSummary]:
     """List your team's runs, newest first. Organisers get every team's."""
-    role = at.role(request, may_see_runs)
+    role = path.role(request, may_see_runs)
     visible = runs_visible_to(role).filter(track__slug=track) if track else runs_visible_to(role)
     return paging.of_batch(visible, lambda shown: RunSummary.all_of(shown, role))
 
 
 @router.get(RUN, response=Run)
-def get_run(request: HttpRequest, at: Path[RunPath]) -> Run:
-    role, run = at.fetch_run(request)
+def get_run(request: HttpRequest, path: Path[RunPath]) -> Run:
+    role, run = path.fetch_run(request)
     return Run.of(run, role)
 
 
 @router.get(RUN + "/file", openapi_extra=FILE_REPLY)
-def download_run(request: HttpRequest, at: Path[RunPath]) -> HttpResponseBase:
-    _role, run = at.fetch_run(request)
+def download_run(request: HttpRequest, path: Path[RunPath]) -> HttpResponseBase:
+    _role, run = path.fetch_run(request)
     return download(run)
 
 
 @router.put(RUN + "/choice", response=Run)
-def choose_run(request: HttpRequest, at: Path[RunPath]) -> Run:
+def choose_run(request: HttpRequest, path: Path[RunPath]) -> Run:
     """Make a run official, at any time before your deadline. A team that chooses none has its latest runs ranked."""
-    return _choose(request, at, is_chosen=True)
+    return _choose(request, path, is_chosen=True)
 
 
 @router.delete(RUN + "/choice", response=Run)
-def take_back_choice(request: HttpRequest, at: Path[RunPath]) -> Run:
-    return _choose(request, at, is_chosen=False)
+def take_back_choice(request: HttpRequest, path: Path[RunPath]) -> Run:
+    return _choose(request, path, is_chosen=False)
 
 
-def _choose(request: HttpRequest, at: RunPath, *, is_chosen: bool) -> Run:
-    role, run = at.fetch_run(request)
-    require(may_choose_official(role, run, arrival_of(request)))
+def _choose(request: HttpRequest, path: RunPath, *, is_chosen: bool) -> Run:
+    role, run = path.fetch_run(request)
+    require(may_choose_official(role, run, arrival_time(request)))
     standings.choose(run, is_chosen=is_chosen)
     return Run.of(run, role)
 
 
 def _upload(
-    request: HttpRequest, track: models.Track, version: models.SystemVersion, file: UploadedFile, given: RunOptions
+    request: HttpRequest, track: models.Track, version: models.SystemVersion, file: UploadedFile, submitted: RunOptions
 ) -> submissions.Upload:
-    return submissions.Upload(track, version, user_of(request), source_of(file), _options(track, given.options))
+    return submissions.Upload(track, version, user_of(request), source_of(file), _options(track, submitted.options))
 
 
-def _options(track: models.Track, given: Options) -> Options:
+def _options(track: models.Track, submitted: Options) -> Options:
     """Validate a run's options with the same fields as the upload form."""
     offered = {option.name: option for option in track.kind.options_in(Scope.RUN)}
-    if unknown := [name for name in given if name not in offered]:
+    if unknown := [name for name in submitted if name not in offered]:
         message = _("This track has no option “%(name)s”. It has: %(names)s.")
         raise invalid("options", message % {"name": unknown[0], "names": ", ".join(offered)})
-    named = {option_field_name(each): each for name, each in offered.items() if given.get(name) is not None}
-    form = forms.Form({field: str(given[option.name]) for field, option in named.items()})
+    named = {option_field_name(each): each for name, each in offered.items() if submitted.get(name) is not None}
+    form = forms.Form({field: str(submitted[option.name]) for field, option in named.items()})
     form.fields = option_fields(named.values(), {})
     require_valid(form, {field: f"options.{option.name}" for field, option in named.items()})
     return chosen_options(named.values(), form.cleaned_data)

@@ -6,7 +6,7 @@ from ninja import Path, Router
 
 from campaign import models
 from campaign.api.access import TEAM, TeamPath
-from campaign.api.model_forms import edit, filled
+from campaign.api.model_forms import edit, validated_form
 from campaign.api.schemas import Input, Number, Output
 from campaign.forms.teams import NewSystemForm, SystemForm, VersionForm
 from campaign.permissions import may_change_team
@@ -70,37 +70,37 @@ class VersionEdit(Input):
 
 
 @router.post(TEAM + "/systems", response={201: System})
-def declare_system(request: HttpRequest, at: Path[TeamPath], body: NewSystem) -> System:
-    _role, team = at.fetch(request, may_change_team)
-    form = filled(NewSystemForm, models.System(team=team), body)
+def declare_system(request: HttpRequest, path: Path[TeamPath], body: NewSystem) -> System:
+    _role, team = path.fetch(request, may_change_team)
+    form = validated_form(NewSystemForm, models.System(team=team), body)
     teams.declare_system(form.instance, form.cleaned_data["first_version"])
     return System.of(form.instance)
 
 
 @router.patch(_SYSTEM, response=System)
-def edit_system(request: HttpRequest, at: Path[SystemPath], body: SystemEdit) -> System:
-    system = at.fetch_system(request)
+def edit_system(request: HttpRequest, path: Path[SystemPath], body: SystemEdit) -> System:
+    system = path.fetch_system(request)
     edit(SystemForm, system, body)
     return System.of(system)
 
 
 @router.delete(_SYSTEM, response={204: None})
-def delete_system(request: HttpRequest, at: Path[SystemPath]) -> None:
+def delete_system(request: HttpRequest, path: Path[SystemPath]) -> None:
     """Delete a system. This is possible only while it has no run and no published utterance."""
-    teams.delete_system(at.fetch_system(request))
+    teams.delete_system(path.fetch_system(request))
 
 
 @router.post(_SYSTEM + "/versions", response={201: Version})
-def add_version(request: HttpRequest, at: Path[SystemPath], body: NewVersion) -> models.SystemVersion:
-    version = filled(VersionForm, models.SystemVersion(system=at.fetch_system(request)), body).instance
+def add_version(request: HttpRequest, path: Path[SystemPath], body: NewVersion) -> models.SystemVersion:
+    version = validated_form(VersionForm, models.SystemVersion(system=path.fetch_system(request)), body).instance
     db.save(version)
     return version
 
 
 @router.patch(_SYSTEM + "/versions/{int:version_id}", response=Version)
 def edit_version(
-    request: HttpRequest, at: Path[SystemPath], version_id: Number, body: VersionEdit
+    request: HttpRequest, path: Path[SystemPath], version_id: Number, body: VersionEdit
 ) -> models.SystemVersion:
-    version = get_object_or_404(at.fetch_system(request).versions, pk=version_id)
+    version = get_object_or_404(path.fetch_system(request).versions, pk=version_id)
     edit(VersionForm, version, body)
     return version

@@ -9,7 +9,7 @@ from ninja import Path, Query, Router
 from campaign import models
 from campaign.api.access import CAMPAIGN, TEAM, CampaignPath, TeamPath
 from campaign.api.campaigns import Person
-from campaign.api.model_forms import edit, filled
+from campaign.api.model_forms import edit, validated_form
 from campaign.api.schemas import Input, Number, Output, Page, Paging
 from campaign.api.systems import System, SystemSummary
 from campaign.forms.teams import TeamForm
@@ -68,46 +68,46 @@ class TeamEdit(Input):
 
 
 @router.get(CAMPAIGN + "/teams", response=Page[TeamSummary])
-def list_teams(request: HttpRequest, at: Path[CampaignPath], paging: Query[Paging]) -> Page[TeamSummary]:
+def list_teams(request: HttpRequest, path: Path[CampaignPath], paging: Query[Paging]) -> Page[TeamSummary]:
     """List the admitted teams."""
-    campaign = at.role(request, may_see_results).campaign
+    campaign = path.role(request, may_see_results).campaign
     admitted = campaign.teams.filter(status=models.Team.Status.ADMITTED, is_baseline=False).prefetch_related("systems")
     with_organiser = set(teams_of_insiders(campaign).values())
     return paging.of(admitted, lambda team: TeamSummary.of(team, team in with_organiser))
 
 
 @router.post(CAMPAIGN + "/teams", response={201: Team})
-def register_team(request: HttpRequest, at: Path[CampaignPath], body: NewTeam) -> Team:
+def register_team(request: HttpRequest, path: Path[CampaignPath], body: NewTeam) -> Team:
     """Register a team with you as its first member. If the campaign is by invitation, use `accept_invitation`."""
-    role = at.role(request, may_see_campaign)
+    role = path.role(request, may_see_campaign)
     if role.team:
         raise ValidationError(_("You are already in a team in this campaign."))
     if not may_register(role):
         raise ValidationError(_("This campaign is not open for registration."))
-    team = filled(TeamForm, models.Team(campaign=role.campaign), body).instance
+    team = validated_form(TeamForm, models.Team(campaign=role.campaign), body).instance
     teams.register_team(team, user_of(request), is_vouched_for=role.is_organiser)
     return Team.of(team)
 
 
 @router.get(TEAM, response=Team)
-def get_team(request: HttpRequest, at: Path[TeamPath]) -> Team:
+def get_team(request: HttpRequest, path: Path[TeamPath]) -> Team:
     """Return a team's details. Only its members and the organisers may see them."""
-    _role, team = at.fetch(request, may_see_team)
+    _role, team = path.fetch(request, may_see_team)
     return Team.of(team)
 
 
 @router.patch(TEAM, response=Team)
-def edit_team(request: HttpRequest, at: Path[TeamPath], body: TeamEdit) -> Team:
-    _role, team = at.fetch(request, may_change_team)
+def edit_team(request: HttpRequest, path: Path[TeamPath], body: TeamEdit) -> Team:
+    _role, team = path.fetch(request, may_change_team)
     edit(TeamForm, team, body)
     return Team.of(team)
 
 
 @router.delete(TEAM + "/members/{int:user_id}", response={204: None})
-def remove_member(request: HttpRequest, at: Path[TeamPath], user_id: Number) -> None:
+def remove_member(request: HttpRequest, path: Path[TeamPath], user_id: Number) -> None:
     """Remove a member and revoke the team's unused invitations.
 
     A team that has handed in nothing is deleted with its last member.
     """
-    _role, team = at.fetch(request, may_change_team)
+    _role, team = path.fetch(request, may_change_team)
     teams.remove_member(team, get_object_or_404(team.members, pk=user_id))

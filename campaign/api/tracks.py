@@ -131,33 +131,33 @@ class Track(Output):
 
 
 @router.get(CAMPAIGN + "/tracks", response=Page[Track])
-def list_tracks(request: HttpRequest, at: Path[CampaignPath], paging: Query[Paging]) -> Page[Track]:
-    role = at.role(request, may_see_results)
+def list_tracks(request: HttpRequest, path: Path[CampaignPath], paging: Query[Paging]) -> Page[Track]:
+    role = path.role(request, may_see_results)
     return paging.of(role.campaign.tracks.select_related("live_board", "only_phase"), lambda each: Track.of(each, role))
 
 
 @router.get(TRACK, response=Track)
-def get_track(request: HttpRequest, at: Path[TrackPath]) -> Track:
-    role, track = at.fetch(request, may_see_results)
+def get_track(request: HttpRequest, path: Path[TrackPath]) -> Track:
+    role, track = path.fetch(request, may_see_results)
     return Track.of(track, role)
 
 
 @router.get(TRACK + "/files/{int:file_id}", openapi_extra=FILE_REPLY)
-def download_track_file(request: HttpRequest, at: Path[TrackPath], file_id: Number) -> HttpResponseBase:
-    role, track = at.fetch(request, may_see_results)
+def download_track_file(request: HttpRequest, path: Path[TrackPath], file_id: Number) -> HttpResponseBase:
+    role, track = path.fetch(request, may_see_results)
     require(may_download_files(role, track, timezone.now()))
     return download(get_object_or_404(track.files, pk=file_id))
 
 
 @router.get(TRACK + "/text", openapi_extra=FILE_REPLY)
-def download_text(request: HttpRequest, at: Path[TrackPath], format: str) -> HttpResponseBase:
+def download_text(request: HttpRequest, path: Path[TrackPath], format: str) -> HttpResponseBase:
     """Download the text to annotate, in one of the track's `text_formats`."""
-    return handout_download(*at.fetch(request, may_see_results), format)
+    return handout_download(*path.fetch(request, may_see_results), format)
 
 
 @router.get(TRACK + "/reference/{int:file_id}", openapi_extra=FILE_REPLY)
-def download_reference_file(request: HttpRequest, at: Path[TrackPath], file_id: Number) -> HttpResponseBase:
-    for file in _reference_files(*at.fetch(request, may_see_results)):
+def download_reference_file(request: HttpRequest, path: Path[TrackPath], file_id: Number) -> HttpResponseBase:
+    for file in _reference_files(*path.fetch(request, may_see_results)):
         if file.pk == file_id:
             return download(file)
     raise Http404

@@ -44,7 +44,7 @@ def status(code: str) -> str:
 
 
 @register.filter
-def kind_of(event: Authored) -> str:
+def model_name(event: Authored) -> str:
     return str(event._meta.model_name)
 
 
@@ -105,7 +105,7 @@ def whisker(rate: Rate) -> SafeString:
 
 
 @register.simple_tag
-def exhibit_formats() -> dict[str, str]:
+def download_formats() -> dict[str, str]:
     return {"svg": "SVG", "csv": "CSV", "xlsx": "Excel", "tex": "LaTeX"}
 
 
@@ -115,10 +115,10 @@ def whisker_legend() -> str:
 
 
 @register.simple_tag
-def behind(base: str, **selection: object) -> str:
+def drilldown_url(base: str, **selection: object) -> str:
     """Return the address of the utterances that a number counts. `base` ends in a query string. None is left out."""
     return f"{base}&{urlencode({name: value for name, value in selection.items() if value is not None}, doseq=True)}"
 
 
-def lens_query(version: SystemVersion, *, is_lenient: bool, is_by_label: bool = False) -> str:
+def scope_query(version: SystemVersion, *, is_lenient: bool, is_by_label: bool = False) -> str:
     return f"?version={version.pk}" + "&lenient=1" * is_lenient + "&by=label" * is_by_label

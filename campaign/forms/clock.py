@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign.models.campaigns import ANYWHERE_ON_EARTH, zone_label
 
-_WALL_CLOCK = "%Y-%m-%dT%H:%M"
+_LOCAL_FORMAT = "%Y-%m-%dT%H:%M"
 _AREAS = ("Africa/", "America/", "Asia/", "Atlantic/", "Australia/", "Europe/", "Indian/", "Pacific/")
 
 
@@ -20,16 +20,16 @@ def _zone_names() -> list[str]:
     return [ANYWHERE_ON_EARTH, "UTC", *sorted(name for name in available_timezones() if name.startswith(_AREAS))]
 
 
-class WallClockField(forms.Field):
+class LocalDateTimeField(forms.Field):
     """A date and a time with no zone yet. A date alone is refused, since its hour would be a guess."""
 
-    widget = forms.DateTimeInput({"type": "datetime-local"}, format=_WALL_CLOCK)
+    widget = forms.DateTimeInput({"type": "datetime-local"}, format=_LOCAL_FORMAT)
 
     def to_python(self, value: Any) -> datetime | None:
         if not value:
             return None
         try:
-            parsed = datetime.strptime(value.replace(" ", "T")[:16], _WALL_CLOCK)  # noqa: DTZ007
+            parsed = datetime.strptime(value.replace(" ", "T")[:16], _LOCAL_FORMAT)  # noqa: DTZ007
         except ValueError as error:
             raise ValidationError(_("Give a date and a time, such as 2027-03-31 23:59.")) from error
         if not 1990 <= parsed.year <= 2200:
@@ -45,15 +45,15 @@ def zone_field() -> forms.ChoiceField:
     )
 
 
-def on_the_wall(instant: datetime | None, zone: ZoneInfo) -> datetime | None:
+def to_local_time(instant: datetime | None, zone: ZoneInfo) -> datetime | None:
     return instant.astimezone(zone).replace(tzinfo=None) if instant else None
 
 
 def in_chosen_zone(cleaned_data: dict[str, Any], name: str) -> datetime | None:
-    wall_clock: datetime | None = cleaned_data[name]
-    if wall_clock is None:
+    local_time: datetime | None = cleaned_data[name]
+    if local_time is None:
         return None
-    instant = wall_clock.replace(tzinfo=ZoneInfo(cleaned_data.get("time_zone", "UTC")))
+    instant = local_time.replace(tzinfo=ZoneInfo(cleaned_data.get("time_zone", "UTC")))
     if instant.utcoffset() != instant.replace(fold=1).utcoffset():
         raise ValidationError(_("The clocks change at that hour in this time zone. Choose another time."))
     return instant

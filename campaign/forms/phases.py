@@ -5,7 +5,7 @@ from django import forms
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from campaign.forms.clock import WallClockField, in_chosen_zone, on_the_wall, zone_field
+from campaign.forms.clock import LocalDateTimeField, in_chosen_zone, to_local_time, zone_field
 from campaign.models import Phase
 from campaign.models.campaigns import zone_label
 
@@ -15,10 +15,12 @@ _VISIBILITY = ["scores_shown", "errors_shown", "ranking_shown", "names_shown", "
 
 class PhaseForm(forms.ModelForm[Phase]):
     time_zone = zone_field()
-    opens_at = WallClockField(
+    opens_at = LocalDateTimeField(
         label=_("Opens"), required=False, help_text=_("Leave it empty to open now, or when the last phase ends.")
     )
-    deadline = WallClockField(label=_("Deadline"), help_text=_("That minute is included: 23:59 lasts until midnight."))
+    deadline = LocalDateTimeField(
+        label=_("Deadline"), help_text=_("That minute is included: 23:59 lasts until midnight.")
+    )
 
     class Meta:
         model = Phase
@@ -47,7 +49,7 @@ class PhaseForm(forms.ModelForm[Phase]):
         if phase.pk:
             self.fields["opens_at"].required, self.fields["opens_at"].help_text = True, ""
             for name in ("opens_at", "deadline"):
-                self.initial[name] = on_the_wall(getattr(phase, name), phase.zone)
+                self.initial[name] = to_local_time(getattr(phase, name), phase.zone)
             return
         if last:
             self.initial["time_zone"] = last.time_zone
@@ -65,7 +67,7 @@ class PhaseForm(forms.ModelForm[Phase]):
 
 
 class ExtensionForm(forms.Form):
-    deadline = WallClockField(label=_("Its deadline"))
+    deadline = LocalDateTimeField(label=_("Its deadline"))
 
     def __init__(self, *args: Any, phase: Phase, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -73,7 +75,7 @@ class ExtensionForm(forms.Form):
         teams = phase.campaign.teams.filter(is_baseline=False)
         self.fields = {"team": forms.ModelChoiceField(teams, label=_("Team")), **self.fields}
         self.fields["deadline"].help_text = zone_label(phase.time_zone)
-        self.initial["deadline"] = on_the_wall(phase.deadline + timedelta(days=1), phase.zone)
+        self.initial["deadline"] = to_local_time(phase.deadline + timedelta(days=1), phase.zone)
 
     def clean_deadline(self) -> datetime | None:
         return in_chosen_zone({**self.cleaned_data, "time_zone": self._phase.time_zone}, "deadline")

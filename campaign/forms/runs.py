@@ -71,7 +71,7 @@ class UploadForm(RunForm):
             label=_("System"),
             help_text=_("Systems and their versions are declared on your team’s page."),
             empty_label=None,
-            initial=_likeliest(versions, team),
+            initial=_default_version(versions, team),
         )
         self.fields["phase"] = forms.ModelChoiceField(track.campaign.phases, required=False, widget=forms.HiddenInput)
 
@@ -95,7 +95,7 @@ class ExclusionForm(forms.Form):
     reason = forms.CharField(label=_("Why it is excluded"), max_length=300, help_text=_("Its team will read this."))
 
 
-def _likeliest(newest_first: QuerySet[SystemVersion], team: Team) -> SystemVersion | None:
+def _default_version(newest_first: QuerySet[SystemVersion], team: Team) -> SystemVersion | None:
     """Return the version that the team last used, unless another has been declared since."""
     newest, last_run = newest_first.first(), team.submissions.only("team", "version", "received_at").first()
     return last_run.version if newest and last_run and last_run.received_at > newest.created_at else newest

@@ -15,7 +15,7 @@ from campaign.models import User
 from campaign.services.accounts import users
 from campaign.services.notifications import outbox
 
-_SELF_EVIDENT = {"account/messages/logged_in.txt", "account/messages/logged_out.txt"}
+_SUPPRESSED_MESSAGES = {"account/messages/logged_in.txt", "account/messages/logged_out.txt"}
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -44,5 +44,5 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def add_message(
         self, request: HttpRequest, level: int, message_template: str | None = None, *args: Any, **kwargs: Any
     ) -> None:
-        if message_template not in _SELF_EVIDENT:
+        if message_template not in _SUPPRESSED_MESSAGES:
             super().add_message(request, level, message_template, *args, **kwargs)

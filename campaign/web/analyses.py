@@ -12,7 +12,7 @@ from campaign.queries.runs.scores import analysed_view, runs_visible_to, visible
 from scoring.kinds.registry import AnyKind
 
 
-def analysed_run(request: HttpRequest, role: Role, team: Team, number: int, kind: AnyKind) -> dict[str, Any]:
+def analysis_context(request: HttpRequest, role: Role, team: Team, number: int, kind: AnyKind) -> dict[str, Any]:
     """Return the context of an analysis page, with the requested `run` and `view`."""
     run = get_object_or_404(runs_visible_to(role), team=team, number=number)
     return {

@@ -78,7 +78,7 @@ def cells(row: list[Cell], columns: list[Column]) -> list[tuple[Column, str]]:
 
 
 @register.filter
-def own_template(kind: AnyKind, name: str) -> list[str]:
+def kind_template(kind: AnyKind, name: str) -> list[str]:
     """Return the templates for `include` to try: the kind's own, and then the default."""
     return [f"{kind.name}/{name}.html", f"kinds/{name}.html"]
 
@@ -90,7 +90,7 @@ def job_template(job: Job) -> str:
 
 
 @register.filter
-def sent_with(field: BoundField, track: Track) -> str:
+def fields_to_post(field: BoundField, track: Track) -> str:
     """Return the names of the form fields that must be posted to explain an option's value."""
     return ",".join(["csrfmiddlewaretoken", field.html_name, *map(reference_field_name, track.kind.public_roles)])
 

@@ -5,5 +5,5 @@ from ninja import Router
 from campaign.challenge.api import analyses, desk, entries, initials, results, reviews, syntheses, test_sets, uploads
 
 router = Router()
-for subject in (entries, initials, desk, test_sets, reviews, results, uploads, syntheses, analyses):
-    router.add_router("", subject.router)
+for module in (entries, initials, desk, test_sets, reviews, results, uploads, syntheses, analyses):
+    router.add_router("", module.router)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from campaign.api.access import CAMPAIGN, CampaignPath, arrival_of
+from campaign.api.access import CAMPAIGN, CampaignPath, arrival_time
 from campaign.api.schemas import Number
 from campaign.challenge.permissions import may_follow_challenge
 from campaign.challenge.services.guards import Actor
@@ -33,4 +33,4 @@ class EntryPath(CampaignPath):
 
 
 def actor_of(request: HttpRequest) -> Actor:
-    return Actor(user_of(request), at=arrival_of(request))
+    return Actor(user_of(request), at=arrival_time(request))

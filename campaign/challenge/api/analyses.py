@@ -13,7 +13,7 @@ from campaign.challenge.api.access import CHALLENGE, ENTRY, EntryPath
 from campaign.challenge.permissions import may_see_all_analyses, may_see_analysis, may_see_dashboard
 from campaign.challenge.queries.cases import AnalysisScope, main_versions
 from campaign.challenge.queries.dashboard import dashboard_of
-from campaign.challenge.queries.drilldown import Found, Selection, with_utterances
+from campaign.challenge.queries.drilldown import SelectedCase, Selection, with_utterances
 from campaign.challenge.queries.progress import entries_of
 from campaign.challenge.queries.utterances import spellings_of
 from scoring.challenge import report
@@ -64,11 +64,11 @@ class Case(Output):
     note: str
 
     @classmethod
-    def all_of(cls, shown: list[Found], lens: AnalysisScope) -> Iterator[Self]:
-        for (case, _earlier), utterance in with_utterances(lens, shown):
+    def all_of(cls, shown: list[SelectedCase], scope: AnalysisScope) -> Iterator[Self]:
+        for (case, _earlier), utterance in with_utterances(scope, shown):
             yield cls(
                 name=str(utterance),
-                initial_text=lens.initial_texts[case.initial],
+                initial_text=scope.initial_texts[case.initial],
                 text=case.text,
                 labels=utterance.sent.labels,
                 verdict=case.status,
@@ -99,21 +99,21 @@ class Dashboard(Output):
 
 @router.get(ENTRY + "/analysis", response=ChallengeAnalysis)
 def get_challenge_analysis(
-    request: HttpRequest, at: Path[EntryPath], asked: Query[ScopeQuery], against: Number | None = None
+    request: HttpRequest, path: Path[EntryPath], query: Query[ScopeQuery], against: Number | None = None
 ) -> ChallengeAnalysis:
     """Return a system's failure analysis. To add the table `changes`, give another version's id as `against`."""
-    lens = _lens(request, at, asked)
-    entry, versions = lens.entry, lens.entry.system.versions.all()
+    scope = _scope(request, path, query)
+    entry, versions = scope.entry, scope.entry.system.versions.all()
     old = None if against is None else get_object_or_404(versions, pk=against)
-    earlier = (old.label, lens.analysis_of(old)) if old else None
+    earlier = (old.label, scope.analysis_of(old)) if old else None
     spellings = spellings_of(entry.utterances.all())
-    data = report.as_data(Study(str(entry), lens.analysis, spellings, lens.classes, {}, earlier, Notes()))
+    data = report.as_data(Study(str(entry), scope.analysis, spellings, scope.classes, {}, earlier, Notes()))
     heat_maps = {
-        "initials": _cells(lens.analysis.by_initial(lens.grouping), "initial"),
-        "challengers": _cells(lens.analysis.by_challenger(lens.grouping), "team_code"),
+        "initials": _cells(scope.analysis.by_initial(scope.grouping), "initial"),
+        "challengers": _cells(scope.analysis.by_challenger(scope.grouping), "team_code"),
     }
     return ChallengeAnalysis(
-        version_id=lens.version.pk,
+        version_id=scope.version.pk,
         versions=list(map(VersionName.model_validate, versions)),
         signature=data["signature"],
         metrics=data["metrics"],
@@ -122,18 +122,18 @@ def get_challenge_analysis(
 
 
 @router.get(ENTRY + "/analysis/utterances", response=Page[Case])
-def list_cases(request: HttpRequest, at: Path[EntryPath], asked: Query[CaseQuery]) -> Page[Case]:
+def list_cases(request: HttpRequest, path: Path[EntryPath], query: Query[CaseQuery]) -> Page[Case]:
     """List the utterances that a number in the analysis counts."""
-    lens = _lens(request, at, asked, is_by_label=asked.by == "label")
-    keys = tuple(map(label_key, split_labels(asked.label)))
-    found = Selection(asked.show, keys, initial=asked.initial, search=asked.search).apply(lens)
-    return asked.of_batch(found, lambda shown: Case.all_of(shown, lens))
+    scope = _scope(request, path, query, is_by_label=query.by == "label")
+    keys = tuple(map(label_key, split_labels(query.label)))
+    found = Selection(query.show, keys, initial=query.initial, search=query.search).apply(scope)
+    return query.of_batch(found, lambda shown: Case.all_of(shown, scope))
 
 
 @router.get(CHALLENGE + "/analysis", response=Dashboard)
-def get_dashboard(request: HttpRequest, at: Path[CampaignPath], lenient: bool = False) -> Dashboard:
+def get_dashboard(request: HttpRequest, path: Path[CampaignPath], lenient: bool = False) -> Dashboard:
     """Return the failure rates, class by class, of all the systems that you may see."""
-    role = at.role(request, may_see_dashboard)
+    role = path.role(request, may_see_dashboard)
     challenge = role.campaign.challenge
     board = dashboard_of([each for each in entries_of(challenge) if may_see_analysis(role, each)], is_lenient=lenient)
     systems = [
@@ -157,13 +157,13 @@ def get_dashboard(request: HttpRequest, at: Path[CampaignPath], lenient: bool = 
     )
 
 
-def _lens(request: HttpRequest, at: EntryPath, asked: ScopeQuery, *, is_by_label: bool = False) -> AnalysisScope:
-    _role, entry = at.fetch(request, may_see_analysis, among=may_see_dashboard)
-    if asked.version_id is None:
+def _scope(request: HttpRequest, path: EntryPath, query: ScopeQuery, *, is_by_label: bool = False) -> AnalysisScope:
+    _role, entry = path.fetch(request, may_see_analysis, among=may_see_dashboard)
+    if query.version_id is None:
         version = main_versions([entry])[entry.pk]
     else:
-        version = get_object_or_404(entry.system.versions, pk=asked.version_id)
-    return AnalysisScope(entry, version, asked.lenient, is_by_label)
+        version = get_object_or_404(entry.system.versions, pk=query.version_id)
+    return AnalysisScope(entry, version, query.lenient, is_by_label)
 
 
 def _cells(heat_map: HeatMap[Any], side: str) -> list[dict[str, Any]]:

@@ -6,7 +6,7 @@ from typing import Self
 from campaign.api.schemas import Input, Output, Remark
 from campaign.models.changes import Change as RecordedChange
 
-MOST_AT_ONCE = 1000
+MAX_BATCH_SIZE = 1000
 
 
 class Change(Output):
@@ -42,8 +42,8 @@ class Changes(Output):
     changes: list[Change]
 
     @classmethod
-    def of(cls, made: Iterable[RecordedChange]) -> Self:
-        return cls(changes=list(map(Change.of, made)))
+    def of(cls, changes: Iterable[RecordedChange]) -> Self:
+        return cls(changes=list(map(Change.of, changes)))
 
 
 class Seal(Input):

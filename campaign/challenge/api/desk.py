@@ -54,7 +54,7 @@ class DeskLine(Utterance):
     doubts: list[Remark]
 
     @classmethod
-    def with_doubts(cls, utterance: DerivedUtterance, doubts: Sequence[Note]) -> Self:
+    def with_warnings(cls, utterance: DerivedUtterance, doubts: Sequence[Note]) -> Self:
         draft = Draft(text=utterance.draft_text, labels=utterance.draft_labels, reply=utterance.draft_reply)
         return cls(
             **dict(Utterance.of(utterance)),
@@ -64,8 +64,8 @@ class DeskLine(Utterance):
         )
 
     @classmethod
-    def alone(cls, utterance: DerivedUtterance) -> Self:
-        return cls.with_doubts(utterance, line_doubts(utterance))
+    def of_one(cls, utterance: DerivedUtterance) -> Self:
+        return cls.with_warnings(utterance, line_doubts(utterance))
 
 
 class DeskLines(Page[DeskLine]):
@@ -103,57 +103,57 @@ class SeenCorrection(Input):
 
 
 @router.get(ENTRY + "/desk", response=DeskLines)
-def list_desk(request: HttpRequest, at: Path[DeskPath], paging: Query[Paging]) -> DeskLines:
-    desk = Desk(*at.fetch_desk(request, may_see_desk))
-    page = paging.of(desk.utterances, lambda each: DeskLine.with_doubts(each, desk.doubts[each.pk]))
+def list_desk(request: HttpRequest, path: Path[DeskPath], paging: Query[Paging]) -> DeskLines:
+    desk = Desk(*path.fetch_desk(request, may_see_desk))
+    page = paging.of(desk.utterances, lambda each: DeskLine.with_warnings(each, desk.doubts[each.pk]))
     return DeskLines(**dict(page), seal=desk.seal, corrected_initials=[each.number for each in desk.corrected])
 
 
 @router.post(ENTRY + "/desk", response={200: DeskLine, 201: DeskLine})
-def add_draft(request: HttpRequest, at: Path[DeskPath], body: NewDraft) -> Status[DeskLine]:
+def add_draft(request: HttpRequest, path: Path[DeskPath], body: NewDraft) -> Status[DeskLine]:
     """Add a draft. If your team already has this wording for that initial utterance, the answer is 200 with it."""
-    entry, team = at.fetch_desk(request, may_challenge)
+    entry, team = path.fetch_desk(request, may_challenge)
     initial = get_object_or_404(entry.initials, number=body.initial, is_published=True)
     utterance, is_new = drafting.add_once(initial, team, body.as_draft(), actor_of(request))
-    return Status(201 if is_new else 200, DeskLine.alone(utterance))
+    return Status(201 if is_new else 200, DeskLine.of_one(utterance))
 
 
 @router.put(_LINE + "/draft", response=DeskLine)
-def edit_draft(request: HttpRequest, at: Path[LinePath], body: DraftEdit) -> DeskLine:
+def edit_draft(request: HttpRequest, path: Path[LinePath], body: DraftEdit) -> DeskLine:
     """Edit a draft. Use this also to revise a sent utterance, to adopt a suggestion, or to restore a withdrawn one."""
-    utterance = drafting.edit(at.fetch_line(request), body.edits, body.as_draft(body.reply), actor_of(request))
-    return DeskLine.alone(utterance)
+    utterance = drafting.edit(path.fetch_line(request), body.edits, body.as_draft(body.reply), actor_of(request))
+    return DeskLine.of_one(utterance)
 
 
 @router.delete(_LINE + "/draft", response={204: None})
-def discard_draft(request: HttpRequest, at: Path[LinePath], edits: Number) -> None:
+def discard_draft(request: HttpRequest, path: Path[LinePath], edits: Number) -> None:
     """Discard an utterance's draft. Any wording that was already sent stays."""
-    drafting.discard(at.fetch_line(request), edits, actor_of(request))
+    drafting.discard(path.fetch_line(request), edits, actor_of(request))
 
 
 @router.post(_LINE + "/withdraw", response=DeskLine)
-def withdraw_utterance(request: HttpRequest, at: Path[LinePath], body: SeenEdits) -> DeskLine:
+def withdraw_utterance(request: HttpRequest, path: Path[LinePath], body: SeenEdits) -> DeskLine:
     """Withdraw an utterance. This is possible only while it has no result."""
-    drafting.withdraw(at.fetch_line(request), body.edits, actor_of(request))
-    return DeskLine.alone(at.fetch_line(request))
+    drafting.withdraw(path.fetch_line(request), body.edits, actor_of(request))
+    return DeskLine.of_one(path.fetch_line(request))
 
 
 @router.post(ENTRY + "/desk/send", response=Changes)
-def send_drafts(request: HttpRequest, at: Path[DeskPath], body: Seal) -> Changes:
+def send_drafts(request: HttpRequest, path: Path[DeskPath], body: Seal) -> Changes:
     """Send all your drafts as the test set's next version. A draft that is refused stays a draft."""
-    return Changes.of(drafting.send_drafts(*at.fetch_desk(request, may_challenge), body.seal, actor_of(request)))
+    return Changes.of(drafting.send_drafts(*path.fetch_desk(request, may_challenge), body.seal, actor_of(request)))
 
 
 @router.post(ENTRY + "/desk/acknowledge", response={204: None})
-def acknowledge_correction(request: HttpRequest, at: Path[DeskPath], body: SeenCorrection) -> None:
+def acknowledge_correction(request: HttpRequest, path: Path[DeskPath], body: SeenCorrection) -> None:
     """Say that your team has seen this revision of an initial utterance."""
-    entry, team = at.fetch_desk(request, may_challenge)
+    entry, team = path.fetch_desk(request, may_challenge)
     initial = get_object_or_404(entry.initials, number=body.initial, is_published=True)
     drafting.acknowledge_correction(initial, body.revision, team, actor_of(request))
 
 
 @router.get(ENTRY + "/desk/file", openapi_extra=FILE_REPLY)
 def download_writing_sheet(
-    request: HttpRequest, at: Path[DeskPath], format: Literal["csv", "xlsx"] = "csv"
+    request: HttpRequest, path: Path[DeskPath], format: Literal["csv", "xlsx"] = "csv"
 ) -> HttpResponse:
-    return downloads.writing_sheet(Desk(*at.fetch_desk(request, may_see_desk)), format)
+    return downloads.writing_sheet(Desk(*path.fetch_desk(request, may_see_desk)), format)

@@ -94,33 +94,33 @@ class Progress(Output):
 
 
 @router.get(CHALLENGE, response=Challenge)
-def get_challenge(request: HttpRequest, at: Path[CampaignPath]) -> Challenge:
+def get_challenge(request: HttpRequest, path: Path[CampaignPath]) -> Challenge:
     """Return the challenge's targets and deadlines."""
-    role = at.role(request, lambda role: role.campaign.is_challenge and may_see_campaign(role))
+    role = path.role(request, lambda role: role.campaign.is_challenge and may_see_campaign(role))
     return Challenge.of(role.campaign.challenge)
 
 
 @router.get(CHALLENGE + "/progress", response=Page[Progress])
-def list_progress(request: HttpRequest, at: Path[CampaignPath], paging: Query[Paging]) -> Page[Progress]:
-    whole = progress_of(at.role(request, may_follow_challenge).campaign.challenge, timezone.now())
+def list_progress(request: HttpRequest, path: Path[CampaignPath], paging: Query[Paging]) -> Page[Progress]:
+    whole = progress_of(path.role(request, may_follow_challenge).campaign.challenge, timezone.now())
     return paging.of([pair for system in whole.systems for pair in system.pairs], Progress.of)
 
 
 @router.get(CHALLENGE + "/systems", response=Page[Entry])
-def list_entries(request: HttpRequest, at: Path[CampaignPath], paging: Query[Paging]) -> Page[Entry]:
+def list_entries(request: HttpRequest, path: Path[CampaignPath], paging: Query[Paging]) -> Page[Entry]:
     """List the systems in the challenge. A system enters it when its team declares the system."""
-    role = at.role(request, may_follow_challenge)
+    role = path.role(request, may_follow_challenge)
     return paging.of(entries_of(role.campaign.challenge), lambda entry: Entry.of(entry, role))
 
 
 @router.get(ENTRY, response=Entry)
-def get_entry(request: HttpRequest, at: Path[EntryPath]) -> Entry:
-    role, entry = at.fetch(request, may_see_entry)
+def get_entry(request: HttpRequest, path: Path[EntryPath]) -> Entry:
+    role, entry = path.fetch(request, may_see_entry)
     return Entry.of(entry, role)
 
 
 @router.patch(ENTRY, response=Entry)
-def describe_entry(request: HttpRequest, at: Path[EntryPath], body: EntryEdit) -> Entry:
-    role, entry = at.fetch(request, may_design)
+def describe_entry(request: HttpRequest, path: Path[EntryPath], body: EntryEdit) -> Entry:
+    role, entry = path.fetch(request, may_design)
     edit(EntryForm, entry, body)
     return Entry.of(entry, role)

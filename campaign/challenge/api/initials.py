@@ -7,7 +7,7 @@ from pydantic import Field
 
 from campaign.api.schemas import FILE_REPLY, Input, Line, Number, Output, Page, Paging
 from campaign.challenge.api.access import ENTRY, EntryPath, actor_of
-from campaign.challenge.api.changes import MOST_AT_ONCE, Changes, Seal
+from campaign.challenge.api.changes import MAX_BATCH_SIZE, Changes, Seal
 from campaign.challenge.exports import downloads
 from campaign.challenge.permissions import is_designer, may_design, may_see_entry
 from campaign.challenge.queries.draft_hashes import seal_of
@@ -31,7 +31,7 @@ class Initials(Page[Initial]):
 
 
 class NewInitials(Input):
-    texts: list[Line] = Field(max_length=MOST_AT_ONCE)
+    texts: list[Line] = Field(max_length=MAX_BATCH_SIZE)
 
 
 class Correction(Input):
@@ -41,9 +41,9 @@ class Correction(Input):
 
 
 @router.get(ENTRY + "/initials", response=Initials)
-def list_initials(request: HttpRequest, at: Path[EntryPath], paging: Query[Paging]) -> Initials:
+def list_initials(request: HttpRequest, path: Path[EntryPath], paging: Query[Paging]) -> Initials:
     """List a system's initial utterances. Only its designers see the drafts."""
-    role, entry = at.fetch(request, may_see_entry)
+    role, entry = path.fetch(request, may_see_entry)
     if not is_designer(role, entry):
         return Initials(**dict(paging.of(entry.initials.filter(is_published=True), Initial.model_validate)), seal=None)
     own = list(entry.initials.all())
@@ -52,38 +52,38 @@ def list_initials(request: HttpRequest, at: Path[EntryPath], paging: Query[Pagin
 
 
 @router.post(ENTRY + "/initials", response=Changes)
-def add_initials(request: HttpRequest, at: Path[EntryPath], body: NewInitials) -> Changes:
+def add_initials(request: HttpRequest, path: Path[EntryPath], body: NewInitials) -> Changes:
     """Add initial utterances as drafts. A text that already exists is left as it is."""
-    _role, entry = at.fetch(request, may_design)
+    _role, entry = path.fetch(request, may_design)
     wordings = [InitialWording(None, text) for text in body.texts]
     return Changes.of(initials.write(entry, wordings, actor_of(request))[: len(wordings)])
 
 
 @router.put(ENTRY + "/initials/{int:number}", response=Initial)
-def correct_initial(request: HttpRequest, at: Path[EntryPath], number: Number, body: Correction) -> InitialUtterance:
+def correct_initial(request: HttpRequest, path: Path[EntryPath], number: Number, body: Correction) -> InitialUtterance:
     """Correct an initial utterance. If it is published, the teams that derived from it are told."""
-    _role, entry = at.fetch(request, may_design)
+    _role, entry = path.fetch(request, may_design)
     initials.correct(get_object_or_404(entry.initials, number=number), body.seen_text, body.text, actor_of(request))
     return entry.initials.get(number=number)
 
 
 @router.delete(ENTRY + "/initials/{int:number}", response={204: None})
-def delete_initial(request: HttpRequest, at: Path[EntryPath], number: Number) -> None:
+def delete_initial(request: HttpRequest, path: Path[EntryPath], number: Number) -> None:
     """Delete an initial utterance. Only a draft can be deleted."""
-    _role, entry = at.fetch(request, may_design)
+    _role, entry = path.fetch(request, may_design)
     initials.delete_draft(get_object_or_404(entry.initials, number=number), actor_of(request))
 
 
 @router.post(ENTRY + "/initials/publish", response={204: None})
-def publish_initials(request: HttpRequest, at: Path[EntryPath], body: Seal) -> None:
+def publish_initials(request: HttpRequest, path: Path[EntryPath], body: Seal) -> None:
     """Publish all the draft initial utterances. By doing so, you confirm that your system handles them."""
-    _role, entry = at.fetch(request, may_design)
+    _role, entry = path.fetch(request, may_design)
     initials.publish(entry, body.seal, actor_of(request))
 
 
 @router.get(ENTRY + "/initials/file", openapi_extra=FILE_REPLY)
 def download_initials(
-    request: HttpRequest, at: Path[EntryPath], format: Literal["txt", "csv", "xlsx"] = "txt"
+    request: HttpRequest, path: Path[EntryPath], format: Literal["txt", "csv", "xlsx"] = "txt"
 ) -> HttpResponse:
-    role, entry = at.fetch(request, may_see_entry)
+    role, entry = path.fetch(request, may_see_entry)
     return downloads.initials(entry, format, with_drafts=is_designer(role, entry))

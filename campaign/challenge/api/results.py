@@ -8,7 +8,7 @@ from pydantic import Field
 
 from campaign.api.schemas import FILE_REPLY, Input, Line, Number, Output, Page
 from campaign.challenge.api.access import ENTRY, EntryPath, actor_of
-from campaign.challenge.api.changes import MOST_AT_ONCE, Changes
+from campaign.challenge.api.changes import MAX_BATCH_SIZE, Changes
 from campaign.challenge.api.test_sets import Result, Utterance, UtteranceQuery, named_utterances
 from campaign.challenge.exports import downloads
 from campaign.challenge.permissions import may_design, may_see_reviews
@@ -63,7 +63,7 @@ class Judgement(Input):
 
 
 class Judgements(Input):
-    judgements: list[Judgement] = Field(max_length=MOST_AT_ONCE)
+    judgements: list[Judgement] = Field(max_length=MAX_BATCH_SIZE)
 
 
 class CarriedOver(Output):
@@ -73,42 +73,42 @@ class CarriedOver(Output):
 @router.get(_RESULTS, response=Page[JudgedUtterance])
 def list_results(
     request: HttpRequest,
-    at: Path[VersionPath],
-    asked: Query[UtteranceQuery],
+    path: Path[VersionPath],
+    query: Query[UtteranceQuery],
     verdict: Literal["unjudged", "correct", "incomplete", "wrong"] | None = None,
 ) -> Page[JudgedUtterance]:
     """List the approved utterances, each with its result for this version of the system."""
-    entry, version = at.fetch_version(request, may_see_reviews)
-    approved = asked.among(sent_for(entry).filter(state=State.APPROVED))
+    entry, version = path.fetch_version(request, may_see_reviews)
+    approved = query.apply_filters(sent_for(entry).filter(state=State.APPROVED))
     listed = with_verdict(approved, version, verdict) if verdict else approved
-    return asked.of_batch(listed, lambda shown: JudgedUtterance.all_of(shown, version))
+    return query.of_batch(listed, lambda shown: JudgedUtterance.all_of(shown, version))
 
 
 @router.post(_RESULTS, response=Changes)
-def judge_utterances(request: HttpRequest, at: Path[VersionPath], body: Judgements) -> Changes:
+def judge_utterances(request: HttpRequest, path: Path[VersionPath], body: Judgements) -> Changes:
     """Give outputs, verdicts or both. A verdict is refused if it would replace another that you have not seen."""
-    entry, version = at.fetch_version(request, may_design)
+    entry, version = path.fetch_version(request, may_design)
     named = named_utterances(entry, [each.utterance_id for each in body.judgements])
     return Changes.of(judging.record(version, list(map(Judgement.on, body.judgements, named)), actor_of(request)))
 
 
 @router.post(_RESULTS + "/{int:result_id}/undo", response={204: None})
-def undo_verdict(request: HttpRequest, at: Path[VersionPath], result_id: Number) -> None:
+def undo_verdict(request: HttpRequest, path: Path[VersionPath], result_id: Number) -> None:
     """Undo your last verdict."""
-    _entry, version = at.fetch_version(request, may_design)
+    _entry, version = path.fetch_version(request, may_design)
     judging.undo(version, result_id, actor_of(request))
 
 
 @router.post(_RESULTS + "/carry-over", response=CarriedOver)
-def carry_verdicts_over(request: HttpRequest, at: Path[VersionPath]) -> CarriedOver:
+def carry_verdicts_over(request: HttpRequest, path: Path[VersionPath]) -> CarriedOver:
     """Copy the verdicts of earlier versions wherever this version's output is exactly the same."""
-    _entry, version = at.fetch_version(request, may_design)
+    _entry, version = path.fetch_version(request, may_design)
     return CarriedOver(count=judging.carry_over(version, actor_of(request)))
 
 
 @router.get(_RESULTS + "/file", openapi_extra=FILE_REPLY)
 def download_results(
-    request: HttpRequest, at: Path[VersionPath], format: Literal["csv", "xlsx", "zip"] = "csv"
+    request: HttpRequest, path: Path[VersionPath], format: Literal["csv", "xlsx", "zip"] = "csv"
 ) -> HttpResponse:
     """Download the results as a sheet to fill in and upload, or as a zip of RESULT files."""
-    return downloads.results(*at.fetch_version(request, may_see_reviews), format)
+    return downloads.results(*path.fetch_version(request, may_see_reviews), format)

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from campaign.api.schemas import FILE_REPLY, Input, Line, Number
 from campaign.challenge.api.access import ENTRY, EntryPath, actor_of
-from campaign.challenge.api.changes import MOST_AT_ONCE, Changes
+from campaign.challenge.api.changes import MAX_BATCH_SIZE, Changes
 from campaign.challenge.api.test_sets import named_utterances
 from campaign.challenge.exports import downloads
 from campaign.challenge.permissions import may_design, may_see_reviews
@@ -40,28 +40,28 @@ class Decision(Input):
 
 
 class Decisions(Input):
-    decisions: list[Decision] = Field(max_length=MOST_AT_ONCE)
+    decisions: list[Decision] = Field(max_length=MAX_BATCH_SIZE)
 
 
 @router.post(ENTRY + "/reviews", response=Changes)
-def review_utterances(request: HttpRequest, at: Path[EntryPath], body: Decisions) -> Changes:
+def review_utterances(request: HttpRequest, path: Path[EntryPath], body: Decisions) -> Changes:
     """Approve or reject utterances. A decision is refused if anyone, even you, revised or decided on it meanwhile."""
-    _role, entry = at.fetch(request, may_design)
+    _role, entry = path.fetch(request, may_design)
     named = named_utterances(entry, [each.utterance_id for each in body.decisions])
     return Changes.of(reviewing.decide(entry, list(map(Decision.on, body.decisions, named)), actor_of(request)))
 
 
 @router.post(ENTRY + "/reviews/{int:review_id}/undo", response={204: None})
-def undo_review(request: HttpRequest, at: Path[EntryPath], review_id: Number) -> None:
+def undo_review(request: HttpRequest, path: Path[EntryPath], review_id: Number) -> None:
     """Undo your last decision, and all those that you sent in the same request."""
-    _role, entry = at.fetch(request, may_design)
+    _role, entry = path.fetch(request, may_design)
     reviewing.undo(entry, review_id, actor_of(request))
 
 
 @router.get(ENTRY + "/reviews/file", openapi_extra=FILE_REPLY)
 def download_review_sheet(
-    request: HttpRequest, at: Path[EntryPath], format: Literal["csv", "xlsx"] = "csv"
+    request: HttpRequest, path: Path[EntryPath], format: Literal["csv", "xlsx"] = "csv"
 ) -> HttpResponse:
     """Download the pending utterances as a sheet to fill in and upload."""
-    _role, entry = at.fetch(request, may_see_reviews)
+    _role, entry = path.fetch(request, may_see_reviews)
     return downloads.review_sheet(entry, sent_for(entry).filter(state=State.PENDING), format)

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from campaign.api.schemas import Input, Line, Output
 from campaign.challenge.api.access import ENTRY, EntryPath, actor_of
-from campaign.challenge.api.changes import MOST_AT_ONCE, Seal
+from campaign.challenge.api.changes import MAX_BATCH_SIZE, Seal
 from campaign.challenge.forms.texts import LONGEST_PASSAGE
 from campaign.challenge.permissions import is_designer, may_design, may_read_synthesis, may_see_dashboard
 from campaign.challenge.queries.draft_hashes import seal_of
@@ -51,34 +51,34 @@ class SectionEdit(Input):
 
 
 class SynthesisEdit(Input):
-    sections: list[SectionEdit] = Field(max_length=MOST_AT_ONCE)
+    sections: list[SectionEdit] = Field(max_length=MAX_BATCH_SIZE)
 
 
 @router.get(ENTRY + "/synthesis", response=Synthesis)
-def get_synthesis(request: HttpRequest, at: Path[EntryPath]) -> Synthesis:
-    role, entry = at.fetch(request, may_read_synthesis, among=may_see_dashboard)
+def get_synthesis(request: HttpRequest, path: Path[EntryPath]) -> Synthesis:
+    role, entry = path.fetch(request, may_read_synthesis, among=may_see_dashboard)
     return Synthesis.of(entry, role)
 
 
 @router.patch(ENTRY + "/synthesis", response=Synthesis)
-def write_synthesis(request: HttpRequest, at: Path[EntryPath], body: SynthesisEdit) -> Synthesis:
+def write_synthesis(request: HttpRequest, path: Path[EntryPath], body: SynthesisEdit) -> Synthesis:
     """Save the drafts of the given sections. If a teammate has changed one meanwhile, none is saved."""
-    role, entry = at.fetch(request, may_design)
+    role, entry = path.fetch(request, may_design)
     edits = [synthesis.Edit(label_key(each.label), each.label, each.seen_text, each.text) for each in body.sections]
     synthesis.write(entry, edits, actor_of(request))
     return Synthesis.of(entry, role)
 
 
 @router.post(ENTRY + "/synthesis/publish", response=Synthesis)
-def publish_synthesis(request: HttpRequest, at: Path[EntryPath], body: Seal) -> Synthesis:
-    role, entry = at.fetch(request, may_design)
+def publish_synthesis(request: HttpRequest, path: Path[EntryPath], body: Seal) -> Synthesis:
+    role, entry = path.fetch(request, may_design)
     synthesis.publish(entry, body.seal, actor_of(request))
     return Synthesis.of(entry, role)
 
 
 @router.post(ENTRY + "/synthesis/withdraw", response=Synthesis)
-def withdraw_synthesis(request: HttpRequest, at: Path[EntryPath]) -> Synthesis:
+def withdraw_synthesis(request: HttpRequest, path: Path[EntryPath]) -> Synthesis:
     """Turn the published synthesis back into a private draft."""
-    role, entry = at.fetch(request, may_design)
+    role, entry = path.fetch(request, may_design)
     synthesis.unpublish(entry, actor_of(request))
     return Synthesis.of(entry, role)

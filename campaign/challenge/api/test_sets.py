@@ -104,27 +104,29 @@ class UtteranceQuery(Paging):
     label: str = ""
     search: str = ""
 
-    def among(self, sent: utterances.Utterances) -> utterances.Utterances:
+    def apply_filters(self, sent: utterances.Utterances) -> utterances.Utterances:
         return utterances.Filter(self.team_id, self.initial, self.label, self.search).apply(sent)
 
 
 @router.get(ENTRY + "/utterances", response=Page[Utterance])
 def list_utterances(
     request: HttpRequest,
-    at: Path[EntryPath],
-    asked: Query[UtteranceQuery],
+    path: Path[EntryPath],
+    query: Query[UtteranceQuery],
     state: Literal["pending", "approved", "rejected", "withdrawn"] | None = None,
 ) -> Page[Utterance]:
     """List the utterances that were sent for a system. Its designers get them all, and a challenger gets its own."""
-    role, entry = at.fetch(request, may_see_entry)
-    sent = asked.among(utterances.sent_for(entry).filter(test_set__in=_visible_sets(role, entry)))
-    return asked.of(sent.filter(state=state) if state else sent, Utterance.of)
+    role, entry = path.fetch(request, may_see_entry)
+    sent = query.apply_filters(utterances.sent_for(entry).filter(test_set__in=_visible_sets(role, entry)))
+    return query.of(sent.filter(state=state) if state else sent, Utterance.of)
 
 
 @router.get(ENTRY + "/utterances/{int:utterance_id}/history", response=Page[Event])
-def list_history(request: HttpRequest, at: Path[EntryPath], utterance_id: Number, paging: Query[Paging]) -> Page[Event]:
+def list_history(
+    request: HttpRequest, path: Path[EntryPath], utterance_id: Number, paging: Query[Paging]
+) -> Page[Event]:
     """List an utterance's history, oldest first. Results are listed for the designers only."""
-    role, entry = at.fetch(request, may_see_entry)
+    role, entry = path.fetch(request, may_see_entry)
     utterance = sent_utterance(entry, utterance_id)
     if utterance is None or not may_see_test_set(role, entry, utterance.test_set.team):
         raise Http404
@@ -133,24 +135,26 @@ def list_history(request: HttpRequest, at: Path[EntryPath], utterance_id: Number
 
 @router.get(ENTRY + "/utterances/approved", openapi_extra=FILE_REPLY)
 def download_approved(
-    request: HttpRequest, at: Path[EntryPath], format: Literal["jsonl", "txt", "csv", "xlsx", "zip"] = "jsonl"
+    request: HttpRequest, path: Path[EntryPath], format: Literal["jsonl", "txt", "csv", "xlsx", "zip"] = "jsonl"
 ) -> HttpResponse:
     """Download the approved utterances, on which the designers run their system."""
-    _role, entry = at.fetch(request, may_see_reviews)
+    _role, entry = path.fetch(request, may_see_reviews)
     return downloads.approved_set(entry, format)
 
 
 @router.get(ENTRY + "/test-sets", response=Page[TestSetVersion])
-def list_test_sets(request: HttpRequest, at: Path[EntryPath], paging: Query[Paging]) -> Page[TestSetVersion]:
+def list_test_sets(request: HttpRequest, path: Path[EntryPath], paging: Query[Paging]) -> Page[TestSetVersion]:
     """List every version of each challenger's test set."""
-    versions = _versions(request, at).select_related("test_set").order_by("test_set", "number")
+    versions = _versions(request, path).select_related("test_set").order_by("test_set", "number")
     return paging.of(versions, TestSetVersion.of)
 
 
 @router.get(ENTRY + "/test-sets/{int:team_id}/{int:number}", openapi_extra=FILE_REPLY)
-def download_test_set(request: HttpRequest, at: Path[EntryPath], team_id: Number, number: Number) -> HttpResponse:
+def download_test_set(request: HttpRequest, path: Path[EntryPath], team_id: Number, number: Number) -> HttpResponse:
     """Download one version of a test set, as it was then, in a DERIVE file."""
-    return downloads.version_as_it_was(get_object_or_404(_versions(request, at), test_set__team=team_id, number=number))
+    return downloads.test_set_version(
+        get_object_or_404(_versions(request, path), test_set__team=team_id, number=number)
+    )
 
 
 def named_utterances(entry: models.Entry, ids: Sequence[int]) -> list[models.DerivedUtterance]:
@@ -169,5 +173,5 @@ def _visible_sets(role: Role, entry: models.Entry) -> list[models.TestSet]:
     return [each for each in utterances.test_sets_of(entry) if may_see_test_set(role, entry, each.team)]
 
 
-def _versions(request: HttpRequest, at: EntryPath) -> QuerySet[models.TestSetVersion]:
-    return models.TestSetVersion.objects.filter(test_set__in=_visible_sets(*at.fetch(request, may_see_entry)))
+def _versions(request: HttpRequest, path: EntryPath) -> QuerySet[models.TestSetVersion]:
+    return models.TestSetVersion.objects.filter(test_set__in=_visible_sets(*path.fetch(request, may_see_entry)))

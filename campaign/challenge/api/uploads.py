@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.datastructures import MultiValueDict
 from ninja import File, Form, Path, Query, Router, Status, UploadedFile
 
-from campaign.api.access import CampaignPath, arrival_of
+from campaign.api.access import CampaignPath, arrival_time
 from campaign.api.errors import require_valid
 from campaign.api.schemas import Input, Number, Output, Page, Paging, Remark
 from campaign.challenge.api.access import CHALLENGE, ENTRY, EntryPath
@@ -88,45 +88,49 @@ class Upload(Output):
 
 @router.post(ENTRY + "/uploads", response={200: Upload, 201: Upload})
 def start_upload(
-    request: HttpRequest, at: Path[EntryPath], files: File[list[UploadedFile]], given: Form[NewUpload]
+    request: HttpRequest, path: Path[EntryPath], files: File[list[UploadedFile]], submitted: Form[NewUpload]
 ) -> Status[Upload]:
     """Upload files, which change nothing until you confirm. Repeating a waiting upload answers 200 with that one."""
-    role, entry = at.fetch(request, lambda role, entry: may_upload(role, entry, given.purpose))
-    upload = Import(challenge=entry.challenge, purpose=given.purpose, entry=entry, team=role.team, author=role.user)
-    data = {"encoding": given.encoding, "version": given.version_id or "new", "new_version": given.new_version}
+    role, entry = path.fetch(request, lambda role, entry: may_upload(role, entry, submitted.purpose))
+    upload = Import(challenge=entry.challenge, purpose=submitted.purpose, entry=entry, team=role.team, author=role.user)
+    data = {
+        "encoding": submitted.encoding,
+        "version": submitted.version_id or "new",
+        "new_version": submitted.new_version,
+    }
     form = ImportForm(data, MultiValueDict({"file": files}), upload=upload)
     require_valid(form, {"file": "files", "version": "version_id"})
     sources = form.sources()
-    if earlier := _repeated(upload, sources):
+    if earlier := _identical_waiting_upload(upload, sources):
         return Status(200, Upload.of(earlier))
     imports.start(upload, sources)
     return Status(201, Upload.of(upload))
 
 
 @router.get(_UPLOAD, response=Upload)
-def get_upload(request: HttpRequest, at: Path[UploadPath]) -> Upload:
-    return Upload.of(at.fetch(request))
+def get_upload(request: HttpRequest, path: Path[UploadPath]) -> Upload:
+    return Upload.of(path.fetch(request))
 
 
 @router.get(_UPLOAD + "/changes", response=Page[Change])
-def list_upload_changes(request: HttpRequest, at: Path[UploadPath], paging: Query[Paging]) -> Page[Change]:
+def list_upload_changes(request: HttpRequest, path: Path[UploadPath], paging: Query[Paging]) -> Page[Change]:
     """List the changes that an upload would make or, once it is applied, those that it made."""
-    return paging.of(at.fetch(request).stored_changes, lambda stored: Change.of(changes.Change.restored(stored)))
+    return paging.of(path.fetch(request).stored_changes, lambda stored: Change.of(changes.Change.restored(stored)))
 
 
 @router.post(_UPLOAD + "/confirm", response=Upload)
-def confirm_upload(request: HttpRequest, at: Path[UploadPath], body: Confirmation) -> Upload:
+def confirm_upload(request: HttpRequest, path: Path[UploadPath], body: Confirmation) -> Upload:
     """Apply an upload, provided that its preview still holds. Deadlines are checked against this request's time."""
-    imports.confirm(at.fetch(request, to_change=True), body.digest, arrival_of(request))
-    return Upload.of(at.fetch(request))
+    imports.confirm(path.fetch(request, to_change=True), body.digest, arrival_time(request))
+    return Upload.of(path.fetch(request))
 
 
 @router.delete(_UPLOAD, response={204: None})
-def discard_upload(request: HttpRequest, at: Path[UploadPath]) -> None:
-    imports.discard(at.fetch(request, to_change=True))
+def discard_upload(request: HttpRequest, path: Path[UploadPath]) -> None:
+    imports.discard(path.fetch(request, to_change=True))
 
 
-def _repeated(upload: Import, sources: list[Source]) -> Import | None:
+def _identical_waiting_upload(upload: Import, sources: list[Source]) -> Import | None:
     alike = {name: getattr(upload, name) for name in ("entry", "team", "purpose", "encoding", "version", "new_version")}
     last = Import.objects.filter(**alike).select_related("job").first()
     if last is None or last.stage in ("applied", "failed"):

@@ -23,17 +23,17 @@ def slip(marked: str) -> str:
     return _MARKED.sub(r"\3", marked)
 
 
-def rewrite(marked: str, phenomena: Sequence[str], chance: Random) -> str:
+def rewrite(marked: str, phenomena: Sequence[str], rng: Random) -> str:
     before, phrase, after = _MARKED.sub(r"\1", marked), meant(marked), _MARKED.sub(r"\4", marked)
     if "repetition" in phenomena:
-        phrase = " ".join([*phrase.split()[: chance.randint(1, 2)] * chance.randint(1, 2), phrase])
+        phrase = " ".join([*phrase.split()[: rng.randint(1, 2)] * rng.randint(1, 2), phrase])
     if "correction" in phenomena:
-        phrase = f"{slip(marked)} {chance.choice(_CORRECTIONS)} {phrase}"
+        phrase = f"{slip(marked)} {rng.choice(_CORRECTIONS)} {phrase}"
     if "hesitation" in phenomena:
-        phrase = f"{chance.choice(_HESITATIONS)} {phrase}"
+        phrase = f"{rng.choice(_HESITATIONS)} {phrase}"
     if "aside" in phenomena:
-        phrase = f"{chance.choice(_ASIDES)} {phrase}"
-    parts = [phrase, chance.choice(("", "là", "eh bien", "du coup")), before, after]
+        phrase = f"{rng.choice(_ASIDES)} {phrase}"
+    parts = [phrase, rng.choice(("", "là", "eh bien", "du coup")), before, after]
     parts = parts if "fronting" in phenomena else [before, phrase, after]
-    opening = chance.choice(_RESTARTS) if "restart" in phenomena else ""
+    opening = rng.choice(_RESTARTS) if "restart" in phenomena else ""
     return " ".join(" ".join([opening, *parts]).split())

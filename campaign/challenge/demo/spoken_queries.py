@@ -44,14 +44,14 @@ _ALDERS_SHARE = {"BIRCH": 8, "CEDAR": 5, "DAMSON": 0}
 
 
 @dataclass
-class Player:
+class DemoTeam:
     recipe: dict[str, Any]
     member: User
     entry: Entry
     phenomena: dict[tuple[str, int, int], list[str]] = field(default_factory=dict)
     """The speech phenomena of each utterance that was written for this team's system."""
 
-    def acting(self, days_ago: int) -> Actor:
+    def actor(self, days_ago: int) -> Actor:
         return Actor(self.member, Basis.FILE, timezone.now() - timedelta(days=days_ago))
 
     def marked(self, number: int) -> str:
@@ -59,30 +59,30 @@ class Player:
 
 
 def load(organiser: User, participant: User) -> None:
-    campaign, chance = _campaign(organiser), Random(2001)
+    campaign, rng = _campaign(organiser), Random(2001)
     recipes = tomllib.loads(_text("teams.toml"))
-    players = [_player(campaign, code, recipe, participant) for code, recipe in recipes.items()]
-    alder, birch, cedar, _ = players
-    for designer in players:
-        for challenger in players:
+    demo_teams = [_demo_team(campaign, code, recipe, participant) for code, recipe in recipes.items()]
+    alder, birch, cedar, _ = demo_teams
+    for designer in demo_teams:
+        for challenger in demo_teams:
             if challenger is not designer:
-                _challenge(designer, challenger, chance)
+                _challenge(designer, challenger, rng)
         _review(designer, up_to=6 if designer is alder else 8)
-        _judge(designer, designer.entry.system.versions.get(), chance)
+        _judge(designer, designer.entry.system.versions.get(), rng)
 
     # Leave a revision to review, outputs of a second version to judge, and drafts to publish and to send.
     for rejected in sent_for(alder.entry).filter(review__reason=Reason.DOMAIN, test_set__team=birch.entry.team):
         text = f"{rejected.initial.text} et euh ça coûte combien"
         revision = DerivedWording(rejected.initial_number, rejected.number, text, reply="I took the hotel out.")
-        sending.send(alder.entry, birch.entry.team, [revision], birch.acting(2))
-    _improve(alder, "correction", "Corrections are now resolved before parsing.", chance, with_verdicts=False)
-    _improve(birch, "restart", "Trained again, with false starts added to its data.", chance, with_verdicts=True)
-    initials.write(alder.entry, [InitialWording(None, "le train de midi a du retard")], alder.acting(1))
-    initials.write(cedar.entry, [InitialWording(2, "règle le chauffage du salon sur dix-neuf degrés")], cedar.acting(1))
+        sending.send(alder.entry, birch.entry.team, [revision], birch.actor(2))
+    _improve(alder, "correction", "Corrections are now resolved before parsing.", rng, with_verdicts=False)
+    _improve(birch, "restart", "Trained again, with false starts added to its data.", rng, with_verdicts=True)
+    initials.write(alder.entry, [InitialWording(None, "le train de midi a du retard")], alder.actor(1))
+    initials.write(cedar.entry, [InitialWording(2, "règle le chauffage du salon sur dix-neuf degrés")], cedar.actor(1))
     _synthesise(campaign, [birch, cedar])
     for phenomena in _PLAN[:3]:
-        draft = drafting.Draft(rewrites.rewrite(cedar.marked(6), phenomena, chance), _labels(alder, phenomena))
-        drafting.add(cedar.entry.initials.get(number=6), alder.entry.team, draft, alder.acting(1))
+        draft = drafting.Draft(rewrites.rewrite(cedar.marked(6), phenomena, rng), _labels(alder, phenomena))
+        drafting.add(cedar.entry.initials.get(number=6), alder.entry.team, draft, alder.actor(1))
 
 
 def _campaign(organiser: User) -> Campaign:
@@ -104,7 +104,7 @@ def _campaign(organiser: User) -> Campaign:
     return campaign
 
 
-def _player(campaign: Campaign, code: str, recipe: dict[str, Any], participant: User) -> Player:
+def _demo_team(campaign: Campaign, code: str, recipe: dict[str, Any], participant: User) -> DemoTeam:
     address, name = f"{code.lower()}@example.org", f"Demo member of {code}"
     member = participant if code == "ALDER" else User.objects.create_user(address, name, password=None)
     team = Team(campaign=campaign, name=recipe["name"], code=code, laboratory=recipe["laboratory"])
@@ -115,21 +115,21 @@ def _player(campaign: Campaign, code: str, recipe: dict[str, Any], participant: 
         entry.domain, entry.constraints = recipe["domain"], recipe.get("constraints", "")
         entry.encoding = recipe.get("encoding", entry.encoding)
         db.save(entry)
-    player = Player(recipe, member, entry)
+    demo_team = DemoTeam(recipe, member, entry)
     initials.write(
-        entry, [InitialWording(None, rewrites.plain(each)) for each in recipe["utterances"]], player.acting(20)
+        entry, [InitialWording(None, rewrites.plain(each)) for each in recipe["utterances"]], demo_team.actor(20)
     )
-    initials.publish(entry, seal_of(entry.initials.all()), player.acting(20))
-    return player
+    initials.publish(entry, seal_of(entry.initials.all()), demo_team.actor(20))
+    return demo_team
 
 
-def _challenge(designer: Player, challenger: Player, chance: Random) -> None:
+def _challenge(designer: DemoTeam, challenger: DemoTeam, rng: Random) -> None:
     team, wordings = challenger.entry.team, []
     taken = {utterance.sent.text for utterance in sent_for(designer.entry)}
     share = _ALDERS_SHARE[designer.entry.team.code] if team.code == "ALDER" else None
     for initial, marked in enumerate(designer.recipe["utterances"][:share], 1):
-        for number, phenomena in enumerate([each for each in _PLAN if chance.random() < 0.9], 1):
-            attempts = [rewrites.rewrite(marked, phenomena, chance) for _ in range(9)]
+        for number, phenomena in enumerate([each for each in _PLAN if rng.random() < 0.9], 1):
+            attempts = [rewrites.rewrite(marked, phenomena, rng) for _ in range(9)]
             text = next((each for each in attempts if each not in taken), attempts[0])
             if (initial, number) == (3, 2):
                 text += f" {designer.recipe['out_of_domain']}"
@@ -138,41 +138,41 @@ def _challenge(designer: Player, challenger: Player, chance: Random) -> None:
             designer.phenomena[team.code, initial, number] = phenomena
             wordings.append(DerivedWording(initial, number, text, _labels(challenger, phenomena)))
     if wordings:
-        sending.send(designer.entry, team, wordings, challenger.acting(12))
+        sending.send(designer.entry, team, wordings, challenger.actor(12))
 
 
-def _labels(challenger: Player, phenomena: list[str]) -> tuple[str, ...]:
+def _labels(challenger: DemoTeam, phenomena: list[str]) -> tuple[str, ...]:
     return tuple(challenger.recipe["labels"][name] for name in phenomena)
 
 
-def _review(designer: Player, up_to: int) -> None:
-    decisions, stray = [], f" {designer.recipe['out_of_domain']}"
+def _review(designer: DemoTeam, up_to: int) -> None:
+    decisions, out_of_domain = [], f" {designer.recipe['out_of_domain']}"
     for utterance in sent_for(designer.entry).filter(initial_number__lte=up_to):
         text, full_id = utterance.sent.text, utterance.full_id
-        if text.endswith(stray):
+        if text.endswith(out_of_domain):
             comment = "The second request is not something that the system covers."
-            decisions.append(Decision(full_id, 1, False, Reason.DOMAIN, comment, text.removesuffix(stray)))
+            decisions.append(Decision(full_id, 1, False, Reason.DOMAIN, comment, text.removesuffix(out_of_domain)))
         elif (utterance.initial_number, utterance.number) == (4, 6):
             decisions.append(Decision(full_id, 1, False, Reason.UNNATURAL, "We cannot imagine hearing this."))
         else:
             decisions.append(Decision(full_id, 1, approves=True))
-    reviewing.decide(designer.entry, decisions, designer.acting(8))
+    reviewing.decide(designer.entry, decisions, designer.actor(8))
 
 
-def _judge(designer: Player, version: SystemVersion, chance: Random) -> None:
+def _judge(designer: DemoTeam, version: SystemVersion, rng: Random) -> None:
     approved = sent_for(designer.entry).filter(state=State.APPROVED)
     # Some initial utterances are harder than others, so their derivations fail together.
-    hardness = {number: chance.uniform(0.4, 1.5) for number in range(1, len(designer.recipe["utterances"]) + 1)}
+    hardness = {number: rng.uniform(0.4, 1.5) for number in range(1, len(designer.recipe["utterances"]) + 1)}
     judgements = []
     for utterance in approved:
-        holds = math.prod(1 - designer.recipe["frailty"][name] for name in designer.phenomena[utterance.full_id])
+        success_rate = math.prod(1 - designer.recipe["frailty"][name] for name in designer.phenomena[utterance.full_id])
         judgements.append(
-            _result(designer, utterance, chance.random() < (1 - holds) * hardness[utterance.initial_number], chance)
+            _result(designer, utterance, rng.random() < (1 - success_rate) * hardness[utterance.initial_number], rng)
         )
-    judging.record(version, judgements, designer.acting(5))
+    judging.record(version, judgements, designer.actor(5))
 
 
-def _improve(designer: Player, aim: str, notes: str, chance: Random, *, with_verdicts: bool) -> None:
+def _improve(designer: DemoTeam, aim: str, notes: str, rng: Random, *, with_verdicts: bool) -> None:
     first = designer.entry.system.versions.get()
     with on_behalf_of(designer.member):
         second, judgements = designer.entry.system.versions.create(label="2", notes=notes), []
@@ -180,19 +180,19 @@ def _improve(designer: Player, aim: str, notes: str, chance: Random, *, with_ver
         utterance = result.utterance
         is_aimed_at = aim in designer.phenomena[utterance.full_id] and result.verdict != Verdict.CORRECT
         new = Judgement(utterance.full_id, Verdict(result.verdict), result.note, result.output)
-        if chance.random() < (0.9 if is_aimed_at else 0.02):
-            new = _result(designer, utterance, result.verdict == Verdict.CORRECT, chance)
+        if rng.random() < (0.9 if is_aimed_at else 0.02):
+            new = _result(designer, utterance, result.verdict == Verdict.CORRECT, rng)
         judgements.append(new if with_verdicts else Judgement(new.id, output=new.output))
-    judging.record(second, judgements, designer.acting(1))
+    judging.record(second, judgements, designer.actor(1))
 
 
-def _result(designer: Player, utterance: DerivedUtterance, fails: bool, chance: Random) -> Judgement:
+def _result(designer: DemoTeam, utterance: DerivedUtterance, fails: bool, rng: Random) -> Judgement:
     marked = designer.marked(utterance.initial_number)
     meant, slip = rewrites.meant(marked), rewrites.slip(marked)
     verdict, note, value = Verdict.CORRECT, "", meant
-    if fails and "correction" in designer.phenomena[utterance.full_id] and chance.random() < 0.8:
+    if fails and "correction" in designer.phenomena[utterance.full_id] and rng.random() < 0.8:
         verdict, note, value = Verdict.WRONG, f"substitution de « {meant} » par « {slip} »", slip
-    elif fails and chance.random() < 0.6:
+    elif fails and rng.random() < 0.6:
         verdict, note, value = Verdict.INCOMPLETE, f"omission de « {meant} »", ""
     elif fails:
         verdict, note, value = Verdict.WRONG, "insertion d'une seconde demande", f"{meant} / {meant}"
@@ -200,7 +200,7 @@ def _result(designer: Player, utterance: DerivedUtterance, fails: bool, chance: 
     return Judgement(utterance.full_id, verdict, note, output)
 
 
-def _synthesise(campaign: Campaign, authors: list[Player]) -> None:
+def _synthesise(campaign: Campaign, authors: list[DemoTeam]) -> None:
     """Publish the classes, conclusions and syntheses. Some labels are left for the organiser to sort."""
     challenge = campaign.challenge
     synthesis.set_classes(challenge, [Edit(label_key(label), label, "", name) for label, name in _CLASSES.items()])
@@ -212,9 +212,9 @@ def _synthesise(campaign: Campaign, authors: list[Player]) -> None:
         example = next(each.utterance for each in failures if "correction" in author.phenomena[each.utterance.full_id])
         texts = {OVERALL: author.recipe["overall"], "Auto-correction": author.recipe["on_corrections"].format(example)}
         synthesis.write(
-            author.entry, [Edit(label_key(name), name, "", text) for name, text in texts.items()], author.acting(1)
+            author.entry, [Edit(label_key(name), name, "", text) for name, text in texts.items()], author.actor(1)
         )
-        synthesis.publish(author.entry, seal_of(author.entry.sections.all()), author.acting(1))
+        synthesis.publish(author.entry, seal_of(author.entry.sections.all()), author.actor(1))
 
 
 def _text(name: str) -> str:

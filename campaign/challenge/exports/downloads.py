@@ -40,7 +40,7 @@ def initials(entry: Entry, extension: str, *, with_drafts: bool) -> HttpResponse
     return _item_file(ItemFile(FileKind.INITIAL, header, [Item(each.number, None, each.text) for each in shown]))
 
 
-def version_as_it_was(version: TestSetVersion) -> HttpResponse:
+def test_set_version(version: TestSetVersion) -> HttpResponse:
     items = [
         Item(each.utterance.initial_number, each.utterance.number, each.text, tuple(each.labels))
         for each in revisions_in(version.test_set, version.number)

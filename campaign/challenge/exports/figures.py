@@ -21,21 +21,21 @@ from scoring.formats.workbooks import CONTENT_TYPE, as_workbook
 from scoring.reports.tables import Cell, Column, Table
 
 
-def exhibit_download(exhibits: Sequence[Exhibit], name: str, extension: str) -> HttpResponse:
+def figure_download(figures: Sequence[Exhibit], name: str, extension: str) -> HttpResponse:
     """Return the tables or the chart as a file. Only a workbook can hold more than one table."""
-    file_name, first = f"{name}.{extension}", exhibits[0]
+    file_name, first = f"{name}.{extension}", figures[0]
     if extension == "xlsx":
-        return made_download(as_workbook(exhibit.table for exhibit in exhibits), file_name, CONTENT_TYPE)
-    if len(exhibits) == 1 and extension == "csv":
+        return made_download(as_workbook(figure.table for figure in figures), file_name, CONTENT_TYPE)
+    if len(figures) == 1 and extension == "csv":
         return csv_download(first.table.as_csv(), file_name)
-    if len(exhibits) == 1 and extension == "tex":
+    if len(figures) == 1 and extension == "tex":
         return text_download(first.table.as_latex(_), file_name, "application/x-tex")
-    if len(exhibits) == 1 and extension == "svg" and first.chart:
+    if len(figures) == 1 and extension == "svg" and first.chart:
         return text_download(first.chart, file_name, "image/svg+xml")
     raise Http404
 
 
-def profiles_exhibit(dashboard: Dashboard, *, is_lenient: bool) -> Exhibit:
+def profiles_figure(dashboard: Dashboard, *, is_lenient: bool) -> Exhibit:
     title = f"{_('Failures by class and system')}, {strictness(is_lenient, _)}"
     columns = [Column(_("Class")), Column(_("System")), Column(_("Version")), *rate_columns(_)]
     cells: list[list[Cell]] = [
@@ -52,7 +52,7 @@ def profiles_exhibit(dashboard: Dashboard, *, is_lenient: bool) -> Exhibit:
     return Exhibit(Table(title, columns, cells, f"{caveat} {_(RATES_METHOD)}"), chart)
 
 
-def systems_exhibit(dashboard: Dashboard) -> Exhibit:
+def systems_figure(dashboard: Dashboard) -> Exhibit:
     counts = [Column(label, is_number=True) for label in (_("Judged"), _("Not judged"), _("Reviewed"), _("Rejected"))]
     columns = [Column(_("System")), Column(_("Version")), Column(_("Team")), Column(_("Approach")), *counts]
     cells: list[list[Cell]] = [

@@ -36,7 +36,9 @@ class AnalysisScopeForm(forms.Form):
         self.query = query
         self.versions = list(entry.system.versions.all())
         version = self._version("version") or main_versions([entry])[entry.pk]
-        self.lens = AnalysisScope(entry, version, is_lenient="lenient" in query, is_by_label=query.get("by") == "label")
+        self.scope = AnalysisScope(
+            entry, version, is_lenient="lenient" in query, is_by_label=query.get("by") == "label"
+        )
         self.earlier = [each for each in self.versions if each.pk < version.pk]
 
     @property

@@ -11,7 +11,7 @@ from campaign.models import Entry
 from scoring.challenge.records import InitialWording
 from scoring.challenge.wording import one_line, text_fault, unnumbered
 
-MOST_TYPED_LINES = 2000
+MAX_TYPED_LINES = 2000
 
 
 class EntryForm(forms.ModelForm[Entry]):
@@ -44,8 +44,8 @@ class InitialLinesForm(forms.Form):
 
     def clean_lines(self) -> list[InitialWording]:
         lines = [(number, one_line(line)) for number, line in enumerate(self.cleaned_data["lines"].splitlines(), 1)]
-        if len(lines) > MOST_TYPED_LINES:
-            raise ValidationError(_("Upload more than %(limit)d lines as a file.") % {"limit": MOST_TYPED_LINES})
+        if len(lines) > MAX_TYPED_LINES:
+            raise ValidationError(_("Upload more than %(limit)d lines as a file.") % {"limit": MAX_TYPED_LINES})
         faults = [(number, fault) for number, text in lines if text and (fault := text_fault(text))]
         if faults:
             message = _("Line %(number)d: %(fault)s")

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from campaign.forms.clock import WallClockField, in_chosen_zone, on_the_wall, zone_field
+from campaign.forms.clock import LocalDateTimeField, in_chosen_zone, to_local_time, zone_field
 from campaign.models import Challenge
 from campaign.models.campaigns import zone_label
 
@@ -18,16 +18,16 @@ _WHENS = {"never": _("Not yet"), "now": _("Now"), "later": _("From the time belo
 
 class RulesForm(forms.ModelForm[Challenge]):
     time_zone = zone_field()
-    initials_due = WallClockField(
+    initials_due = LocalDateTimeField(
         label=_("Initial utterances are due"), required=False, help_text=_("A reminder only: late ones are taken.")
     )
-    writing_deadline = WallClockField(
+    writing_deadline = LocalDateTimeField(
         label=_("Writing deadline"), help_text=_("It stops new utterances and registration. Revisions go on.")
     )
-    validation_deadline = WallClockField(
+    validation_deadline = LocalDateTimeField(
         label=_("Validation closes"), help_text=_("It stops revisions and reviews. You then settle what is pending.")
     )
-    results_due = WallClockField(
+    results_due = LocalDateTimeField(
         label=_("Results are due"), required=False, help_text=_("A reminder only: they are taken until you archive.")
     )
 
@@ -39,7 +39,7 @@ class RulesForm(forms.ModelForm[Challenge]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         for name in _DATES:
-            self.initial[name] = on_the_wall(getattr(self.instance, name), self.instance.zone)
+            self.initial[name] = to_local_time(getattr(self.instance, name), self.instance.zone)
 
     def clean(self) -> None:
         for name in _DATES:
@@ -58,9 +58,9 @@ class SharingForm(forms.ModelForm[Challenge]):
     """A form that shares the results with each audience: not yet, now, or from a time in the campaign's zone."""
 
     teams = forms.ChoiceField(label=_("The teams see each other’s results"), choices=_WHENS, widget=forms.RadioSelect)
-    teams_see_results_at = WallClockField(label=pgettext_lazy("a moment", "From"), required=False)
+    teams_see_results_at = LocalDateTimeField(label=pgettext_lazy("a moment", "From"), required=False)
     public = forms.ChoiceField(label=_("The public sees them"), choices=_WHENS, widget=forms.RadioSelect)
-    public_sees_results_at = WallClockField(label=pgettext_lazy("a moment", "From"), required=False)
+    public_sees_results_at = LocalDateTimeField(label=pgettext_lazy("a moment", "From"), required=False)
 
     class Meta:
         model = Challenge
@@ -71,7 +71,7 @@ class SharingForm(forms.ModelForm[Challenge]):
         for audience, name in _AUDIENCES.items():
             start = getattr(self.instance, name)
             self.initial[audience] = "never" if start is None else "now" if start <= timezone.now() else "later"
-            self.initial[name] = on_the_wall(start, self.instance.zone) if self.initial[audience] == "later" else None
+            self.initial[name] = to_local_time(start, self.instance.zone) if self.initial[audience] == "later" else None
             self.fields[name].help_text = zone_label(self.instance.time_zone)
 
     def clean(self) -> None:

@@ -10,7 +10,7 @@ from django.core.exceptions import BadRequest, ValidationError
 from django.utils.translation import gettext
 
 from campaign.challenge.forms.fields import LineField
-from campaign.challenge.services.synthesis import Edit, OvertakenEditsError
+from campaign.challenge.services.synthesis import Edit, EditConflictsError
 from scoring.challenge.wording import labels_fault
 
 LONGEST_PASSAGE = 50_000
@@ -47,7 +47,7 @@ class TextsForm(forms.Form):
             yield
         except ValidationError as error:
             self.add_error(None, error)
-            standing = error.standing if isinstance(error, OvertakenEditsError) else {}
+            standing = error.standing if isinstance(error, EditConflictsError) else {}
             for each, name in zip(self.shown, self.fields, strict=True):
                 if each[0] in standing:
                     each[2] = standing[each[0]]

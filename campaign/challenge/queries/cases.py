@@ -34,7 +34,9 @@ def cases_of(entry: Entry, version: SystemVersion) -> list[Case]:
         "result__note",
     )
     return [
-        Case(teams[test_set], initial, _keys(labels), verdict or _WHY_NONE[state], number, text, note or "")
+        Case(
+            teams[test_set], initial, _keys(labels), verdict or _STATUS_WITHOUT_VERDICT[state], number, text, note or ""
+        )
         for test_set, initial, labels, state, number, text, verdict, note in found.values_list(*columns)
     ]
 
@@ -92,7 +94,7 @@ class AnalysisScope:
         return Analysis(cases_of(self.entry, version), is_lenient=self.is_lenient)
 
 
-_WHY_NONE = {
+_STATUS_WITHOUT_VERDICT = {
     State.APPROVED.value: UNJUDGED,
     State.PENDING.value: State.PENDING.value,
     State.REJECTED.value: State.REJECTED.value,

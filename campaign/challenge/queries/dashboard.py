@@ -23,7 +23,7 @@ class Profile:
     entry: Entry
     version: SystemVersion
     analysis: Analysis
-    lone: Container[Keys]
+    single_challenger_classes: Container[Keys]
     """The classes whose results rest on only one of the system's several challengers."""
     approved: int
     reviewed: int
@@ -40,7 +40,7 @@ class Profile:
 
 
 @dataclass(frozen=True)
-class ClassLine:
+class ClassRow:
     keys: Keys
     name: str
     cells: list[tuple[Profile, Rate]]
@@ -54,8 +54,8 @@ class ClassLine:
         return min(own.value or 0 for own in self.tested)
 
     @property
-    def is_lone(self) -> bool:
-        return any(self.keys in profile.lone for profile, _ in self.cells)
+    def has_single_challenger(self) -> bool:
+        return any(self.keys in profile.single_challenger_classes for profile, _ in self.cells)
 
     @property
     def is_thin(self) -> bool:
@@ -65,11 +65,11 @@ class ClassLine:
 @dataclass(frozen=True)
 class Dashboard:
     profiles: list[Profile]
-    lines: list[ClassLine]
+    lines: list[ClassRow]
     has_classes: bool
 
     @property
-    def breakers(self) -> list[ClassLine]:
+    def breakers(self) -> list[ClassRow]:
         """Return the classes on which at least two systems were tested, and on which all of those fail often."""
         shared = [line for line in self.lines if len(line.tested) > 1 and line.keys != NO_LABEL]
         return sorted((line for line in shared if line.lowest >= BREAKING_RATE), key=lambda line: -line.lowest)
@@ -88,12 +88,12 @@ def dashboard_of(entries: list[Entry], *, is_lenient: bool) -> Dashboard:
     profiles = []
     for entry in entries:
         analysis = Analysis(cases[versions[entry.pk].pk], is_lenient=is_lenient)
-        lone = analysis.lone_challengers(grouping)
+        single_challenger_classes = analysis.lone_challengers(grouping)
         figures = (counts[entry.pk, name] for name in ("approved", "reviewed", "rejected"))
-        profiles.append(Profile(entry, versions[entry.pk], analysis, lone, *figures))
+        profiles.append(Profile(entry, versions[entry.pk], analysis, single_challenger_classes, *figures))
     rates = [{row.keys: row.rate for row in profile.analysis.rows(grouping)} for profile in profiles]
     lines = [
-        ClassLine(
+        ClassRow(
             keys,
             grouping.name(keys),
             [(profile, own.get(keys, NO_RATE)) for profile, own in zip(profiles, rates, strict=True)],

@@ -39,7 +39,7 @@ class Desk:
         return seal_of(self.drafts)
 
     @property
-    def drafts_by_doubt(self) -> list[DerivedUtterance]:
+    def drafts_with_warnings_first(self) -> list[DerivedUtterance]:
         return sorted(self.drafts, key=lambda draft: not self.doubts[draft.pk])
 
     @property
@@ -55,7 +55,9 @@ class Desk:
     @cached_property
     def doubts(self) -> dict[int, list[Note]]:
         texts = {(each.initial_number, each.number): each.own_text for each in self.live}
-        found = own_doubts(texts, {number: each.text for number, each in self.initials.items()}, self.entry.encoding)
+        found = warnings_by_number(
+            texts, {number: each.text for number, each in self.initials.items()}, self.entry.encoding
+        )
         return {each.pk: found.get((each.initial_number, each.number), []) for each in self.utterances}
 
     @cached_property
@@ -65,8 +67,8 @@ class Desk:
     @cached_property
     def corrected(self) -> list[InitialUtterance]:
         """Return the initial utterances that were corrected after the team derived from them."""
-        behind = (each.initial for each in self.live if 0 < each.initial_revision < each.initial.revision)
-        return list(dict.fromkeys(behind))
+        outdated = (each.initial for each in self.live if 0 < each.initial_revision < each.initial.revision)
+        return list(dict.fromkeys(outdated))
 
     def grid(self, initials: Sequence[InitialUtterance]) -> list[GridRow]:
         totals = Counter(each.initial_number for each in self.live)
@@ -86,8 +88,8 @@ def line_doubts(utterance: DerivedUtterance) -> list[Note]:
         "initial_number", "number", "draft_text", "current__text"
     )
     key = sameness_key(utterance.own_text)
-    twins = [f"{initial}.{number}" for initial, number, draft, sent in texts if sameness_key(draft or sent) == key]
-    return doubts_about(utterance.own_text, utterance.initial.text, utterance.entry.encoding, twins)
+    duplicates = [f"{initial}.{number}" for initial, number, draft, sent in texts if sameness_key(draft or sent) == key]
+    return doubts_about(utterance.own_text, utterance.initial.text, utterance.entry.encoding, duplicates)
 
 
 def team_labels(team: Team) -> list[str]:
@@ -100,7 +102,7 @@ def drafts_of(test_set: TestSet) -> list[DerivedUtterance]:
     return list(test_set.utterances.exclude(draft_text="").order_by(*DerivedUtterance.ORDER))
 
 
-def own_doubts(
+def warnings_by_number(
     texts: Mapping[Number, str], initial_texts: Mapping[int, str], encoding: str
 ) -> dict[Number, list[Note]]:
     keys = {number: sameness_key(text) for number, text in texts.items()}
@@ -109,6 +111,8 @@ def own_doubts(
         numbers_by_key[key].append(number)
     doubts = {}
     for number, text in texts.items():
-        twins = [f"{twin[0]}.{twin[1]}" for twin in numbers_by_key[keys[number]][:4] if twin != number]
-        doubts[number] = doubts_about(text, initial_texts[number[0]], encoding, twins)
+        duplicates = [
+            f"{duplicate[0]}.{duplicate[1]}" for duplicate in numbers_by_key[keys[number]][:4] if duplicate != number
+        ]
+        doubts[number] = doubts_about(text, initial_texts[number[0]], encoding, duplicates)
     return doubts

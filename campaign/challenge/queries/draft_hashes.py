@@ -3,10 +3,10 @@ from collections.abc import Iterable
 
 from campaign.models import DerivedUtterance, InitialUtterance, SynthesisSection
 
-_WHAT_CHANGES = {InitialUtterance: "text", DerivedUtterance: "edits", SynthesisSection: "draft"}
+_HASHED_FIELD = {InitialUtterance: "text", DerivedUtterance: "edits", SynthesisSection: "draft"}
 
 
 def seal_of(drafts: Iterable[InitialUtterance | DerivedUtterance | SynthesisSection]) -> str:
     """Hash the drafts. A form posts the hash back, so that nobody publishes or sends a teammate's draft unseen."""
-    seen = [(each.pk, getattr(each, _WHAT_CHANGES[type(each)])) for each in drafts]
+    seen = [(each.pk, getattr(each, _HASHED_FIELD[type(each)])) for each in drafts]
     return hashlib.sha256(repr(seen).encode()).hexdigest()[:16]

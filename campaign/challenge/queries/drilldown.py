@@ -17,7 +17,7 @@ from scoring.challenge.wording import folded
 FAILED, ANY_VERDICT, FIXED, REGRESSED = "failed", "judged", "fixed", "regressed"
 
 
-class Found(NamedTuple):
+class SelectedCase(NamedTuple):
     case: Case
     earlier: Case | None
     """The same utterance's case in the version that is being compared with."""
@@ -35,20 +35,20 @@ class Selection:
     search: str = ""
     against: SystemVersion | None = None
 
-    def apply(self, lens: AnalysisScope) -> list[Found]:
-        analysis = lens.analysis
+    def apply(self, scope: AnalysisScope) -> list[SelectedCase]:
+        analysis = scope.analysis
         if self.against:
             gains = {FIXED: {1}, REGRESSED: {-1}}.get(self.show, {-1, 0, 1})
-            pairs = pairs_of(lens.analysis_of(self.against), analysis)
-            found = [Found(pair.new, pair.old) for pair in pairs if pair.gain in gains]
+            pairs = pairs_of(scope.analysis_of(self.against), analysis)
+            found = [SelectedCase(pair.new, pair.old) for pair in pairs if pair.gain in gains]
         else:
             statuses = {FAILED: analysis.failing, ANY_VERDICT: JUDGED}.get(self.show, {self.show})
-            found = [Found(case, None) for case in analysis.cases if case.status in statuses]
+            found = [SelectedCase(case, None) for case in analysis.cases if case.status in statuses]
         words = folded(self.search)
         return [
             each
             for each in found
-            if self._fits(each.case, lens.grouping.keys(each.case.labels))
+            if self._fits(each.case, scope.grouping.keys(each.case.labels))
             and (not words or words in folded(f"{_id_of(each.case)} {each.case.text} {each.case.note}"))
         ]
 
@@ -61,8 +61,8 @@ class Selection:
         )
 
 
-def with_utterances(lens: AnalysisScope, found: Sequence[Found]) -> list[tuple[Found, DerivedUtterance]]:
-    utterances = find_sent(lens.entry, [_id_of(each.case) for each in found])
+def with_utterances(scope: AnalysisScope, found: Sequence[SelectedCase]) -> list[tuple[SelectedCase, DerivedUtterance]]:
+    utterances = find_sent(scope.entry, [_id_of(each.case) for each in found])
     return [(each, utterances[_id_of(each.case)]) for each in found]
 
 

@@ -12,42 +12,44 @@ from campaign.permissions import Role
 from campaign.queries.notifications import Kind, Notice, deadline_notice
 
 
-def _to_review(news: Notification, role: Role, now: datetime) -> Notice | None:
-    entry = _entry(news, role)
+def _to_review(notification: Notification, role: Role, now: datetime) -> Notice | None:
+    entry = _entry(notification, role)
     if entry is None or not permissions.is_designer(role, entry):
         return None
     challenge, count = entry.challenge, entry.utterances.filter(state=State.PENDING).count()
     if not (count and challenge.validates_at(now)):
         text = _("Nothing is left to review for %(system)s") % {"system": entry}
-        return Notice(news, "check2-square", text, entry.url("review_list"), is_current=False)
+        return Notice(notification, "check2-square", text, entry.url("review_list"), is_current=False)
     text = ngettext(
         "%(count)d utterance for %(system)s waits for your review",
         "%(count)d utterances for %(system)s wait for your review",
         count,
     ) % {"count": count, "system": entry}
-    return Notice(news, "check2-square", text, entry.url("review"), True, challenge, challenge.validation_deadline)
+    return Notice(
+        notification, "check2-square", text, entry.url("review"), True, challenge, challenge.validation_deadline
+    )
 
 
-def _to_revise(news: Notification, role: Role, now: datetime) -> Notice | None:
-    entry = _entry(news, role)
+def _to_revise(notification: Notification, role: Role, now: datetime) -> Notice | None:
+    entry = _entry(notification, role)
     if entry is None or not permissions.may_see_desk(role, entry):
         return None
     challenge, desk = entry.challenge, entry.url("desk")
     count = entry.utterances.filter(state=State.REJECTED, test_set__team=role.team, draft_text="").count()
     if not (count and challenge.validates_at(now) and permissions.may_challenge(role, entry)):
         text = _("No rejection by %(system)s is left to answer") % {"system": entry}
-        return Notice(news, "arrow-return-left", text, desk, is_current=False)
+        return Notice(notification, "arrow-return-left", text, desk, is_current=False)
     text = ngettext(
         "%(count)d rejection by %(system)s waits for your answer",
         "%(count)d rejections by %(system)s wait for your answer",
         count,
     ) % {"count": count, "system": entry}
-    return Notice(news, "arrow-return-left", text, desk, True, challenge, challenge.validation_deadline)
+    return Notice(notification, "arrow-return-left", text, desk, True, challenge, challenge.validation_deadline)
 
 
-def _challenge_deadline(news: Notification, role: Role, now: datetime) -> Notice | None:
+def _challenge_deadline(notification: Notification, role: Role, now: datetime) -> Notice | None:
     challenge = role.campaign.challenge
-    if not permissions.may_work(role) or (deadline := getattr(challenge, news.kind)) is None:
+    if not permissions.may_work(role) or (deadline := getattr(challenge, notification.kind)) is None:
         return None
     texts: dict[str, str] = {
         Kind.INITIALS_DUE: _("Initial utterances are due soon"),
@@ -55,11 +57,13 @@ def _challenge_deadline(news: Notification, role: Role, now: datetime) -> Notice
         Kind.VALIDATION_DEADLINE: _("Validation closes soon"),
         Kind.RESULTS_DUE: _("Results are due soon"),
     }
-    return deadline_notice(news, texts[news.kind], reverse("work", args=[role.campaign.slug]), challenge, deadline, now)
+    return deadline_notice(
+        notification, texts[notification.kind], reverse("work", args=[role.campaign.slug]), challenge, deadline, now
+    )
 
 
-def _entry(news: Notification, role: Role) -> Entry | None:
-    return role.campaign.challenge.entries.select_related("system__team").filter(pk=news.subject_id).first()
+def _entry(notification: Notification, role: Role) -> Entry | None:
+    return role.campaign.challenge.entries.select_related("system__team").filter(pk=notification.subject_id).first()
 
 
 WORDINGS = {

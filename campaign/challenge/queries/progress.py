@@ -8,7 +8,7 @@ from django.db.models import Count, F, Max, Q, QuerySet
 
 from campaign.models import Challenge, DerivedUtterance, Entry, Result, State, SystemVersion, Team, TestSet
 
-_FIGURES = ("pending", "rejected", "approved", "judged", "drafts", "unanswered", "corrected")
+_COUNT_NAMES = ("pending", "rejected", "approved", "judged", "drafts", "unanswered", "corrected")
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ def progress_of(challenge: Challenge, now: datetime) -> Progress:
         # An imported past campaign has no targets, and only the pairs that its files name.
         is_challenging = challenge.writing_deadline is not None and entry.is_challenged_by(team)
         target = published * challenge.derived_target if is_challenging else 0
-        figures = {name: counts[test_set.pk][name] for name in _FIGURES}
+        figures = {name: counts[test_set.pk][name] for name in _COUNT_NAMES}
         return (
             Pair(entry, team, is_challenging, test_set.version, target, **figures)
             if is_challenging or test_set.pk
@@ -116,7 +116,7 @@ def progress_of(challenge: Challenge, now: datetime) -> Progress:
 
 
 def _counts(entries: list[Entry], versions: list[SystemVersion], takes_new: bool) -> dict[int, Counter[str]]:
-    is_behind = Q(initial_revision__gt=0, initial_revision__lt=F("initial__revision")) & ~Q(state=State.WITHDRAWN)
+    is_outdated = Q(initial_revision__gt=0, initial_revision__lt=F("initial__revision")) & ~Q(state=State.WITHDRAWN)
     by_set = DerivedUtterance.objects.filter(entry__in=entries).values("test_set")
     counted = by_set.annotate(
         **{
@@ -124,7 +124,7 @@ def _counts(entries: list[Entry], versions: list[SystemVersion], takes_new: bool
         },
         drafts=Count("pk", filter=~Q(draft_text="") & (Q() if takes_new else Q(current__isnull=False))),
         unanswered=Count("pk", filter=Q(state=State.REJECTED, draft_text="")),
-        corrected=Count("initial", filter=is_behind, distinct=True),
+        corrected=Count("initial", filter=is_outdated, distinct=True),
     )
     counts: dict[int, Counter[str]] = defaultdict(Counter, {row["test_set"]: Counter(row) for row in counted})
     verdicts = Result.objects.verdicts().filter(version__in=versions)

@@ -14,9 +14,9 @@ from scoring.notes import Note
 
 
 @dataclass(frozen=True)
-class Background:
+class ReviewContext:
     events: list[Event]
-    doubts: list[Note]
+    warnings: list[Note]
     previous: Revision | None
     """The revision that the designers last decided on or, failing that, the one before the current one."""
     rejection: Review | None
@@ -24,15 +24,15 @@ class Background:
     """The last rejection of the current revision, even if it was undone. It prefills the form."""
 
 
-def background(utterance: DerivedUtterance, entry: Entry) -> Background:
+def review_context(utterance: DerivedUtterance, entry: Entry) -> ReviewContext:
     events, current = history(utterance, with_results=True), utterance.sent
     earlier = {event.pk: event for event in events if isinstance(event, Revision) and event != current}
     reviews = [event for event in events if isinstance(event, Review) and event.revision_id in earlier]
     previous = earlier[reviews[-1].revision_id] if reviews else next(reversed(earlier.values()), None)
     rejection = reviews[-1] if reviews and reviews[-1].reason else None
     own = [event for event in events if isinstance(event, Review) and event.revision_id == current.pk and event.reason]
-    return Background(
-        events, doubts_of([utterance], entry)[utterance.pk], previous, rejection, own[-1] if own else None
+    return ReviewContext(
+        events, review_warnings([utterance], entry)[utterance.pk], previous, rejection, own[-1] if own else None
     )
 
 
@@ -48,7 +48,7 @@ def last_decisions(entry: Entry, user: User | None, basis: str) -> list[Review]:
     return list(together.order_by("pk"))
 
 
-def doubts_of(utterances: Collection[DerivedUtterance], entry: Entry) -> dict[int, list[Note]]:
+def review_warnings(utterances: Collection[DerivedUtterance], entry: Entry) -> dict[int, list[Note]]:
     """Return each utterance's warnings. Duplicates are sought among all teams' utterances from the same initial one."""
     alike = DerivedUtterance.objects.filter(
         initial__in={each.initial_id for each in utterances}, folded_text__in={each.folded_text for each in utterances}
@@ -57,8 +57,8 @@ def doubts_of(utterances: Collection[DerivedUtterance], entry: Entry) -> dict[in
     for other in in_order(alike):
         if other.state in IN_PLAY:
             by_key[other.initial_id, sameness_key(other.sent.text)].append(other)
-    doubts = {}
+    warnings = {}
     for each in utterances:
-        twins = [str(other) for other in by_key[each.initial_id, sameness_key(each.sent.text)] if other != each]
-        doubts[each.pk] = doubts_about(each.sent.text, each.initial.text, entry.encoding, twins)
-    return doubts
+        duplicates = [str(other) for other in by_key[each.initial_id, sameness_key(each.sent.text)] if other != each]
+        warnings[each.pk] = doubts_about(each.sent.text, each.initial.text, entry.encoding, duplicates)
+    return warnings

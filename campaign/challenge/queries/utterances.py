@@ -65,18 +65,20 @@ def find_sent(entry: Entry, ids: Collection[UtteranceId]) -> dict[UtteranceId, D
     return found
 
 
-def following(queue: Utterances, start: DerivedUtterance | None, *, backwards: bool = False) -> DerivedUtterance | None:
+def next_in_queue(
+    queue: Utterances, start: DerivedUtterance | None, *, backwards: bool = False
+) -> DerivedUtterance | None:
     """Return the utterance after `start`, wrapping round at the end. `start` need not be in the queue any more."""
     keys = queue.select_related(None).values_list("pk", flat=True)
     keys = keys.reverse() if backwards else keys
     found = None
     if start:
-        past = "lt" if backwards else "gt"
-        within_set = Q(test_set=start.test_set_id, **{f"number__{past}": start.number})
-        within_initial = Q(**{f"test_set__{past}": start.test_set_id}) | within_set
+        beyond = "lt" if backwards else "gt"
+        within_set = Q(test_set=start.test_set_id, **{f"number__{beyond}": start.number})
+        within_initial = Q(**{f"test_set__{beyond}": start.test_set_id}) | within_set
         # There are two queries, so that the index can serve each in order.
         found = keys.filter(within_initial, initial_number=start.initial_number).first()
-        found = found or keys.filter(**{f"initial_number__{past}": start.initial_number}).first()
+        found = found or keys.filter(**{f"initial_number__{beyond}": start.initial_number}).first()
     found = found or keys.first()
     return in_order(DerivedUtterance.objects.filter(pk=found)).first() if found else None
 

@@ -8,12 +8,12 @@ from django.db.models import Max
 from campaign.challenge.queries.desk import drafts_of
 from campaign.challenge.queries.draft_hashes import seal_of
 from campaign.challenge.services.guards import (
-    DRAFTS_MOVED,
+    DRAFTS_CHANGED,
     Actor,
     raise_if_refused,
     refuse,
-    too_late_to_add,
-    too_late_to_revise,
+    validation_deadline_error,
+    writing_deadline_error,
 )
 from campaign.challenge.services.sending import HAS_RESULT, clear_draft, locked_test_set, send
 from campaign.models import DerivedUtterance, Entry, InitialUtterance, Result, State, Team
@@ -35,7 +35,7 @@ class Draft:
     reply: str = ""
 
 
-class OvertakenError(RefusedError):
+class EditConflictError(RefusedError):
     def __init__(self, utterance: DerivedUtterance) -> None:
         shown = f"{utterance.own_text} [{join_labels(utterance.own_labels)}] {utterance.draft_reply}".strip()
         super().__init__(Note("overtaken", _OVERTAKEN, {"text": shown}))
@@ -61,8 +61,8 @@ def add(initial: InitialUtterance, team: Team, draft: Draft, actor: Actor) -> De
 def add_once(initial: InitialUtterance, team: Team, draft: Draft, actor: Actor) -> tuple[DerivedUtterance, bool]:
     """Add a draft unless it exists, since a program may retry. Return the utterance and whether it is new."""
     own = locked_test_set(initial.entry, team, actor).utterances.filter(initial=initial).select_related("current")
-    twin = next((each for each in own if _draft_of(each) == draft), None)
-    return (twin, False) if twin else (add(initial, team, draft, actor), True)
+    duplicate = next((each for each in own if _draft_of(each) == draft), None)
+    return (duplicate, False) if duplicate else (add(initial, team, draft, actor), True)
 
 
 @transaction.atomic
@@ -115,11 +115,11 @@ def acknowledge_correction(initial: InitialUtterance, seen_revision: int, team: 
 
 
 @transaction.atomic
-def send_drafts(entry: Entry, team: Team, seen_seal: str, actor: Actor) -> list[Change]:
+def send_drafts(entry: Entry, team: Team, seen_hash: str, actor: Actor) -> list[Change]:
     """Send all the team's drafts. A draft that is refused stays a draft."""
     drafts = drafts_of(locked_test_set(entry, team, actor))
-    if seal_of(drafts) != seen_seal:
-        raise RefusedError(DRAFTS_MOVED)
+    if seal_of(drafts) != seen_hash:
+        raise RefusedError(DRAFTS_CHANGED)
     wordings = [
         DerivedWording(each.initial_number, each.number, each.draft_text, tuple(each.draft_labels), each.draft_reply)
         for each in drafts
@@ -141,15 +141,15 @@ def _locked(utterance: DerivedUtterance, seen_edits: int, actor: Actor) -> Deriv
     locked_test_set(utterance.entry, utterance.test_set.team, actor)
     fresh = db.locked(utterance)
     if fresh.edits != seen_edits:
-        raise OvertakenError(fresh)
+        raise EditConflictError(fresh)
     return fresh
 
 
 def _save(utterance: DerivedUtterance, draft: Draft, actor: Actor) -> DerivedUtterance:
     current, challenge = utterance.current, utterance.entry.challenge
-    refuse(too_late_to_revise(challenge, actor))
+    refuse(validation_deadline_error(challenge, actor))
     if current is None:
-        refuse(too_late_to_add(challenge, actor))
+        refuse(writing_deadline_error(challenge, actor))
     refuse(utterance_fault(draft.text, draft.labels) or comment_fault(draft.reply))
     if current and draft.text != current.text and Result.objects.verdicts().filter(utterance=utterance).exists():
         raise RefusedError(HAS_RESULT)

@@ -16,7 +16,7 @@ from scoring.notes import Note, translatable
 _WRITING_CLOSED = Note("closed", translatable("The writing deadline has passed, so no new utterance is taken."))
 _VALIDATION_CLOSED = Note("closed", translatable("Validation has closed."))
 UNKNOWN_ID = Note("unknown-id", translatable("No utterance with this id was sent for this system."))
-DRAFTS_MOVED = Note("overtaken", translatable("The drafts changed after this page was opened. Check them again."))
+DRAFTS_CHANGED = Note("overtaken", translatable("The drafts changed after this page was opened. Check them again."))
 _NOT_ACTIVE = Note("closed", translatable("The campaign is not active, so it takes no change."))
 
 
@@ -45,11 +45,11 @@ def locked_entry(entry: Entry, actor: Actor) -> Entry:
     return fresh
 
 
-def too_late_to_add(challenge: Challenge, actor: Actor) -> Note | None:
+def writing_deadline_error(challenge: Challenge, actor: Actor) -> Note | None:
     return None if actor.is_importing or challenge.takes_new_at(actor.at) else _WRITING_CLOSED
 
 
-def too_late_to_revise(challenge: Challenge, actor: Actor) -> Note | None:
+def validation_deadline_error(challenge: Challenge, actor: Actor) -> Note | None:
     """Return an error if the deadline for revisions and reviews has passed."""
     return None if actor.is_importing or challenge.validates_at(actor.at) else _VALIDATION_CLOSED
 

@@ -35,17 +35,17 @@ def prepare(job: Job) -> Work:
         most_items=MOST_ITEMS,
     )
     sources = [file.as_source() for file in upload.files.all()]
-    return Work(partial(read_upload, sources, expected, upload.encoding), partial(_conclude, job))
+    return Work(partial(read_upload, sources, expected, upload.encoding), partial(_preview_or_apply, job))
 
 
-def _conclude(job: Job, contents: Contents) -> None:
+def _preview_or_apply(job: Job, contents: Contents) -> None:
     """Store the preview or, if it was confirmed and still holds, apply it. Raises UnusableInputError."""
     upload = Import.objects.get(job=job)
     _warn_of_other_versions(upload, contents)
     with transaction.atomic(), on_behalf_of(upload.author):
         log_upload(upload, Action.APPLIED)
         try:
-            changes = _carry_out(upload, contents)
+            changes = _apply(upload, contents)
         except RefusedError as error:
             raise UnusableInputError([error.note]) from error
         upload.stored_changes = [change.stored() for change in changes]
@@ -60,7 +60,7 @@ def _conclude(job: Job, contents: Contents) -> None:
     upload.save()
 
 
-def _carry_out(upload: Import, contents: Contents) -> list[Change]:
+def _apply(upload: Import, contents: Contents) -> list[Change]:
     entry, team, at = upload.entry, upload.team, upload.confirmed_at or upload.created_at
     if entry is None or team is None:
         return legacy_import.load(upload.challenge, contents.files, Actor(upload.author, Basis.IMPORT, at))

@@ -8,13 +8,13 @@ from django.db import transaction
 
 from campaign.challenge.queries.draft_hashes import seal_of
 from campaign.challenge.services.guards import (
-    DRAFTS_MOVED,
+    DRAFTS_CHANGED,
     Actor,
     locked_entry,
     raise_if_refused,
     refuse,
-    too_late_to_add,
-    too_late_to_revise,
+    validation_deadline_error,
+    writing_deadline_error,
 )
 from campaign.models import Entry, InitialRevision, InitialUtterance
 from campaign.models.changes import Change, Outcome, Subject
@@ -63,13 +63,13 @@ def correct(initial: InitialUtterance, seen_text: str, text: str, actor: Actor) 
 
 
 @transaction.atomic
-def publish(entry: Entry, seen_seal: str, actor: Actor) -> None:
+def publish(entry: Entry, seen_hash: str, actor: Actor) -> None:
     """Publish the drafts that the designers saw. They thereby confirm that their system handles them."""
     entry = locked_entry(entry, actor)
-    refuse(too_late_to_add(entry.challenge, actor))
+    refuse(writing_deadline_error(entry.challenge, actor))
     drafts = list(entry.initials.filter(is_published=False))
-    if seal_of(drafts) != seen_seal:
-        raise RefusedError(DRAFTS_MOVED)
+    if seal_of(drafts) != seen_hash:
+        raise RefusedError(DRAFTS_CHANGED)
     for initial in drafts:
         initial.is_published = True
     _save(drafts, actor)
@@ -89,8 +89,8 @@ def _change(entry: Entry, initial: InitialUtterance, wording: InitialWording, ac
     )
     if wording.text and wording.text == initial.text:
         return change
-    too_late = too_late_to_revise if initial.is_published else too_late_to_add
-    if fault := text_fault(wording.text) or too_late(entry.challenge, actor):
+    deadline_error = validation_deadline_error if initial.is_published else writing_deadline_error
+    if fault := text_fault(wording.text) or deadline_error(entry.challenge, actor):
         return replace(change, outcome=Outcome.REFUSED, remarks=(fault,))
     if not initial.text:
         return replace(change, outcome=Outcome.NEW)

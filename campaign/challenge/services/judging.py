@@ -18,14 +18,16 @@ from scoring.challenge.wording import comparable, note_fault
 from scoring.notes import Note, excerpt, translatable
 
 _NOT_APPROVED = Note("not-approved", translatable("It is not approved, and only approved utterances are judged."))
-_UNSURE = Note(
+_AMBIGUOUS_WORDING = Note(
     "other-text", translatable("Another wording of it was approved earlier. Add a “text” or a “revision” column.")
 )
 _NO_VERDICT = Note("unjudged", translatable("It is listed with no verdict."))
 _OTHER_TEXT = translatable("This is for another wording than the approved one, which is “%(text)s”.")
 _NEW_OUTPUT = translatable("Output: %(output)s")
 _OUTPUT_UNDER_VERDICT = Note("output", translatable("Its output changes, and its verdict stays."))
-_CARRIED_NO_MORE = Note("output", translatable("Its verdict was carried over for the old output, and is cleared."))
+_CARRIED_VERDICT_CLEARED = Note(
+    "output", translatable("Its verdict was carried over for the old output, and is cleared.")
+)
 _JUDGED_MEANWHILE = translatable("%(name)s changed its result meanwhile.")
 
 
@@ -36,7 +38,7 @@ def record(version: SystemVersion, judgements: Sequence[Judgement], actor: Actor
     standing = {
         each.utterance_id: each for each in version.results.standing().filter(utterance__in=utterances.values())
     }
-    wordings = _Wordings(list(utterances.values()))
+    wording_check = _WordingCheck(list(utterances.values()))
     seen = {0: Result(), **version.results.in_bulk([each.seen_result for each in judgements if each.seen_result])}
     changes, results = [], {}
     for judgement in judgements:
@@ -49,14 +51,14 @@ def record(version: SystemVersion, judgements: Sequence[Judgement], actor: Actor
             has_verdict = utterance.pk in standing and standing[utterance.pk].verdict
             unjudged = replace(change, outcome=Outcome.ABSENT, remarks=(_NO_VERDICT,))
             changes.append(replace(change, outcome=Outcome.UNCHANGED) if has_verdict else unjudged)
-        elif fault := wordings.fault(utterance, judgement) or note_fault(judgement.note or ""):
+        elif fault := wording_check.fault(utterance, judgement) or note_fault(judgement.note or ""):
             changes.append(replace(change, remarks=(fault,)))
         else:
             old = standing.get(utterance.pk, Result())
-            start = None if judgement.seen_result is None else seen.get(judgement.seen_result)
-            judgement = _edits_only(judgement, start)
+            downloaded = None if judgement.seen_result is None else seen.get(judgement.seen_result)
+            judgement = _edits_only(judgement, downloaded)
             new = _merged(old, judgement, Result(utterance=utterance, revision=utterance.sent, version=version))
-            if _is_overtaken(judgement, start, old, new, actor):
+            if _has_conflict(judgement, downloaded, old, new, actor):
                 changes.append(replace(change, was=old.verdict, remarks=(_judged_meanwhile(old, entry),)))
                 continue
             changes.append(_compared(change, old, new))
@@ -121,7 +123,7 @@ def absent_from(entry: Entry, judgements: Sequence[Judgement]) -> list[Change]:
     ]
 
 
-class _Wordings:
+class _WordingCheck:
     """A check that a judgement is about the currently approved text."""
 
     def __init__(self, utterances: list[DerivedUtterance]) -> None:
@@ -142,31 +144,31 @@ class _Wordings:
             claimed.append({**self._texts[utterance.pk], current.number: current.text}.get(judgement.revision, ""))
         if any(comparable(text) != comparable(current.text) for text in claimed):
             return Note("other-text", _OTHER_TEXT, {"text": current.text})
-        return _UNSURE if not claimed and utterance.pk in self._ambiguous else None
+        return _AMBIGUOUS_WORDING if not claimed and utterance.pk in self._ambiguous else None
 
 
 def _judged_meanwhile(standing: Result, entry: Entry) -> Note:
     return Note("overtaken", _JUDGED_MEANWHILE, {"name": str(standing.author or entry.team)})
 
 
-def _edits_only(judgement: Judgement, start: Result | None) -> Judgement:
+def _edits_only(judgement: Judgement, downloaded: Result | None) -> Judgement:
     """Drop the values that a sheet only repeats from its download, since they may have been corrected meanwhile."""
-    if start is None:
+    if downloaded is None:
         return judgement
-    if (judgement.verdict, judgement.note or "") == (start.verdict, start.note):
+    if (judgement.verdict, judgement.note or "") == (downloaded.verdict, downloaded.note):
         judgement = replace(judgement, verdict=None, note=None)
-    return replace(judgement, output=None) if judgement.output == start.output else judgement
+    return replace(judgement, output=None) if judgement.output == downloaded.output else judgement
 
 
-def _is_overtaken(judgement: Judgement, start: Result | None, old: Result, new: Result, actor: Actor) -> bool:
+def _has_conflict(judgement: Judgement, downloaded: Result | None, old: Result, new: Result, actor: Actor) -> bool:
     """Return whether the verdict changed since the sheet's download. The user's own earlier upload is no conflict."""
     if (
-        start is None
+        downloaded is None
         or not judgement.verdict
         or (old.basis, old.author_id) == (Basis.FILE, getattr(actor.user, "pk", None))
     ):
         return False
-    return (old.verdict, old.note) not in ((start.verdict, start.note), (new.verdict, new.note), ("", ""))
+    return (old.verdict, old.note) not in ((downloaded.verdict, downloaded.note), (new.verdict, new.note), ("", ""))
 
 
 def _merged(old: Result, judgement: Judgement, new: Result) -> Result:
@@ -187,7 +189,7 @@ def _compared(change: Change, old: Result, new: Result) -> Change:
     if replaces_output and old.verdict and old.verdict == new.verdict:
         remarks.append(_OUTPUT_UNDER_VERDICT)
     if old.verdict and not new.verdict:
-        remarks.append(_CARRIED_NO_MORE)
+        remarks.append(_CARRIED_VERDICT_CLEARED)
     replaces_verdict = bool(old.verdict) and (old.verdict, old.note) != (new.verdict, new.note)
     outcome = Outcome.CHANGED if replaces_output or replaces_verdict else Outcome.NEW
     return replace(change, outcome=outcome, replaces=old.pk, becomes=new.verdict, remarks=tuple(remarks))

@@ -10,7 +10,7 @@ from campaign.challenge.queries.utterances import find_sent
 from campaign.challenge.queries.versions import revisions_in
 from campaign.challenge.services import initials, judging, reviewing
 from campaign.challenge.services.guards import Actor
-from campaign.challenge.services.sending import Sending, locked_test_set, says_the_same, start_version
+from campaign.challenge.services.sending import Sending, locked_test_set, matches_revision, start_version
 from campaign.models import Challenge, Entry, InitialUtterance, State, System, Team, TestSet
 from campaign.models.changes import Change, Outcome, Subject
 from campaign.services import db
@@ -33,23 +33,25 @@ _RECORDED = translatable("Version %(version)s is recorded already, and does not 
 def load(challenge: Challenge, files: list[ItemFile], actor: Actor) -> list[Change]:
     """Load the files into the challenge, or raise UnusableInputError."""
     db.locked(challenge.campaign)
-    cast = _Cast(challenge, files)
-    changes = list(cast.changes)
-    for code, entry in cast.entries.items():
+    participants = _Participants(challenge, files)
+    changes = list(participants.changes)
+    for code, entry in participants.entries.items():
         own = [file for file in files if file.header.system == code]
         changes += _load_initials(entry, own, actor)
         for label in oldest_first(file.header.system_version or "1" for file in own if file.kind == FileKind.RESULT):
             entry.system.versions.get_or_create(label=label)
         # Load in the order of events. A result file repeats its derived file, which therefore comes first.
-        for file in sorted(_tests(own), key=lambda file: (file.header.version or 1, file.kind == FileKind.RESULT)):
-            changes += _load_test_set(locked_test_set(entry, cast.teams[file.header.team], actor), file, actor)
+        for file in sorted(
+            _test_set_files(own), key=lambda file: (file.header.version or 1, file.kind == FileKind.RESULT)
+        ):
+            changes += _load_test_set(locked_test_set(entry, participants.teams[file.header.team], actor), file, actor)
             changes += _load_results(entry, file, actor) if file.kind == FileKind.RESULT else []
         if not entry.system.versions.exists():
             entry.system.versions.create(label="1")
     return changes
 
 
-class _Cast:
+class _Participants:
     """The teams and systems that the files' headers name. Those that do not exist are created."""
 
     def __init__(self, challenge: Challenge, files: list[ItemFile]) -> None:
@@ -57,7 +59,7 @@ class _Cast:
         self.teams = {team.code: team for team in challenge.campaign.teams.all()}
         self.entries: dict[str, Entry] = {}
         self.changes: list[Change] = []
-        for file in _tests(files):
+        for file in _test_set_files(files):
             _check_length(file.header.team, _LONGEST_TEAM_CODE, file)
             if file.header.team not in self.teams:
                 self._new_team(file.header.team, file.header.challenger or Person(file.header.team), file)
@@ -65,11 +67,11 @@ class _Cast:
             if (code := file.header.system) not in self.entries:
                 _check_length(code, _LONGEST_SYSTEM_CODE, file)
                 self.entries[code] = challenge.entries.filter(code=code).first() or self._new_entry(file)
-        self._check_who_acts()
+        self._check_teams()
 
     def _new_entry(self, file: ItemFile) -> Entry:
         code = file.header.system
-        challengers = {each.header.team for each in _tests(self._files) if each.header.system == code}
+        challengers = {each.header.team for each in _test_set_files(self._files) if each.header.system == code}
         team = self._designers(file.header.designer or Person(code), challengers, file)
         system = System(team=team, name=code)
         db.save(system)
@@ -77,9 +79,9 @@ class _Cast:
         return Entry.objects.create(system=system, challenge=self._challenge, code=code)
 
     def _designers(self, person: Person, challengers: Collection[str], file: ItemFile) -> Team:
-        """Find or create the designers' team.
+        """Find or create the team that designed a system.
 
-        A laboratory may have two teams, so neither the system's challenger nor another system's designer is assumed to be it.
+        A laboratory may have two teams, so do not assume that the challenger or another system's designer is the one.
         """
         stem = code_from(person.laboratory or person.name).replace("_", "-") or "TEAM"
         others = [team for team in self.teams.values() if team.code not in challengers]
@@ -100,21 +102,21 @@ class _Cast:
         self.changes.append(Change(Subject.TEAM, Outcome.NEW, code, name, detail=team.laboratory, file=file.name))
         return team
 
-    def _check_who_acts(self) -> None:
+    def _check_teams(self) -> None:
         notes = Notes()
         live = set(self._challenge.campaign.teams.exclude(memberships=None))
         for file in self._files:
             designers, challengers = self.entries[file.header.system].team, self.teams.get(file.header.team)
-            if speaking := next((team for team in (designers, challengers) if team in live), None):
+            if live_team := next((team for team in (designers, challengers) if team in live), None):
                 template = translatable("%(team)s has members on this site, so only they can give its work.")
-                notes.problem("live-team", template, file.name, team=speaking.code)
+                notes.problem("live-team", template, file.name, team=live_team.code)
             elif file.kind != FileKind.INITIAL and designers == challengers:
                 template = translatable("%(team)s designs this system, so it cannot challenge it.")
                 notes.problem("own-system", template, file.name, team=designers.code)
         notes.stop_at_problems()
 
 
-def _tests(files: list[ItemFile]) -> list[ItemFile]:
+def _test_set_files(files: list[ItemFile]) -> list[ItemFile]:
     return [file for file in files if file.kind != FileKind.INITIAL]
 
 
@@ -166,11 +168,11 @@ def _load_test_set(test_set: TestSet, file: ItemFile, actor: Actor) -> list[Chan
             wording = replace(wording, text=revision.text, labels=wording.labels or None)
         if is_new or (revision is None and number == test_set.version):
             wordings.append(wording)
-        elif revision and says_the_same(wording, revision):
-            changes.append(_left_alone(test_set, wording, Outcome.UNCHANGED))
+        elif revision and matches_revision(wording, revision):
+            changes.append(_unapplied_change(test_set, wording, Outcome.UNCHANGED))
         else:
             changes.append(
-                _left_alone(test_set, wording, Outcome.REFUSED, Note("recorded", _RECORDED, {"version": number}))
+                _unapplied_change(test_set, wording, Outcome.REFUSED, Note("recorded", _RECORDED, {"version": number}))
             )
 
     if is_new:
@@ -186,7 +188,7 @@ def _load_test_set(test_set: TestSet, file: ItemFile, actor: Actor) -> list[Chan
     return changes
 
 
-def _left_alone(test_set: TestSet, wording: DerivedWording, outcome: Outcome, *remarks: Note) -> Change:
+def _unapplied_change(test_set: TestSet, wording: DerivedWording, outcome: Outcome, *remarks: Note) -> Change:
     full_id = str(UtteranceId(test_set.team.code, wording.initial, wording.number or 0))
     return Change(
         Subject.DERIVED, outcome, full_id, wording.text, remarks=remarks, file=wording.file, line=wording.line

@@ -9,7 +9,14 @@ from django.utils import translation
 from campaign.challenge.queries.reviews import last_decisions
 from campaign.challenge.queries.utterances import find_sent
 from campaign.challenge.services import notifications
-from campaign.challenge.services.guards import UNKNOWN_ID, Actor, locked_entry, refuse, replaced, too_late_to_revise
+from campaign.challenge.services.guards import (
+    UNKNOWN_ID,
+    Actor,
+    locked_entry,
+    refuse,
+    replaced,
+    validation_deadline_error,
+)
 from campaign.models import Basis, DerivedUtterance, Entry, Result, Review, State
 from campaign.models.audit import Difference, Form
 from campaign.models.changes import Change, Outcome, Subject
@@ -36,7 +43,7 @@ _DECIDED_MEANWHILE = {
 @transaction.atomic
 def decide(entry: Entry, decisions: Sequence[Decision], actor: Actor) -> list[Change]:
     entry = locked_entry(entry, actor)
-    refuse(_closure(entry, actor))
+    refuse(_timing_error(entry, actor))
     utterances = find_sent(entry, [decision.id for decision in decisions])
     judged = _judged(list(utterances.values()))
     changes, reviews = [], []
@@ -58,7 +65,7 @@ def decide(entry: Entry, decisions: Sequence[Decision], actor: Actor) -> list[Ch
 def undo(entry: Entry, seen_review: int, actor: Actor) -> list[DerivedUtterance]:
     """Take back the actor's last decision, or their last approval of a selection."""
     entry = locked_entry(entry, actor)
-    refuse(_closure(entry, actor))
+    refuse(_timing_error(entry, actor))
     undone = last_decisions(entry, actor.user, actor.basis)
     if seen_review not in [review.pk for review in undone]:
         raise RefusedError(_NOTHING_TO_UNDO)
@@ -75,10 +82,10 @@ def undo(entry: Entry, seen_review: int, actor: Actor) -> list[DerivedUtterance]
     return utterances
 
 
-def _closure(entry: Entry, actor: Actor) -> Note | None:
+def _timing_error(entry: Entry, actor: Actor) -> Note | None:
     if actor.basis == Basis.SETTLED:
         return _TOO_EARLY if entry.challenge.validates_at(actor.at) else None
-    return too_late_to_revise(entry.challenge, actor)
+    return validation_deadline_error(entry.challenge, actor)
 
 
 def _judged(utterances: list[DerivedUtterance]) -> set[int]:
@@ -93,20 +100,20 @@ def _change(utterance: DerivedUtterance | None, decision: Decision, judged: set[
     becomes = State.APPROVED if decision.approves else State.REJECTED
     detail = " · ".join(filter(None, (decision.reason, decision.comment, decision.suggestion)))
     change = replace(change, text=utterance.sent.text, was=utterance.state, detail=detail, replaces=utterance.review_id)
-    fault = decision.fault() or _staleness(utterance, decision)
+    fault = decision.fault() or _stale_error(utterance, decision)
     # A repeated sheet is no conflict. On the page, the decision is somebody else's, and the reviewer should know.
-    if not fault and actor.basis == Basis.FILE and _stands_already(utterance, decision, becomes):
+    if not fault and actor.basis == Basis.FILE and _is_already_decided(utterance, decision, becomes):
         return replace(change, outcome=Outcome.UNCHANGED)
-    if fault := fault or _conflict(utterance, decision) or _bar(utterance, judged, actor):
+    if fault := fault or _conflict(utterance, decision) or _permission_error(utterance, judged, actor):
         return replace(change, remarks=(fault,))
-    if _stands_already(utterance, decision, becomes):
+    if _is_already_decided(utterance, decision, becomes):
         return replace(change, outcome=Outcome.UNCHANGED)
     return replace(
         change, outcome=Outcome.NEW if utterance.state == State.PENDING else Outcome.CHANGED, becomes=becomes
     )
 
 
-def _staleness(utterance: DerivedUtterance, decision: Decision) -> Note | None:
+def _stale_error(utterance: DerivedUtterance, decision: Decision) -> Note | None:
     current = utterance.sent
     if utterance.state == State.WITHDRAWN:
         return _WITHDRAWN
@@ -117,7 +124,7 @@ def _staleness(utterance: DerivedUtterance, decision: Decision) -> Note | None:
     return None
 
 
-def _stands_already(utterance: DerivedUtterance, decision: Decision, becomes: State) -> bool:
+def _is_already_decided(utterance: DerivedUtterance, decision: Decision, becomes: State) -> bool:
     review = utterance.review
     if review is None or utterance.state != becomes:
         return False
@@ -138,7 +145,7 @@ def _conflict(utterance: DerivedUtterance, decision: Decision) -> Note | None:
     return Note("decided", _DECIDED_MEANWHILE[State(review.decision)], {"name": name})
 
 
-def _bar(utterance: DerivedUtterance, judged: set[int], actor: Actor) -> Note | None:
+def _permission_error(utterance: DerivedUtterance, judged: set[int], actor: Actor) -> Note | None:
     if utterance.pk in judged:
         return _HAS_RESULT
     review = utterance.review

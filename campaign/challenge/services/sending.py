@@ -8,7 +8,7 @@ from datetime import date
 from django.db import transaction
 from django.db.models import F
 
-from campaign.challenge.queries.desk import own_doubts
+from campaign.challenge.queries.desk import warnings_by_number
 from campaign.challenge.queries.utterances import label_keys
 from campaign.challenge.services import notifications
 from campaign.challenge.services.guards import (
@@ -16,8 +16,8 @@ from campaign.challenge.services.guards import (
     Actor,
     locked_entry,
     replaced,
-    too_late_to_add,
-    too_late_to_revise,
+    validation_deadline_error,
+    writing_deadline_error,
 )
 from campaign.models import (
     Basis,
@@ -102,8 +102,10 @@ class Sending:
         self._reworded: set[int] = set()
 
         utterances = self._find(wordings)
-        changes = [self._take(utterance, wording) for utterance, wording in zip(utterances, wordings, strict=True)]
-        self.changes = self._with_doubts(utterances, changes) + self._absent(utterances)
+        changes = [
+            self._apply_wording(utterance, wording) for utterance, wording in zip(utterances, wordings, strict=True)
+        ]
+        self.changes = self._with_warnings(utterances, changes) + self._absent(utterances)
 
     def save(self, version: TestSetVersion | None) -> None:
         DerivedUtterance.objects.bulk_create([each for each in self._touched if each.pk is None])
@@ -114,7 +116,7 @@ class Sending:
         Review.objects.bulk_create(self._approvals)
         Withdrawal.objects.bulk_create(self._withdrawals)
         for revision in self.revisions:
-            _put_in_place(revision)
+            _make_current(revision)
         for approval in self._approvals:
             approval.revision.utterance.state, approval.revision.utterance.review = State.APPROVED, approval
         for withdrawal in self._withdrawals:
@@ -140,8 +142,8 @@ class Sending:
         for wording in wordings:
             if wording.number is not None:
                 number = wording.number
-            elif twins := by_text[wording.initial, wording.text]:
-                number = twins.pop()
+            elif duplicates := by_text[wording.initial, wording.text]:
+                number = duplicates.pop()
             else:
                 number = last_numbers[wording.initial] = last_numbers[wording.initial] + 1
             utterances.append(self._existing.get((wording.initial, number)) or self._new(wording.initial, number))
@@ -151,9 +153,9 @@ class Sending:
         test_set = self._test_set
         return DerivedUtterance(test_set=test_set, entry=test_set.entry, initial_number=initial, number=number)
 
-    def _take(self, utterance: DerivedUtterance, wording: DerivedWording) -> Change:
+    def _apply_wording(self, utterance: DerivedUtterance, wording: DerivedWording) -> Change:
         current = utterance.current
-        wording = self._completed(utterance, wording)
+        wording = self._with_current_values(utterance, wording)
         change = Change(
             Subject.DERIVED,
             Outcome.CHANGED if current else Outcome.NEW,
@@ -176,14 +178,14 @@ class Sending:
         state = self._withdraw(utterance) if wording.withdraws else self._revise(utterance, wording)
         return replace(change, becomes=state)
 
-    def _completed(self, utterance: DerivedUtterance, wording: DerivedWording) -> DerivedWording:
+    def _with_current_values(self, utterance: DerivedUtterance, wording: DerivedWording) -> DerivedWording:
         """Fill in the current values wherever a file leaves them out, or only repeats those of an older revision."""
         current = utterance.current
         labels = tuple(current.labels if current else utterance.draft_labels)
         if current is None or self._actor.basis == Basis.PAGE:
             return replace(wording, labels=labels if wording.labels is None else wording.labels)
         seen = self._earlier[utterance.pk].get(wording.revision or 0)
-        if seen and not wording.withdraws and says_the_same(wording, seen) and wording.reply in ("", seen.reply):
+        if seen and not wording.withdraws and matches_revision(wording, seen) and wording.reply in ("", seen.reply):
             return replace(wording, text=current.text, labels=labels, reply="", revision=None)
         return replace(wording, labels=labels) if has_labels_of(wording, current) else wording
 
@@ -214,9 +216,9 @@ class Sending:
             return _NO_INITIAL
         if current is None and wording.withdraws:
             return UNKNOWN_ID
-        if late := too_late_to_revise(self._challenge, actor):
+        if late := validation_deadline_error(self._challenge, actor):
             return late
-        if current is None and (late := too_late_to_add(self._challenge, actor)):
+        if current is None and (late := writing_deadline_error(self._challenge, actor)):
             return late
         if current and wording.revision not in (None, current.number):
             return replaced(wording.revision or 0, current)
@@ -258,13 +260,13 @@ class Sending:
         )
         return State.APPROVED
 
-    def _with_doubts(self, utterances: list[DerivedUtterance], changes: list[Change]) -> list[Change]:
+    def _with_warnings(self, utterances: list[DerivedUtterance], changes: list[Change]) -> list[Change]:
         texts = {key: each.sent.text for key, each in self._existing.items() if each.state in IN_PLAY}
         texts |= {(each.utterance.initial_number, each.utterance.number): each.text for each in self.revisions}
         initial_texts = {number: initial.text for number, initial in self._initials.items()}
-        doubts = own_doubts(texts, initial_texts, self._test_set.entry.encoding)
+        warnings = warnings_by_number(texts, initial_texts, self._test_set.entry.encoding)
         return [
-            replace(change, remarks=(*change.remarks, *doubts[each.initial_number, each.number]))
+            replace(change, remarks=(*change.remarks, *warnings[each.initial_number, each.number]))
             if change.becomes == State.PENDING
             else change
             for each, change in zip(utterances, changes, strict=True)
@@ -283,7 +285,7 @@ def has_labels_of(wording: DerivedWording, revision: Revision) -> bool:
     return wording.labels is None or set(map(label_key, wording.labels)) == set(map(label_key, revision.labels))
 
 
-def says_the_same(wording: DerivedWording, revision: Revision) -> bool:
+def matches_revision(wording: DerivedWording, revision: Revision) -> bool:
     return wording.text == revision.text and has_labels_of(wording, revision)
 
 
@@ -292,7 +294,7 @@ def clear_draft(utterance: DerivedUtterance) -> None:
     utterance.edits += 1
 
 
-def _put_in_place(revision: Revision) -> None:
+def _make_current(revision: Revision) -> None:
     utterance = revision.utterance
     utterance.state, utterance.current, utterance.review = State.PENDING, revision, None
     utterance.folded_text, utterance.label_keys = folded(revision.text), label_keys(revision.labels)

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from campaign.challenge.queries.cases import classes_of
 from campaign.challenge.queries.draft_hashes import seal_of
 from campaign.challenge.queries.utterances import spellings_of
-from campaign.challenge.services.guards import DRAFTS_MOVED, Actor, locked_entry
+from campaign.challenge.services.guards import DRAFTS_CHANGED, Actor, locked_entry
 from campaign.models import Challenge, DerivedUtterance, Entry, LabelClass, SynthesisSection
 from campaign.models.audit import Difference, Form
 from campaign.services import db
@@ -29,7 +29,7 @@ class Edit(NamedTuple):
     text: str
 
 
-class OvertakenEditsError(ValidationError):
+class EditConflictsError(ValidationError):
     """Somebody else changed one of the texts meanwhile, so nothing was saved."""
 
     def __init__(self, standing: dict[str, str]) -> None:
@@ -42,7 +42,7 @@ def set_classes(challenge: Challenge, edits: Sequence[Edit]) -> None:
     """Set the class of each label. An empty name takes the label out of its class."""
     db.locked(challenge.campaign)
     standing = classes_of(challenge)
-    changed = _unless_overtaken(edits, standing)
+    changed = _changed_without_conflict(edits, standing)
     challenge.label_classes.filter(label_key__in=[edit.key for edit in changed]).delete()
     LabelClass.objects.bulk_create(
         LabelClass(challenge=challenge, label_key=edit.key, name=edit.text) for edit in changed if edit.text
@@ -55,15 +55,15 @@ def set_classes(challenge: Challenge, edits: Sequence[Edit]) -> None:
 @transaction.atomic
 def write(entry: Entry, edits: Sequence[Edit], actor: Actor) -> None:
     entry = locked_entry(entry, actor)
-    for edit in _unless_overtaken(edits, dict(entry.sections.values_list("class_key", "draft"))):
+    for edit in _changed_without_conflict(edits, dict(entry.sections.values_list("class_key", "draft"))):
         entry.sections.update_or_create(class_key=edit.key, defaults={"class_name": edit.name, "draft": edit.text})
 
 
 @transaction.atomic
-def publish(entry: Entry, seen_seal: str, actor: Actor) -> None:
+def publish(entry: Entry, seen_hash: str, actor: Actor) -> None:
     sections = locked_entry(entry, actor).sections
-    if seal_of(sections.all()) != seen_seal:
-        raise RefusedError(DRAFTS_MOVED)
+    if seal_of(sections.all()) != seen_hash:
+        raise RefusedError(DRAFTS_CHANGED)
     sections.update(published=F("draft"), published_at=actor.at)
 
 
@@ -75,7 +75,7 @@ def unpublish(entry: Entry, actor: Actor) -> None:
 @transaction.atomic
 def conclude(challenge: Challenge, edit: Edit) -> None:
     challenge = db.locked(challenge)
-    if _unless_overtaken([edit], {edit.key: challenge.conclusions}):
+    if _changed_without_conflict([edit], {edit.key: challenge.conclusions}):
         challenge.conclusions = edit.text
         db.save(challenge, ["conclusions"])
 
@@ -95,9 +95,9 @@ def _follow_renamed_classes(challenge: Challenge, changed: list[Edit]) -> None:
             sections.filter(class_key=old_key).exclude(entry__in=has_both).update(class_key=key, class_name=name)
 
 
-def _unless_overtaken(edits: Sequence[Edit], standing: dict[str, str]) -> list[Edit]:
+def _changed_without_conflict(edits: Sequence[Edit], standing: dict[str, str]) -> list[Edit]:
     """Return the edits that change something, or raise if somebody else has changed one of those same texts."""
     changed = [edit for edit in edits if edit.text != edit.seen]
     if overtaken := [edit.key for edit in changed if standing.get(edit.key, "") not in (edit.seen, edit.text)]:
-        raise OvertakenEditsError({key: standing.get(key, "") for key in overtaken})
+        raise EditConflictsError({key: standing.get(key, "") for key in overtaken})
     return changed

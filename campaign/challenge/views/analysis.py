@@ -7,12 +7,12 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext
 
-from campaign.challenge.exports.figures import exhibit_download
+from campaign.challenge.exports.figures import figure_download
 from campaign.challenge.forms.analysis import AnalysisScopeForm
 from campaign.challenge.permissions import may_see_analysis, may_see_dashboard, may_see_reviews
 from campaign.challenge.queries.drilldown import with_utterances
 from campaign.challenge.queries.results import results_for
-from campaign.challenge.tags import lens_query
+from campaign.challenge.tags import scope_query
 from campaign.challenge.views.access import entry_page, for_entry
 from campaign.challenge.views.queues import PAGE_SIZE
 from campaign.models import Entry
@@ -21,8 +21,8 @@ from scoring.challenge.analysis import Analysis
 from scoring.challenge.comparison import compare
 from scoring.challenge.exhibits import Exhibit, Exhibits
 
-HEAT_LINES = 40
-MOST_WORDS = 8
+HEAT_MAP_ROWS_PER_PAGE = 40
+MAX_NOTE_GROUPS = 8
 
 for_analysis = for_entry(may_see_analysis, among=may_see_dashboard)
 
@@ -30,20 +30,20 @@ for_analysis = for_entry(may_see_analysis, among=may_see_dashboard)
 @for_analysis
 def rates(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
     form = AnalysisScopeForm(request.GET, entry)
-    analysis, grouping = form.lens.analysis, form.lens.grouping
-    lone = analysis.lone_challengers(grouping)
-    rows = [(row, lone.get(row.keys)) for row in analysis.rows(grouping)]
+    analysis, grouping = form.scope.analysis, form.scope.grouping
+    sole_challengers = analysis.lone_challengers(grouping)
+    rows = [(row, sole_challengers.get(row.keys)) for row in analysis.rows(grouping)]
     return _page(request, role, form, "rates", rows=rows, combinations=analysis.combinations(grouping))
 
 
 @for_analysis
 def heat_maps(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
     form = AnalysisScopeForm(request.GET, entry)
-    analysis, grouping = form.lens.analysis, form.lens.grouping
+    analysis, grouping = form.scope.analysis, form.scope.grouping
     by_initial, by_challenger = analysis.by_initial(grouping), analysis.by_challenger(grouping)
-    lone = analysis.lone_challengers(grouping)
-    page = Paginator(by_initial.lines, HEAT_LINES).get_page(request.GET.get("page"))
-    columns, texts = by_initial.columns, form.lens.initial_texts
+    sole_challengers = analysis.lone_challengers(grouping)
+    page = Paginator(by_initial.lines, HEAT_MAP_ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    columns, texts = by_initial.columns, form.scope.initial_texts
     return _page(
         request,
         role,
@@ -53,33 +53,33 @@ def heat_maps(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
         columns=columns,
         initials=[(number, texts[number], list(zip(columns, own, strict=True))) for number, own in page],
         challengers=[(team, list(zip(columns, own, strict=True))) for team, own in by_challenger.lines],
-        lone=[(row, lone[row.keys]) for row in columns if row.keys in lone],
+        sole_challengers=[(row, sole_challengers[row.keys]) for row in columns if row.keys in sole_challengers],
     )
 
 
 @for_analysis
 def notes(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
     form = AnalysisScopeForm(request.GET, entry)
-    return _page(request, role, form, "notes", groups=form.lens.analysis.note_groups())
+    return _page(request, role, form, "notes", groups=form.scope.analysis.note_groups())
 
 
 @for_analysis
 def versions(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
     form = AnalysisScopeForm(request.GET, entry)
-    lens, old = form.lens, form.baseline
-    comparison = compare(lens.analysis_of(old), lens.analysis, lens.grouping) if old else None
+    scope, old = form.scope, form.baseline
+    comparison = compare(scope.analysis_of(old), scope.analysis, scope.grouping) if old else None
     return _page(request, role, form, "versions", old=old, comparison=comparison)
 
 
 @for_analysis
 def utterances(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
     form = AnalysisScopeForm(request.GET, entry)
-    lens, selection = form.lens, form.selection()
-    found = selection.apply(lens)
-    groups = Analysis([each.case for each in found], is_lenient=lens.is_lenient).note_groups()
+    scope, selection = form.scope, form.selection()
+    found = selection.apply(scope)
+    groups = Analysis([each.case for each in found], is_lenient=scope.is_lenient).note_groups()
     page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
-    listed = with_utterances(lens, list(page))
-    results = results_for(lens.version, [each for _, each in listed]) if may_see_reviews(role, entry) else {}
+    listed = with_utterances(scope, list(page))
+    results = results_for(scope.version, [each for _, each in listed]) if may_see_reviews(role, entry) else {}
     return _page(
         request,
         role,
@@ -87,10 +87,10 @@ def utterances(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
         "utterances",
         page=page,
         selection=selection,
-        note_groups=groups[:MOST_WORDS] if selection.word is None and any(group.key for group in groups) else [],
-        subject=lens.grouping.name(selection.keys),
-        rows=[(one, each, lens.initial_texts[one.case.initial], results.get(each.pk)) for one, each in listed],
-        kept=[
+        note_groups=groups[:MAX_NOTE_GROUPS] if selection.word is None and any(group.key for group in groups) else [],
+        subject=scope.grouping.name(selection.keys),
+        rows=[(one, each, scope.initial_texts[one.case.initial], results.get(each.pk)) for one, each in listed],
+        kept_parameters=[
             (name, value)
             for name, values in request.GET.lists()
             for value in values
@@ -102,28 +102,34 @@ def utterances(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
 @for_analysis
 def download(request: HttpRequest, role: Role, entry: Entry, name: str, extension: str) -> HttpResponse:
     form = AnalysisScopeForm(request.GET, entry)
-    lens, old = form.lens, form.baseline
-    exhibits = Exhibits(lens.analysis, lens.grouping, str(lens.version), lens.is_by_class, gettext)
-    makers: dict[str, Callable[[], Exhibit]] = {
+    scope, old = form.scope, form.baseline
+    exhibits = Exhibits(scope.analysis, scope.grouping, str(scope.version), scope.is_by_class, gettext)
+    builders: dict[str, Callable[[], Exhibit]] = {
         "rates": exhibits.rates,
         "combinations": exhibits.combinations,
-        "initials": lambda: exhibits.by_initial(lens.initial_texts),
+        "initials": lambda: exhibits.by_initial(scope.initial_texts),
         "challengers": exhibits.by_challenger,
         "notes": exhibits.notes,
     }
     if old:
-        makers["changes"] = lambda: exhibits.differences(
-            compare(lens.analysis_of(old), lens.analysis, lens.grouping), old.label
+        builders["changes"] = lambda: exhibits.differences(
+            compare(scope.analysis_of(old), scope.analysis, scope.grouping), old.label
         )
-    if name not in (*makers, "all"):
+    if name not in (*builders, "all"):
         raise Http404
-    made = [make() for each, make in makers.items() if name in (each, "all")]
-    return exhibit_download(made, f"{entry.code}-{name}", extension)
+    figures = [build() for each, build in builders.items() if name in (each, "all")]
+    return figure_download(figures, f"{entry.code}-{name}", extension)
 
 
 def _page(request: HttpRequest, role: Role, form: AnalysisScopeForm, name: str, **context: Any) -> HttpResponse:
-    lens = form.lens
-    query = lens_query(lens.version, is_lenient=lens.is_lenient, is_by_label=lens.is_by_label)
-    base = lens.entry.url("behind") + query
-    context |= {"lens": lens, "analysis": lens.analysis, "form": form, "query": query, "base": base}
-    return entry_page(request, role, lens.entry, f"analysis/{name}", **context)
+    scope = form.scope
+    query = scope_query(scope.version, is_lenient=scope.is_lenient, is_by_label=scope.is_by_label)
+    drilldown_base = scope.entry.url("behind") + query
+    context |= {
+        "scope": scope,
+        "analysis": scope.analysis,
+        "form": form,
+        "query": query,
+        "drilldown_base": drilldown_base,
+    }
+    return entry_page(request, role, scope.entry, f"analysis/{name}", **context)

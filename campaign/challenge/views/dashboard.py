@@ -12,7 +12,7 @@ from django.utils.safestring import mark_safe
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from campaign.challenge.exports.figures import exhibit_download, profiles_exhibit, systems_exhibit
+from campaign.challenge.exports.figures import figure_download, profiles_figure, systems_figure
 from campaign.challenge.forms.rules import SharingForm
 from campaign.challenge.forms.texts import ClassesForm, TextsForm
 from campaign.challenge.permissions import may_change_challenge, may_see_all_analyses, may_see_dashboard
@@ -22,7 +22,7 @@ from campaign.challenge.queries.labels import label_uses
 from campaign.challenge.queries.progress import entries_of
 from campaign.challenge.queries.syntheses import passages_of
 from campaign.challenge.services import synthesis
-from campaign.challenge.tags import lens_query
+from campaign.challenge.tags import scope_query
 from campaign.exports.downloads import text_download
 from campaign.models import Campaign
 from campaign.permissions import Role
@@ -35,18 +35,22 @@ from scoring.challenge.exhibits import UNLABELLED, rate_legend
 from scoring.reports.html_page import document
 from scoring.reports.tables import Column, Table, decimal_mark
 
-LABELS_A_PAGE = 300  # each label may post two fields, and Django accepts a thousand
+LABELS_PER_PAGE = 300  # each label may post two fields, and Django accepts a thousand
 
 
 @for_role(may_see_dashboard)
 def overview(request: HttpRequest, role: Role) -> HttpResponse:
     context = _context(request, role)
     queries = {
-        each.entry.pk: lens_query(each.version, is_lenient=context["is_lenient"])
+        each.entry.pk: scope_query(each.version, is_lenient=context["is_lenient"])
         for each in context["dashboard"].profiles
     }
-    bases = {each.entry.pk: each.entry.url("behind") + queries[each.entry.pk] for each in context["dashboard"].profiles}
-    return page(request, role, "challenge/synthesis/dashboard.html", queries=queries, bases=bases, **context)
+    drilldown_bases = {
+        each.entry.pk: each.entry.url("behind") + queries[each.entry.pk] for each in context["dashboard"].profiles
+    }
+    return page(
+        request, role, "challenge/synthesis/dashboard.html", queries=queries, drilldown_bases=drilldown_bases, **context
+    )
 
 
 @for_role(may_see_dashboard)
@@ -54,19 +58,19 @@ def download(request: HttpRequest, role: Role, name: str, extension: str) -> Htt
     context = _context(request, role)
     if (name, extension) == ("all", "html"):
         return _printable(role.campaign, context)
-    profiles = profiles_exhibit(context["dashboard"], is_lenient=context["is_lenient"])
-    systems = systems_exhibit(context["dashboard"])
-    exhibits = {"profiles": [profiles], "systems": [systems], "all": [profiles, systems]}
-    if name not in exhibits:
+    profiles = profiles_figure(context["dashboard"], is_lenient=context["is_lenient"])
+    systems = systems_figure(context["dashboard"])
+    figures = {"profiles": [profiles], "systems": [systems], "all": [profiles, systems]}
+    if name not in figures:
         raise Http404
-    return exhibit_download(exhibits[name], f"{role.campaign.slug}-{name}", extension)
+    return figure_download(figures[name], f"{role.campaign.slug}-{name}", extension)
 
 
 @for_role(may_change_challenge)
 def classes(request: HttpRequest, role: Role) -> HttpResponse:
     challenge = role.campaign.challenge
     uses = {use.key: use for use in label_uses(challenge)}
-    listed = Paginator(list(uses.values()), LABELS_A_PAGE).get_page(request.GET.get("page"))
+    listed = Paginator(list(uses.values()), LABELS_PER_PAGE).get_page(request.GET.get("page"))
     form = bind(request, ClassesForm, shown=[(use.key, use.name, use.class_name) for use in listed])
     if form.is_valid():
         with form.saving():

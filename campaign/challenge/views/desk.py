@@ -18,7 +18,7 @@ from campaign.challenge.queries.desk import Desk, line_doubts, team_labels
 from campaign.challenge.services import drafting
 from campaign.challenge.services.guards import Actor
 from campaign.challenge.views.access import entry_page, for_entry
-from campaign.challenge.views.queues import posted
+from campaign.challenge.views.queues import posted_form
 from campaign.models import DerivedUtterance, Entry, InitialUtterance, Team
 from campaign.models.changes import Outcome
 from campaign.permissions import Role
@@ -27,7 +27,7 @@ from scoring.challenge.labels import join_labels
 from scoring.notes import Note
 
 GRID_ROWS = 50
-MOST_MESSAGES = 10
+MAX_MESSAGES = 10
 
 
 @dataclass
@@ -39,13 +39,13 @@ class Line:
     reply: str = ""
     utterance: DerivedUtterance | None = None
     edits: int = 0
-    doubts: list[Note] = field(default_factory=list)
+    warnings: list[Note] = field(default_factory=list)
     error: ValidationError | None = None
 
     @classmethod
     def of(cls, utterance: DerivedUtterance, desk: Desk) -> "Line":
-        labels, doubts = join_labels(utterance.own_labels), desk.doubts[utterance.pk]
-        return cls(utterance.own_text, labels, utterance.draft_reply, utterance, utterance.edits, doubts)
+        labels, warnings = join_labels(utterance.own_labels), desk.doubts[utterance.pk]
+        return cls(utterance.own_text, labels, utterance.draft_reply, utterance, utterance.edits, warnings)
 
 
 @for_entry(may_see_desk)
@@ -58,7 +58,7 @@ def overview(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
         role,
         entry,
         "desk",
-        **_allowances(role, entry),
+        **_permission_flags(role, entry),
         desk=desk,
         page=page,
         grid=desk.grid(list(page)),
@@ -70,9 +70,9 @@ def overview(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
 def write(request: HttpRequest, role: Role, entry: Entry, number: int) -> HttpResponse:
     initial, team, refused = _initial(entry, number), _team(role), None
     if request.method == "POST":
-        line = _save(posted(request, LineForm), initial, team, Actor(role.user))
+        line = _save(posted_form(request, LineForm), initial, team, Actor(role.user))
         if is_from_script(request):
-            return _answer_script(request, line)
+            return _json_response(request, line)
         if line.error is None:
             return redirect(f"{request.path}#new-line")
         refused = line
@@ -82,14 +82,14 @@ def write(request: HttpRequest, role: Role, entry: Entry, number: int) -> HttpRe
     blank = Line(initial.text, request.GET.get("label", ""))
     [row] = desk.grid([initial])
     context: dict[str, Any] = {
-        **_allowances(role, entry),
+        **_permission_flags(role, entry),
         "initial": initial,
         "desk": desk,
         "lines": lines,
         "new_line": refused if refused and not refused.utterance else blank,
         "blank_line": Line(initial.text),
         "labels": team_labels(team),
-        "holes": [label for label, count in row.cells if not count],
+        "unused_labels": [label for label, count in row.cells if not count],
         "previous": max((each for each in desk.initials if each < number), default=None),
         "next": min((each for each in desk.initials if each > number), default=None),
     }
@@ -101,11 +101,11 @@ def write(request: HttpRequest, role: Role, entry: Entry, number: int) -> HttpRe
 
 @for_entry(may_challenge)
 @require_POST
-def act(request: HttpRequest, role: Role, entry: Entry, number: int) -> HttpResponse:
+def line_action(request: HttpRequest, role: Role, entry: Entry, number: int) -> HttpResponse:
     """Handle the buttons beside a line or a rejection."""
     initial, team, actor = _initial(entry, number), _team(role), Actor(role.user)
-    given, action = posted(request, LineForm).cleaned_data, request.POST.get("action")
-    utterance, edits, seen = _own(initial, team, given["utterance"]), given["edits"] or 0, given["seen"] or 0
+    given, action = posted_form(request, LineForm).cleaned_data, request.POST.get("action")
+    utterance, edits, seen = _own_utterance(initial, team, given["utterance"]), given["edits"] or 0, given["seen"] or 0
     if action == "acknowledge":
         with outcome_as_message(request, gettext("The correction is marked as seen.")):
             drafting.acknowledge_correction(initial, seen, team, actor)
@@ -139,7 +139,7 @@ def send(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
             count,
         )
         messages.success(request, text % {"version": entry.test_sets.get(team=_team(role)).version, "count": count})
-    for change in [change for change in changes if change.outcome == Outcome.REFUSED][:MOST_MESSAGES]:
+    for change in [change for change in changes if change.outcome == Outcome.REFUSED][:MAX_MESSAGES]:
         text = gettext("%(id)s stays a draft. %(cause)s")
         messages.warning(request, text % {"id": change.id, "cause": change.remarks[0].message(gettext)})
     return redirect(entry.url("desk"))
@@ -150,7 +150,7 @@ def sheet(request: HttpRequest, role: Role, entry: Entry, extension: str) -> Htt
     return downloads.writing_sheet(Desk(entry, _team(role)), extension)
 
 
-def _allowances(role: Role, entry: Entry) -> dict[str, bool]:
+def _permission_flags(role: Role, entry: Entry) -> dict[str, bool]:
     is_challenging, now = may_challenge(role, entry), timezone.now()
     return {
         "is_challenging": is_challenging,
@@ -169,7 +169,7 @@ def _initial(entry: Entry, number: int) -> InitialUtterance:
     return get_object_or_404(entry.initials, number=number, is_published=True)
 
 
-def _own(initial: InitialUtterance, team: Team, pk: int | None) -> DerivedUtterance | None:
+def _own_utterance(initial: InitialUtterance, team: Team, pk: int | None) -> DerivedUtterance | None:
     return initial.derived.filter(test_set__team=team, pk=pk).first() if pk else None
 
 
@@ -177,7 +177,11 @@ def _save(form: LineForm, initial: InitialUtterance, team: Team, actor: Actor) -
     """Save one line. If a teammate has discarded it meanwhile, it is saved as a new one."""
     given = form.cleaned_data
     line = Line(
-        given["text"], given["labels"], given["reply"], _own(initial, team, given["utterance"]), given["edits"] or 0
+        given["text"],
+        given["labels"],
+        given["reply"],
+        _own_utterance(initial, team, given["utterance"]),
+        given["edits"] or 0,
     )
     try:
         if line.utterance:
@@ -185,17 +189,17 @@ def _save(form: LineForm, initial: InitialUtterance, team: Team, actor: Actor) -
         else:
             line.utterance = drafting.add(initial, team, form.draft(), actor)
         line.edits = line.utterance.edits
-    except drafting.OvertakenError as error:
+    except drafting.EditConflictError as error:
         line.error, line.edits = error, error.edits  # having seen the conflict, the author may overwrite
     except ValidationError as error:
         line.error = error
     return line
 
 
-def _answer_script(request: HttpRequest, line: Line) -> JsonResponse:
+def _json_response(request: HttpRequest, line: Line) -> JsonResponse:
     utterance = line.utterance
     if utterance and not line.error:
-        line.doubts = line_doubts(utterance)
+        line.warnings = line_doubts(utterance)
     return JsonResponse(
         {
             "utterance": utterance.pk if utterance else "",

@@ -56,7 +56,7 @@ def detail(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
         "entry",
         form=form,
         drafts=[(draft, outside_encoding(draft.text, entry.encoding)) for draft in drafts],
-        seal=seal_of(drafts),
+        draft_hash=seal_of(drafts),
         page=Paginator(entry.initials.filter(is_published=True), PAGE_SIZE).get_page(request.GET.get("page")),
     )
 

@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from django.utils.cache import patch_vary_headers
 
 from campaign.challenge.forms.filters import QueueForm
-from campaign.challenge.queries.utterances import Utterances, following, sent_utterance
+from campaign.challenge.queries.utterances import Utterances, next_in_queue, sent_utterance
 from campaign.challenge.views.access import entry_page
 from campaign.models import DerivedUtterance, Entry
 from campaign.permissions import Role
@@ -21,7 +21,7 @@ PAGE_SIZE = 100
 _POSITIONS = ("at", "after", "before")
 
 
-def posted(request: HttpRequest, form_class: type[Form]) -> Form:
+def posted_form(request: HttpRequest, form_class: type[Form]) -> Form:
     """Return the posted form, or answer 400. Use it where the services explain every mistake that a person can make."""
     form = form_class(request.POST)
     if not form.is_valid():
@@ -29,13 +29,15 @@ def posted(request: HttpRequest, form_class: type[Form]) -> Form:
     return form
 
 
-def utterance_asked(filters: QueueForm, queue: Utterances) -> DerivedUtterance | None:
+def requested_utterance(filters: QueueForm, queue: Utterances) -> DerivedUtterance | None:
     at, after, before = (sent_utterance(filters.entry, filters.cleaned_data.get(name)) for name in _POSITIONS)
     # Going back ignores the state, because the utterance that was just decided has left the queue.
-    return at or (following(filters.in_any_state(), before, backwards=True) if before else following(queue, after))
+    return at or (
+        next_in_queue(filters.in_any_state(), before, backwards=True) if before else next_in_queue(queue, after)
+    )
 
 
-def filters_of(request: HttpRequest, **position: object) -> str:
+def filter_query_string(request: HttpRequest, **position: object) -> str:
     """Return the page's query string, with its position in the queue replaced."""
     query = request.GET.copy()
     for name in (*_POSITIONS, "page"):
@@ -45,13 +47,13 @@ def filters_of(request: HttpRequest, **position: object) -> str:
     return f"?{query.urlencode()}"
 
 
-def move(request: HttpRequest, **position: object) -> HttpResponse:
-    return redirect(request.path + filters_of(request, **position))
+def redirect_in_queue(request: HttpRequest, **position: object) -> HttpResponse:
+    return redirect(request.path + filter_query_string(request, **position))
 
 
 def card_page(request: HttpRequest, role: Role, entry: Entry, name: str, **context: Any) -> HttpResponse:
     """Render the whole page, or only its card if a script sent the request."""
     template = f"{name}_card" if is_from_script(request) else name
-    response = entry_page(request, role, entry, template, query=filters_of(request), **context)
+    response = entry_page(request, role, entry, template, query=filter_query_string(request), **context)
     patch_vary_headers(response, ["HX-Request"])
     return response

@@ -23,7 +23,14 @@ from campaign.challenge.queries.utterances import sent_utterance
 from campaign.challenge.services import judging
 from campaign.challenge.services.guards import Actor
 from campaign.challenge.views.access import entry_page, for_entry
-from campaign.challenge.views.queues import PAGE_SIZE, card_page, filters_of, move, posted, utterance_asked
+from campaign.challenge.views.queues import (
+    PAGE_SIZE,
+    card_page,
+    filter_query_string,
+    posted_form,
+    redirect_in_queue,
+    requested_utterance,
+)
 from campaign.forms.teams import VersionForm
 from campaign.models import Entry, State, SystemVersion
 from campaign.permissions import Role
@@ -54,7 +61,7 @@ def overview(request: HttpRequest, role: Role, entry: Entry, version_id: int | N
         versions=versions,
         form=form,
         filters=filters,
-        query=filters_of(request, show=filters.shown),
+        query=filter_query_string(request, show=filters.shown),
         page=page,
         rows=[(utterance, standing.get(utterance.pk)) for utterance in page],
         counts=counts,
@@ -71,13 +78,13 @@ def card(request: HttpRequest, role: Role, entry: Entry, version_id: int) -> Htt
     queue, utterance, error, typed = filters.queue(version), None, None, {}
     if request.method == "POST":
         try:
-            return _act(request, entry, version, Actor(role.user))
+            return _judge_or_undo(request, entry, version, Actor(role.user))
         except ValidationError as refusal:
             error = refusal
         if "undo" not in request.POST:
-            typed = posted(request, VerdictForm).cleaned_data
+            typed = posted_form(request, VerdictForm).cleaned_data
             utterance = sent_utterance(entry, typed["utterance"])
-    utterance = utterance or utterance_asked(filters, queue)
+    utterance = utterance or requested_utterance(filters, queue)
     results = (
         utterance.results.standing().select_related("version", "carried_from").order_by("version") if utterance else []
     )
@@ -93,7 +100,7 @@ def card(request: HttpRequest, role: Role, entry: Entry, version_id: int) -> Htt
         other_results=[each for each in results if each.version != version and each.verdict],
         left=queue.count(),
         error=error,
-        start=typed or (utterance and last_judgement(version, utterance)),
+        prefill=typed or (utterance and last_judgement(version, utterance)),
         last=last_verdict(version, role.user),
     )
 
@@ -118,12 +125,12 @@ def download(request: HttpRequest, role: Role, entry: Entry, version_id: int, ex
     return downloads.results(entry, get_object_or_404(entry.system.versions, pk=version_id), extension)
 
 
-def _act(request: HttpRequest, entry: Entry, version: SystemVersion, actor: Actor) -> HttpResponse:
+def _judge_or_undo(request: HttpRequest, entry: Entry, version: SystemVersion, actor: Actor) -> HttpResponse:
     if "undo" in request.POST:
-        undone = judging.undo(version, posted(request, SeenForm).cleaned_data["seen"], actor)
-        return move(request, at=undone.pk)
-    form = posted(request, VerdictForm)
+        undone = judging.undo(version, posted_form(request, SeenForm).cleaned_data["seen"], actor)
+        return redirect_in_queue(request, at=undone.pk)
+    form = posted_form(request, VerdictForm)
     if (utterance := sent_utterance(entry, form.cleaned_data["utterance"])) is None:
         raise Http404
     judging.judge(version, form.judgement_on(utterance), form.cleaned_data["seen"], actor)
-    return move(request, after=utterance.pk)
+    return redirect_in_queue(request, after=utterance.pk)

@@ -12,12 +12,19 @@ from campaign.challenge.exports import downloads
 from campaign.challenge.forms.filters import ReviewQueueForm
 from campaign.challenge.forms.steps import DecisionForm, SeenForm
 from campaign.challenge.permissions import may_change_challenge, may_design, may_see_reviews
-from campaign.challenge.queries.reviews import background, doubts_of, last_decisions
+from campaign.challenge.queries.reviews import last_decisions, review_context, review_warnings
 from campaign.challenge.queries.utterances import sent_for, sent_utterance
 from campaign.challenge.services import reviewing
 from campaign.challenge.services.guards import Actor, raise_if_refused
 from campaign.challenge.views.access import entry_page, for_entry
-from campaign.challenge.views.queues import PAGE_SIZE, card_page, filters_of, move, posted, utterance_asked
+from campaign.challenge.views.queues import (
+    PAGE_SIZE,
+    card_page,
+    filter_query_string,
+    posted_form,
+    redirect_in_queue,
+    requested_utterance,
+)
 from campaign.models import Basis, Entry, State
 from campaign.models.changes import Outcome
 from campaign.models.utterances import REASONS
@@ -34,14 +41,14 @@ def card(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
     queue, utterance, error, typed = filters.queue(), None, None, {}
     if request.method == "POST":
         try:
-            return _act(request, entry, _required(actor))
+            return _decide_or_undo(request, entry, _required(actor))
         except ValidationError as refusal:
             error = refusal
         if "undo" not in request.POST:
-            typed = posted(request, DecisionForm).cleaned_data
+            typed = posted_form(request, DecisionForm).cleaned_data
             utterance = sent_utterance(entry, typed["utterance"])
-    utterance = utterance or utterance_asked(filters, queue)
-    behind = background(utterance, entry) if utterance else None
+    utterance = utterance or requested_utterance(filters, queue)
+    context = review_context(utterance, entry) if utterance else None
     return card_page(
         request,
         role,
@@ -49,11 +56,11 @@ def card(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
         "review",
         filters=filters,
         utterance=utterance,
-        background=behind,
+        review_context=context,
         left=queue.count(),
         error=error,
         typed=typed,
-        start=typed or (behind and behind.own_rejection),
+        prefill=typed or (context and context.own_rejection),
         reasons=REASONS,
         is_deciding=_is_deciding(actor, entry),
         last=last_decisions(entry, actor.user, actor.basis) if actor else [],
@@ -66,7 +73,7 @@ def listing(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
     if request.method == "POST":
         with refusal_as_message(request):
             if "undo" in request.POST:
-                reviewing.undo(entry, posted(request, SeenForm).cleaned_data["seen"], _required(actor))
+                reviewing.undo(entry, posted_form(request, SeenForm).cleaned_data["seen"], _required(actor))
             else:
                 _approve_selection(request, entry, _required(actor))
         return redirect(request.get_full_path())
@@ -77,9 +84,9 @@ def listing(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
         entry,
         "review_list",
         filters=filters,
-        query=filters_of(request),
+        query=filter_query_string(request),
         page=page,
-        doubts=doubts_of(list(page), entry),
+        warnings=review_warnings(list(page), entry),
         is_deciding=_is_deciding(actor, entry),
         last=last_decisions(entry, actor.user, actor.basis) if actor else [],
     )
@@ -107,15 +114,15 @@ def _required(actor: Actor | None) -> Actor:
     return actor
 
 
-def _act(request: HttpRequest, entry: Entry, actor: Actor) -> HttpResponse:
+def _decide_or_undo(request: HttpRequest, entry: Entry, actor: Actor) -> HttpResponse:
     if "undo" in request.POST:
-        undone = reviewing.undo(entry, posted(request, SeenForm).cleaned_data["seen"], actor)
-        return move(request, at=undone[0].pk)
-    form = posted(request, DecisionForm)
+        undone = reviewing.undo(entry, posted_form(request, SeenForm).cleaned_data["seen"], actor)
+        return redirect_in_queue(request, at=undone[0].pk)
+    form = posted_form(request, DecisionForm)
     if (utterance := sent_utterance(entry, form.cleaned_data["utterance"])) is None:
         raise Http404
     raise_if_refused(reviewing.decide(entry, [form.decision_on(utterance)], actor))
-    return move(request, after=utterance.pk)
+    return redirect_in_queue(request, after=utterance.pk)
 
 
 def _approve_selection(request: HttpRequest, entry: Entry, actor: Actor) -> None:

@@ -19,7 +19,7 @@ from campaign.challenge.queries.draft_hashes import seal_of
 from campaign.challenge.queries.syntheses import passages_of
 from campaign.challenge.services import synthesis
 from campaign.challenge.services.guards import Actor
-from campaign.challenge.tags import lens_query
+from campaign.challenge.tags import scope_query
 from campaign.challenge.views.access import entry_page, for_entry
 from campaign.models import Entry
 from campaign.models.syntheses import OVERALL
@@ -29,7 +29,7 @@ from scoring.challenge.analysis import Case
 from scoring.challenge.classes import NO_LABEL
 
 EXAMPLES = 3
-MOST_CLASSES = 300
+MAX_CLASSES = 300
 
 
 @for_entry(may_read_synthesis, among=may_see_dashboard)
@@ -45,16 +45,16 @@ def read(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
         is_own=is_own,
         is_public=may_see_all_analyses(Role(role.campaign)),
         is_published=any(section.published for section in sections),
-        has_news=any(section.draft != section.published for section in sections),
-        seal=seal_of(sections),
+        has_unpublished_changes=any(section.draft != section.published for section in sections),
+        draft_hash=seal_of(sections),
     )
 
 
 @for_entry(may_design)
 def write(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
-    lens = AnalysisScope(entry, main_versions([entry])[entry.pk])
-    analysis, grouping = lens.analysis, lens.grouping
-    rows = {row.keys[0]: row for row in analysis.rows(grouping)[:MOST_CLASSES] if row.keys != NO_LABEL}
+    scope = AnalysisScope(entry, main_versions([entry])[entry.pk])
+    analysis, grouping = scope.analysis, scope.grouping
+    rows = {row.keys[0]: row for row in analysis.rows(grouping)[:MAX_CLASSES] if row.keys != NO_LABEL}
     written = {section.class_key: section for section in entry.sections.exclude(draft="")}
     names = {OVERALL: _("Overall"), **{key: row.name for key, row in rows.items()}}
     names |= {key: section.class_name for key, section in written.items() if key not in names}
@@ -74,8 +74,17 @@ def write(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
             if key in rows and len(examples[key]) < EXAMPLES:
                 examples[key].append(case)
     sections = [(key, field, rows.get(key), examples.get(key)) for key, field in form.keyed_fields()]
-    base = entry.url("behind") + lens_query(lens.version, is_lenient=False)
-    return entry_page(request, role, entry, "synthesis/write", form=form, sections=sections, lens=lens, base=base)
+    drilldown_base = entry.url("behind") + scope_query(scope.version, is_lenient=False)
+    return entry_page(
+        request,
+        role,
+        entry,
+        "synthesis/write",
+        form=form,
+        sections=sections,
+        scope=scope,
+        drilldown_base=drilldown_base,
+    )
 
 
 @for_entry(may_design)

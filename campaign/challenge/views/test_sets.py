@@ -32,7 +32,7 @@ def detail(request: HttpRequest, role: Role, entry: Entry, team_id: int | None =
 
 @for_entry(may_see_entry)
 def version_file(request: HttpRequest, role: Role, entry: Entry, team_id: int, number: int) -> HttpResponse:
-    return downloads.version_as_it_was(get_object_or_404(_test_set(role, entry, team_id).versions, number=number))
+    return downloads.test_set_version(get_object_or_404(_test_set(role, entry, team_id).versions, number=number))
 
 
 @for_entry(may_see_entry)

@@ -82,9 +82,9 @@ class EntityQuery(Paging):
 
 
 @router.get(RUN + "/harem", response=HaremAnalysis)
-def get_harem_analysis(request: HttpRequest, at: Path[RunPath], view: str = "") -> HaremAnalysis:
+def get_harem_analysis(request: HttpRequest, path: Path[RunPath], view: str = "") -> HaremAnalysis:
     """Return the scores by category and type, and the confusion matrix. `view` names a scenario."""
-    analysis = _analysis(request, at, view)
+    analysis = _analysis(request, path, view)
     return HaremAnalysis(
         labels=[LabelScores(label=list(label), metrics=metrics) for label, metrics in analysis.by_label().items()],
         confusions=[Confusion(gold=gold, run=run, count=count) for (gold, run), count in analysis.confusions().items()],
@@ -93,17 +93,17 @@ def get_harem_analysis(request: HttpRequest, at: Path[RunPath], view: str = "") 
 
 @router.get(RUN + "/harem/documents", response=Page[DocumentScores])
 def list_documents(
-    request: HttpRequest, at: Path[RunPath], paging: Query[Paging], view: str = ""
+    request: HttpRequest, path: Path[RunPath], paging: Query[Paging], view: str = ""
 ) -> Page[DocumentScores]:
-    return paging.of(_analysis(request, at, view).documents, DocumentScores.of)
+    return paging.of(_analysis(request, path, view).documents, DocumentScores.of)
 
 
 @router.get(RUN + "/harem/entities", response=Page[Entity])
-def list_entities(request: HttpRequest, at: Path[RunPath], asked: Query[EntityQuery]) -> Page[Entity]:
-    findings = filter(LISTS[asked.show], _analysis(request, at, asked.view).findings)
-    return asked.of([each for each in findings if asked.document in ("", each.document)], Entity.of)
+def list_entities(request: HttpRequest, path: Path[RunPath], query: Query[EntityQuery]) -> Page[Entity]:
+    findings = filter(LISTS[query.show], _analysis(request, path, query.view).findings)
+    return query.of([each for each in findings if query.document in ("", each.document)], Entity.of)
 
 
-def _analysis(request: HttpRequest, at: RunPath, view_name: str) -> Analysis:
-    role, run = at.fetch_run(request)
+def _analysis(request: HttpRequest, path: RunPath, view_name: str) -> Analysis:
+    role, run = path.fetch_run(request)
     return queries.analysis(run.evaluation, analysed_view(role, run, KIND, view_name))

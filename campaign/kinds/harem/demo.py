@@ -79,19 +79,19 @@ def _collection() -> str:
 
 
 def _run(recipe: Recipe, collection: str) -> str:
-    chance = random.Random(recipe.name)
+    rng = random.Random(recipe.name)
 
     def mistaken(found: re.Match[str]) -> str:
         before, attributes, text = found["before"] or "", found["attributes"], found["text"]
-        if chance.random() < recipe.missed or (recipe.scenario != "*" and found["category"] not in recipe.scenario):
+        if rng.random() < recipe.missed or (recipe.scenario != "*" and found["category"] not in recipe.scenario):
             return before + text
-        if chance.random() < recipe.mislabelled:
-            attributes = chance.choice(_USUAL_LABELS)
-        if chance.random() < recipe.too_long:
+        if rng.random() < recipe.mislabelled:
+            attributes = rng.choice(_USUAL_LABELS)
+        if rng.random() < recipe.too_long:
             before, text = "", before + text
         return f"{before}<EM {attributes}>{text}</EM>"
 
-    one_reading = _ALT.sub(lambda found: chance.choice(found[1].split(" | ")), re.sub("</?OMITIDO>", "", collection))
+    one_reading = _ALT.sub(lambda found: rng.choice(found[1].split(" | ")), re.sub("</?OMITIDO>", "", collection))
     return _ENTITY.sub(mistaken, one_reading)
 
 

@@ -12,7 +12,7 @@ from campaign.models import Team
 from campaign.permissions import Role, may_see_team
 from campaign.queries.lookups import require
 from campaign.web.access import View, for_team
-from campaign.web.analyses import analysed_run
+from campaign.web.analyses import analysis_context
 from scoring.harem import KIND
 from scoring.harem.analysis import LISTS, Analysis, cells
 from scoring.harem.findings import Finding
@@ -21,13 +21,13 @@ from scoring.harem.viewer import VERDICTS, mark_up
 _ROWS_PER_PAGE = 100
 
 
-def _analysed(view: Callable[..., HttpResponse]) -> View:
+def _with_analysis(view: Callable[..., HttpResponse]) -> View:
     """Guard a view and pass it the analysis. Add the run and the scenario to its template's context."""
 
     @for_team(may_see_team)
     @wraps(view)
     def guarded(request: HttpRequest, role: Role, team: Team, number: int, **arguments: Any) -> HttpResponse:
-        context = analysed_run(request, role, team, number, KIND)
+        context = analysis_context(request, role, team, number, KIND)
         response = view(request, queries.analysis(context["run"].evaluation, context["view"]), **arguments)
         if isinstance(response, TemplateResponse):
             response.context_data = {**context, "lists": tables.LIST_NAMES, **(response.context_data or {})}
@@ -36,7 +36,7 @@ def _analysed(view: Callable[..., HttpResponse]) -> View:
     return guarded
 
 
-@_analysed
+@_with_analysis
 def summary(request: HttpRequest, analysis: Analysis) -> HttpResponse:
     findings = analysis.findings
     context = {
@@ -47,23 +47,25 @@ def summary(request: HttpRequest, analysis: Analysis) -> HttpResponse:
     return TemplateResponse(request, "harem/summary.html", context)
 
 
-@_analysed
+@_with_analysis
 def entities(request: HttpRequest, analysis: Analysis, name: str) -> HttpResponse:
     context = {
         "name": name,
-        "page": Paginator(_listed(request, analysis, name), _ROWS_PER_PAGE).get_page(request.GET.get("page")),
+        "page": Paginator(_filtered_findings(request, analysis, name), _ROWS_PER_PAGE).get_page(
+            request.GET.get("page")
+        ),
         "positions": {each.gold.id: position for position, each in enumerate(analysis.documents, 1)},
         "filters": tables.filters(request.GET),
     }
     return TemplateResponse(request, "harem/entities.html", context)
 
 
-@_analysed
+@_with_analysis
 def entities_csv(request: HttpRequest, analysis: Analysis, name: str) -> HttpResponse:
-    return csv_download(tables.as_table(_listed(request, analysis, name)).as_csv(), f"entities-{name}.csv")
+    return csv_download(tables.as_table(_filtered_findings(request, analysis, name)).as_csv(), f"entities-{name}.csv")
 
 
-@_analysed
+@_with_analysis
 def documents(request: HttpRequest, analysis: Analysis) -> HttpResponse:
     rows = [
         {"position": position, "id": each.gold.id, **each.sums.identification(), **each.sums.classification()}
@@ -75,7 +77,7 @@ def documents(request: HttpRequest, analysis: Analysis) -> HttpResponse:
     return TemplateResponse(request, "harem/documents.html", {"page": shown, "is_sorted": is_sorted})
 
 
-@_analysed
+@_with_analysis
 def document(request: HttpRequest, analysis: Analysis, position: int) -> HttpResponse:
     require(1 <= position <= len(analysis.documents))
     result = analysis.documents[position - 1]
@@ -90,7 +92,7 @@ def document(request: HttpRequest, analysis: Analysis, position: int) -> HttpRes
     return TemplateResponse(request, "harem/document.html", context)
 
 
-def _listed(request: HttpRequest, analysis: Analysis, name: str) -> list[Finding]:
+def _filtered_findings(request: HttpRequest, analysis: Analysis, name: str) -> list[Finding]:
     if name not in LISTS:
         raise Http404
     findings = list(filter(LISTS[name], analysis.findings))

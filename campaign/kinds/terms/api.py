@@ -8,7 +8,7 @@ from ninja import Path, Query, Router
 
 from campaign.api.access import RUN, TRACK, RunPath, TrackPath
 from campaign.api.schemas import Figures, Input, Number, Output, Page, Paging
-from campaign.kinds.terms.lookups import asked_measure, readable_reference
+from campaign.kinds.terms.lookups import readable_reference, requested_measure
 from campaign.kinds.terms.queries import candidates_of, reference_of
 from campaign.permissions import may_see_results
 from campaign.queries.runs.scores import analysed_view
@@ -130,9 +130,9 @@ class DisputedTerm(Output):
 
 
 @router.get(RUN + "/terms", response=TermAnalysis)
-def get_term_analysis(request: HttpRequest, at: Path[RunPath], asked: Query[TermQuery]) -> TermAnalysis:
+def get_term_analysis(request: HttpRequest, path: Path[RunPath], query: Query[TermQuery]) -> TermAnalysis:
     """Return the scores by number of words, the recall by label, and the measures of a ranked list."""
-    subject = _subject(request, at, asked)
+    subject = _subject(request, path, query)
     return TermAnalysis.model_validate(
         {
             "lengths": scores_by_length(*subject),
@@ -144,69 +144,69 @@ def get_term_analysis(request: HttpRequest, at: Path[RunPath], asked: Query[Term
 
 @router.get(RUN + "/terms/candidates", response=Page[Candidate])
 def list_candidates(
-    request: HttpRequest, at: Path[RunPath], asked: Query[PagedTermQuery], show: Literal["correct", "wrong"]
+    request: HttpRequest, path: Path[RunPath], query: Query[PagedTermQuery], show: Literal["correct", "wrong"]
 ) -> Page[Candidate]:
-    found = errors(*_subject(request, at, asked))
-    return asked.of(found.correct if show == "correct" else found.wrong, Candidate.model_validate)
+    found = errors(*_subject(request, path, query))
+    return query.of(found.correct if show == "correct" else found.wrong, Candidate.model_validate)
 
 
 @router.get(RUN + "/terms/missed", response=Page[str])
-def list_missed_terms(request: HttpRequest, at: Path[RunPath], asked: Query[PagedTermQuery]) -> Page[str]:
-    return asked.of(errors(*_subject(request, at, asked)).missed, str)
+def list_missed_terms(request: HttpRequest, path: Path[RunPath], query: Query[PagedTermQuery]) -> Page[str]:
+    return query.of(errors(*_subject(request, path, query)).missed, str)
 
 
 @router.get(RUN + "/terms/near-misses", response=Page[NearMiss])
-def list_near_misses(request: HttpRequest, at: Path[RunPath], asked: Query[PagedTermQuery]) -> Page[NearMiss]:
-    return asked.of(near_misses(*_subject(request, at, asked)), NearMiss.model_validate)
+def list_near_misses(request: HttpRequest, path: Path[RunPath], query: Query[PagedTermQuery]) -> Page[NearMiss]:
+    return query.of(near_misses(*_subject(request, path, query)), NearMiss.model_validate)
 
 
 @router.get(RUN + "/terms/thresholds", response=Page[Threshold])
-def list_thresholds(request: HttpRequest, at: Path[RunPath], asked: Query[PagedTermQuery]) -> Page[Threshold]:
+def list_thresholds(request: HttpRequest, path: Path[RunPath], query: Query[PagedTermQuery]) -> Page[Threshold]:
     """List the scores that each threshold would give, from the highest threshold down."""
-    return asked.of(threshold_curve(*_subject(request, at, asked)), Threshold.of)
+    return query.of(threshold_curve(*_subject(request, path, query)), Threshold.of)
 
 
 @router.get(RUN + "/terms/comparison", response=Page[FoundTerm])
 def compare_term_runs(
-    request: HttpRequest, at: Path[RunPath], asked: Query[PagedTermQuery], other: Number
+    request: HttpRequest, path: Path[RunPath], query: Query[PagedTermQuery], other: Number
 ) -> Page[FoundTerm]:
     """List each term, and which of two runs found it. `other` is the number of another of the team's runs."""
-    reference, run, view, rule = _subject(request, at, asked)
-    role, this_run = at.fetch_run(request)
+    reference, run, view, rule = _subject(request, path, query)
+    role, this_run = path.fetch_run(request)
     other_run = get_object_or_404(this_run.team.submissions, track=this_run.track, number=other)
     analysed_view(role, other_run, KIND, view.name)
     found = zip(_FINDERS, compare(reference, run, candidates_of(other_run), view, rule), strict=True)
     pairs = [(term, finder) for finder, terms in found for term in terms]
-    return asked.of(pairs, lambda pair: FoundTerm(term=pair[0], found_by=pair[1]))
+    return query.of(pairs, lambda pair: FoundTerm(term=pair[0], found_by=pair[1]))
 
 
 @router.get(TRACK + "/agreement", response=Agreement)
-def get_agreement(request: HttpRequest, at: Path[TrackPath], measure: str = "") -> Agreement:
-    return Agreement.model_validate(agreement(*_reference(request, at, measure)))
+def get_agreement(request: HttpRequest, path: Path[TrackPath], measure: str = "") -> Agreement:
+    return Agreement.model_validate(agreement(*_reference(request, path, measure)))
 
 
 @router.get(TRACK + "/agreement/disputed", response=Page[DisputedTerm])
 def list_disputed_terms(
-    request: HttpRequest, at: Path[TrackPath], paging: Query[Paging], measure: str = ""
+    request: HttpRequest, path: Path[TrackPath], paging: Query[Paging], measure: str = ""
 ) -> Page[DisputedTerm]:
-    return paging.of(disputed_terms(*_reference(request, at, measure)), DisputedTerm.model_validate)
+    return paging.of(disputed_terms(*_reference(request, path, measure)), DisputedTerm.model_validate)
 
 
 @router.get(TRACK + "/agreement/majority", response=Page[str])
 def list_majority_terms(
-    request: HttpRequest, at: Path[TrackPath], paging: Query[Paging], measure: str = ""
+    request: HttpRequest, path: Path[TrackPath], paging: Query[Paging], measure: str = ""
 ) -> Page[str]:
-    reference, rule = _reference(request, at, measure)
+    reference, rule = _reference(request, path, measure)
     return paging.of(alphabetical(reference.terms(reference.views[0], rule).values()), str)
 
 
-def _subject(request: HttpRequest, at: RunPath, asked: TermQuery) -> _Subject:
-    role, run = at.fetch_run(request)
-    view = analysed_view(role, run, KIND, asked.view)
-    rule = asked_measure(asked.measure, run.track).name
+def _subject(request: HttpRequest, path: RunPath, query: TermQuery) -> _Subject:
+    role, run = path.fetch_run(request)
+    view = analysed_view(role, run, KIND, query.view)
+    rule = requested_measure(query.measure, run.track).name
     return _Subject(reference_of(run.evaluation.board), candidates_of(run), view, rule)
 
 
-def _reference(request: HttpRequest, at: TrackPath, measure: str) -> tuple[Reference, str]:
-    role, track = at.fetch(request, may_see_results)
-    return readable_reference(role, track), asked_measure(measure, track).name
+def _reference(request: HttpRequest, path: TrackPath, measure: str) -> tuple[Reference, str]:
+    role, track = path.fetch(request, may_see_results)
+    return readable_reference(role, track), requested_measure(measure, track).name

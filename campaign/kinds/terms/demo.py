@@ -75,23 +75,23 @@ def _agents_list(language: str, team_code: str) -> Source:
 
 
 def _termostat_table(language: str) -> Source:
-    chance, (right, wrong) = random.Random(language), _terms(language)
+    rng, (right, wrong) = random.Random(language), _terms(language)
     lines = [_TERMOSTAT_HEADINGS]
     for term in right + wrong + sorted({term.split()[-1] for term in right} - {*right}):
-        if chance.random() < 0.85:
-            specificity = round(chance.lognormvariate(2.1 if term in right else 1.1, 0.7), 1)
-            has_plural = " " not in term and not term.endswith("s") and chance.random() < 0.3
+        if rng.random() < 0.85:
+            specificity = round(rng.lognormvariate(2.1 if term in right else 1.1, 0.7), 1)
+            has_plural = " " not in term and not term.endswith("s") and rng.random() < 0.3
             variants = f"{term}___{term}s" if has_plural else term
-            lines.append(f"{term}\t{chance.randint(1, 9)}\t{specificity}\t{variants}\tNoun")
+            lines.append(f"{term}\t{rng.randint(1, 9)}\t{specificity}\t{variants}\tNoun")
     return Source(f"termostat-{language}.txt", "\n".join(lines).encode())
 
 
 def _drawn(language: str, seed: str, right: float, wrong: float) -> list[str]:
     """Draw the share `right` of the terms and the share `wrong` of the other words, and capitalise some."""
-    chance = random.Random(f"{seed}{language}")
+    rng = random.Random(f"{seed}{language}")
     shares = zip(_terms(language), (right, wrong), strict=True)
-    drawn = sorted(word for words, share in shares for word in words if chance.random() < share)
-    return [word.capitalize() if chance.random() < 0.1 else word for word in drawn]
+    drawn = sorted(word for words, share in shares for word in words if rng.random() < share)
+    return [word.capitalize() if rng.random() < 0.1 else word for word in drawn]
 
 
 def _terms(language: str) -> tuple[list[str], list[str]]:

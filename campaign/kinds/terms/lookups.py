@@ -23,7 +23,7 @@ def term_tracks(role: Role) -> list[Track]:
     return list(role.campaign.tracks.filter(kind_name=KIND.name).select_related("live_board"))
 
 
-def asked_measure(name: str | None, track: Track) -> Measure:
+def requested_measure(name: str | None, track: Track) -> Measure:
     kind = track.kind
     return chosen_by_name(name, kind.measures, kind.headline)
 

@@ -28,11 +28,11 @@ LISTS = {
     "near": gettext_lazy("Near misses"),
 }
 TABLES = (*LISTS, "lengths", "labels", "ranked", "curve")
-_MOST_POINTS = 1500
+_MAX_POINTS = 1500
 _BETWEEN_FORMS = " | "
 
 
-class RunExhibits:
+class RunTables:
     """The tables of one run, in one view and under one rule. Each name in TABLES is a method."""
 
     def __init__(self, reference: Reference, run: Run, view: View, measure: Measure) -> None:
@@ -98,7 +98,7 @@ class RunExhibits:
         threshold, ranked_by = self._run.threshold, self._measure.ranked_by
         own = next((each for each in points if threshold is None or each.threshold >= threshold), None)
         best = max(points, key=lambda point: getattr(point.counts, ranked_by.name) or 0)
-        kept = sorted({*points[:: len(points) // _MOST_POINTS + 1], points[-1], best, own or best})
+        kept = sorted({*points[:: len(points) // _MAX_POINTS + 1], points[-1], best, own or best})
         shown = [*self._measure.highlights, metrics.CANDIDATES]
         return {
             "axis": _("Threshold"),

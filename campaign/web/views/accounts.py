@@ -68,7 +68,7 @@ def delete(request: HttpRequest) -> HttpResponse:
             logout(request)
             messages.success(request, _("Your account is deleted."))
             return redirect("home")
-    context = {"form": form, "departure": deletion_effects(user), "may_confirm": may_confirm}
+    context = {"form": form, "deletion": deletion_effects(user), "may_confirm": may_confirm}
     return render(request, "people/delete.html", context)
 
 

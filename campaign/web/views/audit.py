@@ -25,14 +25,14 @@ def log(request: HttpRequest, role: Role) -> HttpResponse:
     shown = Paginator(entries, _PER_PAGE).get_page(request.GET.get("page"))
     context = {
         "page": shown,
-        "entries": [(entry, [_worded(each) for each in entry.differences]) for entry in shown],
+        "entries": [(entry, [_display_difference(each) for each in entry.differences]) for entry in shown],
         "subjects": [subject for subject in AuditEntry.Subject if subject in present],
         "asked": asked,
     }
     return page(request, role, "audit/log.html", **context)
 
 
-def _worded(difference: Difference) -> tuple[str, str, str]:
+def _display_difference(difference: Difference) -> tuple[str, str, str]:
     label = difference.label if difference.form == Form.NAMED else capfirst(gettext(difference.label))
     return label, _value(difference.old, difference.form), _value(difference.new, difference.form)
 

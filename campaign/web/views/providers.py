@@ -43,7 +43,7 @@ def log_in(request: HttpRequest, provider_id: str) -> HttpResponse:
     # Browsers apply the policy's form-action to the redirections that follow a form, and a provider may redirect
     # through any host. So the form ends on a page of ours, which then refreshes to the provider.
     context = {"address": address, "provider": settings.LOGIN_PROVIDERS[provider_id]["name"]}
-    response = render(request, "socialaccount/leaving.html", context)
+    response = render(request, "socialaccount/redirect_to_provider.html", context)
     response["Refresh"] = f"0; url={address}"
     return response
 

@@ -41,7 +41,7 @@ def listing(request: HttpRequest, role: Role) -> HttpResponse:
     context = {
         "headlines": headlines(role, shown, timezone.now()),
         "official": official_ids(shown),
-        "is_moving": any(not run.evaluation.job.is_finished for run in shown),
+        "has_unfinished_runs": any(not run.evaluation.job.is_finished for run in shown),
     }
     return page(request, role, "runs/list.html", page=shown, **context)
 

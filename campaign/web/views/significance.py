@@ -32,7 +32,7 @@ def compare(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
     if len(pair) == 2 and pair[0] != pair[1]:
         context |= vars(outcome_of(role, selection, pair)) | {"level": LEVEL}
         if is_from_script(request):
-            return _unless_waiting(context["estimate"].state) or page(
+            return _no_content_if_waiting(context["estimate"].state) or page(
                 request, role, "significance/pair.html", **context
             )
     return page(
@@ -42,7 +42,7 @@ def compare(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
         views=visible_views(role, track, selection.board),
         choices=entries.rows(role, selection, list(dict.fromkeys([*listed, *pair]))),
         asked=dict(zip(("first", "second"), pair, strict=False)),
-        kept={name: request.GET[name] for name in ("board", "names") if name in request.GET},
+        kept_parameters={name: request.GET[name] for name in ("board", "names") if name in request.GET},
         **context,
     )
 
@@ -56,9 +56,11 @@ def interval(request: HttpRequest, role: Role, team: Team, number: int) -> HttpR
     views = visible_views(role, run.track, run.evaluation.board)
     view = chosen_by_name(request.GET.get("view"), views)
     estimate = significance.run_estimate(run.evaluation, view, run.track.kind.headline)
-    return _unless_waiting(estimate.state) or page(request, role, "significance/run.html", run=run, estimate=estimate)
+    return _no_content_if_waiting(estimate.state) or page(
+        request, role, "significance/run.html", run=run, estimate=estimate
+    )
 
 
-def _unless_waiting(state: State) -> HttpResponse | None:
+def _no_content_if_waiting(state: State) -> HttpResponse | None:
     """Return 204 while the worker is not done, so that a polling page stays as it is."""
     return HttpResponse(status=204) if state == State.WAITING else None

@@ -4,7 +4,7 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 
 from campaign.exports.downloads import csv_download
-from campaign.kinds.terms.lookups import ROWS_PER_PAGE, asked_measure, readable_reference, term_track, term_tracks
+from campaign.kinds.terms.lookups import ROWS_PER_PAGE, readable_reference, requested_measure, term_track, term_tracks
 from campaign.kinds.terms.tables import agreement_table, disputed_table, majority_table
 from campaign.permissions import Role, may_see_reference, may_see_results
 from campaign.web.access import for_role
@@ -15,7 +15,7 @@ from scoring.terms.analysis.agreement import agreement
 @for_role(may_see_results)
 def overview(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
     track = term_track(role, track_slug)
-    reference, measure = readable_reference(role, track), asked_measure(request.GET.get("measure"), track)
+    reference, measure = readable_reference(role, track), requested_measure(request.GET.get("measure"), track)
     disputed = disputed_table(reference, measure.name)
     agreements = [(each, agreement(reference, each.name)) for each in track.kind.measures]
     context = {
@@ -34,7 +34,7 @@ def overview(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
 @for_role(may_see_results)
 def download(request: HttpRequest, role: Role, track_slug: str, name: str) -> HttpResponse:
     track = term_track(role, track_slug)
-    reference, measure = readable_reference(role, track), asked_measure(request.GET.get("measure"), track)
+    reference, measure = readable_reference(role, track), requested_measure(request.GET.get("measure"), track)
     if name == "matrix":
         table = agreement_table(agreement(reference, measure.name), measure)
     elif name == "disputed":

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaign.exports.downloads import csv_download
-from campaign.kinds.terms.lookups import asked_measure, term_track, term_tracks
+from campaign.kinds.terms.lookups import requested_measure, term_track, term_tracks
 from campaign.kinds.terms.queries import candidates_of, reference_of
 from campaign.models import Job, Submission, Team, Track
 from campaign.permissions import Role, may_see_errors, may_see_scores, may_see_team
@@ -23,13 +23,13 @@ _SIDES = ("first", "second")
 
 @for_team(may_see_team)
 def overview(request: HttpRequest, role: Role, team: Team, track_slug: str) -> HttpResponse:
-    context = _compared(request, role, team, term_track(role, track_slug))
+    context = _comparison_context(request, role, team, term_track(role, track_slug))
     return page(request, role, "terms/side_by_side.html", team=team, tracks=term_tracks(role), **context)
 
 
 @for_team(may_see_team)
 def download(request: HttpRequest, role: Role, team: Team, track_slug: str) -> HttpResponse:
-    context = _compared(request, role, team, term_track(role, track_slug))
+    context = _comparison_context(request, role, team, term_track(role, track_slug))
     if "comparison" not in context:
         raise Http404
     first, second = (f"#{side['run'].number} {side['run'].version}" for side in context["sides"])
@@ -41,16 +41,18 @@ def download(request: HttpRequest, role: Role, team: Team, track_slug: str) -> H
     return csv_download(table.as_csv(), f"{team.code}-{track_slug}-side-by-side.csv")
 
 
-def _compared(request: HttpRequest, role: Role, team: Team, track: Track) -> dict[str, Any]:
+def _comparison_context(request: HttpRequest, role: Role, team: Team, track: Track) -> dict[str, Any]:
     now, board = timezone.now(), track.live_board
     scored = runs_visible_to(role).filter(team=team, evaluations__board=board, evaluations__job__state=Job.State.DONE)
     runs = [run for run in scored if may_see_scores(role, run, now)] if board else []
     if board is None or not runs:
         return {"track": track}
-    views, measure = visible_views(role, track, board), asked_measure(request.GET.get("measure"), track)
+    views, measure = visible_views(role, track, board), requested_measure(request.GET.get("measure"), track)
     view = chosen_by_name(request.GET.get("view"), views)
     numbered = {str(run.number): run for run in runs}
-    pair = [chosen(request.GET.get(side), numbered, run) for side, run in zip(_SIDES, _usual_pair(runs), strict=False)]
+    pair = [
+        chosen(request.GET.get(side), numbered, run) for side, run in zip(_SIDES, _default_pair(runs), strict=False)
+    ]
     sides = [
         {
             "run": run,
@@ -66,7 +68,7 @@ def _compared(request: HttpRequest, role: Role, team: Team, track: Track) -> dic
     return context
 
 
-def _usual_pair(newest_first: list[Submission]) -> list[Submission]:
+def _default_pair(newest_first: list[Submission]) -> list[Submission]:
     """Return the latest run of each of the two systems last used or, with one system, its last two runs."""
     latest: dict[int, Submission] = {}
     for run in newest_first:
