@@ -1,4 +1,4 @@
-"""What every request goes through first: who is asking, how often, and whether it is text that they send."""
+"""The first checks on every request: its token, the rate limits, and that its text can be stored."""
 
 import json
 import math
@@ -20,17 +20,17 @@ from campaign.api.errors import ApiError
 from campaign.models import Token, User
 from campaign.services.accounts import tokens
 
-_counting = Lock()
-_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+_throttle_lock = Lock()
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class PersonalToken(HttpBearer):
-    """The session's cookie counts for nothing here, so no other site can make a browser act for its user."""
+    """Authentication by token. The session cookie is ignored, so no other site can make a browser act for its user."""
 
     def __call__(self, request: HttpRequest) -> User | AnonymousUser:
         token: Token | None = super().__call__(request)
         request.user = token.user if token else AnonymousUser()
-        # The token first, so that one runaway script does not use up its whole classroom's limit.
+        # The token's limit comes first, so that one runaway script does not use up its whole classroom's limit.
         if token:
             _count(request, f"token:{token.pk}", settings.TOKEN_RATE)
         _count(request, f"address:{request.META.get('REMOTE_ADDR', '')[:50]}", settings.ADDRESS_RATE)
@@ -43,13 +43,13 @@ class PersonalToken(HttpBearer):
 
 
 class TextParser(Parser):
-    """Refuses NUL and lone surrogates, which a database cannot store or even look for."""
+    """A parser that refuses NUL and lone surrogates, which a database cannot store or even search for."""
 
     def parse_body(self, request: HttpRequest) -> Any:
-        return _only_text(json.loads(request.body))
+        return _require_storable_text(json.loads(request.body))
 
     def parse_querydict(self, data: MultiValueDict[str, Any], list_fields: list[str], request: HttpRequest) -> Any:
-        return _only_text(super().parse_querydict(data, list_fields, request))
+        return _require_storable_text(super().parse_querydict(data, list_fields, request))
 
 
 def unauthenticated() -> ApiError:
@@ -57,7 +57,7 @@ def unauthenticated() -> ApiError:
 
 
 class _Throttle(SimpleRateThrottle):
-    """django-ninja's own throttles share state between threads, and never see a request whose token is wrong."""
+    """One request's throttle. django-ninja's own share state between threads, and skip requests with a wrong token."""
 
     cache = caches["api_rates"]
 
@@ -71,17 +71,17 @@ class _Throttle(SimpleRateThrottle):
 
 def _count(request: HttpRequest, caller: str, per_minute: int) -> None:
     throttle = _Throttle(caller, per_minute)
-    with _counting:
+    with _throttle_lock:
         if not throttle.allow_request(request):
             raise ApiError(429, headers={"Retry-After": str(math.ceil(throttle.wait() or 1))})
 
 
-def _only_text(value: Any) -> Any:
-    if isinstance(value, str) and _NOT_TEXT.search(value):
+def _require_storable_text(value: Any) -> Any:
+    if isinstance(value, str) and _UNSTORABLE.search(value):
         raise ApiError(400)
     if isinstance(value, dict):
-        _only_text([*value, *value.values()])
+        _require_storable_text([*value, *value.values()])
     if isinstance(value, list):
         for part in value:
-            _only_text(part)
+            _require_storable_text(part)
     return value

@@ -1,4 +1,4 @@
-"""Every refusal has one shape, whichever layer made it."""
+"""The API's error responses. They all have the same JSON shape, whichever layer raised the error."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -17,7 +17,7 @@ from campaign.services.errors import RefusedError
 from campaign.services.storage import NotStoredError
 from scoring.notes import UnusableInputError
 
-_USUAL = {
+_DEFAULT_ERRORS = {
     400: ("unreadable", gettext_lazy("The request is malformed, too large, or holds a character that is not text.")),
     401: ("unauthenticated", gettext_lazy("This needs a valid token. Make one under “Your account” on the site.")),
     404: ("not-found", gettext_lazy("There is no such thing, or it is not open to you.")),
@@ -34,7 +34,7 @@ _USUAL = {
 
 class Error(Output):
     code: str
-    """For programs. The wording of a message may change."""
+    """Programs should test this code, because the wording of a message may change."""
     message: str
     problems: list[Remark]
 
@@ -44,7 +44,7 @@ class ApiError(Exception):
         self.status, self.problems, self.headers = status, problems, headers
 
     def response(self) -> HttpResponse:
-        code, message = _USUAL[self.status]
+        code, message = _DEFAULT_ERRORS[self.status]
         return _response(self.status, code, str(message), self.problems, self.headers)
 
 
@@ -53,7 +53,7 @@ def invalid(field: str, message: str) -> ApiError:
 
 
 def require_valid(form: BaseForm, renamed: Mapping[str, str] | None = None) -> None:
-    """`renamed` has the API's names for the fields that the form calls otherwise."""
+    """Raise a 422 error if the form is invalid. `renamed` maps the form's field names to the API's."""
     names = {NON_FIELD_ERRORS: "", **(renamed or {})}
     problems = [
         Remark(code=error["code"] or "invalid", message=error["message"], field=names.get(name, name))
@@ -76,12 +76,12 @@ def handle_errors(api: NinjaAPI) -> None:
 def errors_in_one_shape(
     get_response: Callable[[HttpRequest], HttpResponseBase],
 ) -> Callable[[HttpRequest], HttpResponseBase]:
-    """For what the framework answers by itself: an unknown address or method, a broken upload, a crash."""
+    """Convert Django's own errors to the API's JSON: an unknown address or method, a broken upload, a crash."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
         if request.path_info.startswith("/api/"):
-            if response.status_code in _USUAL and not isinstance(response, JsonResponse):
+            if response.status_code in _DEFAULT_ERRORS and not isinstance(response, JsonResponse):
                 kept = {name: response[name] for name in ("Allow", "Retry-After") if name in response}
                 response = ApiError(response.status_code, headers=kept).response()
             add_never_cache_headers(response)
@@ -90,10 +90,10 @@ def errors_in_one_shape(
     return middleware
 
 
-def _cause(fault: str, context: dict[str, Any]) -> str:
-    """Pydantic's own messages are in English only."""
+def _pydantic_message(error_type: str, context: dict[str, Any]) -> str:
+    """Return a translated message for a Pydantic error, because Pydantic's own are in English only."""
     bound = next(iter(context.values()), "")
-    causes: dict[str | tuple[str, ...], str] = {
+    messages: dict[str | tuple[str, ...], str] = {
         "missing": gettext("This field is required."),
         "extra_forbidden": gettext("There is no such field."),
         "int_": gettext("It must be a whole number."),
@@ -108,8 +108,8 @@ def _cause(fault: str, context: dict[str, Any]) -> str:
         "less_than_equal": gettext("It must be at most %(limit)s.") % {"limit": bound},
         "greater_than_equal": gettext("It must be at least %(limit)s.") % {"limit": bound},
     }
-    usual = gettext("This value cannot be used. See the API’s description of it.")
-    return next((cause for start, cause in causes.items() if fault.startswith(start)), usual)
+    default = gettext("This value cannot be used. See the API’s description of it.")
+    return next((message for start, message in messages.items() if error_type.startswith(start)), default)
 
 
 def _invalid_parameters(error: ParameterError) -> HttpResponse:
@@ -119,7 +119,7 @@ def _invalid_parameters(error: ParameterError) -> HttpResponse:
         # In a body, the path starts with the name of the view's own argument.
         field = ".".join(map(str, path[1:] if source == "body" else path))
         code = "required" if each["type"] == "missing" else "invalid"
-        problems.append(Remark(code=code, message=_cause(each["type"], each.get("ctx", {})), field=field))
+        problems.append(Remark(code=code, message=_pydantic_message(each["type"], each.get("ctx", {})), field=field))
     return ApiError(422, problems).response()
 
 

@@ -1,4 +1,4 @@
-"""What the pages of any kind's error analysis share."""
+"""The template context that the error analysis pages of every kind share."""
 
 from typing import Any
 
@@ -12,8 +12,8 @@ from campaign.queries.runs.scores import analysed_view, runs_visible_to, visible
 from scoring.kinds.registry import AnyKind
 
 
-def analysed_run(request: HttpRequest, role: Role, team: Team, number: int, kind: AnyKind) -> dict[str, Any]:
-    """The context of such a page, with the `run` and the `view` that were asked for."""
+def analysis_context(request: HttpRequest, role: Role, team: Team, number: int, kind: AnyKind) -> dict[str, Any]:
+    """Return the context of an analysis page, with the requested `run` and `view`."""
     run = get_object_or_404(runs_visible_to(role), team=team, number=number)
     return {
         "role": role,

@@ -36,12 +36,14 @@ class AnalysisScopeForm(forms.Form):
         self.query = query
         self.versions = list(entry.system.versions.all())
         version = self._version("version") or main_versions([entry])[entry.pk]
-        self.lens = AnalysisScope(entry, version, is_lenient="lenient" in query, is_by_label=query.get("by") == "label")
+        self.scope = AnalysisScope(
+            entry, version, is_lenient="lenient" in query, is_by_label=query.get("by") == "label"
+        )
         self.earlier = [each for each in self.versions if each.pk < version.pk]
 
     @property
     def baseline(self) -> SystemVersion | None:
-        """The earlier version to compare with: the one asked for, or else the one before."""
+        """Return the earlier version to compare with: the requested one, or else the previous one."""
         asked = self._version("against")
         return asked if asked in self.earlier else next(reversed(self.earlier), None)
 

@@ -23,12 +23,12 @@ class Profile:
     entry: Entry
     version: SystemVersion
     analysis: Analysis
-    lone: Container[Keys]
-    """The classes that rest on one of its several challengers."""
+    single_challenger_classes: Container[Keys]
+    """The classes whose results rest on only one of the system's several challengers."""
     approved: int
     reviewed: int
     rejected: int
-    """Of those reviewed, the utterances that were rejected at least once."""
+    """The number of reviewed utterances that were rejected at least once."""
 
     @property
     def unjudged(self) -> int:
@@ -40,7 +40,7 @@ class Profile:
 
 
 @dataclass(frozen=True)
-class ClassLine:
+class ClassRow:
     keys: Keys
     name: str
     cells: list[tuple[Profile, Rate]]
@@ -54,8 +54,8 @@ class ClassLine:
         return min(own.value or 0 for own in self.tested)
 
     @property
-    def is_lone(self) -> bool:
-        return any(self.keys in profile.lone for profile, _ in self.cells)
+    def has_single_challenger(self) -> bool:
+        return any(self.keys in profile.single_challenger_classes for profile, _ in self.cells)
 
     @property
     def is_thin(self) -> bool:
@@ -65,12 +65,12 @@ class ClassLine:
 @dataclass(frozen=True)
 class Dashboard:
     profiles: list[Profile]
-    lines: list[ClassLine]
+    lines: list[ClassRow]
     has_classes: bool
 
     @property
-    def breakers(self) -> list[ClassLine]:
-        """The classes on which every system that was tested fails often, where at least two were."""
+    def breakers(self) -> list[ClassRow]:
+        """Return the classes on which at least two systems were tested, and on which all of those fail often."""
         shared = [line for line in self.lines if len(line.tested) > 1 and line.keys != NO_LABEL]
         return sorted((line for line in shared if line.lowest >= BREAKING_RATE), key=lambda line: -line.lowest)
 
@@ -88,12 +88,12 @@ def dashboard_of(entries: list[Entry], *, is_lenient: bool) -> Dashboard:
     profiles = []
     for entry in entries:
         analysis = Analysis(cases[versions[entry.pk].pk], is_lenient=is_lenient)
-        lone = analysis.lone_challengers(grouping)
+        single_challenger_classes = analysis.lone_challengers(grouping)
         figures = (counts[entry.pk, name] for name in ("approved", "reviewed", "rejected"))
-        profiles.append(Profile(entry, versions[entry.pk], analysis, lone, *figures))
+        profiles.append(Profile(entry, versions[entry.pk], analysis, single_challenger_classes, *figures))
     rates = [{row.keys: row.rate for row in profile.analysis.rows(grouping)} for profile in profiles]
     lines = [
-        ClassLine(
+        ClassRow(
             keys,
             grouping.name(keys),
             [(profile, own.get(keys, NO_RATE)) for profile, own in zip(profiles, rates, strict=True)],
@@ -104,7 +104,10 @@ def dashboard_of(entries: list[Entry], *, is_lenient: bool) -> Dashboard:
 
 
 def _counts(entries: list[Entry]) -> Counter[tuple[int, str]]:
-    """A rejection that its designers took back is not one, and neither an import nor an organiser is a designer."""
+    """Count the approved, reviewed and rejected utterances.
+
+    An undone rejection does not count, nor does a review by an import or an organiser.
+    """
     counts: Counter[tuple[int, str]] = Counter()
     is_decided = Q(review__basis__in=_BY_DESIGNERS, review__decision__in=(State.APPROVED, State.REJECTED))
     by_entry = DerivedUtterance.objects.filter(entry__in=entries).values_list("entry")

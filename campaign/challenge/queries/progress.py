@@ -1,4 +1,4 @@
-"""How far each system and challenger have come, and who waits for whom."""
+"""The counts that show the progress of each system and each challenger."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from django.db.models import Count, F, Max, Q, QuerySet
 
 from campaign.models import Challenge, DerivedUtterance, Entry, Result, State, SystemVersion, Team, TestSet
 
-_FIGURES = ("pending", "rejected", "approved", "judged", "drafts", "unanswered", "corrected")
+_COUNT_NAMES = ("pending", "rejected", "approved", "judged", "drafts", "unanswered", "corrected")
 
 
 @dataclass(frozen=True)
@@ -22,9 +22,9 @@ class Pair:
     rejected: int
     approved: int
     judged: int
-    """For the system's latest version."""
+    """The number of utterances that have a verdict for the system's latest version."""
     drafts: int
-    """Those that can still be sent. This and the next two are for the challenger's eyes only."""
+    """The number of drafts that can still be sent. Only the challenger may see this, `unanswered` and `corrected`."""
     unanswered: int
     corrected: int
 
@@ -52,7 +52,7 @@ class SystemProgress:
     published: int
     unpublished: int
     cells: list[Pair | None]
-    """One for each team. None where it neither challenges the system nor did."""
+    """There is one cell for each team. It is None if the team neither challenges the system nor did before."""
 
     @property
     def pairs(self) -> list[Pair]:
@@ -97,10 +97,10 @@ def progress_of(challenge: Challenge, now: datetime) -> Progress:
 
     def pair(entry: Entry, team: Team, published: int) -> Pair | None:
         test_set = test_sets.get((entry.pk, team.pk), TestSet())
-        # A past campaign has no targets, and no pairs but those in its files.
+        # An imported past campaign has no targets, and only the pairs that its files name.
         is_challenging = challenge.writing_deadline is not None and entry.is_challenged_by(team)
         target = published * challenge.derived_target if is_challenging else 0
-        figures = {name: counts[test_set.pk][name] for name in _FIGURES}
+        figures = {name: counts[test_set.pk][name] for name in _COUNT_NAMES}
         return (
             Pair(entry, team, is_challenging, test_set.version, target, **figures)
             if is_challenging or test_set.pk
@@ -116,7 +116,7 @@ def progress_of(challenge: Challenge, now: datetime) -> Progress:
 
 
 def _counts(entries: list[Entry], versions: list[SystemVersion], takes_new: bool) -> dict[int, Counter[str]]:
-    is_behind = Q(initial_revision__gt=0, initial_revision__lt=F("initial__revision")) & ~Q(state=State.WITHDRAWN)
+    is_outdated = Q(initial_revision__gt=0, initial_revision__lt=F("initial__revision")) & ~Q(state=State.WITHDRAWN)
     by_set = DerivedUtterance.objects.filter(entry__in=entries).values("test_set")
     counted = by_set.annotate(
         **{
@@ -124,7 +124,7 @@ def _counts(entries: list[Entry], versions: list[SystemVersion], takes_new: bool
         },
         drafts=Count("pk", filter=~Q(draft_text="") & (Q() if takes_new else Q(current__isnull=False))),
         unanswered=Count("pk", filter=Q(state=State.REJECTED, draft_text="")),
-        corrected=Count("initial", filter=is_behind, distinct=True),
+        corrected=Count("initial", filter=is_outdated, distinct=True),
     )
     counts: dict[int, Counter[str]] = defaultdict(Counter, {row["test_set"]: Counter(row) for row in counted})
     verdicts = Result.objects.verdicts().filter(version__in=versions)

@@ -1,4 +1,4 @@
-"""What every step shares: who acts, the system's lock, and refusals that can be stored and translated later."""
+"""What every step shares: the actor, the system's lock, and refusals that can be stored and translated later."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ from scoring.notes import Note, translatable
 _WRITING_CLOSED = Note("closed", translatable("The writing deadline has passed, so no new utterance is taken."))
 _VALIDATION_CLOSED = Note("closed", translatable("Validation has closed."))
 UNKNOWN_ID = Note("unknown-id", translatable("No utterance with this id was sent for this system."))
-DRAFTS_MOVED = Note("overtaken", translatable("The drafts changed after this page was opened. Check them again."))
+DRAFTS_CHANGED = Note("overtaken", translatable("The drafts changed after this page was opened. Check them again."))
 _NOT_ACTIVE = Note("closed", translatable("The campaign is not active, so it takes no change."))
 
 
@@ -25,11 +25,11 @@ class Actor:
     user: User | None
     basis: Basis = Basis.PAGE
     at: datetime = field(default_factory=timezone.now)
-    """Deadlines are held against this moment. All that one action records shares it, and is undone together."""
+    """Deadlines are checked against this time. All the rows of one action share it, and are undone together."""
 
     @property
     def is_importing(self) -> bool:
-        """A past campaign is loaded as it was, whatever the deadlines."""
+        """Return whether a past campaign is being loaded, in which case deadlines do not apply."""
         return self.basis == Basis.IMPORT
 
     def signature(self, basis: Basis | None = None) -> dict[str, Any]:
@@ -37,7 +37,7 @@ class Actor:
 
 
 def locked_entry(entry: Entry, actor: Actor) -> Entry:
-    """Call it first in a transaction. The rules are read afresh too."""
+    """Lock the entry, reload it with its rules, and refuse an inactive campaign. Call this first in a transaction."""
     fresh = db.locked(entry)
     campaign = fresh.challenge.campaign
     if campaign.is_archived or (campaign.is_draft and not actor.is_importing):
@@ -45,12 +45,12 @@ def locked_entry(entry: Entry, actor: Actor) -> Entry:
     return fresh
 
 
-def too_late_to_add(challenge: Challenge, actor: Actor) -> Note | None:
+def writing_deadline_error(challenge: Challenge, actor: Actor) -> Note | None:
     return None if actor.is_importing or challenge.takes_new_at(actor.at) else _WRITING_CLOSED
 
 
-def too_late_to_revise(challenge: Challenge, actor: Actor) -> Note | None:
-    """Or to review."""
+def validation_deadline_error(challenge: Challenge, actor: Actor) -> Note | None:
+    """Return an error if the deadline for revisions and reviews has passed."""
     return None if actor.is_importing or challenge.validates_at(actor.at) else _VALIDATION_CLOSED
 
 
@@ -65,7 +65,7 @@ def refuse(fault: Note | None) -> None:
 
 
 def raise_if_refused(changes: Iterable[Change]) -> None:
-    """For an action on one thing, whose refusal is an error."""
+    """Raise RefusedError for the first refused change. This suits an action on a single item."""
     for change in changes:
         if change.outcome == Outcome.REFUSED:
             raise RefusedError(change.remarks[0])

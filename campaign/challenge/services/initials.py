@@ -1,4 +1,4 @@
-"""A system's initial utterances: private drafts, then published, then corrected by revisions."""
+"""Services for a system's initial utterances, which start as private drafts, are published, and can be corrected."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -8,13 +8,13 @@ from django.db import transaction
 
 from campaign.challenge.queries.draft_hashes import seal_of
 from campaign.challenge.services.guards import (
-    DRAFTS_MOVED,
+    DRAFTS_CHANGED,
     Actor,
     locked_entry,
     raise_if_refused,
     refuse,
-    too_late_to_add,
-    too_late_to_revise,
+    validation_deadline_error,
+    writing_deadline_error,
 )
 from campaign.models import Entry, InitialRevision, InitialUtterance
 from campaign.models.changes import Change, Outcome, Subject
@@ -30,7 +30,7 @@ _OVERTAKEN = translatable("Somebody changed this utterance meanwhile. It now rea
 
 @transaction.atomic
 def write(entry: Entry, wordings: Sequence[InitialWording], actor: Actor) -> list[Change]:
-    """A wording with no number is new, unless its text is there already."""
+    """Add or change initial utterances. A wording with no number is new, unless its text already exists."""
     entry = locked_entry(entry, actor)
     by_number = {initial.number: initial for initial in entry.initials.all()}
     numbered = {wording.number: wording.text for wording in wordings if wording.number is not None}
@@ -63,13 +63,13 @@ def correct(initial: InitialUtterance, seen_text: str, text: str, actor: Actor) 
 
 
 @transaction.atomic
-def publish(entry: Entry, seen_seal: str, actor: Actor) -> None:
-    """The designers confirm that their system handles the drafts that they saw."""
+def publish(entry: Entry, seen_hash: str, actor: Actor) -> None:
+    """Publish the drafts that the designers saw. They thereby confirm that their system handles them."""
     entry = locked_entry(entry, actor)
-    refuse(too_late_to_add(entry.challenge, actor))
+    refuse(writing_deadline_error(entry.challenge, actor))
     drafts = list(entry.initials.filter(is_published=False))
-    if seal_of(drafts) != seen_seal:
-        raise RefusedError(DRAFTS_MOVED)
+    if seal_of(drafts) != seen_hash:
+        raise RefusedError(DRAFTS_CHANGED)
     for initial in drafts:
         initial.is_published = True
     _save(drafts, actor)
@@ -89,8 +89,8 @@ def _change(entry: Entry, initial: InitialUtterance, wording: InitialWording, ac
     )
     if wording.text and wording.text == initial.text:
         return change
-    too_late = too_late_to_revise if initial.is_published else too_late_to_add
-    if fault := text_fault(wording.text) or too_late(entry.challenge, actor):
+    deadline_error = validation_deadline_error if initial.is_published else writing_deadline_error
+    if fault := text_fault(wording.text) or deadline_error(entry.challenge, actor):
         return replace(change, outcome=Outcome.REFUSED, remarks=(fault,))
     if not initial.text:
         return replace(change, outcome=Outcome.NEW)

@@ -56,7 +56,7 @@ def detail(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
         "entry",
         form=form,
         drafts=[(draft, outside_encoding(draft.text, entry.encoding)) for draft in drafts],
-        seal=seal_of(drafts),
+        draft_hash=seal_of(drafts),
         page=Paginator(entry.initials.filter(is_published=True), PAGE_SIZE).get_page(request.GET.get("page")),
     )
 
@@ -93,7 +93,7 @@ def initial(request: HttpRequest, role: Role, entry: Entry, number: int) -> Http
             initials.correct(shown, form.cleaned_data["seen_text"], form.cleaned_data["text"], Actor(role.user))
             messages.success(request, _("The initial utterance is saved."))
             return redirect(entry)
-        form.data = {**form.cleaned_data, "seen_text": shown.text}  # having been told, the author may now save over it
+        form.data = {**form.cleaned_data, "seen_text": shown.text}  # having seen the conflict, the author may overwrite
     return entry_page(
         request, role, entry, "initial", initial=shown, form=form, revisions=shown.revisions.select_related("author")
     )

@@ -1,4 +1,4 @@
-"""`demo-terms`: a class's exercise on the vocabulary of beekeeping. Every list is a random draw."""
+"""The campaign `demo-terms`: a class's exercise on the vocabulary of beekeeping. Every list is a random draw."""
 
 import random
 import re
@@ -75,27 +75,27 @@ def _agents_list(language: str, team_code: str) -> Source:
 
 
 def _termostat_table(language: str) -> Source:
-    chance, (right, wrong) = random.Random(language), _terms(language)
+    rng, (right, wrong) = random.Random(language), _terms(language)
     lines = [_TERMOSTAT_HEADINGS]
     for term in right + wrong + sorted({term.split()[-1] for term in right} - {*right}):
-        if chance.random() < 0.85:
-            specificity = round(chance.lognormvariate(2.1 if term in right else 1.1, 0.7), 1)
-            has_plural = " " not in term and not term.endswith("s") and chance.random() < 0.3
+        if rng.random() < 0.85:
+            specificity = round(rng.lognormvariate(2.1 if term in right else 1.1, 0.7), 1)
+            has_plural = " " not in term and not term.endswith("s") and rng.random() < 0.3
             variants = f"{term}___{term}s" if has_plural else term
-            lines.append(f"{term}\t{chance.randint(1, 9)}\t{specificity}\t{variants}\tNoun")
+            lines.append(f"{term}\t{rng.randint(1, 9)}\t{specificity}\t{variants}\tNoun")
     return Source(f"termostat-{language}.txt", "\n".join(lines).encode())
 
 
 def _drawn(language: str, seed: str, right: float, wrong: float) -> list[str]:
-    """Those shares of the terms and of the other words, some with a capital."""
-    chance = random.Random(f"{seed}{language}")
+    """Draw the share `right` of the terms and the share `wrong` of the other words, and capitalise some."""
+    rng = random.Random(f"{seed}{language}")
     shares = zip(_terms(language), (right, wrong), strict=True)
-    drawn = sorted(word for words, share in shares for word in words if chance.random() < share)
-    return [word.capitalize() if chance.random() < 0.1 else word for word in drawn]
+    drawn = sorted(word for words, share in shares for word in words if rng.random() < share)
+    return [word.capitalize() if rng.random() < 0.1 else word for word in drawn]
 
 
 def _terms(language: str) -> tuple[list[str], list[str]]:
-    """The terms that the corpus marks with brackets, and its other long words."""
+    """Return the terms that the corpus marks with brackets, and its other long words."""
     corpus = _text(f"corpus-{language}.txt").lower()
     right = set(_MARKED.findall(corpus))
     return sorted(right), sorted(set(re.findall(r"\w{8,}", _MARKED.sub("", corpus))) - right)

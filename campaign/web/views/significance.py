@@ -21,7 +21,7 @@ from scoring.significance import LEVEL
 @for_role(may_see_results)
 @never_cache
 def compare(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
-    """By default, the first two runs of the leaderboard."""
+    """Compare two runs, by default the first two of the leaderboard."""
     track = track_of(role, track_slug)
     require(track.kind.has_statistics)
     selection = selections.select(role, track, request.GET, timezone.now())
@@ -32,7 +32,7 @@ def compare(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
     if len(pair) == 2 and pair[0] != pair[1]:
         context |= vars(outcome_of(role, selection, pair)) | {"level": LEVEL}
         if is_from_script(request):
-            return _unless_waiting(context["estimate"].state) or page(
+            return _no_content_if_waiting(context["estimate"].state) or page(
                 request, role, "significance/pair.html", **context
             )
     return page(
@@ -42,7 +42,7 @@ def compare(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
         views=visible_views(role, track, selection.board),
         choices=entries.rows(role, selection, list(dict.fromkeys([*listed, *pair]))),
         asked=dict(zip(("first", "second"), pair, strict=False)),
-        kept={name: request.GET[name] for name in ("board", "names") if name in request.GET},
+        kept_parameters={name: request.GET[name] for name in ("board", "names") if name in request.GET},
         **context,
     )
 
@@ -50,15 +50,17 @@ def compare(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
 @for_team(may_see_team)
 @never_cache
 def interval(request: HttpRequest, role: Role, team: Team, number: int) -> HttpResponse:
-    """The part of a run's page that waits for a worker."""
+    """Render a run's confidence interval, which its page polls for until a worker has computed it."""
     run = get_object_or_404(runs_visible_to(role), team=team, number=number)
     require(may_see_scores(role, run, timezone.now()))
     views = visible_views(role, run.track, run.evaluation.board)
     view = chosen_by_name(request.GET.get("view"), views)
     estimate = significance.run_estimate(run.evaluation, view, run.track.kind.headline)
-    return _unless_waiting(estimate.state) or page(request, role, "significance/run.html", run=run, estimate=estimate)
+    return _no_content_if_waiting(estimate.state) or page(
+        request, role, "significance/run.html", run=run, estimate=estimate
+    )
 
 
-def _unless_waiting(state: State) -> HttpResponse | None:
-    """With no content, a page that polls stays as it is."""
+def _no_content_if_waiting(state: State) -> HttpResponse | None:
+    """Return 204 while the worker is not done, so that a polling page stays as it is."""
     return HttpResponse(status=204) if state == State.WAITING else None
