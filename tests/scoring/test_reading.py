@@ -4,7 +4,7 @@ import zipfile
 
 import pytest
 
-from scoring import sources
+from scoring.formats import zips
 from scoring.formats.text import read_lines
 from scoring.notes import MOST_NOTES, MOST_NOTES_PER_CODE, Notes, UnusableInputError
 from scoring.sources import Source
@@ -122,7 +122,7 @@ def test_archive_is_read_past_wrapper_folders_and_clutter():
 
 
 def test_size_limit_holds_for_bare_and_unpacked_files(monkeypatch):
-    monkeypatch.setattr(sources, "LARGEST_FILE", 1000)
+    monkeypatch.setattr(zips, "LARGEST_FILE", 1000)
     assert problems(b"a" * 1001) == problems(zipped({"a.txt": "a" * 1001})) == [("too-large", None)]
     assert read(b"a" * 1000)[0] == ["a" * 1000]
 
