@@ -68,9 +68,9 @@ def cast(db):
 
 
 @pytest.fixture
-def duel(db):
+def challenge(db):
     """An open challenge. The owner's team designs Rail, with two initial utterances, and two teams challenge it."""
-    return challenges.duel()
+    return challenges.with_cast()
 
 
 @pytest.fixture

@@ -47,7 +47,7 @@ ROWS = {
     "labels": ["scoring.challenge.wording.MOST_LABELS", "scoring.challenge.wording.LONGEST_LABEL"],
     "an output": ["scoring.challenge.sheet_rows.LONGEST_OUTPUT"],
     "a header": ["scoring.challenge.headers.MOST_HEADER_LINES"],
-    "items in": ["campaign.challenge.services.imports.MOST_ITEMS", "scoring.formats.sheets.MOST_ROWS"],
+    "items in": ["campaign.challenge.services.import_jobs.MOST_ITEMS", "scoring.formats.sheets.MOST_ROWS"],
     "all the files of an upload": ["scoring.formats.zips.MOST_FILES", "scoring.sources.LARGEST_FILE"],
     "a line of records": [f"campaign.services.archives.zips.{n}" for n in ("LONGEST_LINE", "MOST_VALUES_IN_A_LINE")],
     "a text in": ["campaign.services.archives.columns.LONGEST_TEXT"],

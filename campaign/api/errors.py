@@ -73,7 +73,7 @@ def handle_errors(api: NinjaAPI) -> None:
     api.exception_handler(UnusableInputError)(lambda _request, error: _unusable_file(error))
 
 
-def errors_in_one_shape(
+def json_errors_middleware(
     get_response: Callable[[HttpRequest], HttpResponseBase],
 ) -> Callable[[HttpRequest], HttpResponseBase]:
     """Convert Django's own errors to the API's JSON: an unknown address or method, a broken upload, a crash."""

@@ -18,7 +18,7 @@ from campaign.web.tags import hundredths
 from scoring.challenge import charts
 from scoring.challenge.analysis import UNJUDGED, Rate
 from scoring.challenge.changes import changed_words, marked
-from scoring.challenge.exhibits import FINDINGS, UNLABELLED, rate_legend
+from scoring.challenge.figures import FINDINGS, UNLABELLED, rate_legend
 
 register = template.Library()
 

@@ -78,7 +78,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "campaign.api.errors.errors_in_one_shape",
+    "campaign.api.errors.json_errors_middleware",
     "campaign.web.outages.OutageMiddleware",
 ]
 ROOT_URLCONF = "campaign.config.urls"

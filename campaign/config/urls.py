@@ -9,4 +9,4 @@ urlpatterns = [
     path("api/v1/", api.urls),
     path("accounts/", include("allauth.account.urls")),
 ]
-handler500 = "campaign.web.outages.unavailable_or_broken"
+handler500 = "campaign.web.outages.server_error_page"

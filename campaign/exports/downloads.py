@@ -18,13 +18,13 @@ def download(stored: StoredFile) -> FileResponse:
     return FileResponse(stored.open(), as_attachment=True, filename=name, content_type=content_type)
 
 
-def made_download(content: bytes, name: str, content_type: str) -> HttpResponse:
+def generated_download(content: bytes, name: str, content_type: str) -> HttpResponse:
     headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=_file_name(name))}
     return HttpResponse(content, content_type=content_type, headers=headers)
 
 
 def text_download(text: str, name: str, content_type: str) -> HttpResponse:
-    return made_download(text.encode(), name, f"{content_type}; charset=utf-8")
+    return generated_download(text.encode(), name, f"{content_type}; charset=utf-8")
 
 
 def csv_download(text: str, name: str) -> HttpResponse:

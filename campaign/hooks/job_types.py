@@ -40,6 +40,7 @@ class JobType:
     retry: Callable[[Job], None] | None = None
     """If set, this runs on an organiser's retry, in place of requeueing the job. It may raise ValidationError."""
     on_failure: Callable[[QuerySet[Job]], None] = lambda failed: None
+    """This function is told of jobs that failed. It is not told of cancelled ones."""
 
 
 JOB_TYPES: dict[str, JobType] = {}

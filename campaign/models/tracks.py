@@ -72,7 +72,7 @@ class Track(models.Model):
         return self.audience != self.Audience.ORGANISERS
 
     @property
-    def takes_lists(self) -> bool:
+    def accepts_annotator_lists(self) -> bool:
         """Tell whether annotators may hand in lists. Once they can read each other's, theirs are not independent."""
         return self.is_annotation_open and not (self.is_released or self.campaign.is_archived)
 

@@ -22,7 +22,7 @@ class OutageMiddleware(MiddlewareMixin):
         return _unavailable(error)
 
 
-def unavailable_or_broken(request: HttpRequest) -> HttpResponse:
+def server_error_page(request: HttpRequest) -> HttpResponse:
     """Serve as `handler500`, for errors that other middleware raises as it reads an upload or saves a session."""
     return _unavailable(sys.exception()) or server_error(request)
 

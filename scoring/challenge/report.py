@@ -7,7 +7,7 @@ from typing import Any
 from scoring.challenge.analysis import UNJUDGED, Case, Rate, Row
 from scoring.challenge.changes import changed_words, marked
 from scoring.challenge.comparison import compare
-from scoring.challenge.exhibits import RATES_METHOD, VERSIONS_METHOD, Exhibit, Exhibits
+from scoring.challenge.figures import RATES_METHOD, VERSIONS_METHOD, AnalysisFigures, Figure
 from scoring.challenge.items import UtteranceId
 from scoring.challenge.study import Study
 from scoring.notes import notes_as_data
@@ -68,7 +68,10 @@ def as_text(study: Study) -> str:
 
 
 def as_html(study: Study) -> str:
-    grouped, analysis = Exhibits(study.analysis, study.by_class, study.subject, bool(study.classes)), study.analysis
+    grouped, analysis = (
+        AnalysisFigures(study.analysis, study.by_class, study.subject, bool(study.classes)),
+        study.analysis,
+    )
     parts = [f"<p>{escape(line)}</p>\n" for line in _summary(study)]
     parts += [figure.chart + figure.table.as_html() for figure in _tables_and_charts(study)]
     if analysis.judged:
@@ -98,9 +101,9 @@ def _row(row: Row) -> dict[str, Any]:
     return {"label": row.name, **figures(row.rate), "share": row.share}
 
 
-def _tables_and_charts(study: Study) -> list[Exhibit]:
-    labelled = Exhibits(study.analysis, study.by_label, study.subject)
-    classed = Exhibits(study.analysis, study.by_class, study.subject, is_by_class=bool(study.classes))
+def _tables_and_charts(study: Study) -> list[Figure]:
+    labelled = AnalysisFigures(study.analysis, study.by_label, study.subject)
+    classed = AnalysisFigures(study.analysis, study.by_class, study.subject, is_by_class=bool(study.classes))
     shown = [classed.rates(), classed.combinations()] if study.classes else []
     shown += [labelled.rates(), labelled.combinations()]
     if any(case.note for case in study.analysis.judged):

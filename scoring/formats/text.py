@@ -91,9 +91,11 @@ def _decode(source: Source, encoding: str) -> tuple[str, str]:
         candidates = [codecs.lookup(encoding).name]
     else:  # UTF-16 with no mark fits most bytes, so it is a candidate only beside the zeros that it leaves
         candidates = _UNMARKED_ENCODINGS + ["utf_16_le", "utf_16_be"] * (0 in source.data)
-    match = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         source.data, cp_isolation=candidates + _MARKED_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
-    ).best()
+    )
+    # The library ranks by plausibility, and may put valid UTF-8 with arrows or bullets below its misreading.
+    match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
     if match is None:
         template = translatable("The file is not text in %(name)s. Save it again as plain text (.txt), in UTF-8.")
         raise refusal("bad-encoding", template, source.name, name=ENCODINGS.get(encoding, "UTF-8 / Windows-1252"))

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from scoring.harem.documents import Entity
+from scoring.harem.scenario_filter import Values
 from scoring.harem.summary import Sums
-from scoring.harem.veils import Values
 
 Target = tuple[int, Values, Values | None]
 """A target is a gold entity in the scenario: its index, its values, and its matches' values (None if unmatched)."""

@@ -9,9 +9,9 @@ from scoring.harem.aligner import Alignment
 from scoring.harem.documents import Document
 from scoring.harem.evaluation import Evaluator
 from scoring.harem.findings import Finding, Outcome, find
+from scoring.harem.scenario_filter import Values
 from scoring.harem.summary import Sums, total
 from scoring.harem.taxonomy import Label
-from scoring.harem.veils import Values
 from scoring.kinds.contract import Metrics
 
 ABSENT, UNCLASSIFIED = "(absent)", "(unclassified)"

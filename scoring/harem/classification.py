@@ -3,8 +3,8 @@
 from functools import cache
 from typing import NamedTuple
 
+from scoring.harem.scenario_filter import Values
 from scoring.harem.taxonomy import Label, Tree
-from scoring.harem.veils import Values
 from scoring.notes import excerpt, refusal, translatable
 
 OFFICIAL_WEIGHTS = "1;1;0.5;0.25"

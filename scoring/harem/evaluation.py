@@ -9,9 +9,9 @@ from scoring.harem.aligner import Alignment
 from scoring.harem.alts import Alternative, Target
 from scoring.harem.classification import Classifier, Weights
 from scoring.harem.masks import Scenario
+from scoring.harem.scenario_filter import ScenarioFilter, Values
 from scoring.harem.spurious import Answers, Spurious
 from scoring.harem.summary import Sums, total
-from scoring.harem.veils import ScenarioFilter, Values
 from scoring.kinds.contract import Metrics
 
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from scoring.harem.boundaries import Partial, partial
 from scoring.harem.documents import Entity
 from scoring.harem.evaluation import Evaluator, Judgement
+from scoring.harem.scenario_filter import Values, labels_of
 from scoring.harem.summary import Sums
 from scoring.harem.taxonomy import Label
-from scoring.harem.veils import Values, labels_of
 
 
 class Outcome(StrEnum):

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from scoring.harem.boundaries import is_match, partial
 from scoring.harem.documents import LEVELS, Entity, attributes_of
+from scoring.harem.scenario_filter import Values
 from scoring.harem.summary import Sums
 from scoring.harem.taxonomy import Label
-from scoring.harem.veils import Values
 
 CORRECT, MISSING, SPURIOUS = "Correcto", "Em_Falta", "Espurio"
 

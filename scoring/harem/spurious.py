@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from scoring.harem.aligner import Link
 from scoring.harem.documents import Entity
-from scoring.harem.veils import Values
+from scoring.harem.scenario_filter import Values
 
 Answers = Sequence[tuple[Link, Values]]
 """Answers are the run's entities that are in the scenario, each with its values."""

@@ -12,8 +12,8 @@ from scoring.harem.documents import Collection, Entity
 from scoring.harem.evaluation import Evaluator, Judgement
 from scoring.harem.masks import write_mask
 from scoring.harem.notation import CORRECT, MISSING, SPURIOUS, element, pair, spurious_placeholder
+from scoring.harem.scenario_filter import Values, labels_of
 from scoring.harem.spurious import first_failures
-from scoring.harem.veils import Values, labels_of
 
 ENCODING = "iso-8859-1"
 

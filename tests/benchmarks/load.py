@@ -17,7 +17,7 @@ import requests
 
 from tests.benchmarks.timing import Figure, median_seconds
 from tests.support.harem import collection
-from tests.support.night import Entrant, night
+from tests.support.live_site import Entrant, live_site
 from tests.support.processes import joute, wait_until
 
 TEAMS, QUOTA, GREEDY_TEAMS, READERS, MINUTE = 50, 4, 10, 20, 60
@@ -60,7 +60,7 @@ def ratios():
 
 @contextmanager
 def site_in(mode, **campaign):
-    with TemporaryDirectory() as folder, night(Path(folder), mode, GOLD, kind="harem", **campaign) as site:
+    with TemporaryDirectory() as folder, live_site(Path(folder), mode, GOLD, kind="harem", **campaign) as site:
         yield site
 
 

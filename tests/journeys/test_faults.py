@@ -16,7 +16,7 @@ import pytest
 import requests
 from redis import Redis
 
-from tests.support.night import API, UNRULY_JOUTE, night
+from tests.support.live_site import API, MISBEHAVING_JOUTE, live_site
 from tests.support.processes import wait_until
 from tests.support.site import Visitor
 
@@ -51,7 +51,7 @@ def sites(tmp_path_factory):
             folder = tmp_path_factory.mktemp(mode)
             stack.enter_context(small_disk(folder / "data"))
             variables = {"JOUTE_LEASE_SECONDS": 3, "JOUTE_TOKEN_RATE": 100_000, "GATE": folder / "gate"}
-            return stack.enter_context(night(folder, mode, REFERENCE, UNRULY_JOUTE, variables))
+            return stack.enter_context(live_site(folder, mode, REFERENCE, MISBEHAVING_JOUTE, variables))
 
         yield site_of
 

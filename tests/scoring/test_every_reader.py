@@ -40,7 +40,7 @@ SAVINGS = {
     "UTF-16 with no mark": (saved("utf-16-be"), TEXT_READERS, SAME),
     "Windows-1252": (saved("cp1252", "\r\n"), TEXT_READERS, SAME),
     "old Mac line ends": (saved("utf-8", "\r"), TEXT_READERS, SAME),
-    "Mac Roman": (saved("mac-roman"), sorted({*TEXT_READERS} - {"taxonomy"}), "Save it again as UTF-8"),
+    "Mac Roman": (saved("mac-roman"), sorted({*TEXT_READERS} - {"taxonomy"}), "is not text in UTF-8"),
     "zipped": (lambda text: zipped({"a/a.txt": text, "__MACOSX/._a": ""}), TEXT_READERS, SAME),
     "no last line end": (str.rstrip, TEXT_READERS, SAME),
     "empty lines at the end": (lambda text: f"{text}\n \n\n", TEXT_READERS, SAME),

@@ -12,7 +12,7 @@ import pytest
 import requests
 from redis import Redis
 
-from tests.support.night import night
+from tests.support.live_site import live_site
 from tests.support.processes import wait_until
 
 pytestmark = [pytest.mark.soak, pytest.mark.journey]
@@ -65,7 +65,7 @@ def keep_uploading(entrant, is_over):
 @pytest.mark.parametrize("mode", ["embedded", "servers"])
 def test_each_acknowledged_upload_has_one_score_within_a_minute_of_the_last_fault(mode, tmp_path):
     dice, is_over = random.Random(0), Event()
-    with night(tmp_path, mode, b"ruche\ncouvain\ncire\nenfumoir\n", teams=3) as site, ThreadPoolExecutor() as pool:
+    with live_site(tmp_path, mode, b"ruche\ncouvain\ncire\nenfumoir\n", teams=3) as site, ThreadPoolExecutor() as pool:
         uploading = [pool.submit(keep_uploading, entrant, is_over) for entrant in site.entrants]
         try:
             for strike in dice.choices(faults_of(site), k=FAULTS):

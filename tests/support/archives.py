@@ -8,7 +8,7 @@ from datetime import timedelta
 from django.core.files.base import ContentFile
 from django.utils import timezone
 
-from campaign.challenge.queries.draft_hashes import seal_of
+from campaign.challenge.queries.draft_hashes import hash_of_drafts
 from campaign.challenge.services import drafting, initials, judging, synthesis
 from campaign.challenge.services.guards import Actor
 from campaign.challenge.services.synthesis import Edit
@@ -92,28 +92,32 @@ def play_shared_task(cast):
     phases.release(phase)
 
 
-def play_challenge(duel):
+def play_challenge(challenge):
     """Every step, with something private left at each."""
-    entry, designer = duel.entry, Actor(duel.owner)
-    entry.spared_by.add(duel.thirds)
-    challenges.approved(duel, {"1.1": "un billet euh pour Tours", "1.2": "pour Tours un billet"})
-    challenges.send(duel, {"2.1": "le train hein de midi", "2.2": "le bus de midi"}, labels=("HÉSITATION",))
-    challenges.decide(duel, "2.1", approves=False, comment="Too familiar.", suggestion="le train euh de midi")
-    withdrawn = challenges.get(duel, "2.2")
-    drafting.withdraw(withdrawn, withdrawn.edits, Actor(duel.rival))
-    challenges.apply(challenges.preview(duel, "derived", "initial,text\n2,de midi le train\n"))
-    challenges.judge(duel, "1.1", "correct", output="Tours")
-    challenges.judge(duel, "1.2", "correct")
-    challenges.judge(duel, "1.2", "wrong", note="omission")
+    entry, designer = challenge.entry, Actor(challenge.owner)
+    entry.spared_by.add(challenge.thirds)
+    challenges.approved(challenge, {"1.1": "un billet euh pour Tours", "1.2": "pour Tours un billet"})
+    challenges.send(challenge, {"2.1": "le train hein de midi", "2.2": "le bus de midi"}, labels=("HÉSITATION",))
+    challenges.decide(challenge, "2.1", approves=False, comment="Too familiar.", suggestion="le train euh de midi")
+    withdrawn = challenges.get(challenge, "2.2")
+    drafting.withdraw(withdrawn, withdrawn.edits, Actor(challenge.rival))
+    challenges.apply(challenges.preview(challenge, "derived", "initial,text\n2,de midi le train\n"))
+    challenges.judge(challenge, "1.1", "correct", output="Tours")
+    challenges.judge(challenge, "1.2", "correct")
+    challenges.judge(challenge, "1.2", "wrong", note="omission")
     second = entry.system.versions.create(label="2")
-    challenges.judge(duel, "1.1", version=second, output="Tours")
+    challenges.judge(challenge, "1.1", version=second, output="Tours")
     judging.carry_over(second, designer)
     synthesis.set_classes(entry.challenge, [Edit("incise", "INCISE", "", "Asides")])
     synthesis.write(entry, [Edit("", "", "", "RIV/1.2 fails.")], designer)
-    synthesis.publish(entry, seal_of(entry.sections.all()), designer)
+    synthesis.publish(entry, hash_of_drafts(entry.sections.all()), designer)
 
     synthesis.write(entry, [Edit("", "", "RIV/1.2 fails.", "private 1"), Edit("a", "A", "", "private 2")], designer)
     initials.write(entry, [InitialWording(None, "private 3")], designer)
-    drafting.add(entry.initials.get(number=1), duel.rivals, drafting.Draft("private 4", ("X",)), Actor(duel.rival))
-    rejected = challenges.get(duel, "2.1")
-    drafting.edit(rejected, rejected.edits, drafting.Draft("private 5", ("private 6",), "private 7"), Actor(duel.rival))
+    drafting.add(
+        entry.initials.get(number=1), challenge.rivals, drafting.Draft("private 4", ("X",)), Actor(challenge.rival)
+    )
+    rejected = challenges.get(challenge, "2.1")
+    drafting.edit(
+        rejected, rejected.edits, drafting.Draft("private 5", ("private 6",), "private 7"), Actor(challenge.rival)
+    )

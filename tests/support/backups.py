@@ -24,16 +24,16 @@ CHECKSUMS = "checksums.sha256"
 
 
 def fill_site():
-    duel = challenges.duel()
-    archives.play_challenge(duel)
+    challenge = challenges.with_cast()
+    archives.play_challenge(challenge)
     TestSetVersion.objects.update(dated=date(2004, 2, 29))
-    campaign = make.campaign(duel.organiser)
-    teams = {"team": make.team(campaign, duel.owner, "OWN"), "rivals": make.team(campaign, duel.rival, "RIV")}
+    campaign = make.campaign(challenge.organiser)
+    teams = {"team": make.team(campaign, challenge.owner, "OWN"), "rivals": make.team(campaign, challenge.rival, "RIV")}
     parts = {"campaign": campaign, "track": campaign.tracks.get(), "phase": campaign.phases.get(), **teams}
-    archives.play_shared_task(SimpleNamespace(**vars(duel) | parts))
+    archives.play_shared_task(SimpleNamespace(**vars(challenge) | parts))
     administrator = users.create_trusted_account("root@example.org", "Root", make.PASSWORD, is_administrator=True)
     tokens.issue(Token(user=administrator, name="Script"))
-    invitation = Invitation.objects.create(campaign=campaign, purpose="organise", invited_by=duel.organiser)
+    invitation = Invitation.objects.create(campaign=campaign, purpose="organise", invited_by=challenge.organiser)
     body = "Two\r\nlines, a \u2028 and a 🐝."
     Mail.objects.create(address="new@example.org", subject="Été", body=body, invitation=invitation)
     for _ in ("counts", "comparisons"):

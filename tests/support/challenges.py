@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 from django.utils import timezone
 
-from campaign.challenge.queries.draft_hashes import seal_of
+from campaign.challenge.queries.draft_hashes import hash_of_drafts
 from campaign.challenge.services import imports, initials, judging, reviewing, sending
 from campaign.challenge.services.guards import Actor
 from campaign.models import Basis, Campaign, Challenge, Import, System, Team
@@ -35,11 +35,11 @@ def entry(team, name, texts):
     made = teams.declare_system(System(team=team, name=name), "1").system.entry
     actor = Actor(team.members.first())
     initials.write(made, [InitialWording(None, text) for text in texts], actor)
-    initials.publish(made, seal_of(made.initials.all()), actor)
+    initials.publish(made, hash_of_drafts(made.initials.all()), actor)
     return made
 
 
-def duel():
+def with_cast():
     people = {name: make.user(name) for name in ("organiser", "owner", "teammate", "rival", "third", "stranger")}
     made = campaign(people["organiser"])
     own = team(made, people["owner"], "OWN", laboratory="Lab Été")
@@ -54,15 +54,17 @@ def close(*deadlines):
     Challenge.objects.update(**dict.fromkeys(deadlines, timezone.now() - timedelta(minutes=2)))
 
 
-def get(duel, tag, team=None):
+def get(challenge, tag, team=None):
     initial, number = tag.split(".")
-    return duel.entry.utterances.get(test_set__team=team or duel.rivals, initial_number=initial, number=number)
+    return challenge.entry.utterances.get(
+        test_set__team=team or challenge.rivals, initial_number=initial, number=number
+    )
 
 
-def send(duel, texts, team=None, labels=("INCISE",), **fields):
-    team = team or duel.rivals
+def send(challenge, texts, team=None, labels=("INCISE",), **fields):
+    team = team or challenge.rivals
     wordings = [DerivedWording(*map(int, tag.split(".")), text, labels, **fields) for tag, text in texts.items()]
-    return sending.send(duel.entry, team, wordings, Actor(team.members.first(), Basis.FILE))
+    return sending.send(challenge.entry, team, wordings, Actor(team.members.first(), Basis.FILE))
 
 
 def decision(utterance, approves=True, **fields):
@@ -71,25 +73,27 @@ def decision(utterance, approves=True, **fields):
     return Decision(utterance.full_id, utterance.sent.number, approves, **fields)
 
 
-def decide(duel, tag, approves=True, **fields):
-    return reviewing.decide(duel.entry, [decision(get(duel, tag), approves, **fields)], Actor(duel.owner))[0]
+def decide(challenge, tag, approves=True, **fields):
+    return reviewing.decide(
+        challenge.entry, [decision(get(challenge, tag), approves, **fields)], Actor(challenge.owner)
+    )[0]
 
 
-def approved(duel, texts):
-    send(duel, texts)
+def approved(challenge, texts):
+    send(challenge, texts)
     for tag in texts:
-        decide(duel, tag)
+        decide(challenge, tag)
 
 
-def judge(duel, tag, verdict=None, version=None, **fields):
-    judgement = Judgement(get(duel, tag).full_id, verdict, **fields)
-    return judging.record(version or duel.version, [judgement], Actor(duel.owner))[0]
+def judge(challenge, tag, verdict=None, version=None, **fields):
+    judgement = Judgement(get(challenge, tag).full_id, verdict, **fields)
+    return judging.record(version or challenge.version, [judgement], Actor(challenge.owner))[0]
 
 
-def preview(duel, purpose, *contents, work=make.drain_queue, **fields):
-    team = {"derived": duel.rivals, "past": None}.get(purpose, duel.team)
-    upload = Import(challenge=duel.campaign.challenge, purpose=purpose, encoding="auto", team=team, **fields)
-    upload.entry, upload.author = (duel.entry, team.members.first()) if team else (None, duel.organiser)
+def preview(challenge, purpose, *contents, work=make.drain_queue, **fields):
+    team = {"derived": challenge.rivals, "past": None}.get(purpose, challenge.team)
+    upload = Import(challenge=challenge.campaign.challenge, purpose=purpose, encoding="auto", team=team, **fields)
+    upload.entry, upload.author = (challenge.entry, team.members.first()) if team else (None, challenge.organiser)
     imports.start(
         upload, [each if isinstance(each, Source) else Source("sheet.csv", each.encode()) for each in contents]
     )

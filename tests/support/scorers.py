@@ -12,7 +12,7 @@ from campaign.cli import main
 from scoring.terms.kind import Terms
 
 
-class Unruly(Terms):
+class MisbehavingKind(Terms):
     has_statistics = False  # they would be jobs of their own
 
     def read_run(self, source, options, notes):
@@ -57,5 +57,5 @@ def _wait_at(gate):
 
 def joute():
     """The `joute` command, with this scorer."""
-    scoring.terms.KIND = Unruly()
+    scoring.terms.KIND = MisbehavingKind()
     sys.exit(main())

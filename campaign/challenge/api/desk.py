@@ -13,7 +13,7 @@ from campaign.challenge.api.changes import Changes, Seal
 from campaign.challenge.api.test_sets import Utterance
 from campaign.challenge.exports import downloads
 from campaign.challenge.permissions import may_challenge, may_see_desk
-from campaign.challenge.queries.desk import Desk, line_doubts
+from campaign.challenge.queries.desk import Desk, line_warnings
 from campaign.challenge.services import drafting
 from campaign.models import DerivedUtterance, Entry, Team
 from campaign.permissions import Role
@@ -54,18 +54,18 @@ class DeskLine(Utterance):
     doubts: list[Remark]
 
     @classmethod
-    def with_warnings(cls, utterance: DerivedUtterance, doubts: Sequence[Note]) -> Self:
+    def with_warnings(cls, utterance: DerivedUtterance, warnings: Sequence[Note]) -> Self:
         draft = Draft(text=utterance.draft_text, labels=utterance.draft_labels, reply=utterance.draft_reply)
         return cls(
             **dict(Utterance.of(utterance)),
             draft=draft if draft.text else None,
             edits=utterance.edits,
-            doubts=Remark.all_of(doubts),
+            doubts=Remark.all_of(warnings),
         )
 
     @classmethod
     def of_one(cls, utterance: DerivedUtterance) -> Self:
-        return cls.with_warnings(utterance, line_doubts(utterance))
+        return cls.with_warnings(utterance, line_warnings(utterance))
 
 
 class DeskLines(Page[DeskLine]):
@@ -105,8 +105,8 @@ class SeenCorrection(Input):
 @router.get(ENTRY + "/desk", response=DeskLines)
 def list_desk(request: HttpRequest, path: Path[DeskPath], paging: Query[Paging]) -> DeskLines:
     desk = Desk(*path.fetch_desk(request, may_see_desk))
-    page = paging.of(desk.utterances, lambda each: DeskLine.with_warnings(each, desk.doubts[each.pk]))
-    return DeskLines(**dict(page), seal=desk.seal, corrected_initials=[each.number for each in desk.corrected])
+    page = paging.of(desk.utterances, lambda each: DeskLine.with_warnings(each, desk.warnings[each.pk]))
+    return DeskLines(**dict(page), seal=desk.draft_hash, corrected_initials=[each.number for each in desk.corrected])
 
 
 @router.post(ENTRY + "/desk", response={200: DeskLine, 201: DeskLine})

@@ -10,7 +10,7 @@ from campaign.challenge.api.access import ENTRY, EntryPath, actor_of
 from campaign.challenge.api.changes import MAX_BATCH_SIZE, Changes, Seal
 from campaign.challenge.exports import downloads
 from campaign.challenge.permissions import is_designer, may_design, may_see_entry
-from campaign.challenge.queries.draft_hashes import seal_of
+from campaign.challenge.queries.draft_hashes import hash_of_drafts
 from campaign.challenge.services import initials
 from campaign.models import InitialUtterance
 from scoring.challenge.records import InitialWording
@@ -47,7 +47,7 @@ def list_initials(request: HttpRequest, path: Path[EntryPath], paging: Query[Pag
     if not is_designer(role, entry):
         return Initials(**dict(paging.of(entry.initials.filter(is_published=True), Initial.model_validate)), seal=None)
     own = list(entry.initials.all())
-    seal = seal_of(each for each in own if not each.is_published)
+    seal = hash_of_drafts(each for each in own if not each.is_published)
     return Initials(**dict(paging.of(own, Initial.model_validate)), seal=seal)
 
 

@@ -9,7 +9,7 @@ from campaign.challenge.api.access import ENTRY, EntryPath, actor_of
 from campaign.challenge.api.changes import MAX_BATCH_SIZE, Seal
 from campaign.challenge.forms.texts import LONGEST_PASSAGE
 from campaign.challenge.permissions import is_designer, may_design, may_read_synthesis, may_see_dashboard
-from campaign.challenge.queries.draft_hashes import seal_of
+from campaign.challenge.queries.draft_hashes import hash_of_drafts
 from campaign.challenge.services import synthesis
 from campaign.models import Entry
 from campaign.permissions import Role
@@ -40,7 +40,7 @@ class Synthesis(Output):
         if not is_designer(role, entry):
             return cls(published=published, draft=None, seal=None)
         draft = [Section(label=label, text=each.draft) for label, each in labelled if each.draft]
-        return cls(published=published, draft=draft, seal=seal_of(sections))
+        return cls(published=published, draft=draft, seal=hash_of_drafts(sections))
 
 
 class SectionEdit(Input):

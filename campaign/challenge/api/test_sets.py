@@ -75,7 +75,7 @@ class Utterance(Output):
 
 class Event(Output):
     kind: str
-    """The kind is `revision`, `review`, `result` or `withdrawal`. The field of that name has the details."""
+    """The kind is `withdrawal`, or else names the field with the details: `revision`, `review` or `result`."""
     author: str | None
     created_at: datetime
     revision: Revision | None = None

@@ -12,7 +12,7 @@ from typing import Any
 from django.utils import timezone
 
 from campaign.challenge.demo import rewrites
-from campaign.challenge.queries.draft_hashes import seal_of
+from campaign.challenge.queries.draft_hashes import hash_of_drafts
 from campaign.challenge.queries.utterances import sent_for
 from campaign.challenge.services import drafting, initials, judging, reviewing, sending, synthesis
 from campaign.challenge.services.guards import Actor
@@ -119,7 +119,7 @@ def _demo_team(campaign: Campaign, code: str, recipe: dict[str, Any], participan
     initials.write(
         entry, [InitialWording(None, rewrites.plain(each)) for each in recipe["utterances"]], demo_team.actor(20)
     )
-    initials.publish(entry, seal_of(entry.initials.all()), demo_team.actor(20))
+    initials.publish(entry, hash_of_drafts(entry.initials.all()), demo_team.actor(20))
     return demo_team
 
 
@@ -214,7 +214,7 @@ def _synthesise(campaign: Campaign, authors: list[DemoTeam]) -> None:
         synthesis.write(
             author.entry, [Edit(label_key(name), name, "", text) for name, text in texts.items()], author.actor(1)
         )
-        synthesis.publish(author.entry, seal_of(author.entry.sections.all()), author.actor(1))
+        synthesis.publish(author.entry, hash_of_drafts(author.entry.sections.all()), author.actor(1))
 
 
 def _text(name: str) -> str:

@@ -12,7 +12,7 @@ from campaign.challenge.queries.desk import Desk
 from campaign.challenge.queries.results import results_for
 from campaign.challenge.queries.utterances import Utterances, sent_for, test_sets_of
 from campaign.challenge.queries.versions import revisions_in
-from campaign.exports.downloads import csv_download, made_download, text_download
+from campaign.exports.downloads import csv_download, generated_download, text_download
 from campaign.models import DerivedUtterance, Entry, Result, State, SystemVersion, Team, TestSet, TestSetVersion
 from scoring.challenge.item_files import write_item_file
 from scoring.challenge.items import FileKind, Header, Item, ItemFile, Person, Verdict
@@ -147,13 +147,13 @@ def _archive(name: str, files: Iterable[ItemFile]) -> HttpResponse:
         for file in files:
             if file.items:
                 archive.writestr(file.header.file_name(file.kind), write_item_file(file))
-    return made_download(output.getvalue(), f"{name}.zip", "application/zip")
+    return generated_download(output.getvalue(), f"{name}.zip", "application/zip")
 
 
 def _sheet(name: str, headings: str, rows: list[list[Cell]], extension: str) -> HttpResponse:
     table = Table(name, [Column(heading) for heading in headings.split(", ")], rows)
     if extension == "xlsx":
-        return made_download(as_workbook([table], _CHOICES), f"{name}.xlsx", CONTENT_TYPE)
+        return generated_download(as_workbook([table], _CHOICES), f"{name}.xlsx", CONTENT_TYPE)
     if extension == "csv":
         return csv_download(table.as_csv(), f"{name}.csv")
     raise Http404

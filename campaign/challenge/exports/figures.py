@@ -6,12 +6,12 @@ from django.http import Http404, HttpResponse
 from django.utils.translation import gettext as _
 
 from campaign.challenge.queries.dashboard import Dashboard
-from campaign.exports.downloads import csv_download, made_download, text_download
+from campaign.exports.downloads import csv_download, generated_download, text_download
 from scoring.challenge.charts import profile_chart
-from scoring.challenge.exhibits import (
+from scoring.challenge.figures import (
     RATES_METHOD,
     UNLABELLED,
-    Exhibit,
+    Figure,
     rate_cells,
     rate_columns,
     rate_legend,
@@ -21,11 +21,11 @@ from scoring.formats.workbooks import CONTENT_TYPE, as_workbook
 from scoring.reports.tables import Cell, Column, Table
 
 
-def figure_download(figures: Sequence[Exhibit], name: str, extension: str) -> HttpResponse:
+def figure_download(figures: Sequence[Figure], name: str, extension: str) -> HttpResponse:
     """Return the tables or the chart as a file. Only a workbook can hold more than one table."""
     file_name, first = f"{name}.{extension}", figures[0]
     if extension == "xlsx":
-        return made_download(as_workbook(figure.table for figure in figures), file_name, CONTENT_TYPE)
+        return generated_download(as_workbook(figure.table for figure in figures), file_name, CONTENT_TYPE)
     if len(figures) == 1 and extension == "csv":
         return csv_download(first.table.as_csv(), file_name)
     if len(figures) == 1 and extension == "tex":
@@ -35,7 +35,7 @@ def figure_download(figures: Sequence[Exhibit], name: str, extension: str) -> Ht
     raise Http404
 
 
-def profiles_figure(dashboard: Dashboard, *, is_lenient: bool) -> Exhibit:
+def profiles_figure(dashboard: Dashboard, *, is_lenient: bool) -> Figure:
     title = f"{_('Failures by class and system')}, {strictness(is_lenient, _)}"
     columns = [Column(_("Class")), Column(_("System")), Column(_("Version")), *rate_columns(_)]
     cells: list[list[Cell]] = [
@@ -49,10 +49,10 @@ def profiles_figure(dashboard: Dashboard, *, is_lenient: bool) -> Exhibit:
     chart = profile_chart(
         title, f"{rate_legend(_)} {caveat}", [str(each.version) for each in dashboard.profiles], lines
     )
-    return Exhibit(Table(title, columns, cells, f"{caveat} {_(RATES_METHOD)}"), chart)
+    return Figure(Table(title, columns, cells, f"{caveat} {_(RATES_METHOD)}"), chart)
 
 
-def systems_figure(dashboard: Dashboard) -> Exhibit:
+def systems_figure(dashboard: Dashboard) -> Figure:
     counts = [Column(label, is_number=True) for label in (_("Judged"), _("Not judged"), _("Reviewed"), _("Rejected"))]
     columns = [Column(_("System")), Column(_("Version")), Column(_("Team")), Column(_("Approach")), *counts]
     cells: list[list[Cell]] = [
@@ -62,4 +62,4 @@ def systems_figure(dashboard: Dashboard) -> Exhibit:
         ]
         for each in dashboard.profiles
     ]
-    return Exhibit(Table(_("Systems"), [*columns, Column(_("Rejection rate"), is_number=True, is_rate=True)], cells))
+    return Figure(Table(_("Systems"), [*columns, Column(_("Rejection rate"), is_number=True, is_rate=True)], cells))

@@ -17,7 +17,7 @@ class Blocker:
     text: str
 
 
-def waits_by_team(progress: Progress) -> list[tuple[Team | None, list[Blocker]]]:
+def blockers_by_team(progress: Progress) -> list[tuple[Team | None, list[Blocker]]]:
     blockers = [blocker for system in progress.systems for blocker in _blockers(system, progress)]
     groups = [(team, [blocker for blocker in blockers if blocker.awaited == team]) for team in (None, *progress.teams)]
     return [(team, own) for team, own in groups if own]

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from campaign.challenge.queries.draft_hashes import seal_of
+from campaign.challenge.queries.draft_hashes import hash_of_drafts
 from campaign.models import DerivedUtterance, Entry, InitialUtterance, Result, State, Team, TestSet
-from scoring.challenge.doubts import doubts_about, sameness_key
 from scoring.challenge.labels import label_key, usual_spellings
+from scoring.challenge.warnings import sameness_key, utterance_warnings
 from scoring.notes import Note
 
 Number = tuple[int, int]
@@ -35,12 +35,12 @@ class Desk:
         self.rejections = [each for each in self.utterances if each.state == State.REJECTED and not each.draft_text]
 
     @property
-    def seal(self) -> str:
-        return seal_of(self.drafts)
+    def draft_hash(self) -> str:
+        return hash_of_drafts(self.drafts)
 
     @property
     def drafts_with_warnings_first(self) -> list[DerivedUtterance]:
-        return sorted(self.drafts, key=lambda draft: not self.doubts[draft.pk])
+        return sorted(self.drafts, key=lambda draft: not self.warnings[draft.pk])
 
     @property
     def has_revisions(self) -> bool:
@@ -53,7 +53,7 @@ class Desk:
         ).judged_utterances()
 
     @cached_property
-    def doubts(self) -> dict[int, list[Note]]:
+    def warnings(self) -> dict[int, list[Note]]:
         texts = {(each.initial_number, each.number): each.own_text for each in self.live}
         found = warnings_by_number(
             texts, {number: each.text for number, each in self.initials.items()}, self.entry.encoding
@@ -81,7 +81,7 @@ class Desk:
         ]
 
 
-def line_doubts(utterance: DerivedUtterance) -> list[Note]:
+def line_warnings(utterance: DerivedUtterance) -> list[Note]:
     """Return the same warnings as the desk does, for one utterance and without loading the whole desk."""
     others = utterance.test_set.utterances.exclude(pk=utterance.pk).exclude(state=State.WITHDRAWN, draft_text="")
     texts = others.order_by(*DerivedUtterance.ORDER).values_list(
@@ -89,7 +89,7 @@ def line_doubts(utterance: DerivedUtterance) -> list[Note]:
     )
     key = sameness_key(utterance.own_text)
     duplicates = [f"{initial}.{number}" for initial, number, draft, sent in texts if sameness_key(draft or sent) == key]
-    return doubts_about(utterance.own_text, utterance.initial.text, utterance.entry.encoding, duplicates)
+    return utterance_warnings(utterance.own_text, utterance.initial.text, utterance.entry.encoding, duplicates)
 
 
 def team_labels(team: Team) -> list[str]:
@@ -109,10 +109,10 @@ def warnings_by_number(
     numbers_by_key = defaultdict(list)
     for number, key in sorted(keys.items()):
         numbers_by_key[key].append(number)
-    doubts = {}
+    warnings = {}
     for number, text in texts.items():
         duplicates = [
             f"{duplicate[0]}.{duplicate[1]}" for duplicate in numbers_by_key[keys[number]][:4] if duplicate != number
         ]
-        doubts[number] = doubts_about(text, initial_texts[number[0]], encoding, duplicates)
-    return doubts
+        warnings[number] = utterance_warnings(text, initial_texts[number[0]], encoding, duplicates)
+    return warnings

@@ -6,7 +6,7 @@ from campaign.models import DerivedUtterance, InitialUtterance, SynthesisSection
 _HASHED_FIELD = {InitialUtterance: "text", DerivedUtterance: "edits", SynthesisSection: "draft"}
 
 
-def seal_of(drafts: Iterable[InitialUtterance | DerivedUtterance | SynthesisSection]) -> str:
+def hash_of_drafts(drafts: Iterable[InitialUtterance | DerivedUtterance | SynthesisSection]) -> str:
     """Hash the drafts. A form posts the hash back, so that nobody publishes or sends a teammate's draft unseen."""
     seen = [(each.pk, getattr(each, _HASHED_FIELD[type(each)])) for each in drafts]
     return hashlib.sha256(repr(seen).encode()).hexdigest()[:16]

@@ -9,7 +9,7 @@ from django.db.models import F
 from campaign.challenge.queries.utterances import Event, history, in_order
 from campaign.models import DerivedUtterance, Entry, Review, Revision, User
 from campaign.models.utterances import IN_PLAY
-from scoring.challenge.doubts import doubts_about, sameness_key
+from scoring.challenge.warnings import sameness_key, utterance_warnings
 from scoring.notes import Note
 
 
@@ -60,5 +60,5 @@ def review_warnings(utterances: Collection[DerivedUtterance], entry: Entry) -> d
     warnings = {}
     for each in utterances:
         duplicates = [str(other) for other in by_key[each.initial_id, sameness_key(each.sent.text)] if other != each]
-        warnings[each.pk] = doubts_about(each.sent.text, each.initial.text, entry.encoding, duplicates)
+        warnings[each.pk] = utterance_warnings(each.sent.text, each.initial.text, entry.encoding, duplicates)
     return warnings

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Max
 
 from campaign.challenge.queries.desk import drafts_of
-from campaign.challenge.queries.draft_hashes import seal_of
+from campaign.challenge.queries.draft_hashes import hash_of_drafts
 from campaign.challenge.services.guards import (
     DRAFTS_CHANGED,
     Actor,
@@ -118,7 +118,7 @@ def acknowledge_correction(initial: InitialUtterance, seen_revision: int, team: 
 def send_drafts(entry: Entry, team: Team, seen_hash: str, actor: Actor) -> list[Change]:
     """Send all the team's drafts. A draft that is refused stays a draft."""
     drafts = drafts_of(locked_test_set(entry, team, actor))
-    if seal_of(drafts) != seen_hash:
+    if hash_of_drafts(drafts) != seen_hash:
         raise RefusedError(DRAFTS_CHANGED)
     wordings = [
         DerivedWording(each.initial_number, each.number, each.draft_text, tuple(each.draft_labels), each.draft_reply)

@@ -6,7 +6,7 @@ from itertools import count
 
 from django.db import transaction
 
-from campaign.challenge.queries.draft_hashes import seal_of
+from campaign.challenge.queries.draft_hashes import hash_of_drafts
 from campaign.challenge.services.guards import (
     DRAFTS_CHANGED,
     Actor,
@@ -68,7 +68,7 @@ def publish(entry: Entry, seen_hash: str, actor: Actor) -> None:
     entry = locked_entry(entry, actor)
     refuse(writing_deadline_error(entry.challenge, actor))
     drafts = list(entry.initials.filter(is_published=False))
-    if seal_of(drafts) != seen_hash:
+    if hash_of_drafts(drafts) != seen_hash:
         raise RefusedError(DRAFTS_CHANGED)
     for initial in drafts:
         initial.is_published = True

@@ -10,7 +10,7 @@ from django.db.models import F
 from django.utils.translation import gettext as _
 
 from campaign.challenge.queries.cases import classes_of
-from campaign.challenge.queries.draft_hashes import seal_of
+from campaign.challenge.queries.draft_hashes import hash_of_drafts
 from campaign.challenge.queries.utterances import spellings_of
 from campaign.challenge.services.guards import DRAFTS_CHANGED, Actor, locked_entry
 from campaign.models import Challenge, DerivedUtterance, Entry, LabelClass, SynthesisSection
@@ -62,7 +62,7 @@ def write(entry: Entry, edits: Sequence[Edit], actor: Actor) -> None:
 @transaction.atomic
 def publish(entry: Entry, seen_hash: str, actor: Actor) -> None:
     sections = locked_entry(entry, actor).sections
-    if seal_of(sections.all()) != seen_hash:
+    if hash_of_drafts(sections.all()) != seen_hash:
         raise RefusedError(DRAFTS_CHANGED)
     sections.update(published=F("draft"), published_at=actor.at)
 

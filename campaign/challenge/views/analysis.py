@@ -19,7 +19,7 @@ from campaign.models import Entry
 from campaign.permissions import Role
 from scoring.challenge.analysis import Analysis
 from scoring.challenge.comparison import compare
-from scoring.challenge.exhibits import Exhibit, Exhibits
+from scoring.challenge.figures import AnalysisFigures, Figure
 
 HEAT_MAP_ROWS_PER_PAGE = 40
 MAX_NOTE_GROUPS = 8
@@ -103,16 +103,16 @@ def utterances(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
 def download(request: HttpRequest, role: Role, entry: Entry, name: str, extension: str) -> HttpResponse:
     form = AnalysisScopeForm(request.GET, entry)
     scope, old = form.scope, form.baseline
-    exhibits = Exhibits(scope.analysis, scope.grouping, str(scope.version), scope.is_by_class, gettext)
-    builders: dict[str, Callable[[], Exhibit]] = {
-        "rates": exhibits.rates,
-        "combinations": exhibits.combinations,
-        "initials": lambda: exhibits.by_initial(scope.initial_texts),
-        "challengers": exhibits.by_challenger,
-        "notes": exhibits.notes,
+    available = AnalysisFigures(scope.analysis, scope.grouping, str(scope.version), scope.is_by_class, gettext)
+    builders: dict[str, Callable[[], Figure]] = {
+        "rates": available.rates,
+        "combinations": available.combinations,
+        "initials": lambda: available.by_initial(scope.initial_texts),
+        "challengers": available.by_challenger,
+        "notes": available.notes,
     }
     if old:
-        builders["changes"] = lambda: exhibits.differences(
+        builders["changes"] = lambda: available.differences(
             compare(scope.analysis_of(old), scope.analysis, scope.grouping), old.label
         )
     if name not in (*builders, "all"):

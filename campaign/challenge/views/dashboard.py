@@ -31,7 +31,7 @@ from campaign.services import db
 from campaign.web.access import for_role
 from campaign.web.pages import bind, page, refusals_on
 from scoring.challenge.charts import rate_chart
-from scoring.challenge.exhibits import UNLABELLED, rate_legend
+from scoring.challenge.figures import UNLABELLED, rate_legend
 from scoring.reports.html_page import document
 from scoring.reports.tables import Column, Table, decimal_mark
 

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from campaign.challenge.exports import downloads
 from campaign.challenge.forms.steps import LineForm
 from campaign.challenge.permissions import may_challenge, may_see_desk
-from campaign.challenge.queries.desk import Desk, line_doubts, team_labels
+from campaign.challenge.queries.desk import Desk, line_warnings, team_labels
 from campaign.challenge.services import drafting
 from campaign.challenge.services.guards import Actor
 from campaign.challenge.views.access import entry_page, for_entry
@@ -44,7 +44,7 @@ class Line:
 
     @classmethod
     def of(cls, utterance: DerivedUtterance, desk: Desk) -> "Line":
-        labels, warnings = join_labels(utterance.own_labels), desk.doubts[utterance.pk]
+        labels, warnings = join_labels(utterance.own_labels), desk.warnings[utterance.pk]
         return cls(utterance.own_text, labels, utterance.draft_reply, utterance, utterance.edits, warnings)
 
 
@@ -199,7 +199,7 @@ def _save(form: LineForm, initial: InitialUtterance, team: Team, actor: Actor) -
 def _json_response(request: HttpRequest, line: Line) -> JsonResponse:
     utterance = line.utterance
     if utterance and not line.error:
-        line.warnings = line_doubts(utterance)
+        line.warnings = line_warnings(utterance)
     return JsonResponse(
         {
             "utterance": utterance.pk if utterance else "",

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from campaign.challenge.exports import downloads
 from campaign.challenge.forms.entries import CorrectionForm, EntryForm, InitialLinesForm
 from campaign.challenge.permissions import is_designer, may_design, may_see_entry
-from campaign.challenge.queries.draft_hashes import seal_of
+from campaign.challenge.queries.draft_hashes import hash_of_drafts
 from campaign.challenge.services import imports, initials
 from campaign.challenge.services.guards import Actor, raise_if_refused
 from campaign.challenge.views.access import entry_page, for_entry
@@ -56,7 +56,7 @@ def detail(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
         "entry",
         form=form,
         drafts=[(draft, outside_encoding(draft.text, entry.encoding)) for draft in drafts],
-        draft_hash=seal_of(drafts),
+        draft_hash=hash_of_drafts(drafts),
         page=Paginator(entry.initials.filter(is_published=True), PAGE_SIZE).get_page(request.GET.get("page")),
     )
 

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from campaign.challenge.forms.rules import RulesForm
 from campaign.challenge.permissions import may_change_challenge, may_follow_challenge, may_work
-from campaign.challenge.queries.blockers import waits_by_team
+from campaign.challenge.queries.blockers import blockers_by_team
 from campaign.challenge.queries.progress import entries_of, progress_of
 from campaign.challenge.services import entries
 from campaign.models import Team
@@ -21,7 +21,7 @@ from campaign.web.pages import bind, page, refusals_on
 @for_role(may_follow_challenge)
 def progress(request: HttpRequest, role: Role) -> HttpResponse:
     whole = progress_of(role.campaign.challenge, timezone.now())
-    return page(request, role, "challenge/progress.html", progress=whole, waits_by_team=waits_by_team(whole))
+    return page(request, role, "challenge/progress.html", progress=whole, blockers_by_team=blockers_by_team(whole))
 
 
 @for_role(may_work)

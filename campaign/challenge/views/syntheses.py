@@ -15,7 +15,7 @@ from campaign.challenge.permissions import (
     may_see_dashboard,
 )
 from campaign.challenge.queries.cases import AnalysisScope, main_versions
-from campaign.challenge.queries.draft_hashes import seal_of
+from campaign.challenge.queries.draft_hashes import hash_of_drafts
 from campaign.challenge.queries.syntheses import passages_of
 from campaign.challenge.services import synthesis
 from campaign.challenge.services.guards import Actor
@@ -46,7 +46,7 @@ def read(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
         is_public=may_see_all_analyses(Role(role.campaign)),
         is_published=any(section.published for section in sections),
         has_unpublished_changes=any(section.draft != section.published for section in sections),
-        draft_hash=seal_of(sections),
+        draft_hash=hash_of_drafts(sections),
     )
 
 

@@ -73,7 +73,7 @@ def _as_organiser(campaign: Campaign, now: datetime) -> Iterator[Todo]:
 def _as_annotator(annotator: Annotator) -> Iterator[Todo]:
     campaign = annotator.campaign
     for track in annotated_tracks(campaign):
-        if track.takes_lists and annotator.initials not in lists_of(track):
+        if track.accepts_annotator_lists and annotator.initials not in lists_of(track):
             text = _("Hand in your list for “%(track)s”") % {"track": track}
             yield Todo("highlighter", text, campaign, reverse("annotate", args=[campaign.slug, track.slug]))
 

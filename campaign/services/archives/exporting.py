@@ -44,7 +44,7 @@ def export(campaign: Campaign, file: IO[bytes], extra_files: TextFiles, *, with_
         _Records(campaign, with_drafts).write_to(writer)
         for path, text in extra_files(campaign):
             writer.add(path, [text.encode()])
-        writer.seal()
+        writer.write_checksums()
 
 
 def safe_name(text: str) -> str:

@@ -54,7 +54,7 @@ class Writer:
                 digest.update(chunk)
         self._checksums.append(f"{digest.hexdigest()}  {path}\n")
 
-    def seal(self) -> None:
+    def write_checksums(self) -> None:
         self.add(CHECKSUMS, ["".join(self._checksums).encode()])
 
 

@@ -48,10 +48,10 @@ def dismiss(annotator: Annotator) -> None:
 
 
 def hand_in(annotator: Annotator, track: Track, source: Source) -> None:
-    _check_takes_lists(track)
+    _check_accepts_annotator_lists(track)
     read_alone(track, source)  # check it before renaming it, so that problems cite the annotator's file name
     renamed = Source(annotator.initials + (PurePath(source.name).suffix or ".txt"), source.data)
-    change_lists(track, [renamed], guard=_check_takes_lists)
+    change_lists(track, [renamed], guard=_check_accepts_annotator_lists)
 
 
 def read_alone(track: Track, source: Source) -> Notes:
@@ -80,8 +80,8 @@ def set_annotation(track: Track, *, is_open: bool) -> None:
     db.save(track, ["is_annotation_open"])
 
 
-def _check_takes_lists(track: Track) -> None:
-    if not track.takes_lists:
+def _check_accepts_annotator_lists(track: Track) -> None:
+    if not track.accepts_annotator_lists:
         raise ValidationError(_("This track takes no lists from annotators now."))
 
 

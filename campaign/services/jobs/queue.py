@@ -7,7 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F, Max, Min, QuerySet
+from django.db.models import F, Max, Min, Q, QuerySet
 from django.db.models.expressions import Combinable
 from django.db.models.functions import Now
 
@@ -46,7 +46,8 @@ def enqueue(
     priority = {"is_background": is_background, "is_low_priority": is_low_priority}
     unfinished = Job.objects.filter(state__in=Job.UNFINISHED, **priority)
     current_turn = unfinished.aggregate(turn=Min("turn"))["turn"] or 0
-    last_turns = dict(unfinished.filter(team__in=set(team_ids)).values_list("team").annotate(Max("turn")))
+    of_these_teams = unfinished.filter(Q(team__in=set(team_ids)) | Q(team=None))
+    last_turns = dict(of_these_teams.values_list("team").annotate(Max("turn")))
     jobs = []
     for team_id in team_ids:
         last_turns[team_id] = last_turns.get(team_id, current_turn - 1) + 1
@@ -77,8 +78,8 @@ def claim() -> Job | None:
 
 
 def should_yield(job: Job) -> bool:
-    """Tell whether a job of low priority holds up another that no idle worker has taken."""
-    waiting = _due_jobs().filter(is_low_priority=False, not_before__lte=Now() - _PICK_UP_TIME)
+    """Tell whether a job of low priority holds up another that no idle worker has taken, or has had to put back."""
+    waiting = _due_jobs().filter(is_low_priority=False, stored_failure=[], not_before__lte=Now() - _PICK_UP_TIME)
     return job.is_low_priority and waiting.exists()
 
 
@@ -105,10 +106,12 @@ def cancel(unwanted: QuerySet[Job], reason: Note) -> None:
     unwanted.filter(state__in=Job.UNFINISHED).update(state=Job.State.FAILED, stored_failure=stored([reason]))
 
 
-def revive(failed: QuerySet[Job]) -> None:
+def revive(failed: QuerySet[Job]) -> int:
+    """Requeue those of the jobs that have failed, and return how many they are."""
     reset = {"state": Job.State.QUEUED, "attempts": 0, "stored_failure": [], "queued_at": Now()}
-    failed.filter(state=Job.State.FAILED).update(**reset)
+    count = failed.filter(state=Job.State.FAILED).update(**reset)
     transaction.on_commit(wake_a_worker)
+    return count
 
 
 def hand_back(job: Job, retry_reasons: Sequence[Note]) -> None:

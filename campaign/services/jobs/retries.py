@@ -22,7 +22,8 @@ def _try_again(campaign: Campaign, job: Job) -> bool:
             retry(job)
         except ValidationError:  # for example, an identical run has just been requeued
             return False
+    elif not queue.revive(Job.objects.filter(pk=job.pk)):  # another organiser was faster
+        return False
     else:
-        queue.revive(Job.objects.filter(pk=job.pk))
         log.record(campaign, Subject.JOB, Action.TRIED_AGAIN, job.team or "")
     return True

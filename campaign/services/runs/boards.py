@@ -38,7 +38,9 @@ def draft_board(track: Track, sources: ReferenceFiles) -> Board:
     """Return an unsaved board. Reading the reference may be slow or raise UnusableInputError, so no lock is held."""
     kind, options = track.kind, measure_options(track)
     reader = partial(kind.check_reference, sources, options)
-    views, notes = subprocesses.read(reader, Notes(is_gathering=track.takes_lists), chain(*sources.values()))
+    views, notes = subprocesses.read(
+        reader, Notes(is_gathering=track.accepts_annotator_lists), chain(*sources.values())
+    )
     board = Board(
         track=track,
         options=options,

@@ -34,7 +34,7 @@ def request_after_commit(campaign_id: int) -> None:
 def request_all_missing() -> None:
     """Catch up after a restore or an upgrade, or after a crash between a change and its request."""
     for campaign_id in set(Track.objects.values_list("campaign", flat=True)):
-        request_missing(campaign_id)
+        request_after_commit(campaign_id)  # it logs an error, so one campaign's does not hold up the others
 
 
 def request_pair(selection: Selection, one: int, other: int) -> None:

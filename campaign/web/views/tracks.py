@@ -60,7 +60,7 @@ def _edit(request: HttpRequest, role: Role, track: Track) -> HttpResponse:
             if board and (board.warnings or board.number > 1):
                 messages.warning(request, _("Please check below how the reference was read."))
                 return redirect("edit_track", role.campaign.slug, form.instance.slug)
-            if track.takes_lists and not track.live_board_id and not board:
+            if track.accepts_annotator_lists and not track.live_board_id and not board:
                 return redirect("lists", role.campaign.slug, form.instance.slug)
             return redirect("organise", role.campaign.slug)
     board = track.boards.last() if track.pk else None

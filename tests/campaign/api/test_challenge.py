@@ -9,20 +9,20 @@ from tests.support.api import Caller, file
 
 
 @pytest.fixture
-def designer(duel):
-    return Caller(duel.owner, campaign="duel", system_id=duel.entry.pk, version_id=duel.version.pk)
+def designer(challenge):
+    return Caller(challenge.owner, campaign="duel", system_id=challenge.entry.pk, version_id=challenge.version.pk)
 
 
 @pytest.fixture
-def challenger(duel):
-    return Caller(duel.rival, campaign="duel", system_id=duel.entry.pk)
+def challenger(challenge):
+    return Caller(challenge.rival, campaign="duel", system_id=challenge.entry.pk)
 
 
 def outcomes(reply):
     return [(each["name"], each["outcome"]) for each in reply["changes"]]
 
 
-def test_initial_utterances_are_drafted_published_and_corrected(duel, designer, challenger):
+def test_initial_utterances_are_drafted_published_and_corrected(challenge, designer, challenger):
     assert designer.describe_entry(domain="Trains")["domain"] == "Trains"
     stale = designer.list_initials()["seal"]
     assert outcomes(designer.add_initials(texts=["le train\ndu soir", ""])) == [("3", "new"), ("4", "refused")]
@@ -39,7 +39,7 @@ def test_initial_utterances_are_drafted_published_and_corrected(duel, designer, 
     assert challenger.list_desk()["corrected_initials"] == []
 
 
-def test_utterance_is_written_rejected_revised_judged_and_analysed(duel, designer, challenger):
+def test_utterance_is_written_rejected_revised_judged_and_analysed(challenge, designer, challenger):
     wording = {"initial": 1, "text": "un billet d’avion", "labels": ["INCISE"]}
     first, second = (challenger.ask("add_draft", **wording) for _ in range(2))
     assert (first.status_code, second.status_code, first.json()) == (201, 200, second.json())
@@ -77,8 +77,8 @@ def test_utterance_is_written_rejected_revised_judged_and_analysed(duel, designe
     assert kinds == [["revision", "review"] * 2, [*["revision", "review"] * 2, "result"]]
 
 
-def test_decision_is_undone_and_utterance_withdrawn_and_restored(duel, designer, challenger):
-    challenges.approved(duel, {"1.1": "un billet euh"})
+def test_decision_is_undone_and_utterance_withdrawn_and_restored(challenge, designer, challenger):
+    challenges.approved(challenge, {"1.1": "un billet euh"})
     [line] = challenger.list_desk()["items"]
     designer.undo_review(review_id=line["review"]["id"])
     assert designer.refusal("undo_review", review_id=line["review"]["id"]) == (409, "overtaken")
@@ -90,19 +90,19 @@ def test_decision_is_undone_and_utterance_withdrawn_and_restored(duel, designer,
     assert challenger.list_desk()["items"][0]["draft"] is None
 
 
-def test_verdicts_are_carried_over_to_a_version_with_the_same_output(duel, designer):
-    challenges.approved(duel, {"1.1": "un billet euh"})
-    challenges.judge(duel, "1.1", "wrong", output="∅")
-    designer.usual["version_id"] = duel.entry.system.versions.create(label="2").pk
-    output = {"utterance_id": challenges.get(duel, "1.1").pk, "revision": 1, "output": "∅"}
+def test_verdicts_are_carried_over_to_a_version_with_the_same_output(challenge, designer):
+    challenges.approved(challenge, {"1.1": "un billet euh"})
+    challenges.judge(challenge, "1.1", "wrong", output="∅")
+    designer.usual["version_id"] = challenge.entry.system.versions.create(label="2").pk
+    output = {"utterance_id": challenges.get(challenge, "1.1").pk, "revision": 1, "output": "∅"}
     assert designer.refusal("judge_utterances", judgements=[output, output]) == (422, "invalid")
     designer.judge_utterances(judgements=[output])
     assert [designer.carry_verdicts_over()["count"] for _ in range(2)] == [1, 0]
     assert designer.list_results(verdict="wrong")["count"] == 1
-    assert designer.get_challenge_analysis(against=duel.version.pk)["tables"]["changes"][0]["compared"] == 1
+    assert designer.get_challenge_analysis(against=challenge.version.pk)["tables"]["changes"][0]["compared"] == 1
 
 
-def test_files_are_previewed_then_applied_once_and_in_time(duel, challenger):
+def test_files_are_previewed_then_applied_once_and_in_time(challenge, challenger):
     def upload(sheet="initial,text\n1,un billet euh\n"):
         return challenger.ask("start_upload", purpose="derived", files=[file(sheet, "sheet.csv")])
 
@@ -127,17 +127,17 @@ def test_files_are_previewed_then_applied_once_and_in_time(duel, challenger):
     challenger.add_draft(initial=1, text="juste à temps", meta=in_time)
 
 
-def test_uploaded_results_start_a_version(duel, designer):
-    challenges.approved(duel, {"1.1": "un billet euh"})
+def test_uploaded_results_start_a_version(challenge, designer):
+    challenges.approved(challenge, {"1.1": "un billet euh"})
     sheet = file("id,verdict\nRIV/1.1,wrong\n", "results.csv")
     designer.usual["upload_id"] = designer.start_upload(purpose="results", new_version="2", files=[sheet])["id"]
     make.drain_queue()
     designer.confirm_upload(digest=designer.get_upload()["digest"])
     make.drain_queue()
-    assert duel.entry.system.versions.get(label="2").results.get().verdict == "wrong"
+    assert challenge.entry.system.versions.get(label="2").results.get().verdict == "wrong"
 
 
-def test_synthesis_is_private_until_published(duel, designer, challenger):
+def test_synthesis_is_private_until_published(challenge, designer, challenger):
     sections = [{"label": "", "text": "Fragile."}, {"label": "Incise", "text": "It skips them."}]
     assert designer.write_synthesis(sections=sections) == designer.write_synthesis(sections=sections)
     assert designer.refusal("write_synthesis", sections=[{"text": "Unseen."}]) == (409, "refused")

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 from django.core.files.base import ContentFile
 
 from campaign.challenge.queries.desk import Desk
-from campaign.challenge.queries.draft_hashes import seal_of
+from campaign.challenge.queries.draft_hashes import hash_of_drafts
 from campaign.challenge.services import drafting, initials, synthesis
 from campaign.challenge.services.guards import Actor
 from campaign.models import Phase, Team, TrackFile
@@ -88,16 +88,16 @@ def _challenge(cast, people):
     teams.decide(challenges.team(campaign, people["pending"], "PEN"), admit=False)
     entry = challenges.entry(team, "Rail", ["un billet pour Tours"])
     rivals, version = challenges.team(campaign, cast.rival, "RIV"), entry.system.versions.get()
-    duel = SimpleNamespace(campaign=campaign, owner=cast.teammate, team=team, rivals=rivals, entry=entry)
-    challenges.send(duel, {"1.2": "their-sent-text"})
-    challenges.approved(duel, {"1.1": "un billet euh pour Tours"})
-    challenges.judge(duel, "1.1", "wrong", version, note="our-error-note", output="our-output")
-    judged, pending = challenges.get(duel, "1.1"), challenges.get(duel, "1.2")
+    challenge = SimpleNamespace(campaign=campaign, owner=cast.teammate, team=team, rivals=rivals, entry=entry)
+    challenges.send(challenge, {"1.2": "their-sent-text"})
+    challenges.approved(challenge, {"1.1": "un billet euh pour Tours"})
+    challenges.judge(challenge, "1.1", "wrong", version, note="our-error-note", output="our-output")
+    judged, pending = challenges.get(challenge, "1.1"), challenges.get(challenge, "1.2")
     result = judged.results.get()
     drafting.add(judged.initial, rivals, drafting.Draft("their-draft"), Actor(cast.rival))
     initials.write(entry, [InitialWording(None, "our-draft")], designer)
     synthesis.write(entry, [synthesis.Edit("", "", "", "our-synthesis")], designer)
-    upload = challenges.preview(duel, "initials", Source("more.txt", b"le train de midi"))
+    upload = challenges.preview(challenge, "initials", Source("more.txt", b"le train de midi"))
     usual = {
         "campaign": campaign.slug,
         "system_id": entry.pk,
@@ -114,7 +114,7 @@ def _challenge(cast, people):
         "add_initials": {"texts": ["le train du soir"]},
         "correct_initial": {"text": "un billet pour Blois", "seen_text": judged.initial.text},
         "delete_initial": {"number": 2},
-        "publish_initials": {"seal": seal_of(entry.initials.filter(is_published=False))},
+        "publish_initials": {"seal": hash_of_drafts(entry.initials.filter(is_published=False))},
         "add_draft": {"initial": 1, "text": "pour Tours un billet"},
         "edit_draft": {"text": "pour Tours un billet", **edits},
         "discard_draft": edits,
@@ -126,5 +126,5 @@ def _challenge(cast, people):
         "start_upload": {"purpose": "initials", "files": lambda: file("le train du soir")},
         "confirm_upload": {"digest": upload.digest},
         "write_synthesis": {"sections": []},
-        "publish_synthesis": {"seal": seal_of(entry.sections.all())},
+        "publish_synthesis": {"seal": hash_of_drafts(entry.sections.all())},
     }

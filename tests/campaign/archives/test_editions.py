@@ -38,7 +38,7 @@ def test_copy_has_the_settings_and_none_of_the_record(original, importer, client
     assert on_the_wall(phase) == ["2025-02-28 09:00", "2025-03-30 23:59"]  # summer time began that morning
     assert (phase.ranking_shown, phase.official_runs, phase.released_at) == (When.ON_RELEASE, 1, None)
     assert phase.alias_key != original.phases.get().alias_key
-    assert (track.options, track.only_phase, track.takes_lists) == ({"decoration": "refuse"}, phase, True)
+    assert (track.options, track.only_phase, track.accepts_annotator_lists) == ({"decoration": "refuse"}, phase, True)
     assert (track.reference_files.count(), track.files.count(), track.live_board) == (0, 0, None)
 
 

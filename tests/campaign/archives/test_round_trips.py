@@ -60,9 +60,9 @@ def test_shared_task_comes_back_with_the_same_boards(cast, importer, client_of):
     assert old["leaderboards/french/1-evaluation/1-reference-lowercase.csv"].decode() == named[1]
 
 
-def test_challenge_comes_back_with_the_same_pages(duel, importer, client_of):
-    play_challenge(duel)
-    old = export(duel.campaign)
+def test_challenge_comes_back_with_the_same_pages(challenge, importer, client_of):
+    play_challenge(challenge)
+    old = export(challenge.campaign)
     copy = load(old, importer, "again")
     assert_same_archive(old, export(copy))
 
@@ -78,16 +78,16 @@ def test_challenge_comes_back_with_the_same_pages(duel, importer, client_of):
         return [soup(response).main.get_text(" ", strip=True) for response in responses]
 
     imported = pages(copy, importer)
-    assert [text.replace(" (imported)", "") for text in imported] == pages(duel.campaign, duel.organiser)
+    assert [text.replace(" (imported)", "") for text in imported] == pages(challenge.campaign, challenge.organiser)
     assert "Rival (imported)" in imported[-1]
 
 
-def test_an_organisers_archive_leaves_out_what_is_private_to_teams(duel, importer, client_of):
-    play_challenge(duel)
-    challenges.preview(duel, "derived", "initial,text\n2,private 8\n")
-    client = client_of(duel.organiser)
+def test_an_organisers_archive_leaves_out_what_is_private_to_teams(challenge, importer, client_of):
+    play_challenge(challenge)
+    challenges.preview(challenge, "derived", "initial,text\n2,private 8\n")
+    client = client_of(challenge.organiser)
     shared = unzipped(press(client, client.get("/c/duel/organise/export-and-copy/"), "Download the archive").getvalue())
-    whole = export(duel.campaign)
+    whole = export(challenge.campaign)
     assert set(re.findall(rb"private (\d)", b"".join(whole.values()))) == {b"%d" % each for each in range(1, 8)}
     assert re.findall(rb"private \d", b"".join(shared.values())) == []
     assert (len(records(whole, "uploads")), records(shared, "uploads")) == (1, [])
@@ -95,10 +95,10 @@ def test_an_organisers_archive_leaves_out_what_is_private_to_teams(duel, importe
     assert load(shared, importer).challenge.entries.get().sections.get().draft == "RIV/1.2 fails."
 
 
-def test_past_campaign_comes_back(duel, importer):
-    past = challenges.campaign(duel.organiser, "past")
-    duel.campaign, result = past, item_file("RESULT", "<1.1> a [X] <RES=1></1.1>", version=3)
-    challenges.apply(challenges.preview(duel, "past", result))
+def test_past_campaign_comes_back(challenge, importer):
+    past = challenges.campaign(challenge.organiser, "past")
+    challenge.campaign, result = past, item_file("RESULT", "<1.1> a [X] <RES=1></1.1>", version=3)
+    challenges.apply(challenges.preview(challenge, "past", result))
     old = export(past, with_drafts=False)
     assert records(old, "uploads")[0]["changes"]
     assert_same_archive(old, export(load(old, importer, "again")))
@@ -182,15 +182,15 @@ def test_imported_campaign_can_be_deleted_whole(importer, stored_files, django_c
     assert (stored_files(), Job.objects.count(), list(User.objects.all())) == ([], 0, [importer])
 
 
-def test_queries_do_not_grow_with_the_rows(duel, importer):
+def test_queries_do_not_grow_with_the_rows(challenge, importer):
     def count_queries():
         with CaptureQueriesContext(connection) as queries:
-            load(export(duel.campaign), importer)
+            load(export(challenge.campaign), importer)
         return len(queries)
 
-    challenges.approved(duel, {"1.1": "a"})
+    challenges.approved(challenge, {"1.1": "a"})
     few = count_queries()
-    challenges.send(duel, {f"2.{number}": f"b {number}" for number in range(1, 41)})
+    challenges.send(challenge, {f"2.{number}": f"b {number}" for number in range(1, 41)})
     assert count_queries() == few
     assert DerivedUtterance.objects.count() == 41 + 1 + 41
 

@@ -6,7 +6,7 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from campaign.challenge.queries.draft_hashes import seal_of
+from campaign.challenge.queries.draft_hashes import hash_of_drafts
 from campaign.challenge.services import drafting, initials, synthesis
 from campaign.challenge.services.guards import Actor
 from campaign.challenge.services.synthesis import Edit
@@ -50,31 +50,33 @@ SECRETS = {
 
 
 @pytest.fixture
-def people(duel):
-    people = {name: getattr(duel, name) for name in ("organiser", "teammate", "rival", "third", "stranger")}
+def people(challenge):
+    people = {name: getattr(challenge, name) for name in ("organiser", "teammate", "rival", "third", "stranger")}
     people |= {name: make.user(name) for name in ("pending", "other_organiser")}
-    Team.objects.filter(pk=challenges.team(duel.campaign, people["pending"], "PEN").pk).update(status="pending")
+    Team.objects.filter(pk=challenges.team(challenge.campaign, people["pending"], "PEN").pk).update(status="pending")
     challenges.campaign(people["other_organiser"], "other")
     return people | {"anonymous": None}
 
 
 @pytest.fixture
-def urls(duel):
-    challenges.approved(duel, {"1.1": "sent-text"})
-    challenges.judge(duel, "1.1", "wrong", note="error-note", output="system-output")
-    initials.write(duel.entry, [InitialWording(None, "unpublished-initial")], Actor(duel.owner))
-    draft = drafting.add(duel.entry.initials.first(), duel.rivals, drafting.Draft("unsent-draft"), Actor(duel.rival))
-    upload = challenges.preview(duel, "derived", "initial,text\n2,unapplied-upload")
-    synthesis.write(duel.entry, [Edit("", "", "", "published-synthesis")], Actor(duel.owner))
-    synthesis.publish(duel.entry, seal_of(duel.entry.sections.all()), Actor(duel.owner))
-    synthesis.write(duel.entry, [Edit("", "", "published-synthesis", "draft-synthesis")], Actor(duel.owner))
+def urls(challenge):
+    challenges.approved(challenge, {"1.1": "sent-text"})
+    challenges.judge(challenge, "1.1", "wrong", note="error-note", output="system-output")
+    initials.write(challenge.entry, [InitialWording(None, "unpublished-initial")], Actor(challenge.owner))
+    draft = drafting.add(
+        challenge.entry.initials.first(), challenge.rivals, drafting.Draft("unsent-draft"), Actor(challenge.rival)
+    )
+    upload = challenges.preview(challenge, "derived", "initial,text\n2,unapplied-upload")
+    synthesis.write(challenge.entry, [Edit("", "", "", "published-synthesis")], Actor(challenge.owner))
+    synthesis.publish(challenge.entry, hash_of_drafts(challenge.entry.sections.all()), Actor(challenge.owner))
+    synthesis.write(challenge.entry, [Edit("", "", "published-synthesis", "draft-synthesis")], Actor(challenge.owner))
     Challenge.objects.update(conclusions="our-conclusions")
     usual = {
         "slug": "duel",
-        "system_id": duel.entry.pk,
-        "team_id": duel.rivals.pk,
-        "version_id": duel.version.pk,
-        "utterance_id": challenges.get(duel, "1.1").pk,
+        "system_id": challenge.entry.pk,
+        "team_id": challenge.rivals.pk,
+        "version_id": challenge.version.pk,
+        "utterance_id": challenges.get(challenge, "1.1").pk,
         "import_id": upload.pk,
         "file_id": upload.files.get().pk,
         "number": 1,
@@ -89,8 +91,8 @@ def urls(duel):
     }
     return listed | {
         "dashboard_file": reverse("dashboard_file", args=["duel", "all", "html"]),
-        "of a draft": duel.entry.url("utterance", draft.pk),
-        "of an unpublished": duel.entry.url("initial", 3),
+        "of a draft": challenge.entry.url("utterance", draft.pk),
+        "of an unpublished": challenge.entry.url("initial", 3),
     }
 
 
@@ -133,29 +135,29 @@ def test_another_campaigns_address_opens_nothing_of_this_one(client_of, people, 
     assert [url for url in by_id if admitted(client_of, {"other": people["other_organiser"]}, url, SECRETS)] == []
 
 
-def test_each_step_takes_uploads_from_its_own_people(duel, client_of, people):
+def test_each_step_takes_uploads_from_its_own_people(challenge, client_of, people):
     found = {
-        purpose: admitted(client_of, people, duel.entry.url("upload_step", purpose), {})
+        purpose: admitted(client_of, people, challenge.entry.url("upload_step", purpose), {})
         for purpose in ("initials", "derived", "reviews", "past")
     }
     assert found == {"initials": DESIGNER, "derived": CHALLENGERS, "reviews": DESIGNER, "past": set()}
 
 
-def test_organiser_reads_reviews_but_does_not_give_them(duel, client_of):
-    challenges.send(duel, {"1.1": "a"})
-    posted = {"utterance": challenges.get(duel, "1.1").pk, "revision": 1, "seen": 0, "decision": "approve"}
-    assert client_of(duel.organiser).post(duel.entry.url("review"), posted).status_code == 404
+def test_organiser_reads_reviews_but_does_not_give_them(challenge, client_of):
+    challenges.send(challenge, {"1.1": "a"})
+    posted = {"utterance": challenges.get(challenge, "1.1").pk, "revision": 1, "seen": 0, "decision": "approve"}
+    assert client_of(challenge.organiser).post(challenge.entry.url("review"), posted).status_code == 404
     Campaign.objects.update(status="archived")
-    assert client_of(duel.owner).post(duel.entry.url("review"), posted).status_code == 404
+    assert client_of(challenge.owner).post(challenge.entry.url("review"), posted).status_code == 404
     assert not Review.objects.exists()
 
 
-def test_the_two_methods_do_not_mix(duel, client_of):
-    make.campaign(duel.organiser, "bees")
+def test_the_two_methods_do_not_mix(challenge, client_of):
+    make.campaign(challenge.organiser, "bees")
     paths = [
         "/c/bees/progress/",
         "/c/bees/organise/rules/",
         "/c/duel/organise/new-track/",
         "/c/duel/organise/phases/new/",
     ]
-    assert {client_of(duel.organiser).get(path).status_code for path in paths} == {404}
+    assert {client_of(challenge.organiser).get(path).status_code for path in paths} == {404}

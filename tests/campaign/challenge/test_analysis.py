@@ -68,11 +68,11 @@ def test_every_count_opens_that_many_utterances(past, organiser, query):
     assert checked > 50
 
 
-def test_utterances_are_searched_and_grouped_by_their_note(duel, client_of):
-    approved(duel, {"1.1": "un billet euh pour Tours", "1.2": "l’été", "2.1": "c"})
+def test_utterances_are_searched_and_grouped_by_their_note(challenge, client_of):
+    approved(challenge, {"1.1": "un billet euh pour Tours", "1.2": "l’été", "2.1": "c"})
     for tag, note in (("1.1", "Omission de Tours"), ("1.2", "omission"), ("2.1", "substitution")):
-        judge(duel, tag, "wrong", note=note)
-    client, url = client_of(duel.owner), duel.entry.url("behind")
+        judge(challenge, tag, "wrong", note=note)
+    client, url = client_of(challenge.owner), challenge.entry.url("behind")
     assert texts(client.get(url), ".chips .plain") == ["omission 2", "substitution 1"]
     assert texts(client.get(url, {"word": "omission", "search": "ETE"}), ".id") == ["RIV/1.2"]
     assert texts(client.get(url, {"search": "de tours"}), "ins, .error-note") == ["euh", "Omission de Tours"]
@@ -116,26 +116,26 @@ def test_dashboard_sets_profiles_side_by_side_and_ranks_nothing(past, organiser)
     assert "rests on one challenger" in texts(page, ".breakers li")[0]
 
 
-def test_rejection_rate_counts_what_designers_really_rejected(duel, client_of):
-    send(duel, {"1.1": "a", "1.2": "b", "1.3": "c", "1.4": "d", "1.5": "never reviewed"})
+def test_rejection_rate_counts_what_designers_really_rejected(challenge, client_of):
+    send(challenge, {"1.1": "a", "1.2": "b", "1.3": "c", "1.4": "d", "1.5": "never reviewed"})
     for tag in ("1.1", "1.2", "1.3"):
-        decide(duel, tag, False)
-    reviewing.undo(duel.entry, get(duel, "1.3").review_id, Actor(duel.owner))
-    send(duel, {"1.1": "a mended", "1.2": "b mended"})
+        decide(challenge, tag, False)
+    reviewing.undo(challenge.entry, get(challenge, "1.3").review_id, Actor(challenge.owner))
+    send(challenge, {"1.1": "a mended", "1.2": "b mended"})
     for tag in ("1.1", "1.3", "1.4"):
-        decide(duel, tag)
-    [row] = table(client_of(duel.organiser).get("/c/duel/synthesis/systems.csv"))
+        decide(challenge, tag)
+    [row] = table(client_of(challenge.organiser).get("/c/duel/synthesis/systems.csv"))
     assert (row["Rejected"], row["Reviewed"], row["Not judged"]) == ("2", "4", "3")
 
 
-def test_synthesis_is_drafted_cites_utterances_and_is_published(duel, client_of):
-    approved(duel, {"1.1": "the cited text"})
-    send(duel, {"1.2": "a pending text"})
-    judge(duel, "1.1", "wrong", note="omission")
-    designer, other, url = client_of(duel.owner), client_of(duel.third), duel.entry.url("synthesis")
+def test_synthesis_is_drafted_cites_utterances_and_is_published(challenge, client_of):
+    approved(challenge, {"1.1": "the cited text"})
+    send(challenge, {"1.2": "a pending text"})
+    judge(challenge, "1.1", "wrong", note="omission")
+    designer, other, url = client_of(challenge.owner), client_of(challenge.third), challenge.entry.url("synthesis")
     assert "Write and publish the synthesis" in designer.get("/").text
     typed = {"text-0": "**Overall** <script>", "text-1": "See RIV/1.1, and RIV/1.2."}
-    page = press(designer, designer.get(duel.entry.url("write_synthesis")), "Save and preview", **typed)
+    page = press(designer, designer.get(challenge.entry.url("write_synthesis")), "Save and preview", **typed)
     assert ("this id: RIV/1.2" in page.text, "the cited text" in other.get(url).text) == (True, False)
     page = press(designer, page, "Publish")
     read = other.get(url)
@@ -147,17 +147,17 @@ def test_synthesis_is_drafted_cites_utterances_and_is_published(duel, client_of)
     ]
     assert "a pending text" not in read.text
 
-    judge(duel, "1.1", "wrong", duel.entry.system.versions.create(label="2"), note="after publication")
+    judge(challenge, "1.1", "wrong", challenge.entry.system.versions.create(label="2"), note="after publication")
     assert ("omission" in other.get(url).text, "after publication" in other.get(url).text) == (True, False)
-    organiser = client_of(duel.organiser)
+    organiser = client_of(challenge.organiser)
     press(organiser, organiser.get("/c/duel/organise/classes/"), "Save", **{"text-0": "Syntax"})
     assert texts(other.get(url), ".passage") == ["Overall", "Syntax"]
     press(designer, page, "Take it back")
     assert "has not published" in other.get(url).text
 
 
-def test_organiser_shares_the_results_and_concludes(duel, client_of):
-    organiser = client_of(duel.organiser)
+def test_organiser_shares_the_results_and_concludes(challenge, client_of):
+    organiser = client_of(challenge.organiser)
     page = organiser.get("/c/duel/organise/sharing/")
     assert "no later than the public" in press(organiser, page, "Save", teams="never", public="now").text
     assert "Give a date" in press(organiser, page, "Save", teams="later", public="never").text
@@ -168,7 +168,7 @@ def test_organiser_shares_the_results_and_concludes(duel, client_of):
     press(organiser, page, "Save", teams="now", public="later", public_sees_results_at="2100-01-01T00:00")
     assert Challenge.objects.get().public_sees_results_at.isoformat() == "2100-01-01T12:00:00+00:00"
     press(organiser, organiser.get("/c/duel/organise/conclusions/"), "Save", **{"text-0": "We *conclude*."})
-    assert texts(client_of(duel.rival).get("/c/duel/synthesis/"), ".prose em") == ["conclude"]
+    assert texts(client_of(challenge.rival).get("/c/duel/synthesis/"), ".prose em") == ["conclude"]
 
 
 @pytest.mark.parametrize(

@@ -23,31 +23,36 @@ TEXTS, LABELS, TAGS = ["a", "b", "c"], [(), ("X",), ("X", "Y")], ["1.1", "1.2", 
 class Play:
     """Actions drawn at random, half of them from a page that was opened some steps ago."""
 
-    def __init__(self, duel, seed):
-        self.duel, self.chance, self.seen = duel, random.Random(seed), []
-        self.versions = [duel.version, duel.entry.system.versions.create(label="2")]
+    def __init__(self, challenge, seed):
+        self.challenge, self.chance, self.seen = challenge, random.Random(seed), []
+        self.versions = [challenge.version, challenge.entry.system.versions.create(label="2")]
 
     def step(self):
-        duel, pick = self.duel, self.chance.choice
-        fresh = list(duel.entry.utterances.exclude(current=None).select_related("current").order_by("pk"))
+        challenge, pick = self.challenge, self.chance.choice
+        fresh = list(challenge.entry.utterances.exclude(current=None).select_related("current").order_by("pk"))
         self.seen = [*self.seen, *fresh][-12:]
-        writer, designer, version = Actor(duel.rival), Actor(duel.owner), pick(self.versions)
+        writer, designer, version = Actor(challenge.rival), Actor(challenge.owner), pick(self.versions)
         one = pick(pick([fresh, self.seen])) if fresh else None
         draft = drafting.Draft(pick(TEXTS), pick(LABELS), pick(["", "reply"]))
         actions = [
-            lambda: send(duel, {pick(TAGS): draft.text}, labels=draft.labels, reply=draft.reply),
+            lambda: send(challenge, {pick(TAGS): draft.text}, labels=draft.labels, reply=draft.reply),
             lambda: drafting.edit(one, one.edits, draft, writer),
-            lambda: drafting.send_drafts(duel.entry, duel.rivals, Desk(duel.entry, duel.rivals).seal, writer),
+            lambda: drafting.send_drafts(
+                challenge.entry, challenge.rivals, Desk(challenge.entry, challenge.rivals).seal, writer
+            ),
             lambda: pick([drafting.withdraw, drafting.restore, drafting.discard])(one, one.edits, writer),
             lambda: drafting.adopt_suggestion(one, one.edits, one.review_id, writer),
-            lambda: reviewing.decide(duel.entry, [decision(one)], designer),
-            lambda: reviewing.decide(duel.entry, [replace(decision(one), seen_review=None)], designer),
-            lambda: reviewing.decide(duel.entry, [decision(one, False, suggestion=pick(TEXTS))], designer),
+            lambda: reviewing.decide(challenge.entry, [decision(one)], designer),
+            lambda: reviewing.decide(challenge.entry, [replace(decision(one), seen_review=None)], designer),
+            lambda: reviewing.decide(challenge.entry, [decision(one, False, suggestion=pick(TEXTS))], designer),
             lambda: [
-                reviewing.undo(duel.entry, it.pk, designer) for it in last_decisions(duel.entry, duel.owner, "page")
+                reviewing.undo(challenge.entry, it.pk, designer)
+                for it in last_decisions(challenge.entry, challenge.owner, "page")
             ],
-            lambda: judge(duel, one.tag, pick([None, "wrong"]), version, output=pick("xy"), revision=one.sent.number),
-            lambda: judging.undo(version, getattr(last_verdict(version, duel.owner), "pk", 0), designer),
+            lambda: judge(
+                challenge, one.tag, pick([None, "wrong"]), version, output=pick("xy"), revision=one.sent.number
+            ),
+            lambda: judging.undo(version, getattr(last_verdict(version, challenge.owner), "pk", 0), designer),
             lambda: judging.carry_over(version, designer),
         ]
         with suppress(ValidationError):
@@ -64,9 +69,9 @@ def versions():
 
 
 @pytest.mark.parametrize("seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (2, 3, 4))])
-def test_any_sequence_keeps_the_rules(duel, seed):
-    approved(duel, {"1.1": "a", "1.2": "b"})
-    play, known, known_versions, reached = Play(duel, seed), set(), {}, Counter()
+def test_any_sequence_keeps_the_rules(challenge, seed):
+    approved(challenge, {"1.1": "a", "1.2": "b"})
+    play, known, known_versions, reached = Play(challenge, seed), set(), {}, Counter()
     for _ in range(120):
         play.step()
         now, versions_now = history(), versions()

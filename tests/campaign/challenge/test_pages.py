@@ -20,35 +20,35 @@ def shown(response):
 
 
 @pytest.fixture
-def designer(duel, client_of):
-    return client_of(duel.owner)
+def designer(challenge, client_of):
+    return client_of(challenge.owner)
 
 
 @pytest.fixture
-def writer(duel, client_of):
-    return client_of(duel.rival)
+def writer(challenge, client_of):
+    return client_of(challenge.rival)
 
 
-def test_review_form_goes_through_the_queue_and_undoes(duel, designer):
-    send(duel, {"1.2": "euh un billet pour Tours", "1.10": "b", "2.1": "c"})
-    send(duel, {"1.1": "d"}, duel.thirds)
-    page = designer.get(duel.entry.url("review"))
+def test_review_form_goes_through_the_queue_and_undoes(challenge, designer):
+    send(challenge, {"1.2": "euh un billet pour Tours", "1.10": "b", "2.1": "c"})
+    send(challenge, {"1.1": "d"}, challenge.thirds)
+    page = designer.get(challenge.entry.url("review"))
     assert (shown(page), soup(page).select_one("ins").text) == ("RIV/1.2", "euh")
     page = press(designer, page, "Approve")
     refused = press(designer, page, "Reject it", reason="other", suggestion="mieux")
     assert (shown(refused), "say what it is" in refused.text, "mieux" in refused.text) == ("RIV/1.10", True, True)
     page = press(designer, page, "Reject it", reason="domain")
-    assert (shown(page), get(duel, "1.10").review.suggestion) == ("THIRD/1.1", "")
+    assert (shown(page), get(challenge, "1.10").review.suggestion) == ("THIRD/1.1", "")
     assert shown(designer.get(soup(page).select_one("[data-key=arrowleft]")["hx-get"])) == "RIV/1.10"
     page = press(designer, page, "Undo")
-    assert (shown(page), get(duel, "1.10").state) == ("RIV/1.10", "pending")
+    assert (shown(page), get(challenge, "1.10").state) == ("RIV/1.10", "pending")
     assert soup(page).select_one("[name=reason][checked]")["value"] == "domain"
 
 
-def test_review_of_a_replaced_revision_shows_what_changed(duel, designer):
-    send(duel, {"1.1": "un ancien texte"})
-    page = designer.get(duel.entry.url("review"))
-    send(duel, {"1.1": "un nouveau texte"})
+def test_review_of_a_replaced_revision_shows_what_changed(challenge, designer):
+    send(challenge, {"1.1": "un ancien texte"})
+    page = designer.get(challenge.entry.url("review"))
+    send(challenge, {"1.1": "un nouveau texte"})
     page = press(designer, page, "Approve")
     assert "That was not recorded" in page.text
     assert [each.text for each in soup(page).select(".since :is(del, ins)")] == ["ancien", "nouveau"]
@@ -64,65 +64,67 @@ def test_review_of_a_replaced_revision_shows_what_changed(duel, designer):
         ({"origin": "2", "team": "nonsense"}, ["RIV/2.1"]),
     ],
 )
-def test_filters(duel, designer, query, ids):
-    send(duel, {"1.1": "l’été", "1.2": "un été", "2.1": "c"})
-    send(duel, {"1.1": "d"}, duel.thirds, labels=("A", "Répétition"))
-    decide(duel, "1.2", False)
-    assert [each.text for each in soup(designer.get(duel.entry.url("review_list"), query)).select(".id a")] == ids
+def test_filters(challenge, designer, query, ids):
+    send(challenge, {"1.1": "l’été", "1.2": "un été", "2.1": "c"})
+    send(challenge, {"1.1": "d"}, challenge.thirds, labels=("A", "Répétition"))
+    decide(challenge, "1.2", False)
+    assert [each.text for each in soup(designer.get(challenge.entry.url("review_list"), query)).select(".id a")] == ids
 
 
-def test_selection_is_approved_except_what_moved_and_is_undone_together(duel, designer):
-    send(duel, {"1.1": "a", "1.2": "b", "1.3": "c"})
-    page = designer.get(duel.entry.url("review_list"))
-    send(duel, {"1.3": "changed"})
+def test_selection_is_approved_except_what_moved_and_is_undone_together(challenge, designer):
+    send(challenge, {"1.1": "a", "1.2": "b", "1.3": "c"})
+    page = designer.get(challenge.entry.url("review_list"))
+    send(challenge, {"1.3": "changed"})
     page = press(
         designer, page, "Approve the selection", selected=[box["value"] for box in soup(page).select("[name=selected]")]
     )
     assert ("2 utterances are approved" in page.text, "RIV/1.3: Revision 1" in page.text) == (True, True)
     press(designer, page, "Undo")
-    assert set(duel.entry.utterances.values_list("state", flat=True)) == {"pending"}
+    assert set(challenge.entry.utterances.values_list("state", flat=True)) == {"pending"}
 
 
-def test_desk_from_a_prefilled_line_to_the_suggested_wording(duel, writer):
-    page = writer.get(duel.entry.url("write", 1), {"label": "INCISE"})
+def test_desk_from_a_prefilled_line_to_the_suggested_wording(challenge, writer):
+    page = writer.get(challenge.entry.url("write", 1), {"label": "INCISE"})
     refused = press(writer, page, "Save", text="un billet <1.2>")
     assert ("taken for a tag" in refused.text, "un billet &lt;1.2&gt;</textarea>" in refused.text) == (True, True)
     assert "copy of the initial" in press(writer, page, "Save").text
-    press(writer, writer.get(duel.entry.url("desk")), "Send as version 1")
-    decide(duel, "1.1", False, suggestion="mieux")
-    page = press(writer, writer.get(duel.entry.url("desk")), "Use the suggested wording")
+    press(writer, writer.get(challenge.entry.url("desk")), "Send as version 1")
+    decide(challenge, "1.1", False, suggestion="mieux")
+    page = press(writer, writer.get(challenge.entry.url("desk")), "Use the suggested wording")
     assert [cell.text for cell in soup(page).select(".cell")] == ["1", "+"]
     assert "Version 2 is sent" in press(writer, page, "Send as version 2").text
-    assert (get(duel, "1.1").state, get(duel, "1.1").sent.labels) == ("approved", ["INCISE"])
+    assert (get(challenge, "1.1").state, get(challenge, "1.1").sent.labels) == ("approved", ["INCISE"])
 
 
-def test_initial_utterances_are_typed_then_published(duel, designer, writer):
-    page = designer.get(duel.entry.get_absolute_url())
+def test_initial_utterances_are_typed_then_published(challenge, designer, writer):
+    page = designer.get(challenge.entry.get_absolute_url())
     assert "Line 2:" in press(designer, page, "Add as drafts", lines="fine\nnot <3> fine").text
     page = press(designer, page, "Add as drafts", lines="trois\n\nquatre")
     assert "Confirm that" in press(designer, page, "Publish 2").text
-    assert "quatre" not in writer.get(duel.entry.get_absolute_url()).text
+    assert "quatre" not in writer.get(challenge.entry.get_absolute_url()).text
     press(designer, page, "Publish 2", confirmed="on")
-    assert "quatre" in writer.get(duel.entry.get_absolute_url()).text
+    assert "quatre" in writer.get(challenge.entry.get_absolute_url()).text
     for pasted in ("<5> cinq </5>", "5\tcinq", "id;texte;auteur\n5;cinq;moi"):
-        assert "/uploads/" in designer.post(duel.entry.get_absolute_url(), {"lines": pasted}).url
+        assert "/uploads/" in designer.post(challenge.entry.get_absolute_url(), {"lines": pasted}).url
 
 
-def test_drafts_that_can_no_longer_be_sent_are_readable_but_not_due(duel, writer):
-    drafting.add(duel.entry.initials.first(), duel.rivals, drafting.Draft("our draft"), Actor(duel.rival))
+def test_drafts_that_can_no_longer_be_sent_are_readable_but_not_due(challenge, writer):
+    drafting.add(
+        challenge.entry.initials.first(), challenge.rivals, drafting.Draft("our draft"), Actor(challenge.rival)
+    )
     assert "Send 1 draft" in writer.get("/").text
     close("writing_deadline")
     assert "Send 1 draft" not in writer.get("/").text
-    duel.entry.spared_by.add(duel.rivals)
-    for url in (duel.entry.url("write", 1), duel.entry.url("writing_sheet", "csv")):
+    challenge.entry.spared_by.add(challenge.rivals)
+    for url in (challenge.entry.url("write", 1), challenge.entry.url("writing_sheet", "csv")):
         assert "our draft" in writer.get(url).text
-    assert "Send as version" not in writer.get(duel.entry.url("desk")).text
+    assert "Send as version" not in writer.get(challenge.entry.url("desk")).text
 
 
-def test_verdict_form(duel, designer):
-    approved(duel, {"1.1": "a", "1.2": "b"})
-    judge(duel, "1.1", output="<b>frame</b>")
-    page = designer.get(duel.entry.url("judge", duel.version.pk))
+def test_verdict_form(challenge, designer):
+    approved(challenge, {"1.1": "a", "1.2": "b"})
+    judge(challenge, "1.1", output="<b>frame</b>")
+    page = designer.get(challenge.entry.url("judge", challenge.version.pk))
     assert soup(page).select_one(".output").text == "<b>frame</b>"
     page = press(designer, press(designer, page, "Save", verdict="incomplete", note="omission"), "Correct")
     assert "Every approved utterance is judged" in page.text
@@ -130,63 +132,72 @@ def test_verdict_form(duel, designer):
     assert list(Result.objects.verdicts().values_list("verdict", "note")) == [("incomplete", "omission")]
 
 
-def test_approved_set_in_every_form(duel, designer):
-    approved(duel, {"1.10": "a, é"})
-    send(duel, {"1.2": "not approved"})
+def test_approved_set_in_every_form(challenge, designer):
+    approved(challenge, {"1.10": "a, é"})
+    send(challenge, {"1.2": "not approved"})
 
     def download(extension):
-        return designer.get(duel.entry.url("approved_set", extension)).content.decode("utf-8-sig")
+        return designer.get(challenge.entry.url("approved_set", extension)).content.decode("utf-8-sig")
 
     assert download("txt") == "RIV/1.10\ta, é\n"
     assert download("csv").splitlines()[1:] == ['RIV/1.10,1,un billet pour Tours,"a, é",INCISE']
     assert json.loads(download("jsonl")) == {"id": "RIV/1.10", "revision": 1, "text": "a, é", "labels": ["INCISE"]}
 
 
-def test_progress_counts_and_says_who_waits(duel, client_of):
-    send(duel, {"1.1": "a", "1.2": "b", "1.3": "c", "1.4": "d"})
+def test_progress_counts_and_says_who_waits(challenge, client_of):
+    send(challenge, {"1.1": "a", "1.2": "b", "1.3": "c", "1.4": "d"})
     for tag, approves in (("1.1", True), ("1.2", True), ("1.3", False)):
-        decide(duel, tag, approves)
-    judge(duel, "1.1", "correct")
-    drafting.add(duel.entry.initials.first(), duel.rivals, drafting.Draft("a draft"), Actor(duel.rival))
-    organiser, url = client_of(duel.organiser), reverse("progress", args=["duel"])
+        decide(challenge, tag, approves)
+    judge(challenge, "1.1", "correct")
+    drafting.add(challenge.entry.initials.first(), challenge.rivals, drafting.Draft("a draft"), Actor(challenge.rival))
+    organiser, url = client_of(challenge.organiser), reverse("progress", args=["duel"])
     page = organiser.get(url)
     cell = " ".join(soup(page).select(".matrix td")[1].get_text().split())
     assert cell == "4 of 30 written 1 pending 1 rejected 2 approved 1 judged"
-    assert [(team.code, len(waits)) for team, waits in page.context["waits_by_team"]] == [
+    assert [(team.code, len(waits)) for team, waits in page.context["blockers_by_team"]] == [
         ("OWN", 2),
         ("RIV", 2),
         ("THIRD", 1),
     ]
-    assert "Answer 1 rejection by Rail" in client_of(duel.rival).get("/").text
+    assert "Answer 1 rejection by Rail" in client_of(challenge.rival).get("/").text
 
     close("writing_deadline", "validation_deadline")
     assert ("Settle them" in organiser.get(url).text, "Settle 1 pending" in organiser.get("/").text) == (True, True)
-    press(organiser, organiser.get(duel.entry.url("review")), "Approve")
-    assert get(duel, "1.4").review.basis == "settled"
+    press(organiser, organiser.get(challenge.entry.url("review")), "Approve")
+    assert get(challenge, "1.4").review.basis == "settled"
 
 
-def test_organiser_sets_rules_and_pairings(duel, client_of):
-    organiser = client_of(duel.organiser)
+def test_organiser_sets_rules_and_pairings(challenge, client_of):
+    organiser = client_of(challenge.organiser)
     page = organiser.get(reverse("challenge_rules", args=["duel"]))
     dates = {"time_zone": "Europe/Paris", "writing_deadline": "2100-03-01T12:00"}
     assert "cannot come before" in press(organiser, page, "Save", **dates).text
     press(organiser, page, "Save", **dates, validation_deadline="2100-04-01T12:00", derived_target="3")
-    challenge = Challenge.objects.get()
-    assert (challenge.derived_target, challenge.writing_deadline.isoformat()) == (3, "2100-03-01T11:00:00+00:00")
+    rules = Challenge.objects.get()
+    assert (rules.derived_target, rules.writing_deadline.isoformat()) == (3, "2100-03-01T11:00:00+00:00")
     page = organiser.get(reverse("challenge_pairings", args=["duel"]))
-    press(organiser, page, "Save", ticked=f"{duel.entry.pk}-{duel.thirds.pk}", within_laboratories="on")
-    assert list(Entry.objects.get().spared_by.all()) == [duel.rivals]
+    press(organiser, page, "Save", ticked=f"{challenge.entry.pk}-{challenge.thirds.pk}", within_laboratories="on")
+    assert list(Entry.objects.get().spared_by.all()) == [challenge.rivals]
 
 
-def test_queries_do_not_grow_with_the_test_set(duel, designer, writer):
+def test_queries_do_not_grow_with_the_test_set(challenge, designer, writer):
     def counts(size):
-        send(duel, {f"{initial}.{number}": f"text {number}" for initial in (1, 2) for number in range(1, size + 1)})
+        send(
+            challenge, {f"{initial}.{number}": f"text {number}" for initial in (1, 2) for number in range(1, size + 1)}
+        )
         for number in range(1, size + 1):
-            decide(duel, f"1.{number}", number % 2 == 1)
-            judge(duel, f"1.{number}", "wrong", output="frame")
-            drafting.add(duel.entry.initials.last(), duel.rivals, drafting.Draft(f"draft {number}"), Actor(duel.rival))
-        upload = preview(duel, "derived", item_file("DERIVE", *(f"<2.{n}> new </2.{n}>" for n in range(1, size + 1))))
-        url, version, team = duel.entry.url, duel.version.pk, duel.rivals.pk
+            decide(challenge, f"1.{number}", number % 2 == 1)
+            judge(challenge, f"1.{number}", "wrong", output="frame")
+            drafting.add(
+                challenge.entry.initials.last(),
+                challenge.rivals,
+                drafting.Draft(f"draft {number}"),
+                Actor(challenge.rival),
+            )
+        upload = preview(
+            challenge, "derived", item_file("DERIVE", *(f"<2.{n}> new </2.{n}>" for n in range(1, size + 1)))
+        )
+        url, version, team = challenge.entry.url, challenge.version.pk, challenge.rivals.pk
         both = [
             "/",
             "/c/duel/progress/",
@@ -227,5 +238,5 @@ def test_queries_do_not_grow_with_the_test_set(duel, designer, writer):
                 counted.append(len(queries))
         return counted
 
-    second = duel.entry.system.versions.create(label="2")
+    second = challenge.entry.system.versions.create(label="2")
     assert counts(2) == counts(12)

@@ -17,12 +17,12 @@ from campaign.services.runs import submissions
 from scoring.notes import UnusableInputError
 from tests.support import make
 from tests.support.processes import wait_until
-from tests.support.scorers import Unruly
+from tests.support.scorers import MisbehavingKind
 
 
 @pytest.fixture
-def unruly(monkeypatch, real_subprocesses):
-    monkeypatch.setattr(scoring.terms, "KIND", Unruly())
+def misbehaving_kind(monkeypatch, real_subprocesses):
+    monkeypatch.setattr(scoring.terms, "KIND", MisbehavingKind())
 
 
 def expire_leases():
@@ -88,7 +88,7 @@ def test_worker_that_lost_its_lease_commits_nothing(cast, monkeypatch):
     assert (job_of(run).state, job_of(run).attempts) == (Job.State.RUNNING, 1)
 
 
-def test_lease_is_renewed_while_scoring_lasts(cast, unruly, settings, monkeypatch):
+def test_lease_is_renewed_while_scoring_lasts(cast, misbehaving_kind, settings, monkeypatch):
     settings.LEASE_SECONDS = 1
     renewals, renew = [], queue.renew
     monkeypatch.setattr(queue, "renew", lambda job: renewals.append(renew(job)))
@@ -125,12 +125,12 @@ def test_job_that_is_always_taken_back_ends_at_last(cast, monkeypatch):
     assert job_of(run).failure == [queue.GAVE_UP]
 
 
-def test_signal_that_stops_a_whole_service_is_no_crash_of_the_scorer(cast, unruly):
+def test_signal_that_stops_a_whole_service_is_no_crash_of_the_scorer(cast, misbehaving_kind):
     job = job_of(make.scored_run(cast.team, "terminate"))
     assert (job.state, job.attempts) == (Job.State.DONE, 1)
 
 
-def test_check_that_crashes_is_refused_in_words_and_logged(cast, unruly, caplog):
+def test_check_that_crashes_is_refused_in_words_and_logged(cast, misbehaving_kind, caplog):
     with pytest.raises(UnusableInputError) as raised:
         make.run(cast.team, "fatal\n" + "\n".join(f"alvéole{number}" for number in range(10_000)))
     assert [each.code for each in raised.value.problems] == ["gave-up"]
@@ -147,7 +147,7 @@ def test_job_that_keeps_killing_its_worker_ends_with_a_reason(cast):
 
 
 @pytest.mark.parametrize("order", ["crash", "vanish"])
-def test_crashing_scorer_ends_with_a_reason_that_tells_no_secret(cast, unruly, client_of, order):
+def test_crashing_scorer_ends_with_a_reason_that_tells_no_secret(cast, misbehaving_kind, client_of, order):
     run = make.scored_run(cast.team, order)
     assert (job_of(run).state, job_of(run).attempts) == (Job.State.FAILED, queue.MOST_ATTEMPTS)
     page = client_of(cast.owner).get(run.get_absolute_url()).text
@@ -155,21 +155,21 @@ def test_crashing_scorer_ends_with_a_reason_that_tells_no_secret(cast, unruly, c
     assert "enfumoir" not in page
 
 
-def test_endless_scorer_is_killed_at_the_time_limit(cast, unruly, settings):
+def test_endless_scorer_is_killed_at_the_time_limit(cast, misbehaving_kind, settings):
     settings.JOB_SECONDS = 0.5
     job = job_of(make.scored_run(cast.team, "hang"))
     assert (job.state, job.attempts, job.failure[0].code) == (Job.State.FAILED, 1, "time-limit")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="memory is capped on Linux only")
-def test_greedy_scorer_is_stopped_at_the_memory_limit(cast, unruly, settings):
+def test_greedy_scorer_is_stopped_at_the_memory_limit(cast, misbehaving_kind, settings):
     settings.JOB_MEBIBYTES = 256
     job = job_of(make.scored_run(cast.team, "devour"))
     assert (job.state, job.attempts, job.failure[0].code) == (Job.State.FAILED, 1, "memory-limit")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="memory is capped on Linux only")
-def test_large_upload_is_checked_under_the_memory_limit_and_keeps_its_warnings(cast, unruly, settings):
+def test_large_upload_is_checked_under_the_memory_limit_and_keeps_its_warnings(cast, misbehaving_kind, settings):
     settings.JOB_MEBIBYTES, terms = 256, "\n".join(f"alvéole{number}" for number in range(10_000))
     with pytest.raises(UnusableInputError) as raised:
         make.run(cast.team, f"gluttonous\n{terms}")
@@ -177,7 +177,7 @@ def test_large_upload_is_checked_under_the_memory_limit_and_keeps_its_warnings(c
     assert [each.line for each in make.run(cast.team, f"ruche\n- cire\n{terms}").warnings] == [2]
 
 
-def test_stopping_a_worker_hands_its_job_back_at_no_cost(cast, unruly):
+def test_stopping_a_worker_hands_its_job_back_at_no_cost(cast, misbehaving_kind):
     run, stop = make.run(cast.team, "hang"), Event()
     Timer(0.3, stop.set).start()
     worker.run_next_job(stop)
@@ -214,7 +214,7 @@ def test_full_database_costs_no_attempt_however_long_it_lasts(transactional_db, 
     assert (job.state, job.attempts) == (Job.State.DONE, 1)
 
 
-def test_scores_that_are_not_finite_are_not_ranked(cast, unruly, client):
+def test_scores_that_are_not_finite_are_not_ranked(cast, misbehaving_kind, client):
     make.scored_run(cast.team, "nonsense")
     make.scored_run(cast.rivals, "table")
     board = client.get(f"{cast.track.get_absolute_url()}leaderboard.json").json()

@@ -168,22 +168,22 @@ def test_shared_task(cast, client_of, with_mail, mailoutbox):
     check_mail(cast.campaign, mailoutbox)
 
 
-def test_challenge(duel, client_of, with_mail, mailoutbox):
-    archives.play_challenge(duel)
-    challenges.send(duel, {"1.9": "un billet pour Blois"}, labels=(IN_A_FILE, "-A1"))
-    challenges.decide(duel, "1.9")
-    challenges.judge(duel, "1.9", "wrong", version=duel.entry.system.versions.last(), note=IN_A_FILE)
+def test_challenge(challenge, client_of, with_mail, mailoutbox):
+    archives.play_challenge(challenge)
+    challenges.send(challenge, {"1.9": "un billet pour Blois"}, labels=(IN_A_FILE, "-A1"))
+    challenges.decide(challenge, "1.9")
+    challenges.judge(challenge, "1.9", "wrong", version=challenge.entry.system.versions.last(), note=IN_A_FILE)
     spoil_every_field()
-    duel.campaign.refresh_from_db()
-    check_mail(duel.campaign, mailoutbox)
-    duel.campaign.organisers.add(duel.owner)
+    challenge.campaign.refresh_from_db()
+    check_mail(challenge.campaign, mailoutbox)
+    challenge.campaign.organisers.add(challenge.owner)
     seen = set()
-    reached = crawl(client_of(duel.owner), seen) | crawl(
-        client_of(duel.rival), seen - {"/", "/c/duel/", "/c/duel/work/"}
+    reached = crawl(client_of(challenge.owner), seen) | crawl(
+        client_of(challenge.rival), seen - {"/", "/c/duel/", "/c/duel/work/"}
     )
     assert reached >= set(CHECKS) - {"application/json"}
     assert reached >= {"write", "review", "judge", "utterance", "heat_maps", "synthesis", "dashboard", "results_file"}
-    check_response(client_of(duel.owner).post("/c/duel/organise/export/"))
+    check_response(client_of(challenge.owner).post("/c/duel/organise/export/"))
 
 
 @pytest.mark.parametrize("form", ["html", "csv", "text"])

@@ -29,8 +29,8 @@ def told():
     return {name: [notice.text for notice in own] for name, own in read.items() if own}
 
 
-def send(duel, count, first=1):
-    challenges.send(duel, {f"1.{number}": f"text {number}" for number in range(first, first + count)})
+def send(challenge, count, first=1):
+    challenges.send(challenge, {f"1.{number}": f"text {number}" for number in range(first, first + count)})
 
 
 def let_pass(time):
@@ -46,50 +46,52 @@ def close_blind_phase():
     Phase.objects.update(deadline=timezone.now() - 5 * MINUTE, ranking_shown=When.ON_RELEASE)
 
 
-def test_bell_counts_until_the_page_is_read_and_the_entry_leads_to_the_work(duel, client_of):
-    send(duel, 2)
-    client = client_of(duel.owner)
+def test_bell_counts_until_the_page_is_read_and_the_entry_leads_to_the_work(challenge, client_of):
+    send(challenge, 2)
+    client = client_of(challenge.owner)
     assert soup(client.get("/")).select_one(".bell")["aria-label"] == "1 unread notification"
     page = soup(client.get("/notifications/"))
     [entry] = page.select("a.to-do")
-    assert entry["href"] == duel.entry.url("review")
+    assert entry["href"] == challenge.entry.url("review")
     assert "2 utterances for Rail wait for your review Unread" in entry.get_text(" ", strip=True)
     assert page.select(".bell span") == []
-    send(duel, 1, first=3)
+    send(challenge, 1, first=3)
     assert soup(client.get("/")).select_one(".bell span").text == "1"
     assert told() == {key: ["3 utterances for Rail wait for your review"] for key in ["Owner", "Teammate"]}
 
 
-def test_reviews_clicked_over_an_hour_make_one_entry_and_one_message(duel, with_mail, mailoutbox):
-    send(duel, 7)
+def test_reviews_clicked_over_an_hour_make_one_entry_and_one_message(challenge, with_mail, mailoutbox):
+    send(challenge, 7)
     for number, minutes in enumerate([0, 1, 1, 40, 1, 16, 1], 1):
         let_pass(minutes * MINUTE)
-        challenges.decide(duel, f"1.{number}", approves=number == 2)
+        challenges.decide(challenge, f"1.{number}", approves=number == 2)
     let_pass(60 * MINUTE)
     let_pass(600 * MINUTE)
     assert told()["Rival"] == ["6 rejections by Rail wait for your answer"]
     assert told()["Teammate"] == ["Nothing is left to review for Rail"]
-    [message] = [each for each in mailoutbox if each.to == [duel.rival.email]]
+    [message] = [each for each in mailoutbox if each.to == [challenge.rival.email]]
     assert message.subject == "[Duel] 6 rejections by Rail wait for your answer"
-    assert f"http://testserver{duel.entry.url('desk')}" in message.body
+    assert f"http://testserver{challenge.entry.url('desk')}" in message.body
     assert "http://testserver/accounts/profile/" in message.body
 
 
-def test_events_that_never_pause_are_mailed_in_the_end(duel, with_mail, mailoutbox):
+def test_events_that_never_pause_are_mailed_in_the_end(challenge, with_mail, mailoutbox):
     counts = []
     for number in range(1, 9):
-        send(duel, 1, first=number)
+        send(challenge, 1, first=number)
         let_pass(50 * MINUTE)
         counts.append(len(mailoutbox))
     assert counts == [0] * 7 + [2]
 
 
-def test_300_reviews_cost_the_notification_queries_of_one(duel, with_mail, mailoutbox):
+def test_300_reviews_cost_the_notification_queries_of_one(challenge, with_mail, mailoutbox):
     def queries(first, count):
         with CaptureQueriesContext(connection) as captured:
-            send(duel, count, first)
-            pending = duel.entry.utterances.filter(state="pending").select_related("current", "test_set__team")
-            reviewing.decide(duel.entry, [challenges.decision(each, False) for each in pending], Actor(duel.owner))
+            send(challenge, count, first)
+            pending = challenge.entry.utterances.filter(state="pending").select_related("current", "test_set__team")
+            reviewing.decide(
+                challenge.entry, [challenges.decision(each, False) for each in pending], Actor(challenge.owner)
+            )
         return sum("campaign_notification" in each["sql"] or "campaign_membership" in each["sql"] for each in captured)
 
     assert queries(1, 1) == queries(2, 300)
@@ -97,54 +99,54 @@ def test_300_reviews_cost_the_notification_queries_of_one(duel, with_mail, mailo
     assert [message.subject for message in mailoutbox] == ["[Duel] 301 rejections by Rail wait for your answer"]
 
 
-def test_preview_tells_nobody_until_it_is_applied(duel):
-    upload = challenges.preview(duel, "derived", "initial,text\n1,un billet euh pour Tours")
+def test_preview_tells_nobody_until_it_is_applied(challenge):
+    upload = challenges.preview(challenge, "derived", "initial,text\n1,un billet euh pour Tours")
     assert not Notification.objects.exists()
     challenges.apply(upload)
     assert set(told()) == {"Owner", "Teammate"}
 
 
-def test_undone_rejection_is_not_mailed(duel, with_mail, mailoutbox):
-    send(duel, 1)
-    challenges.decide(duel, "1.1", approves=False)
-    reviewing.undo(duel.entry, challenges.get(duel, "1.1").review_id, Actor(duel.owner))
+def test_undone_rejection_is_not_mailed(challenge, with_mail, mailoutbox):
+    send(challenge, 1)
+    challenges.decide(challenge, "1.1", approves=False)
+    reviewing.undo(challenge.entry, challenges.get(challenge, "1.1").review_id, Actor(challenge.owner))
     send_all_mail()
     assert told()["Rival"] == ["No rejection by Rail is left to answer"]
-    assert sorted(message.to for message in mailoutbox) == [[duel.owner.email], [duel.teammate.email]]
+    assert sorted(message.to for message in mailoutbox) == [[challenge.owner.email], [challenge.teammate.email]]
 
 
 @pytest.mark.parametrize("reason", ["left", "refused", "turned off", "read", "unconfirmed"])
-def test_mail_in_the_outbox_is_checked_again_as_it_leaves(duel, client_of, with_mail, mailoutbox, reason):
-    send(duel, 1)
+def test_mail_in_the_outbox_is_checked_again_as_it_leaves(challenge, client_of, with_mail, mailoutbox, reason):
+    send(challenge, 1)
     digests.gather(timezone.now() + timedelta(days=1))
     assert Mail.objects.count() == 2
     {
-        "left": lambda: duel.teammate.memberships.all().delete(),
-        "refused": lambda: teams.decide(duel.team, admit=False),
-        "turned off": lambda: client_of(duel.teammate).post("/accounts/profile/", {"name": "Teammate"}),
-        "read": lambda: client_of(duel.teammate).get("/notifications/"),
-        "unconfirmed": lambda: EmailAddress.objects.create(user=duel.teammate, email=duel.teammate.email),
+        "left": lambda: challenge.teammate.memberships.all().delete(),
+        "refused": lambda: teams.decide(challenge.team, admit=False),
+        "turned off": lambda: client_of(challenge.teammate).post("/accounts/profile/", {"name": "Teammate"}),
+        "read": lambda: client_of(challenge.teammate).get("/notifications/"),
+        "unconfirmed": lambda: EmailAddress.objects.create(user=challenge.teammate, email=challenge.teammate.email),
     }[reason]()
     send_all_mail()
-    assert [message.to for message in mailoutbox] == ([] if reason == "refused" else [[duel.owner.email]])
+    assert [message.to for message in mailoutbox] == ([] if reason == "refused" else [[challenge.owner.email]])
     assert not Mail.objects.exists()
 
 
-def test_each_mail_is_worded_in_its_readers_language(duel, with_mail, mailoutbox):
-    User.objects.filter(pk=duel.owner.pk).update(language="fr")
+def test_each_mail_is_worded_in_its_readers_language(challenge, with_mail, mailoutbox):
+    User.objects.filter(pk=challenge.owner.pk).update(language="fr")
     Challenge.objects.update(validation_deadline="2100-02-10T12:00Z")
-    send(duel, 1)
+    send(challenge, 1)
     with translation.override("pt"):
         send_all_mail()
     bodies = {message.to[0]: message.body.lower() for message in mailoutbox}
-    assert ("fév" in bodies[duel.owner.email], "feb" in bodies[duel.teammate.email]) == (True, True)
+    assert ("fév" in bodies[challenge.owner.email], "feb" in bodies[challenge.teammate.email]) == (True, True)
 
 
-def test_site_without_mail_queues_none_and_offers_no_switch(duel, client_of):
-    send(duel, 1)
+def test_site_without_mail_queues_none_and_offers_no_switch(challenge, client_of):
+    send(challenge, 1)
     digests.gather(timezone.now() + timedelta(days=1))
     assert (Notification.objects.count(), Mail.objects.count()) == (2, 0)
-    assert "wants_mail" not in client_of(duel.owner).get("/accounts/profile/").text
+    assert "wants_mail" not in client_of(challenge.owner).get("/accounts/profile/").text
 
 
 def test_failed_runs_are_told_to_their_team_and_the_organisers_until_scored_again(cast):
@@ -195,7 +197,7 @@ def test_deadline_is_told_once_by_each_teams_own_time_and_again_if_moved(cast):
     assert reminded(deadline + 2 * day) == {"Rival"}
 
 
-def test_challenges_deadlines_share_one_message(duel, with_mail, mailoutbox):
+def test_challenges_deadlines_share_one_message(challenge, with_mail, mailoutbox):
     soon = timezone.now() + timedelta(days=1)
     Challenge.objects.update(writing_deadline=soon, results_due=soon)
     reminders.remind(timezone.now())
@@ -241,7 +243,7 @@ def test_release_of_a_reference_is_told_once(cast):
     assert set_audience(Track.Audience.ORGANISERS) == (0, 0)
 
 
-def test_leaver_keeps_no_notification(duel):
-    send(duel, 1)
-    teams.remove_member(duel.team, duel.teammate)
-    assert [each.user for each in Notification.objects.all()] == [duel.owner]
+def test_leaver_keeps_no_notification(challenge):
+    send(challenge, 1)
+    teams.remove_member(challenge.team, challenge.teammate)
+    assert [each.user for each in Notification.objects.all()] == [challenge.owner]

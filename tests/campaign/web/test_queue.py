@@ -140,13 +140,15 @@ def test_breakdown_before_a_correction_is_listed_until_the_run_is_tried_on_the_n
     assert "Try again" not in organiser.get(QUEUE).text
 
 
-def test_teams_upload_to_a_challenge_is_tried_again_without_being_shown(duel, client_of):
-    upload = Import(challenge=duel.entry.challenge, purpose="initials", entry=duel.entry, team=duel.entry.team)
+def test_teams_upload_to_a_challenge_is_tried_again_without_being_shown(challenge, client_of):
+    upload = Import(
+        challenge=challenge.entry.challenge, purpose="initials", entry=challenge.entry, team=challenge.entry.team
+    )
     imports.start(upload, [Source("private-name.txt", b"Un billet pour Lyon")])
     queue.cancel(Job.objects.all(), queue.GAVE_UP)
-    organiser, address = client_of(duel.organiser), f"{duel.campaign.get_absolute_url()}organise/queue/"
+    organiser, address = client_of(challenge.organiser), f"{challenge.campaign.get_absolute_url()}organise/queue/"
     page = organiser.get(address).text
     assert ("Initial utterances" in page, "private-name" in page) == (True, False)
     organiser.post(f"{address}retry/")
     assert Job.objects.get().state == Job.State.QUEUED
-    assert duel.campaign.audit_entries.first().action == "tried-again"
+    assert challenge.campaign.audit_entries.first().action == "tried-again"

@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 
 from scoring.challenge.classes import read_classes, suggest_classes
 from scoring.challenge.contents import Expected
-from scoring.challenge.exhibits import Exhibits
+from scoring.challenge.figures import AnalysisFigures
 from scoring.challenge.report import FORMATS, as_data, as_html
 from scoring.challenge.study import study
 from scoring.challenge.uploads import read_upload
@@ -158,7 +158,7 @@ def test_peoples_text_stays_text_in_the_report_and_its_charts():
     made = studied(initials, item_file("RESULT", "<1.1> <i>a</i> <script> [<b>&] <RES=0 ERR=<img src=x>></1.1>"))
     page = BeautifulSoup(as_html(made), "html.parser")
     assert (page.select("script, img, b, i, link"), page.select_one("ins").text) == ([], "<script>")
-    exhibits = Exhibits(made.analysis, made.by_label, "\x01<u>")
+    exhibits = AnalysisFigures(made.analysis, made.by_label, "\x01<u>")
     for chart in (exhibits.rates().chart, exhibits.by_initial(made.initial_texts).chart):
         assert "<b>&" in ElementTree.fromstring(chart).findtext("{*}desc")
 
@@ -166,7 +166,7 @@ def test_peoples_text_stays_text_in_the_report_and_its_charts():
 def test_thin_evidence_is_drawn_hollow_and_dashed():
     for verdicts, is_thin in (("0101", True), ("01" * 5, False)):
         made = studied(results({"A": verdicts}))
-        assert ("stroke-dasharray" in Exhibits(made.analysis, made.by_label, "").rates().chart) == is_thin
+        assert ("stroke-dasharray" in AnalysisFigures(made.analysis, made.by_label, "").rates().chart) == is_thin
 
 
 def test_command(tmp_path):

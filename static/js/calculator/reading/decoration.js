@@ -1,5 +1,5 @@
 // Strips the markup that a language model adds to a list, and warns of lines that probably hold more than a term.
-// The patterns are those of scoring/terms/reading/decoration.py and doubts.py.
+// The patterns are those of scoring/terms/reading/decoration.py and warnings.py.
 
 import { codePoint } from "./decoding.js";
 import { excerpt } from "./notes.js";

@@ -10,7 +10,7 @@ def sameness_key(text: str) -> str:
     return comparable(text).casefold()
 
 
-def doubts_about(text: str, initial_text: str, encoding: str, duplicate_ids: Sequence[str]) -> list[Note]:
+def utterance_warnings(text: str, initial_text: str, encoding: str, duplicate_ids: Sequence[str]) -> list[Note]:
     """Return the warnings for a text. `duplicate_ids` names the other utterances that are the same as it."""
     warnings = []
     if sameness_key(text) == sameness_key(initial_text):

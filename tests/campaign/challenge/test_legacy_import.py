@@ -98,8 +98,8 @@ def test_files_are_taken_in_the_order_of_events(past):
     assert (Result.objects.get().revision.text, outcomes(upload, "derived")) == ("a", {"RIV/1.1": "refused"})
 
 
-def test_organiser_cannot_speak_for_a_team_that_has_members(duel):
-    assert [note.code for note in preview(duel, "past", FILES[0]).job.failure] == ["live-team"]
+def test_organiser_cannot_speak_for_a_team_that_has_members(challenge):
+    assert [note.code for note in preview(challenge, "past", FILES[0]).job.failure] == ["live-team"]
 
 
 def test_file_with_no_header_is_refused(past):

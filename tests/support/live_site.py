@@ -17,7 +17,7 @@ from tests.support.processes import JOUTE, Service, clean_environment, free_port
 from tests.support.site import empty_database
 
 API = "/api/v1/campaigns/night"
-UNRULY_JOUTE = (sys.executable, "-c", "from tests.support.scorers import joute; joute()")
+MISBEHAVING_JOUTE = (sys.executable, "-c", "from tests.support.scorers import joute; joute()")
 
 
 @dataclass
@@ -65,7 +65,7 @@ def seeded_entrants(url, environment, reference, kind="terms", teams=1, quota=10
 
 
 @dataclass
-class Night:
+class LiveSite:
     folder: Path
     command: tuple
     environment: dict
@@ -96,11 +96,11 @@ class Night:
 
 
 @contextmanager
-def night(folder, mode, reference, command=(JOUTE,), variables=None, **campaign):
+def live_site(folder, mode, reference, command=(JOUTE,), variables=None, **campaign):
     """`mode` is "embedded" or "servers". The data directory is `data`, in the folder."""
     data = folder / "data"
     data.mkdir(exist_ok=True)
-    site = Night(folder, command, clean_environment(JOUTE_DATA_DIR=data, PYTHONPATH=ROOT, **variables or {}))
+    site = LiveSite(folder, command, clean_environment(JOUTE_DATA_DIR=data, PYTHONPATH=ROOT, **variables or {}))
     with ExitStack() as stack:
         if mode == "servers":
             site.database, site.redis = stack.enter_context(servers.postgresql()), stack.enter_context(servers.redis())

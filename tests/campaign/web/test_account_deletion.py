@@ -64,12 +64,14 @@ def act_in_every_role(cast):
         make.scored_run(cast.team, "ruche")
         make.scored_run(cast.rivals, "ruche\ncouvain")
     rename(leaver, "late")
-    duel = type(cast)(**others, owner=leaver, campaign=challenges.campaign(cast.organiser))
-    duel.team = challenges.team(duel.campaign, leaver, "OWN")
-    duel.entry = challenges.entry(duel.team, "Rail", ["un billet pour Tours", "le train de midi"])
-    duel.version = duel.entry.system.versions.get()
-    duel.rivals, duel.thirds = (challenges.team(duel.campaign, each, code.upper()) for code, each in others.items())
-    archives.play_challenge(duel)
+    challenge = type(cast)(**others, owner=leaver, campaign=challenges.campaign(cast.organiser))
+    challenge.team = challenges.team(challenge.campaign, leaver, "OWN")
+    challenge.entry = challenges.entry(challenge.team, "Rail", ["un billet pour Tours", "le train de midi"])
+    challenge.version = challenge.entry.system.versions.get()
+    challenge.rivals, challenge.thirds = (
+        challenges.team(challenge.campaign, each, code.upper()) for code, each in others.items()
+    )
+    archives.play_challenge(challenge)
     make.team(make.campaign(cast.organiser, "idle"), leaver, "IDLE")
     annotated = make.campaign(cast.organiser, "annotated")
     with on_behalf_of(leaver):
@@ -81,20 +83,20 @@ def act_in_every_role(cast):
     EmailAddress.objects.create(user=leaver, email=f"next.{MARK}@example.org")
     outbox.post(f"next.{MARK}@example.org", "Confirm it", "A link.")
     Mail.objects.create(reader=leaver)
-    return duel
+    return challenge
 
 
 def test_person_goes_from_every_table_and_archive_while_the_record_stays(cast, client_of, with_mail):
-    duel, leaver = act_in_every_role(cast), cast.owner
+    challenge, leaver = act_in_every_role(cast), cast.owner
     laptop, phone, organiser = client_of(None), client_of(None), client_of(cast.organiser)
     for client in (laptop, phone):
         client.post("/accounts/login/", {"login": leaver.email, "password": make.PASSWORD})
     figures = [
         reverse("leaderboard_export", args=["bees", "french", "json"]),
-        duel.entry.url("results_file", duel.version.pk, "csv"),
-        duel.entry.url("analysis_file", "rates", "csv"),
+        challenge.entry.url("results_file", challenge.version.pk, "csv"),
+        challenge.entry.url("analysis_file", "rates", "csv"),
     ]
-    both = (cast.campaign, duel.campaign)
+    both = (cast.campaign, challenge.campaign)
     before, exported = [organiser.get(url) for url in figures], [archives.export(each) for each in both]
     logged = set(AuditEntry.objects.values_list("pk", flat=True))
     assert tables_with_the_mark() >= {"sessions", "campaign_auditentry", "campaign_campaign", "campaign_mail"}

@@ -34,7 +34,7 @@ VERSIONS_METHOD = translatable(
 )
 
 
-class Exhibit(NamedTuple):
+class Figure(NamedTuple):
     table: Table
     chart: str = ""
 
@@ -65,7 +65,7 @@ def rate_cells(stats: Rate, translate: Translate) -> list[Cell]:
 
 
 @dataclass(frozen=True)
-class Exhibits:
+class AnalysisFigures:
     analysis: Analysis
     grouping: Grouping
     subject: str
@@ -73,7 +73,7 @@ class Exhibits:
     is_by_class: bool = False
     translate: Translate = str
 
-    def rates(self) -> Exhibit:
+    def rates(self) -> Figure:
         tr, rows = self.translate, self.analysis.rows(self.grouping)
         title = self._title(
             translatable("Failures by class") if self.is_by_class else translatable("Failures by label")
@@ -83,11 +83,11 @@ class Exhibits:
         share = Column(tr(translatable("Share of failures")), is_number=True, is_rate=True)
         cells: list[list[Cell]] = [[name, *rate_cells(stats, tr), part] for name, stats, part in named]
         table = Table(title, [self._first_column, *rate_columns(tr), share], cells, tr(RATES_METHOD))
-        return Exhibit(
+        return Figure(
             table, rate_chart(title, rate_legend(tr), [(name, stats) for name, stats, _ in named], decimal_mark(tr))
         )
 
-    def combinations(self) -> Exhibit:
+    def combinations(self) -> Figure:
         template = (
             translatable("Combinations of classes") if self.is_by_class else translatable("Combinations of labels")
         )
@@ -103,20 +103,20 @@ class Exhibits:
             [[name, *rate_cells(stats, tr), finding] for name, stats, finding in named],
             tr(RATES_METHOD),
         )
-        return Exhibit(
+        return Figure(
             table, rate_chart(title, rate_legend(tr), [(name, stats) for name, stats, _ in named], decimal_mark(tr))
         )
 
-    def by_initial(self, texts: Mapping[int, str]) -> Exhibit:
+    def by_initial(self, texts: Mapping[int, str]) -> Figure:
         heat, title = self.analysis.by_initial(self.grouping), translatable("Initial utterance by phenomenon")
         lines = [(f"{number} {texts.get(number, '')}".strip(), rates) for number, rates in heat.lines]
         return self._heat(title, translatable("Initial utterance"), heat.columns, lines)
 
-    def by_challenger(self) -> Exhibit:
+    def by_challenger(self) -> Figure:
         heat, title = self.analysis.by_challenger(self.grouping), translatable("Challenger by phenomenon")
         return self._heat(title, translatable("Challenger"), heat.columns, heat.lines)
 
-    def notes(self) -> Exhibit:
+    def notes(self) -> Figure:
         tr, failed = self.translate, self.analysis.overall.failed
         columns = [
             Column(tr(translatable("Leading word"))),
@@ -127,9 +127,9 @@ class Exhibits:
             [group.word or tr(translatable("(no note)")), len(group.failures), rate(len(group.failures), failed)]
             for group in self.analysis.note_groups()
         ]
-        return Exhibit(Table(self._title(translatable("Error notes")), columns, cells))
+        return Figure(Table(self._title(translatable("Error notes")), columns, cells))
 
-    def differences(self, comparison: Comparison, old_version: str) -> Exhibit:
+    def differences(self, comparison: Comparison, old_version: str) -> Figure:
         tr = self.translate
         counts = (translatable("Compared"), translatable("Fixed"), translatable("Regressed"))
         columns = [self._first_column, *(Column(tr(label), is_number=True) for label in counts)]
@@ -141,7 +141,7 @@ class Exhibits:
         cells: list[list[Cell]] = [
             [name, row.compared, row.fixed, row.regressed, row.p, tr(row.finding)] for name, row in named
         ]
-        return Exhibit(
+        return Figure(
             Table(
                 self._title(translatable("Changes since version %(old)s"), old=old_version),
                 columns,
@@ -150,7 +150,7 @@ class Exhibits:
             )
         )
 
-    def _heat(self, title: str, corner: str, rows: list[Row], lines: Sequence[tuple[str, Sequence[Rate]]]) -> Exhibit:
+    def _heat(self, title: str, corner: str, rows: list[Row], lines: Sequence[tuple[str, Sequence[Rate]]]) -> Figure:
         """Build a heat map. Its table has a row for each cell, since a spreadsheet would take 2/3 for a date."""
         tr, title, names = self.translate, self._title(title), [self._named(row.name) for row in rows]
         cells: list[list[Cell]] = [
@@ -160,7 +160,7 @@ class Exhibits:
             if stats.judged
         ]
         table = Table(title, [Column(tr(corner)), self._first_column, *rate_columns(tr)], cells, tr(RATES_METHOD))
-        return Exhibit(table, heat_chart(title, tr(_HEAT_LEGEND) % {"few": FEW_IN_A_CELL}, names, lines))
+        return Figure(table, heat_chart(title, tr(_HEAT_LEGEND) % {"few": FEW_IN_A_CELL}, names, lines))
 
     @property
     def _first_column(self) -> Column:
