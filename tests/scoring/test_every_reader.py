@@ -40,7 +40,6 @@ SAVINGS = {
     "UTF-16 with no mark": (saved("utf-16-be"), TEXT_READERS, SAME),
     "Windows-1252": (saved("cp1252", "\r\n"), TEXT_READERS, SAME),
     "old Mac line ends": (saved("utf-8", "\r"), TEXT_READERS, SAME),
-    "Mac Roman": (saved("mac-roman"), sorted({*TEXT_READERS} - {"taxonomy"}), "is not text in UTF-8"),
     "zipped": (lambda text: zipped({"a/a.txt": text, "__MACOSX/._a": ""}), TEXT_READERS, SAME),
     "no last line end": (str.rstrip, TEXT_READERS, SAME),
     "empty lines at the end": (lambda text: f"{text}\n \n\n", TEXT_READERS, SAME),
@@ -83,6 +82,17 @@ def test_file_as_people_save_it_gives_the_same_result_or_its_cause(saving):
         else:
             with pytest.raises(UnusableInputError, match=cause):
                 reader.read(data)
+
+
+@pytest.mark.parametrize("name", sorted({*TEXT_READERS} - {"taxonomy"}))
+def test_file_in_another_code_page_is_not_misread_in_silence(name):
+    reader, notes = READERS[name], Notes()
+    try:
+        reader.read(reader.sample().decode().encode("mac-roman"), notes)
+    except UnusableInputError as refusal:
+        assert "bad-encoding" in [problem.code for problem in refusal.problems]  # noqa: PT017
+    else:
+        assert "guessed-encoding" in [warning.code for warning in notes.warnings]
 
 
 def test_row_of_totals_is_not_counted_in_silence():

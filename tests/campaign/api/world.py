@@ -119,7 +119,7 @@ def _challenge(cast, people):
         "edit_draft": {"text": "pour Tours un billet", **edits},
         "discard_draft": edits,
         "withdraw_utterance": edits,
-        "send_drafts": {"seal": Desk(entry, rivals).seal},
+        "send_drafts": {"seal": Desk(entry, rivals).draft_hash},
         "acknowledge_correction": {"initial": 1, "revision": 1},
         "review_utterances": {"decisions": [{"utterance_id": pending.pk, "revision": 1, "decision": "approved"}]},
         "judge_utterances": {"judgements": [{"utterance_id": judged.pk, "revision": 1, "result_id": result.pk}]},

@@ -38,7 +38,7 @@ class Play:
             lambda: send(challenge, {pick(TAGS): draft.text}, labels=draft.labels, reply=draft.reply),
             lambda: drafting.edit(one, one.edits, draft, writer),
             lambda: drafting.send_drafts(
-                challenge.entry, challenge.rivals, Desk(challenge.entry, challenge.rivals).seal, writer
+                challenge.entry, challenge.rivals, Desk(challenge.entry, challenge.rivals).draft_hash, writer
             ),
             lambda: pick([drafting.withdraw, drafting.restore, drafting.discard])(one, one.edits, writer),
             lambda: drafting.adopt_suggestion(one, one.edits, one.review_id, writer),
