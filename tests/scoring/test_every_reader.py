@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from scoring.notes import Notes, UnusableInputError
+from scoring.notes import Notes, UnusableInputError, catch_problems
 from tests.support.fuzzing import fuzz_reader
 from tests.support.readers import READERS, workbook_parts, zipped
 
@@ -87,12 +87,9 @@ def test_file_as_people_save_it_gives_the_same_result_or_its_cause(saving):
 @pytest.mark.parametrize("name", sorted({*TEXT_READERS} - {"taxonomy"}))
 def test_file_in_another_code_page_is_not_misread_in_silence(name):
     reader, notes = READERS[name], Notes()
-    try:
+    with catch_problems(problems := []):
         reader.read(reader.sample().decode().encode("mac-roman"), notes)
-    except UnusableInputError as refusal:
-        assert "bad-encoding" in [problem.code for problem in refusal.problems]  # noqa: PT017
-    else:
-        assert "guessed-encoding" in [warning.code for warning in notes.warnings]
+    assert {"bad-encoding", "guessed-encoding"} & {note.code for note in (*problems, *notes.warnings)}
 
 
 def test_row_of_totals_is_not_counted_in_silence():

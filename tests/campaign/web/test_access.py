@@ -187,7 +187,6 @@ def test_the_planted_secrets_do_reach_an_organiser(client_of, people, urls):
     assert [secret for secret in SECRETS if secret not in pages] == []
 
 
-@pytest.mark.slow
 def test_private_campaign_admits_only_its_own_people(client_of, people, urls):
     Campaign.objects.update(is_public=False)
     insiders = ENTERED | ADMITTED | ORGANISER
