@@ -6,9 +6,9 @@ from importlib import import_module
 
 COMMANDS = {
     "serve": ("campaign.cli.serve:main", "serve the site and score uploads"),
-    "worker": ("campaign.cli.worker:main", "score uploads as a Celery worker, where REDIS_URL is set"),
-    "sweeper": ("campaign.cli.sweeper:main", "watch over the queue, even while `joute serve` is down"),
-    "health": ("campaign.cli.health:main", "check that a worker or a sweeper of this machine is alive"),
+    "worker": ("campaign.cli.workers:worker", "score uploads as a Celery worker, where REDIS_URL is set"),
+    "sweeper": ("campaign.cli.workers:sweeper", "watch over the queue, even while `joute serve` is down"),
+    "health": ("campaign.cli.workers:health", "check that a worker or a sweeper of this machine is alive"),
     "backup": ("campaign.cli.backups:backup", "write the database and the uploads to one file, while the site runs"),
     "restore": ("campaign.cli.backups:restore", "fill an empty site from a backup"),
     "manage": ("campaign.cli.manage:main", "run one of Django's management commands"),

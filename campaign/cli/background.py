@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from threading import Event, Thread
 
 from django.conf import settings
@@ -30,21 +30,18 @@ Chore = tuple[Callable[[], bool | None], float]
 logger = logging.getLogger(__name__)
 
 
-@contextmanager
-def sweeper_threads() -> Iterator[None]:
-    """Run the sweeper's threads during this block. Any number of processes can sweep at once."""
+def sweeper_threads() -> AbstractContextManager[None]:
+    """Run the sweeper's threads during a `with` block. Any number of processes can sweep at once."""
     chores: list[Chore] = [
         (worker.sweep, _heartbeat_seconds()),
         (lambda: reminders.remind(timezone.now()), _REMINDER_SECONDS),
         (statistics.request_all_missing, _MAINTENANCE_SECONDS),
         (SessionStore.clear_expired, _MAINTENANCE_SECONDS),
     ]
-    with _running_threads(Heartbeat.Duty.SWEEPER, chores, Event()):
-        yield
+    return _running_threads(Heartbeat.Duty.SWEEPER, chores, Event())
 
 
-@contextmanager
-def working() -> Iterator[None]:
+def working() -> AbstractContextManager[None]:
     """Run the worker's threads. Mail has its own, since a hanging mail server would hold up Celery's scoring."""
     chores: list[Chore]
     if settings.REDIS_URL:
@@ -56,8 +53,7 @@ def working() -> Iterator[None]:
         chores = [(lambda: worker.run_next_job(stop), _POLL_SECONDS)] * _BUILT_IN_WORKERS
     if settings.HAS_MAIL:
         chores += [(lambda: digests.gather(timezone.now()), _DIGEST_SECONDS), (outbox.send_next, _POLL_SECONDS)]
-    with _running_threads(Heartbeat.Duty.WORKER, chores, stop):
-        yield
+    return _running_threads(Heartbeat.Duty.WORKER, chores, stop)
 
 
 @contextmanager
