@@ -32,17 +32,12 @@ def is_resource_shortage(error: Exception) -> bool:
     return code.startswith((*_SQLITE_SHORTAGES, _POSTGRESQL_SHORTAGES))
 
 
-def recent_heartbeats() -> QuerySet[Heartbeat]:
-    return Heartbeat.objects.filter(_is_recent())
-
-
 def processes() -> QuerySet[Heartbeat]:
     """Return the recently seen processes, annotated with `is_alive` and `is_busy`."""
     is_busy = Exists(Job.objects.filter(state=Job.State.RUNNING, worker=OuterRef("process")))
-    return Heartbeat.objects.filter(seen_at__gte=Now() - HEARTBEAT_RETENTION).annotate(
-        is_alive=_is_recent(), is_busy=is_busy
-    )
+    recently_seen = Heartbeat.objects.filter(seen_at__gte=Now() - HEARTBEAT_RETENTION)
+    return recently_seen.annotate(is_alive=is_alive(), is_busy=is_busy)
 
 
-def _is_recent() -> Q:
+def is_alive() -> Q:
     return Q(seen_at__gte=Now() - timedelta(seconds=settings.LEASE_SECONDS))

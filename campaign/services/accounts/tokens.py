@@ -25,10 +25,7 @@ def revoke(token: Token) -> None:
 def use(secret: str, now: datetime) -> Token | None:
     """Return the token if its account is active. Its use is noted to the minute, which spares most requests a write."""
     token = Token.objects.select_related("user").filter(digest=digest_of(secret), user__is_active=True).first()
-    if token and token.last_used_at != _minute_of(now):
-        Token.objects.filter(pk=token.pk).update(last_used_at=_minute_of(now))
+    minute = now.replace(second=0, microsecond=0)
+    if token and token.last_used_at != minute:
+        Token.objects.filter(pk=token.pk).update(last_used_at=minute)
     return token
-
-
-def _minute_of(moment: datetime) -> datetime:
-    return moment.replace(second=0, microsecond=0)

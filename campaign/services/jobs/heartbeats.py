@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 
 from campaign.models import Heartbeat
-from campaign.queries.jobs.health import HEARTBEAT_RETENTION, recent_heartbeats
+from campaign.queries.jobs.health import HEARTBEAT_RETENTION, is_alive
 
 
 def this_process() -> str:
@@ -28,7 +28,7 @@ def sign_off(duty: Heartbeat.Duty) -> None:
 
 
 def alive_on_this_machine(duty: Heartbeat.Duty) -> QuerySet[Heartbeat]:
-    return recent_heartbeats().filter(duty=duty, process__startswith=_this_machine())
+    return Heartbeat.objects.filter(is_alive(), duty=duty, process__startswith=_this_machine())
 
 
 def _own(duty: Heartbeat.Duty) -> QuerySet[Heartbeat]:

@@ -67,12 +67,9 @@ def wake_a_worker() -> None:
 def claim() -> Job | None:
     while job := _due_jobs().order_by(*Job.ORDER).first():
         job.lease = uuid.uuid4()
-        changes = {"state": Job.State.RUNNING, "lease": job.lease, "attempts": F("attempts") + 1, "stored_failure": []}
-        if (
-            _due_jobs()
-            .filter(pk=job.pk)
-            .update(**changes, lease_ends_at=_lease_end(), worker=heartbeats.this_process())
-        ):
+        lease = {"lease": job.lease, "lease_ends_at": _lease_end(), "worker": heartbeats.this_process()}
+        still_due = _due_jobs().filter(pk=job.pk)
+        if still_due.update(state=Job.State.RUNNING, attempts=F("attempts") + 1, stored_failure=[], **lease):
             return job
     return None
 

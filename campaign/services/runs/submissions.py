@@ -90,7 +90,8 @@ def submit(upload: Upload) -> Submission:
         submission.number = (team.submissions.aggregate(last=Max("number"))["last"] or 0) + 1
         submission.save()
         if team.is_baseline:
-            _log_baseline(submission)
+            details = differences.of_rows(None, submission, ["track", "phase", "file_name"])
+            log.record(upload.track.campaign, Subject.BASELINE, Action.ADDED, upload.version.system, details)
         boards.evaluate([submission], boards.current_boards(track))
         boards.add_requested_view(submission, track)
     return submission
@@ -107,11 +108,6 @@ def score_again(submission: Submission) -> None:
     tried = set(submission.evaluations.values_list("board", flat=True))
     boards.evaluate([submission], [board for board in current if board.pk not in tried])
     log.record(submission.track.campaign, Subject.RUN, Action.SCORED_AGAIN, run_name(submission))
-
-
-def _log_baseline(run: Submission) -> None:
-    details = differences.of_rows(None, run, ["track", "phase", "file_name"])
-    log.record(run.track.campaign, Subject.BASELINE, Action.ADDED, run.version.system, details)
 
 
 def _frozen_options(upload: Upload) -> Options:
