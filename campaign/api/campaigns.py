@@ -52,14 +52,12 @@ class Campaign(CampaignSummary):
 
     @classmethod
     def of(cls, role: Role) -> Self:
-        campaign = role.campaign
         you = OwnRole(
             is_organiser=role.is_organiser,
             team_id=role.team.pk if role.team else None,
             annotator=role.annotator.initials if role.annotator else None,
         )
-        summary = dict(CampaignSummary.model_validate(campaign))
-        return cls(**summary, description=campaign.description, contact=campaign.contact, you=you)
+        return cls.from_row(role.campaign, you=you)
 
 
 class Phase(Output):
@@ -79,8 +77,7 @@ class Phase(Output):
 
     @classmethod
     def of(cls, phase: models.Phase, role: Role) -> Self:
-        own = {"closes_at": end_of(phase.deadline_for(role.team)), "scores_shown": phase.own_scores_shown}
-        return cls.model_validate(phase).model_copy(update=own)
+        return cls.from_row(phase, closes_at=end_of(phase.deadline_for(role.team)), scores_shown=phase.own_scores_shown)
 
 
 @router.get("/me", response=Person)

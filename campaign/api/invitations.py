@@ -1,5 +1,4 @@
 from datetime import datetime
-from typing import Self
 
 from allauth.core import ratelimit
 from django.http import HttpRequest
@@ -39,10 +38,6 @@ class Offer(Output):
     """The purpose is `join`, `register`, `annotate` or `organise`."""
     campaign: str
     message: str
-
-    @classmethod
-    def of(cls, invitation: models.Invitation) -> Self:
-        return cls(purpose=invitation.purpose, campaign=invitation.campaign.slug, message=str(invitation))
 
 
 class NewInvitation(Input):
@@ -89,7 +84,8 @@ def revoke_invitation(request: HttpRequest, path: Path[TeamPath], invitation_id:
 @router.get("/invitations/{slug:token}", response=Offer)
 def get_invitation(request: HttpRequest, token: str) -> Offer:
     """Describe an invitation. The token is the last part of its link."""
-    return Offer.of(_valid_invitation(token))
+    invitation = _valid_invitation(token)
+    return Offer(purpose=invitation.purpose, campaign=invitation.campaign.slug, message=str(invitation))
 
 
 @router.post("/invitations/{slug:token}/accept", response=Campaign)

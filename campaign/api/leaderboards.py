@@ -68,23 +68,17 @@ class RankedRun(Output):
 
     @classmethod
     def of(cls, row: entries.Row, selection: Selection) -> Self:
-        who, (low, high) = row.entrant, row.interval or (None, None)
-        return cls(
+        low, high = row.interval or (None, None)
+        return cls.from_row(
+            row.entrant,
             rank=row.place.rank,
-            team=who.team,
-            team_code=who.code,
-            laboratory=who.laboratory,
-            system=who.system,
-            version=who.version,
-            run=who.number,
-            received_at=who.received_at,
+            team_code=row.entrant.code,
+            run=row.entrant.number,
             is_own=row.is_own,
-            is_baseline=who.is_baseline,
-            has_organiser=who.has_organiser,
             metrics={selection.measure.key(metric): value for metric, value in row.metrics.items()},
             low=low,
             high=high,
-            like_best=row.is_like_best,
+            like_best=row.place.is_like_best,
             handle=row.handle,
         )
 
@@ -165,13 +159,4 @@ def get_comparison(request: HttpRequest, path: Path[TrackPath], query: Query[Com
     first, second = (RankedRun.of(row, selection) for row in outcome.pair)
     state, interval, p = outcome.estimate
     low, high = interval or (None, None)
-    return Comparison(
-        first=first,
-        second=second,
-        state=state,
-        difference=outcome.difference,
-        low=low,
-        high=high,
-        p=p,
-        corrected_p=outcome.corrected_p,
-    )
+    return Comparison.from_row(outcome, first=first, second=second, state=state, low=low, high=high, p=p)

@@ -64,23 +64,15 @@ class RunSummary(Output):
     def all_of(cls, shown: list[models.Submission], role: Role) -> Iterator[Self]:
         scores, official = headlines(role, shown, timezone.now()), official_ids(shown)
         for run in shown:
-            yield cls(
-                team_id=run.team_id,
-                number=run.number,
+            yield cls.from_row(
+                run,
                 track=run.track.slug,
-                phase_id=run.phase_id,
                 system=run.version.system.name,
                 version=run.version.label,
-                version_id=run.version_id,
-                file_name=run.file_name,
                 sha256=run.digest,
-                comment=run.comment,
-                received_at=run.received_at,
                 state=run.evaluation.job.state,
                 score=scores.get(run),
                 is_official=run.pk in official if run.phase.official_runs else None,
-                is_chosen=run.is_chosen,
-                exclusion=run.exclusion,
             )
 
 

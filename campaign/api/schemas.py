@@ -32,6 +32,11 @@ class Input(BaseModel):
 class Output(BaseModel):
     model_config = ConfigDict(from_attributes=True, use_attribute_docstrings=True)
 
+    @classmethod
+    def from_row(cls, row: object, /, **given: Any) -> Self:
+        """Build a response from the given fields, and read each other field from the row's attribute of that name."""
+        return cls(**{name: getattr(row, name) for name in cls.model_fields if name not in given}, **given)
+
 
 class Remark(Output):
     """A problem, a warning, or a fact about how a file was read."""

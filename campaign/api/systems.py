@@ -44,8 +44,7 @@ class System(SystemSummary):
 
     @classmethod
     def of(cls, system: models.System) -> Self:
-        versions = list(map(Version.model_validate, system.versions.all()))
-        return cls(**dict(SystemSummary.model_validate(system)), versions=versions)
+        return cls.from_row(system, versions=list(system.versions.all()))
 
 
 class NewSystem(Input):

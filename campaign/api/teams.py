@@ -34,8 +34,7 @@ class TeamSummary(TeamName):
 
     @classmethod
     def of(cls, team: models.Team, has_organiser: bool) -> Self:
-        systems = list(map(SystemSummary.model_validate, team.systems.all()))
-        return cls(**dict(TeamName.model_validate(team)), has_organiser=has_organiser, systems=systems)
+        return cls.from_row(team, has_organiser=has_organiser, systems=list(team.systems.all()))
 
 
 class Team(TeamName):
@@ -46,12 +45,8 @@ class Team(TeamName):
 
     @classmethod
     def of(cls, team: models.Team) -> Self:
-        return cls(
-            **dict(TeamName.model_validate(team)),
-            status=team.status,
-            members=list(map(Person.model_validate, team.members.all())),
-            systems=list(map(System.of, team.systems.prefetch_related("versions"))),
-        )
+        systems = [System.of(system) for system in team.systems.prefetch_related("versions")]
+        return cls.from_row(team, members=list(team.members.all()), systems=systems)
 
 
 class NewTeam(Input):

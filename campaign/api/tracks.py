@@ -30,14 +30,8 @@ class Option(Output):
 
     @classmethod
     def of(cls, option: options.Option) -> Self:
-        return cls(
-            name=option.name,
-            label=gettext(option.label),
-            help=gettext(option.help),
-            type=option.value_type.__name__,
-            default=option.default,
-            choices=list(option.choices),
-        )
+        texts = {"label": gettext(option.label), "help": gettext(option.help)}
+        return cls.from_row(option, **texts, type=option.value_type.__name__, choices=list(option.choices))
 
 
 class Metric(Output):
@@ -59,7 +53,7 @@ class Measure(Output):
 
     @classmethod
     def of(cls, measure: contract.Measure) -> Self:
-        metrics = [Metric.model_validate(each._replace(label=gettext(each.label))) for each in measure.metrics]
+        metrics = [Metric.from_row(each, label=gettext(each.label)) for each in measure.metrics]
         return cls(name=measure.name, label=gettext(measure.label), ranked_by=measure.ranked_by.name, metrics=metrics)
 
 
@@ -115,17 +109,15 @@ class Track(Output):
     @classmethod
     def of(cls, track: models.Track, role: Role) -> Self:
         kind = track.kind
-        return cls(
-            slug=track.slug,
-            name=track.name,
+        return cls.from_row(
+            track,
             kind=kind.name,
-            description=track.description,
             phase_ids=[phase.pk for phase in track.phases()],
             options=list(map(Option.of, kind.options_in(options.Scope.RUN))),
             measures=list(map(Measure.of, kind.measures)),
-            files=list(map(TrackFile.model_validate, track.files.all())),
+            files=list(track.files.all()),
             text_formats=list(kind.handouts) if track.live_board else [],
-            reference_files=list(map(ReferenceFile.model_validate, _reference_files(role, track))),
+            reference_files=_reference_files(role, track),
             admission=Admission.of(role.team, track) if role.team else None,
         )
 
