@@ -12,7 +12,7 @@ from campaign.config.http_server import RECEIVED_AT
 from campaign.models import Campaign, Submission, Team, Track
 from campaign.permissions import Role, may_see_team
 from campaign.queries.lookups import require, track_of
-from campaign.queries.runs.scores import runs_visible_to
+from campaign.queries.runs.scores import run_of
 
 CAMPAIGN = "/campaigns/{slug:campaign}"
 TRACK = CAMPAIGN + "/tracks/{slug:track}"
@@ -53,7 +53,7 @@ class RunPath(TeamPath):
 
     def fetch_run(self, request: HttpRequest) -> tuple[Role, Submission]:
         role, team = self.fetch(request, may_see_team)
-        return role, get_object_or_404(runs_visible_to(role), team=team, number=self.number)
+        return role, run_of(role, team, self.number)
 
 
 def arrival_time(request: HttpRequest) -> datetime:

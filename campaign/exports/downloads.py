@@ -3,10 +3,14 @@
 import json
 import re
 
-from django.http import FileResponse, HttpResponse
+from django.http import FileResponse, Http404, HttpResponse
+from django.utils import timezone
 from django.utils.http import content_disposition_header
 
+from campaign.models import Track
 from campaign.models.files import StoredFile
+from campaign.permissions import Role, may_download_files
+from campaign.queries.lookups import require
 from scoring.reports.tables import plain_line
 
 _NOT_IN_FILE_NAMES = re.compile(r'^\.|[\\/:*?"<>|]')
@@ -33,6 +37,16 @@ def csv_download(text: str, name: str) -> HttpResponse:
 
 def json_download(data: object, name: str) -> HttpResponse:
     return text_download(json.dumps(data, ensure_ascii=False, indent=2) + "\n", name, "application/json")
+
+
+def handout_download(role: Role, track: Track, extension: str) -> HttpResponse:
+    """Serve the text that a track gives its participants to work on."""
+    if not track.live_board or extension not in track.kind.handouts:
+        raise Http404
+    require(may_download_files(role, track, timezone.now()))
+    text = track.kind.handout(extension, track.live_board.sources_by_role())
+    name = f"{role.campaign.slug}-{track.slug}.{extension}"
+    return generated_download(text.encode(), name, "application/octet-stream")
 
 
 def _file_name(name: str) -> str:

@@ -64,7 +64,7 @@ def as_latex(track: Track, selection: Selection, rows: list[Row]) -> str:
             [*row_cells, _interval_and_mark(row, measure.ranked_by)] for row_cells, row in zip(cells, rows, strict=True)
         ]
         caption += " " + _("The interval is that of the metric that ranks, by bootstrap.")
-    if any(row.is_like_best for row in rows):
+    if any(row.place.is_like_best for row in rows):
         caption += " " + _(
             "* The best, or cannot be told from it (paired randomisation test, p > 0.05 after Holm’s correction)."
         )
@@ -73,13 +73,13 @@ def as_latex(track: Track, selection: Selection, rows: list[Row]) -> str:
 
 def _significance(row: Row) -> tuple[Cell, Cell, Cell]:
     low, high = row.interval or (None, None)
-    return low, high, row.is_like_best
+    return low, high, row.place.is_like_best
 
 
 def _interval_and_mark(row: Row, metric: Metric) -> str:
     ends = [show(end, metric.is_rate, metric.decimals) for end in row.interval or ()]
     interval = ("; " if "-" in "".join(ends) else "–").join(ends)  # a dash beside a minus sign is hard to read
-    return f"* {interval}" if row.is_like_best else interval
+    return f"* {interval}" if row.place.is_like_best else interval
 
 
 def _identity(row: Row) -> dict[str, Cell]:

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.contrib.auth.password_validation import password_validators_help_texts, validate_password
 from django.utils.translation import gettext_lazy as _
 
-from campaign.models import User
+from campaign.models import Token, User
 from campaign.services.accounts import users
 
 
@@ -65,6 +65,13 @@ class DeletionForm(forms.Form):
         credentials = {"email": self.user.email, "password": self.cleaned_data["password"]}
         if get_adapter().authenticate(context.request, **credentials) != self.user:
             raise forms.ValidationError(_("This is not your password."))
+
+
+class TokenForm(forms.ModelForm[Token]):
+    class Meta:
+        model = Token
+        fields = ["name"]
+        help_texts = {"name": _("Say where it will be used, such as “laptop” or “cluster”.")}
 
 
 class SearchForm(forms.Form):

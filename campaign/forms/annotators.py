@@ -2,7 +2,6 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from campaign.forms.options import source_of
-from campaign.forms.pasting import pasted_source, pasted_text_field, require_file_or_text
 from campaign.forms.tracks import ManyFilesField
 from campaign.models import Annotator
 from scoring.sources import Source
@@ -13,18 +12,6 @@ class AnnotatorForm(forms.ModelForm[Annotator]):
         model = Annotator
         fields = ["initials"]
         help_texts = {"initials": _("Your lists are shown under them, never under your name.")}
-
-
-class OwnListForm(forms.Form):
-    file = forms.FileField(label=_("Your file"), required=False, allow_empty_file=True, max_length=255)
-    text = pasted_text_field(rows=7)
-
-    def clean(self) -> None:
-        require_file_or_text(self, has_file=self.cleaned_data.get("file") is not None)
-
-    def source(self) -> Source:
-        file = self.cleaned_data["file"]
-        return pasted_source(self.cleaned_data["text"]) if file is None else source_of(file)
 
 
 class ListsForm(forms.Form):

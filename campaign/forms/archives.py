@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from campaign.models import Campaign
-from campaign.services.campaigns.editions import Edition, first_day_of
+from campaign.services.campaigns.editions import first_day_of
 
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
@@ -62,6 +62,3 @@ class EditionForm(forms.Form):
         if day and not 1990 <= day.year <= 2200:
             raise ValidationError(_("Check the year."))
         return day
-
-    def edition(self) -> Edition:
-        return Edition(**self.cleaned_data)

@@ -4,6 +4,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
+from campaign.forms.options import source_of
 from scoring.sources import Source
 
 PASTED = "pasted.txt"
@@ -25,3 +26,15 @@ def require_file_or_text(form: forms.Form, *, has_file: bool) -> None:
 
 def pasted_source(text: str) -> Source:
     return Source(PASTED, text.encode())
+
+
+class FileOrTextForm(forms.Form):
+    file = forms.FileField(label=_("Your file"), required=False, allow_empty_file=True, max_length=255)
+    text = pasted_text_field(rows=7)
+
+    def clean(self) -> None:
+        require_file_or_text(self, has_file=self.cleaned_data.get("file") is not None)
+
+    def source(self) -> Source:
+        file = self.cleaned_data["file"]
+        return pasted_source(self.cleaned_data["text"]) if file is None else source_of(file)

@@ -6,17 +6,15 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from campaign.forms.options import chosen_options, option_field_name, option_fields, source_of
-from campaign.forms.pasting import pasted_source, pasted_text_field, require_file_or_text
+from campaign.forms.options import chosen_options, option_field_name, option_fields
+from campaign.forms.pasting import FileOrTextForm
 from campaign.models import SystemVersion, Team, Track, User
 from campaign.services.runs.submissions import LONGEST_PROMPT, Upload
 from scoring.kinds.options import ENCODING, Scope
 from scoring.notes import Notes
 
 
-class RunForm(forms.Form):
-    file = forms.FileField(label=_("Your file"), required=False, allow_empty_file=True, max_length=255)
-    text = pasted_text_field(rows=7)
+class RunForm(FileOrTextForm):
     comment = forms.CharField(
         label=_("Note"), required=False, max_length=200, help_text=_("For your team and the organisers only.")
     )
@@ -35,9 +33,6 @@ class RunForm(forms.Form):
         self._track, self._options = track, track.kind.options_in(Scope.RUN)
         self.fields |= option_fields(self._options, {})
 
-    def clean(self) -> None:
-        require_file_or_text(self, has_file=self.cleaned_data.get("file") is not None)
-
     def about_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.about]
 
@@ -49,11 +44,8 @@ class RunForm(forms.Form):
 
     def upload_by(self, user: User, version: SystemVersion, received_at: datetime | None) -> Upload:
         given = self.cleaned_data
-        options = chosen_options(self._options, given)
-        if given["file"] is not None:
-            source = source_of(given["file"])
-        else:
-            source = pasted_source(given["text"])
+        source, options = self.source(), chosen_options(self._options, given)
+        if given["file"] is None:
             options.pop(ENCODING.name, None)  # pasted text is UTF-8, whatever was chosen for a file
         return Upload(
             self._track, version, user, source, options, given["comment"], given["phase"], received_at, given["prompt"]

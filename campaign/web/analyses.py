@@ -3,18 +3,17 @@
 from typing import Any
 
 from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from campaign.models import Team
 from campaign.permissions import Role, teams_see_errors
-from campaign.queries.runs.scores import analysed_view, runs_visible_to, visible_views
+from campaign.queries.runs.scores import analysed_view, run_of, visible_views
 from scoring.kinds.registry import AnyKind
 
 
 def analysis_context(request: HttpRequest, role: Role, team: Team, number: int, kind: AnyKind) -> dict[str, Any]:
     """Return the context of an analysis page, with the requested `run` and `view`."""
-    run = get_object_or_404(runs_visible_to(role), team=team, number=number)
+    run = run_of(role, team, number)
     return {
         "role": role,
         "campaign": role.campaign,

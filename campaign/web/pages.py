@@ -47,6 +47,14 @@ def refusals_on(form: BaseForm) -> Iterator[None]:
 
 
 @contextmanager
+def outcome_on_form(request: HttpRequest, form: BaseForm, success: str) -> Iterator[None]:
+    """Show a refusal on the form or, if the block ends without one, show `success` as a message."""
+    with refusals_on(form):
+        yield
+        messages.success(request, success)
+
+
+@contextmanager
 def refusal_as_message(request: HttpRequest) -> Iterator[None]:
     try:
         yield

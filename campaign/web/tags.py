@@ -32,14 +32,10 @@ _MOST_DECIMALS_OF_A_COUNT = 2
 
 register = template.Library()
 register.filter("markdown", render_markdown)
+register.filter("translated", gettext)  # for the labels that a kind declares
 register.filter(annotated_tracks)
+register.filter(permissions.may_see_reference)
 register.simple_tag(all_kinds, name="installed_kinds")
-
-
-@register.filter
-def translated(text: str) -> str:
-    """Translate a label that a kind declares."""
-    return gettext(text)
 
 
 @register.filter
@@ -114,11 +110,6 @@ def deadline_of(phase: Phase, role: permissions.Role) -> datetime:
 def is_closed_to(phase: Phase, role: permissions.Role) -> bool:
     now = timezone.now()
     return phase.is_over(now) if role.is_organiser else end_of(phase.deadline_for(role.team)) <= now
-
-
-@register.filter
-def may_see_reference(role: permissions.Role, track: Track) -> bool:
-    return permissions.may_see_reference(role, track)
 
 
 @register.filter

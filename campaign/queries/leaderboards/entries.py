@@ -53,11 +53,6 @@ class Row:
     handle: str
     """Names the run in an address, even in an anonymous ranking."""
 
-    @property
-    def is_like_best(self) -> bool | None:
-        """Whether it is the best or cannot be told from it. None unless this very ranking has been tested."""
-        return self.place.is_like_best
-
 
 class Progress(NamedTuple):
     done: int

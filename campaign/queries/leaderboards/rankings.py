@@ -24,6 +24,7 @@ class Place(NamedTuple):
     """This holds the place from board to board: the system where only its best run is shown, and else the run."""
     run_id: int
     is_like_best: bool | None = None
+    """Whether it is the best or cannot be told from it. None unless this very ranking has been tested."""
 
 
 class Ranking(Sequence[Place]):

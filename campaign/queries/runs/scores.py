@@ -3,9 +3,10 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from django.db.models import F, Prefetch, QuerySet
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from campaign.models import Board, Campaign, Evaluation, Job, Score, Submission, Track
+from campaign.models import Board, Campaign, Evaluation, Job, Score, Submission, Team, Track
 from campaign.permissions import Role, may_see_errors, may_see_scores, may_see_view
 from campaign.queries.lookups import chosen_by_name, require
 from scoring.kinds.contract import Metrics, View
@@ -21,6 +22,10 @@ def runs_visible_to(role: Role) -> QuerySet[Submission]:
     return runs.select_related("track__campaign", "phase", "team", "version__system", "uploaded_by").prefetch_related(
         Prefetch("evaluations", evaluations), "phase__extensions"
     )
+
+
+def run_of(role: Role, team: Team, number: int) -> Submission:
+    return get_object_or_404(runs_visible_to(role), team=team, number=number)
 
 
 def failed_runs(campaign: Campaign) -> QuerySet[Submission]:

@@ -3,7 +3,6 @@ import time
 from allauth.account import views as allauth_views
 from allauth.account.authentication import get_authentication_records
 from django.conf import settings
-from django.contrib import messages
 from django.contrib.auth import login, logout
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
@@ -20,7 +19,7 @@ from campaign.models import User
 from campaign.queries.account_deletion import deletion_effects
 from campaign.queries.lookups import require, user_of
 from campaign.services.accounts import deletion, users
-from campaign.web.pages import bind, refusals_on
+from campaign.web.pages import bind, outcome_on_form
 
 _PEOPLE_PER_PAGE = 50
 _RECENT_SECONDS = 10 * 60
@@ -31,9 +30,8 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "people/setup_used.html", status=404)
     form = bind(request, AdministratorForm)
     if form.is_valid():
-        with refusals_on(form):
+        with outcome_on_form(request, form, _("You are this site’s administrator.")):
             login(request, users.create_trusted_account(**form.cleaned_data, is_administrator=True))
-            messages.success(request, _("You are this site’s administrator."))
             return redirect("home")
     return render(request, "people/setup.html", {"form": form})
 
@@ -42,9 +40,8 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
 def profile(request: HttpRequest) -> HttpResponse:
     form = bind(request, ProfileForm, instance=User.objects.get(pk=user_of(request).pk))
     if form.is_valid():
-        with refusals_on(form):
+        with outcome_on_form(request, form, _("Your account is saved.")):
             users.save_profile(form.instance)
-            messages.success(request, _("Your account is saved."))
             return redirect("profile")
     return render(request, "people/profile.html", {"form": form})
 
@@ -63,10 +60,9 @@ def delete(request: HttpRequest) -> HttpResponse:
     may_confirm = user.has_usable_password() or is_recent
     form = bind(request, DeletionForm, user=user)
     if may_confirm and form.is_valid():
-        with refusals_on(form):
+        with outcome_on_form(request, form, _("Your account is deleted.")):
             deletion.delete_account(user)
             logout(request)
-            messages.success(request, _("Your account is deleted."))
             return redirect("home")
     context = {"form": form, "deletion": deletion_effects(user), "may_confirm": may_confirm}
     return render(request, "people/delete.html", context)

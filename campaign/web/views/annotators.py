@@ -1,20 +1,20 @@
 from contextlib import suppress
 
-from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from campaign.exports.downloads import download
-from campaign.forms.annotators import ListsForm, OwnListForm
+from campaign.forms.annotators import ListsForm
+from campaign.forms.pasting import FileOrTextForm
 from campaign.models import Invitation, Track
 from campaign.permissions import Role, may_annotate, may_change_tracks
 from campaign.queries.campaigns.annotators import annotated_tracks, lists_of
 from campaign.queries.lookups import require, track_of
 from campaign.services.campaigns import annotators
 from campaign.web.access import for_role
-from campaign.web.pages import bind, outcome_as_message, page, refusals_on
+from campaign.web.pages import bind, outcome_as_message, outcome_on_form, page
 from campaign.web.views.invitations import page_with_invitations
 from scoring.notes import UnusableInputError
 
@@ -43,9 +43,8 @@ def dismiss(request: HttpRequest, role: Role, annotator_id: int) -> HttpResponse
 def lists(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
     track, form = _track(role, track_slug), bind(request, ListsForm)
     if form.is_valid():
-        with refusals_on(form):
+        with outcome_on_form(request, form, _("The lists are added. Please check below how they were read.")):
             annotators.change_lists(track, form.cleaned_data["lists"])
-            messages.success(request, _("The lists are added. Please check below how they were read."))
             return redirect(request.path)
     context = {"form": form, "track": track, "lists": lists_of(track), "board": track.boards.last()}
     return page(request, role, "annotators/lists.html", **context)
@@ -71,11 +70,10 @@ def switch(request: HttpRequest, role: Role, track_slug: str, is_open: bool) -> 
 @for_role(may_annotate)
 def annotate(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
     assert role.annotator
-    track, form = _track(role, track_slug), bind(request, OwnListForm)
+    track, form = _track(role, track_slug), bind(request, FileOrTextForm)
     if form.is_valid():
-        with refusals_on(form):
+        with outcome_on_form(request, form, _("Your list is handed in.")):
             annotators.hand_in(role.annotator, track, form.source())
-            messages.success(request, _("Your list is handed in."))
             return redirect(request.path)
     own, read = lists_of(track).get(role.annotator.initials), None
     with suppress(UnusableInputError):  # the track's options may have changed since

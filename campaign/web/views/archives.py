@@ -1,7 +1,6 @@
 from contextlib import ExitStack
 from tempfile import TemporaryFile
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
@@ -19,16 +18,15 @@ from campaign.services.archives.zips import Limits
 from campaign.services.audit import log
 from campaign.services.campaigns import editions
 from campaign.web.access import for_role
-from campaign.web.pages import bind, page, refusal_as_message, refusals_on
+from campaign.web.pages import bind, outcome_on_form, page, refusal_as_message
 
 
 @for_role(may_organise)
 def export_and_copy(request: HttpRequest, role: Role) -> HttpResponse:
     form = bind(request, EditionForm, campaign=role.campaign)
     if form.is_valid():
-        with refusals_on(form):
-            copy = editions.copy_campaign(role.campaign, form.edition(), user_of(request))
-            messages.success(request, _("The new edition is a draft. Check its description and its dates."))
+        with outcome_on_form(request, form, _("The new edition is a draft. Check its description and its dates.")):
+            copy = editions.copy_campaign(role.campaign, editions.Edition(**form.cleaned_data), user_of(request))
             return redirect("organise", copy.slug)
     return page(request, role, "archives/export_and_copy.html", form=form)
 
@@ -51,9 +49,8 @@ def export(request: HttpRequest, role: Role) -> HttpResponseBase:
 def import_(request: HttpRequest) -> HttpResponse:
     form, limits = bind(request, ImportForm), Limits()
     if form.is_valid():
-        with refusals_on(form):
+        with outcome_on_form(request, form, _("The campaign is imported, and you organise it.")):
             upload, slug = form.cleaned_data["archive"], form.cleaned_data["slug"]
             campaign = import_campaign(upload.file, upload.name, user_of(request), slug, limits)
-            messages.success(request, _("The campaign is imported, and you organise it."))
             return redirect(campaign)
     return render(request, "archives/import.html", {"form": form, "limits": limits})

@@ -1,4 +1,3 @@
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -15,7 +14,7 @@ from campaign.queries.lookups import user_of
 from campaign.services import db
 from campaign.services.campaigns import lifecycle
 from campaign.web.access import for_role
-from campaign.web.pages import bind, outcome_as_message, page, refusals_on
+from campaign.web.pages import bind, outcome_as_message, outcome_on_form, page
 from campaign.web.views.invitations import page_with_invitations
 
 
@@ -30,9 +29,9 @@ def front(request: HttpRequest, role: Role) -> HttpResponse:
 def new(request: HttpRequest) -> HttpResponse:
     form = bind(request, CampaignForm)
     if form.is_valid():
-        with refusals_on(form):
+        success = _("Your campaign is a draft. Only its organisers see it until you open it.")
+        with outcome_on_form(request, form, success):
             lifecycle.create_campaign(form.instance, user_of(request))
-            messages.success(request, _("Your campaign is a draft. Only its organisers see it until you open it."))
             return redirect("organise", form.instance.slug)
     return render(request, "campaigns/new.html", {"form": form})
 
@@ -41,9 +40,8 @@ def new(request: HttpRequest) -> HttpResponse:
 def edit(request: HttpRequest, role: Role) -> HttpResponse:
     form = bind(request, CampaignForm, instance=role.campaign)
     if form.is_valid():
-        with refusals_on(form):
+        with outcome_on_form(request, form, _("The campaign is saved.")):
             db.save(form.instance, form.fields)
-            messages.success(request, _("The campaign is saved."))
             return redirect("organise", form.instance.slug)
     return page(request, role, "organise/settings.html", form=form)
 

@@ -15,7 +15,7 @@ from campaign.permissions import Role, is_involved, may_invite
 from campaign.queries.lookups import require, user_of
 from campaign.services.campaigns import invitations
 from campaign.web.access import for_role
-from campaign.web.pages import bind, outcome_as_message, page, refusals_on
+from campaign.web.pages import bind, outcome_as_message, outcome_on_form, page
 
 _PAGES = {"organise": "organisers", "register": "admit_teams", "annotate": "annotators"}
 
@@ -80,9 +80,8 @@ def answer(request: HttpRequest, token: str) -> HttpResponse:
 def _register(request: HttpRequest, role: Role, invitation: Invitation) -> HttpResponse:
     form = bind(request, TeamForm, instance=Team(campaign=role.campaign))
     if form.is_valid():
-        with refusals_on(form):
+        with outcome_on_form(request, form, _("Your team is registered.")):
             invitations.accept_with_team(invitation, form.instance, user_of(request))
-            messages.success(request, _("Your team is registered."))
             return redirect(form.instance)
     return render(request, "invitations/answer.html", {"invitation": invitation, "role": role, "form": form})
 
@@ -92,8 +91,7 @@ def _enrol(request: HttpRequest, role: Role, invitation: Invitation) -> HttpResp
         return redirect(role.campaign)
     form = bind(request, AnnotatorForm, instance=Annotator(campaign=role.campaign, user=user_of(request)))
     if form.is_valid():
-        with refusals_on(form):
+        with outcome_on_form(request, form, _("You have accepted the invitation.")):
             invitations.accept_as_annotator(invitation, form.instance)
-            messages.success(request, _("You have accepted the invitation."))
             return redirect(role.campaign)
     return render(request, "invitations/answer.html", {"invitation": invitation, "role": role, "form": form})

@@ -10,7 +10,7 @@ from campaign.permissions import Role, may_change_tracks
 from campaign.queries.campaigns.checklist import track_with_leaked_reference
 from campaign.services.campaigns import phases
 from campaign.web.access import for_role
-from campaign.web.pages import bind, outcome_as_message, page, refusals_on
+from campaign.web.pages import bind, outcome_as_message, outcome_on_form, page, refusals_on
 
 _BLIND = {"official_runs": 1, **dict.fromkeys(["scores_shown", "errors_shown", "ranking_shown"], When.ON_RELEASE)}
 
@@ -48,9 +48,8 @@ def extensions(request: HttpRequest, role: Role, phase_id: int) -> HttpResponse:
     phase = _phase(role, phase_id)
     form = bind(request, ExtensionForm, phase=phase)
     if form.is_valid():
-        with refusals_on(form):
+        with outcome_on_form(request, form, _("%(team)s has more time.") % form.cleaned_data):
             phases.extend(phase, **form.cleaned_data)
-            messages.success(request, _("%(team)s has more time.") % form.cleaned_data)
             return redirect(request.path)
     return page(request, role, "organise/extensions.html", form=form, phase=phase)
 

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from campaign.exports.downloads import download, json_download
 from campaign.forms.runs import ExclusionForm
-from campaign.models import Submission, Team
+from campaign.models import Team
 from campaign.permissions import (
     Role,
     may_change_campaign,
@@ -24,7 +24,7 @@ from campaign.permissions import (
 from campaign.queries.leaderboards.significance import run_estimate
 from campaign.queries.leaderboards.standings import official_ids
 from campaign.queries.lookups import chosen_by_name, require
-from campaign.queries.runs.scores import headlines, metrics_by_view, runs_visible_to
+from campaign.queries.runs.scores import headlines, metrics_by_view, run_of, runs_visible_to
 from campaign.services.runs import standings, submissions
 from campaign.web.access import for_role, for_team
 from campaign.web.pages import outcome_as_message, page, refusal_as_message
@@ -51,7 +51,7 @@ def listing(request: HttpRequest, role: Role) -> HttpResponse:
 def detail(
     request: HttpRequest, role: Role, team: Team, number: int, template: str = "runs/detail.html"
 ) -> HttpResponse:
-    run, now = _run(role, team, number), timezone.now()
+    run, now = run_of(role, team, number), timezone.now()
     kind, results = run.track.kind, metrics_by_view(role, run, now)
     context: dict[str, Any] = {
         "run": run,
@@ -75,12 +75,12 @@ def detail(
 
 @for_team(may_see_team)
 def file(request: HttpRequest, role: Role, team: Team, number: int) -> HttpResponseBase:
-    return download(_run(role, team, number))
+    return download(run_of(role, team, number))
 
 
 @for_team(may_see_team)
 def report(request: HttpRequest, role: Role, team: Team, number: int) -> HttpResponse:
-    run = _run(role, team, number)
+    run = run_of(role, team, number)
     board, metrics = run.evaluation.board, metrics_by_view(role, run, timezone.now())
     require(bool(metrics))
     data = Report(run.track.kind, run.file_name, board.signature, metrics, run.facts, run.warnings).as_data(gettext)
@@ -99,7 +99,7 @@ def score_again(request: HttpRequest, role: Role, team_id: int, number: int) -> 
 @for_team(may_see_team)
 @require_POST
 def choose(request: HttpRequest, role: Role, team: Team, number: int, is_chosen: bool) -> HttpResponse:
-    run = _run(role, team, number)
+    run = run_of(role, team, number)
     require(may_choose_official(role, run, timezone.now()))
     with outcome_as_message(request, gettext("Your choice is saved.")):
         standings.choose(run, is_chosen=is_chosen)
@@ -110,7 +110,7 @@ def choose(request: HttpRequest, role: Role, team: Team, number: int, is_chosen:
 @require_POST
 def exclude(request: HttpRequest, role: Role, team: Team, number: int) -> HttpResponse:
     require(may_change_campaign(role))
-    run, form = _run(role, team, number), ExclusionForm(request.POST)
+    run, form = run_of(role, team, number), ExclusionForm(request.POST)
     if form.is_valid():
         standings.exclude(run, form.cleaned_data["reason"])
     else:
@@ -122,13 +122,9 @@ def exclude(request: HttpRequest, role: Role, team: Team, number: int) -> HttpRe
 @require_POST
 def readmit(request: HttpRequest, role: Role, team: Team, number: int) -> HttpResponse:
     require(may_change_campaign(role))
-    run = _run(role, team, number)
+    run = run_of(role, team, number)
     standings.exclude(run, "")
     return redirect(run)
-
-
-def _run(role: Role, team: Team, number: int) -> Submission:
-    return get_object_or_404(runs_visible_to(role), team=team, number=number)
 
 
 def _headline(kind: AnyKind, metrics: Metrics) -> list[tuple[Metric, float | None]]:

@@ -2,16 +2,15 @@ from dataclasses import replace
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from campaign.models import Team
 from campaign.permissions import Role, may_see_results, may_see_scores, may_see_team
 from campaign.queries.leaderboards import entries, selections, significance
-from campaign.queries.leaderboards.significance import State
+from campaign.queries.leaderboards.significance import Estimate, State
 from campaign.queries.lookups import chosen_by_name, require, track_of
-from campaign.queries.runs.scores import runs_visible_to, visible_views
+from campaign.queries.runs.scores import run_of, visible_views
 from campaign.services.runs.comparisons import asked_pair, outcome_of, ranked_places
 from campaign.web.access import for_role, for_team
 from campaign.web.pages import is_from_script, page
@@ -32,9 +31,7 @@ def compare(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
     if len(pair) == 2 and pair[0] != pair[1]:
         context |= vars(outcome_of(role, selection, pair)) | {"level": LEVEL}
         if is_from_script(request):
-            return _no_content_if_waiting(context["estimate"].state) or page(
-                request, role, "significance/pair.html", **context
-            )
+            return _polled_part(request, role, "significance/pair.html", **context)
     return page(
         request,
         role,
@@ -51,16 +48,15 @@ def compare(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
 @never_cache
 def interval(request: HttpRequest, role: Role, team: Team, number: int) -> HttpResponse:
     """Render a run's confidence interval, which its page polls for until a worker has computed it."""
-    run = get_object_or_404(runs_visible_to(role), team=team, number=number)
+    run = run_of(role, team, number)
     require(may_see_scores(role, run, timezone.now()))
-    views = visible_views(role, run.track, run.evaluation.board)
-    view = chosen_by_name(request.GET.get("view"), views)
+    view = chosen_by_name(request.GET.get("view"), visible_views(role, run.track, run.evaluation.board))
     estimate = significance.run_estimate(run.evaluation, view, run.track.kind.headline)
-    return _no_content_if_waiting(estimate.state) or page(
-        request, role, "significance/run.html", run=run, estimate=estimate
-    )
+    return _polled_part(request, role, "significance/run.html", run=run, estimate=estimate)
 
 
-def _no_content_if_waiting(state: State) -> HttpResponse | None:
-    """Return 204 while the worker is not done, so that a polling page stays as it is."""
-    return HttpResponse(status=204) if state == State.WAITING else None
+def _polled_part(request: HttpRequest, role: Role, template: str, estimate: Estimate, **context: Any) -> HttpResponse:
+    """Render an estimate, or return 204 while the worker is not done, so that a polling page stays as it is."""
+    if estimate.state == State.WAITING:
+        return HttpResponse(status=204)
+    return page(request, role, template, estimate=estimate, **context)

@@ -1,4 +1,3 @@
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
@@ -11,16 +10,15 @@ from campaign.permissions import Role, may_change_team
 from campaign.services import db
 from campaign.services.campaigns import teams
 from campaign.web.access import for_team
-from campaign.web.pages import bind, outcome_as_message, page, refusals_on
+from campaign.web.pages import bind, outcome_as_message, outcome_on_form, page
 
 
 @for_team(may_change_team)
 def new(request: HttpRequest, role: Role, team: Team) -> HttpResponse:
     form = bind(request, NewSystemForm, instance=System(team=team))
     if form.is_valid():
-        with refusals_on(form):
+        with outcome_on_form(request, form, _("The system is declared.")):
             teams.declare_system(form.instance, form.cleaned_data["first_version"])
-            messages.success(request, _("The system is declared."))
             if role.campaign.is_challenge and role.team == team and team.is_admitted:
                 return redirect(form.instance.entry.url("describe_entry"))
             # Someone who came from an upload page goes back to it.
@@ -34,9 +32,8 @@ def edit(request: HttpRequest, role: Role, team: Team, system_id: int) -> HttpRe
     system = get_object_or_404(team.systems, pk=system_id)
     form = bind(request, SystemForm, instance=system)
     if form.is_valid():
-        with refusals_on(form):
+        with outcome_on_form(request, form, _("The system is saved.")):
             db.save(form.instance)
-            messages.success(request, _("The system is saved."))
             return redirect(team)
     is_in_use = hooks_of(role.campaign).is_in_use(system) or team.submissions.filter(version__system=system).exists()
     return page(request, role, "teams/system.html", form=form, team=team, system=system, is_in_use=is_in_use)
@@ -58,8 +55,7 @@ def edit_version(
     version = SystemVersion(system=system) if version_id is None else get_object_or_404(system.versions, pk=version_id)
     form = bind(request, VersionForm, instance=version)
     if form.is_valid():
-        with refusals_on(form):
+        with outcome_on_form(request, form, _("The version is saved.")):
             db.save(form.instance)
-            messages.success(request, _("The version is saved."))
             return redirect(team)
     return page(request, role, "teams/version.html", form=form, team=team, system=system)

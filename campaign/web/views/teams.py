@@ -1,4 +1,3 @@
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -22,7 +21,7 @@ from campaign.queries.lookups import user_of
 from campaign.services import db
 from campaign.services.campaigns import teams
 from campaign.web.access import for_role, for_team
-from campaign.web.pages import bind, outcome_as_message, page, refusals_on
+from campaign.web.pages import bind, outcome_as_message, outcome_on_form, page
 from campaign.web.views.invitations import page_with_invitations
 
 
@@ -40,9 +39,8 @@ def register(request: HttpRequest, role: Role) -> HttpResponse:
         return redirect(role.team or role.campaign)  # that page says why
     form = bind(request, TeamForm, instance=Team(campaign=role.campaign))
     if form.is_valid():
-        with refusals_on(form):
+        with outcome_on_form(request, form, _("Your team is registered.")):
             teams.register_team(form.instance, user_of(request), is_vouched_for=role.is_organiser)
-            messages.success(request, _("Your team is registered."))
             return redirect(form.instance)
     return page(request, role, "teams/register.html", form=form)
 
@@ -60,9 +58,8 @@ def detail(request: HttpRequest, role: Role, team: Team) -> HttpResponse:
 def edit(request: HttpRequest, role: Role, team: Team) -> HttpResponse:
     form = bind(request, TeamForm, instance=team)
     if form.is_valid():
-        with refusals_on(form):
+        with outcome_on_form(request, form, _("The team is saved.")):
             db.save(form.instance, form.fields)
-            messages.success(request, _("The team is saved."))
             return redirect(team)
     return page(request, role, "teams/edit.html", form=form, team=team)
 

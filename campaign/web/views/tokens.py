@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from campaign.forms.tokens import TokenForm
+from campaign.forms.accounts import TokenForm
 from campaign.models import Token
 from campaign.queries.lookups import user_of
 from campaign.services.accounts import tokens

@@ -5,8 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from campaign.exports.downloads import download
-from campaign.exports.handouts import handout_download
+from campaign.exports.downloads import download, handout_download
 from campaign.forms.tracks import TrackFileForm, TrackForm
 from campaign.models import Track, TrackFile
 from campaign.permissions import (
@@ -20,7 +19,7 @@ from campaign.permissions import (
 from campaign.queries.lookups import chosen, require, track_of
 from campaign.services.campaigns import tracks
 from campaign.web.access import for_role
-from campaign.web.pages import bind, outcome_as_message, page, refusals_on
+from campaign.web.pages import bind, outcome_as_message, outcome_on_form, page, refusals_on
 from scoring.kinds.registry import all_kinds, find_kind
 
 
@@ -80,11 +79,9 @@ def delete(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
 def reference_file(request: HttpRequest, role: Role, track_slug: str, file_id: int) -> HttpResponseBase:
     track = track_of(role, track_slug)
     require(may_see_reference(role, track))
-    files = (
-        track.reference_files.all()
-        if role.is_organiser
-        else track.reference_files.filter(boards=track.live_board_id or 0)
-    )
+    files = track.reference_files.all()
+    if not role.is_organiser:
+        files = files.filter(boards=track.live_board_id or 0)
     return download(get_object_or_404(files, pk=file_id))
 
 
@@ -93,9 +90,8 @@ def files(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
     track = track_of(role, track_slug)
     form = bind(request, TrackFileForm, instance=TrackFile(track=track))
     if form.is_valid():
-        with refusals_on(form):
+        with outcome_on_form(request, form, _("The file is added.")):
             tracks.add_file(form.instance, form.cleaned_data["content"])
-            messages.success(request, _("The file is added."))
             return redirect(request.path)
     return page(request, role, "organise/files.html", form=form, track=track)
 
