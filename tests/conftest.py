@@ -1,10 +1,13 @@
+import gc
 import os
 import pickle
+from importlib import import_module
 from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
 from django.core.cache import caches
+from django.db import connection
 from django.db.models import F
 from django.test import Client
 from django.utils import translation
@@ -14,13 +17,28 @@ from campaign.models import Job, Track
 from campaign.services.campaigns import teams
 from campaign.services.jobs import subprocesses
 from scoring import isolation
-from tests.support import challenges, make
+from scoring.kinds import registry
+from tests.support import challenges, make, migrated
+from tests.support.needs import ROOT
 from tests.support.processes import wait_until
 from tests.support.site import celery_worker
 from tests.support.workers import worker_environment
 
 hypothesis_settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=150)
 hypothesis_settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: not item.get_closest_marker("journey"))  # a long test that starts last ends alone
+    gc.freeze()  # or every full collection would go through all the imported modules
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb(django_db_modify_db_settings):
+    """On SQLite, the tests' database starts as a migrated copy, which Django must not replace."""
+    if connection.vendor == "sqlite":
+        migrated.copy_sqlite(connection.settings_dict["TEST"]["NAME"])
+    return connection.vendor == "sqlite"
 
 
 @pytest.fixture(autouse=True)
@@ -48,6 +66,15 @@ def inline_jobs():
 @pytest.fixture
 def real_subprocesses(monkeypatch):
     monkeypatch.setattr(subprocesses, "run_in_subprocess", isolation.run_in_subprocess)
+
+
+@pytest.fixture
+def outside_kinds(monkeypatch):
+    """The kinds that count as installed by packages, by name: at first the example's, though not its pages."""
+    monkeypatch.syspath_prepend(ROOT / "tests/example_plugin")
+    kinds = {"topics": import_module("joute_topics").KIND}
+    monkeypatch.setattr(registry, "_entry_point_kinds", lambda: kinds)
+    return kinds
 
 
 @pytest.fixture

@@ -96,7 +96,7 @@ class Board(Output):
     live_since: datetime
 
 
-class Leaderboard(Page[RankedRun]):
+class Leaderboard(Page[RankedRun], Output):
     phase_id: int
     board: int
     view: str

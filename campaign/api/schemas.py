@@ -53,9 +53,9 @@ class Remark(Output):
         return [cls(code=each.code, message=each.message(gettext), file=each.file, line=each.line) for each in notes]
 
 
-class Page(Output, Generic[Item]):
-    count: int
-    """The number of items on all the pages together."""
+# It is not an Output: looking for docstrings in each Page[…] would add a second to the server's start.
+class Page(BaseModel, Generic[Item]):
+    count: int = Field(description="The number of items on all the pages together.")
     next_page: int | None
     items: list[Item]
 

@@ -3,7 +3,9 @@
 import re
 from datetime import timedelta
 from itertools import product
+from threading import Event
 
+import pytest
 from django.core import mail
 from django.core.management import call_command
 from django.db import transaction
@@ -11,38 +13,23 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from campaign.models import Phase, Submission, Track
-from campaign.services.campaigns import lifecycle, phases, tracks
+from campaign.models import Phase, Submission, Team, Track
+from campaign.services.campaigns import lifecycle, phases, teams, tracks
 from campaign.services.jobs import worker
 from campaign.services.notifications import reminders
+from campaign.services.runs import boards
+from scoring.kinds import registry
+from scoring.kinds.registry import all_kinds
 from tests.campaign.challenge.test_access import CHALLENGE_ROUTES
 from tests.support import make
 from tests.support.access import routes
 from tests.support.api import Caller, file, operations
-from tests.support.harem import collection
+from tests.support.kinds import SAMPLES
 from tests.support.mail import send_all_mail
 
+pytestmark = pytest.mark.usefixtures("outside_kinds")
+
 BLIND = dict.fromkeys(["scores_shown", "ranking_shown", "errors_shown"], "on-release")
-TEXT = {"a": "Rita Sá vive em Braga desde 1990", "b": "O Banco do Norte fechou", "c": "Nada de novo"}
-RUNS = {
-    "terms": "\n".join([*(f"terme {letter}" for letter in "abcde"), *(f"mot {letter}" for letter in "abcdefg")]),
-    "harem": collection(
-        {"a": "[Rita Sá/PESSOA] vive em [Braga/LOCAL MARTE]", "c": "Nada de [novo/COISA]"}
-    ).data.decode(),
-}
-# The first finds 5 of the run's 12 terms among its 7, for an F1 of 10/19.
-PLANTED = {
-    "terms": ["terme a\nterme b\nterme c\nterme d\nterme e\nxylocope\nandrène"] * 2,
-    "harem": {"a": "[Rita Sá/PESSOA] vive em [Braga/LOCAL] desde [1990/TEMPO TEMPO_CALEND]"},
-}
-OTHER = {
-    "terms": ["mot a\nosmie", "mot a\nmot b", "osmie\nmot a"],
-    "harem": {
-        "b": "O <ALT>[Banco do Norte/ORGANIZACAO] | Banco do [Norte/LOCAL]</ALT> fechou",
-        "c": "<OMITIDO>Nada de</OMITIDO> [novo/COISA]",
-    },
-}
-SECRETS = ("xylocope", "52.6", "0.526", "71.4", "0.714", "TEMPO_CALEND", "gold:", "annotator-AB2")
 QUERIES = ("", "?view=annotator-AB1&measure=exact", "?runs=all&board=1&names=shown")
 WITH_QUERIES = ("track", "leaderboard_export", "compare", "run", "run_interval", "side_by_side")
 NAMES = {
@@ -58,18 +45,16 @@ TIMES_AND_TOKENS = re.compile(
 )
 
 
-def play(gold):
-    """A blind phase with a term track and a HAREM track, up to its deadline. The gold is corrected on the way."""
-    organiser, member = make.user("organiser"), make.user("member")
+def play(kind, reference):
+    """A blind phase with one track, up to its deadline. Its reference is corrected on the way."""
+    organiser, member, sample = make.user("organiser"), make.user("member"), SAMPLES[kind]
     campaign = make.draft(organiser)
     make.phase(campaign, days=(-7, 1), official_runs=1, **BLIND)
-    make.track(campaign, "Terms", lists=["terme a"])
-    make.harem_track(campaign, gold["harem"], "Harem", public=TEXT, scenario="*\nLOCAL")
+    tracks.save_track(Track(campaign=campaign, name="Main", kind_name=kind, options=sample.options), sample.other)
     lifecycle.open_campaign(campaign)
     for team in (make.team(campaign, member, "OWN"), make.team(campaign, make.user("rival"), "RIV")):
-        for track in campaign.tracks.all():
-            make.run(team, RUNS[track.kind_name], track=track)
-    tracks.save_track(Track.objects.get(slug="terms"), make.reference(*gold["terms"]))
+        make.run(team, sample.run)
+    tracks.save_track(Track.objects.get(), reference)
     make.drain_queue()
     reminders.remind(timezone.now())
     send_all_mail()
@@ -83,7 +68,7 @@ def addresses(run):
         "track_slug": [track.slug],
         "team_id": [team.pk],
         "number": [run.number],
-        "file_id": [track.reference_files.first().pk],
+        "file_id": [track.live_board.files.first().pk],
         "role_name": ["gold", "collection"],
         "kind_name": [track.kind_name],
     }
@@ -113,12 +98,7 @@ def received_by(member):
             for name, operation in operations().items():
                 if operation.method == "GET" and "challenge" not in operation.path:
                     keep((name, run.number), caller.ask(name, **dict.fromkeys(operation.arguments, 1) | at))
-            for text in (
-                "",
-                "<c><DOC DOCID='b'>O Ban<EM>co</EM></DOC></c>",
-                "<c><DOC DOCID='z'/></c>",
-                "- osmie\na\tb\tc",
-            ):
+            for text in ("", *SAMPLES[run.track.kind_name].bad_runs):
                 sent = {"text": text, "version": run.version_id, "check_only": ""}
                 keep((text, run.number), client.post(f"{run.track.get_absolute_url()}upload/", sent))
                 keep(
@@ -130,30 +110,57 @@ def received_by(member):
     return {name: TIMES_AND_TOKENS.sub("", text) for name, text in received.items()}
 
 
-def found_in(received):
-    return [secret for secret in SECRETS if any(secret in text for text in received.values())]
+def test_every_registered_kind_has_a_sample():
+    assert {kind.name for kind in all_kinds()} == set(SAMPLES)
 
 
-def test_planted_score_and_gold_appear_nowhere_until_the_release(db, with_mail):
-    member = play(PLANTED)
+@pytest.mark.parametrize("kind", SAMPLES)
+def test_planted_score_and_gold_appear_nowhere_until_the_release(db, with_mail, kind):
+    member, secrets = play(kind, SAMPLES[kind].planted), [*SAMPLES[kind].secrets, "gold:"]
+
+    def found_in(received):
+        return [secret for secret in secrets if any(secret in text for text in received.values())]
+
     worker.sweep()
-    make.drain_queue()  # the intervals
+    make.drain_queue(with_statistics=True)
     Phase.objects.update(deadline=timezone.now() - timedelta(hours=1))
     received = received_by(member)
     assert found_in(received) == []
-    assert sum(text.startswith("200") for text in received.values()) > 60
+    assert sum(text.startswith("200") for text in received.values()) > 30
     assert received["mail"]
 
     phases.release(Phase.objects.get())
     Track.objects.update(audience="participants")
-    assert found_in(received_by(member)) == list(SECRETS)
+    assert found_in(received_by(member)) == secrets
 
 
-def test_two_golds_over_one_text_give_a_participant_the_same_bytes(transactional_db, with_mail):
+@pytest.mark.parametrize("kind", SAMPLES)
+def test_two_golds_over_one_text_give_a_participant_the_same_bytes(transactional_db, with_mail, kind):
     both = []
-    for gold in (PLANTED, OTHER):
+    for reference in (SAMPLES[kind].planted, SAMPLES[kind].other):
         call_command("flush", interactive=False)  # so that ids start again
         mail.outbox.clear()
-        both.append(received_by(play(gold)))
+        both.append(received_by(play(kind, reference)))
     assert both[0].keys() == both[1].keys()
     assert [name for name in both[0] if both[0][name] != both[1][name]] == []
+
+
+@pytest.mark.parametrize("kind", SAMPLES)
+def test_kind_that_is_no_longer_installed_breaks_no_page_and_keeps_its_ranking(db, kind, outside_kinds, monkeypatch):
+    play(kind, SAMPLES[kind].planted)
+    make.drain_queue(with_statistics=True)
+    make.run(Submission.objects.first().team, SAMPLES[kind].run, prompt="It waits in the queue.")
+    organiser = Track.objects.get().campaign.organisers.get()
+    teams.add_member(Team.objects.get(code="OWN"), organiser)
+
+    def ranking():
+        return [row["metrics"] for row in Caller(organiser).get_leaderboard(campaign="bees", track="main")["items"]]
+
+    before = ranking()
+    outside_kinds.clear()
+    monkeypatch.setattr(registry, "BUILT_IN", {})
+    boards.follow_installed_kinds()
+    worker.run_next_job(Event())
+    received = received_by(organiser)  # a crash would be raised here
+    assert "is not installed" in received["/c/bees/tracks/main/"]
+    assert all(new.items() <= old.items() and new for old, new in zip(before, ranking(), strict=True))

@@ -64,6 +64,7 @@ def log_in_and_upload(site):
 
 def test_site_moves_from_sqlite_to_postgresql(origin, tmp_path):
     with servers.postgresql() as database:
+        database.url = database.unmigrated_url
         succeed("backup", tmp_path / "site.tar.gz", **origin)
         done = joute("restore", tmp_path / "site.tar.gz", "--data-dir", tmp_path / "data", DATABASE_URL=database.url)
         assert done.returncode == 0

@@ -2,28 +2,27 @@
 
 import json
 import re
-import shutil
 import subprocess
 import sys
 
 import pytest
 
 from tests.support.needs import ROOT
-from tests.support.processes import joute
+from tests.support.processes import joute, wait_until
 from tests.support.site import Visitor, serving
 
 pytestmark = pytest.mark.journey
 
 
-@pytest.fixture
-def installed(tmp_path):
-    """A folder that holds the installed wheel. On PYTHONPATH, it hides the checkout."""
+def install(project, tmp_path):
+    """Return a folder that holds the project's installed wheel. On PYTHONPATH, it hides the checkout."""
     target, pip = tmp_path / "site-packages", [sys.executable, "-m", "pip", "install", "--quiet", "--no-index"]
-    subprocess.run([*pip, "--no-deps", "--no-build-isolation", "--target", target, ROOT], check=True)
+    subprocess.run([*pip, "--no-deps", "--no-build-isolation", "--target", target, project], check=True)
     return target
 
 
-def test_wheel_serves_the_demo_with_its_styles_from_any_folder(installed, tmp_path):
+def test_wheel_serves_the_demo_with_its_styles_from_any_folder(tmp_path):
+    installed = install(ROOT, tmp_path)
     with (installed / "campaign/static/css/theme.css").open("a") as stylesheet:
         stylesheet.write("/* from the wheel */")
     with serving(tmp_path, "--demo", command=installed / "bin/joute", PYTHONPATH=installed) as site:
@@ -36,30 +35,49 @@ def test_wheel_serves_the_demo_with_its_styles_from_any_folder(installed, tmp_pa
     assert {response.status_code for response in assets.values()} == {200}
 
 
-@pytest.mark.slow
-def test_new_kind_takes_one_package_and_one_line(installed, tmp_path):
-    shutil.copytree(ROOT / "tests/toy_kind", installed / "scoring/guess")
-    registry = installed / "scoring/registry.py"
-    registry.write_text(registry.read_text().replace("PACKAGES = {\n", 'PACKAGES = {\n    "guess": "scoring.guess",\n'))
-    (tmp_path / "gold.txt").write_text("42")
-    (tmp_path / "run.txt").write_text("39")
+def test_outside_kind_gets_the_whole_site_and_its_scores_outlast_its_package(tmp_path):
+    installed, gold = install(ROOT / "tests/example_plugin", tmp_path), tmp_path / "gold.txt"
+    gold.write_text("sport\nsport\nsport\nart\n" * 10)
+    # For the first, F is 4/5 for sport and 2/3 for art. For the second, it is 6/7 and 0.
+    runs = {"NEAR": "sport\nsport\nart\nart\n" * 10, "FAR": "sport\n" * 40}
+    for code, text in runs.items():
+        (tmp_path / code).write_text(text)
+    words = ["compare", "topics", "--gold", gold, *runs, "--format", "json"]
+    compared = json.loads(joute(*words, cwd=tmp_path, PYTHONPATH=installed).stdout)
+    api = "/api/v1/campaigns/news"
 
-    def command(line):
-        return joute(*line.split(), cwd=tmp_path, PYTHONPATH=installed, JOUTE_DATA_DIR=tmp_path / "data")
+    def ranking():
+        return visitor.get(f"{visitor.site.url}{api}/tracks/main/leaderboard").json()["items"]
 
-    report = json.loads(command("score guess --gold gold.txt run.txt --squared --format json").stdout)
-    assert report["metrics"] == {"plain.distance": 9}
-    assert command("manage makemigrations --check --dry-run").returncode == 0
+    def shown_rows():
+        return [row.get_text(" ") for row in visitor.go("/c/news/tracks/main/").page.select(".ranking tbody tr")]
 
     with serving(tmp_path, PYTHONPATH=installed) as site:
-        Visitor(site).sign_up("organiser").organise(
-            "toy", "guess", reference_gold=tmp_path / "gold.txt", option_squared=True
-        )
-        for code, guess in (("FAR", "50"), ("NEAR", "40")):
-            visitor = Visitor(site).sign_up(code).enter("toy", code)
-            visitor.upload("toy", text="many")
-            assert "Write a whole number." in visitor.page.get_text()
-            visitor.upload("toy", text=guess)
+        organiser = Visitor(site).sign_up("organiser")
+        organiser.organise("news", "topics", reference_gold=gold)
+        for code, text in runs.items():
+            visitor = Visitor(site).sign_up(code).enter("news", code)
+            visitor.upload("news", text="sport")
+            assert "Give 40 topics." in visitor.page.get_text()
+            visitor.upload("news", text=text)
             visitor.wait_for_score()
-        rows = [row.get_text(" ").split() for row in visitor.go("/c/toy/tracks/main/").page.select(".ranking tbody tr")]
-    assert [(row[0], row[3], row[-1]) for row in rows] == [("1", "NEAR", "4"), ("2", "FAR", "64")]
+        wait_until(lambda: [row["like_best"] for row in ranking()] == [True, False], "the paired test", pause=0.3)
+        best = ranking()[0]
+        assert best["metrics"] == {"all.macro_f1": pytest.approx(11 / 15)}
+        assert 0.5 < best["low"] < 11 / 15 < best["high"] < 0.9
+        assert (compared["runs"][0]["low"], compared["runs"][0]["high"]) == (best["low"], best["high"])
+        assert re.search(f"NEAR.*0.7333.*{best['low']:.4f}", shown_rows()[0], re.DOTALL)
+        assert "0.4286" in shown_rows()[1]
+
+        own_page = "/c/news/teams/2/runs/1/confusions/"
+        assert visitor.get(site.url + own_page).status_code == 404  # it would reveal the reference
+        organiser.go("/c/news/teams/2/runs/1/").follow_link(url_regex="confusions")
+        assert "art as sport: 10" in organiser.page.get_text()
+        organiser.go("/accounts/tokens/").press("Make a token", name="laptop")
+        headers = {"Authorization": f"Bearer {organiser.page.select_one('#secret')['value']}"}
+        confusions = organiser.get(f"{site.url}{api}/teams/2/runs/1/confusions", headers=headers)
+        assert confusions.json() == {"art as sport": 10}
+
+    with serving(tmp_path) as visitor.site:
+        assert "0.7333" in shown_rows()[0]
+        assert "“topics” is not installed" in visitor.page.get_text()

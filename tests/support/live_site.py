@@ -11,10 +11,9 @@ from pathlib import Path
 import psycopg
 import requests
 
-from tests.support import servers
+from tests.support import migrated, servers
 from tests.support.needs import ROOT
 from tests.support.processes import JOUTE, Service, clean_environment, free_port, wait_until
-from tests.support.site import empty_database
 
 API = "/api/v1/campaigns/night"
 MISBEHAVING_JOUTE = (sys.executable, "-c", "from tests.support.scorers import joute; joute()")
@@ -106,7 +105,7 @@ def live_site(folder, mode, reference, command=(JOUTE,), variables=None, **campa
             site.database, site.redis = stack.enter_context(servers.postgresql()), stack.enter_context(servers.redis())
             site.environment |= {"DATABASE_URL": site.database.url, "REDIS_URL": site.redis.url}
         else:
-            (data / "joute.sqlite3").write_bytes(empty_database())
+            migrated.copy_sqlite(data)
         site.entrants = seeded_entrants(site.url, site.environment, reference, **campaign)
         site.web = stack.enter_context(site.service("serve", "--port", str(site.port), ready="Joute is at"))
         site.worker = stack.enter_context(site.new_worker()) if site.redis else site.web

@@ -28,7 +28,9 @@ def clean_environment(**variables):
     """This process's environment, less whatever would choose a site or a mode."""
     choosing = ("JOUTE_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(choosing)}
-    return kept | {name: str(value) for name, value in variables.items()}
+    environment = kept | {name: str(value) for name, value in variables.items()}
+    search_path = [environment.get("PYTHONPATH"), str(Path(__file__).with_name("startup"))]
+    return environment | {"PYTHONPATH": os.pathsep.join(filter(None, search_path))}
 
 
 def joute(*words, cwd=None, **variables):

@@ -11,24 +11,43 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from tests.support import migrated
 from tests.support.needs import program
 from tests.support.processes import Service, free_port
 
 
 @contextmanager
 def postgresql():
-    initdb, postgres, port = program("initdb"), program("postgres"), free_port()
+    """The database at `url` is migrated, and so is any new one. The one at `unmigrated_url` has no table."""
+    version = subprocess.check_output([program("postgres"), "--version"], text=True).split()[2]
     with TemporaryDirectory() as name:
-        folder, options = Path(name), {"cwd": name, "env": os.environ | {"LC_ALL": "C"}}
-        if os.geteuid() == 0:  # PostgreSQL refuses to run as root
-            options["user"] = "nobody"
-            shutil.chown(folder, "nobody")
-        creation = [initdb, "--no-sync", "--auth=trust", "--username=joute", "--encoding=UTF8", "data"]
-        subprocess.run(creation, check=True, capture_output=True, **options)
-        command = [postgres, "-D", "data", "-F", "-h", "127.0.0.1", "-p", str(port), "-k", ""]
-        with Service(command, folder / "log", "ready to accept connections", **options) as server:
-            server.url = f"postgres://joute@127.0.0.1:{port}/postgres"
+        shutil.copytree(migrated.built_once(f"postgresql-{version}", _new_cluster) / "data", Path(name) / "data")
+        with _postgres(Path(name)) as server:
             yield server
+
+
+def _new_cluster(folder):
+    creation = [program("initdb"), "--no-sync", "--auth=trust", "--username=joute", "--encoding=UTF8", "data"]
+    subprocess.run(creation, check=True, capture_output=True, **_as_owner_of(folder))
+    with _postgres(folder) as server:
+        migrated.migrate(folder / "site", DATABASE_URL=server.url.replace("/site", "/template1"))
+        subprocess.run([program("psql"), server.unmigrated_url, "-qc", "CREATE DATABASE site"], check=True)
+
+
+def _postgres(folder):
+    port = free_port()
+    command = [program("postgres"), "-D", "data", "-F", "-h", "127.0.0.1", "-p", str(port), "-k", ""]
+    server = Service(command, folder / "log", "ready to accept connections", **_as_owner_of(folder))
+    server.url, server.unmigrated_url = (f"postgres://joute@127.0.0.1:{port}/{name}" for name in ("site", "postgres"))
+    return server
+
+
+def _as_owner_of(folder):
+    options = {"cwd": folder, "env": os.environ | {"LC_ALL": "C"}}
+    if os.geteuid() == 0:  # PostgreSQL refuses to run as root
+        subprocess.run(["chown", "-R", "nobody", folder], check=True)
+        options["user"] = "nobody"
+    return options
 
 
 @contextmanager

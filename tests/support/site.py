@@ -2,13 +2,12 @@
 
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import mechanicalsoup
 
-from tests.support.processes import JOUTE, Service, clean_environment, free_port, joute, wait_until
+from tests.support import migrated
+from tests.support.processes import JOUTE, Service, clean_environment, free_port, wait_until
 
 PASSWORD = "a long enough phrase"
 
@@ -31,20 +30,13 @@ def celery_worker(data_dir, log, environment):
     return Service([JOUTE, "worker", "--data-dir", data_dir], log, "Scoring the uploads", env=environment)
 
 
-@cache
-def empty_database():
-    with TemporaryDirectory() as folder:
-        assert joute("manage", "migrate", JOUTE_DATA_DIR=folder).returncode == 0
-        return (Path(folder) / "joute.sqlite3").read_bytes()
-
-
 @contextmanager
 def serving(folder, *flags, command=JOUTE, with_worker=True, from_nothing=False, **variables):
     """Unless it starts `from_nothing`, a new site on SQLite is spared its migrations, which take most of its start."""
     port, data = free_port(), folder / ("data/demo" if "--demo" in flags else "data")
     if not (from_nothing or data.exists()):
         data.mkdir(parents=True)
-        (data / "joute.sqlite3").write_bytes(empty_database())
+        migrated.copy_sqlite(data)
     site = Site(f"http://127.0.0.1:{port}", folder, clean_environment(**variables))
     words = [command, "serve", "--port", str(port), "--data-dir", folder / "data", *flags]
     with ExitStack() as stack:

@@ -68,7 +68,7 @@ class DeskLine(Utterance):
         return cls.with_warnings(utterance, line_warnings(utterance))
 
 
-class DeskLines(Page[DeskLine]):
+class DeskLines(Page[DeskLine], Output):
     seal: str
     """A hash of all the current drafts, which `send_drafts` needs."""
     corrected_initials: list[int]

@@ -25,7 +25,7 @@ class Initial(Output):
     revision: int
 
 
-class Initials(Page[Initial]):
+class Initials(Page[Initial], Output):
     seal: str | None
     """A hash of all the current drafts, which `publish_initials` needs. Only the system's designers get it."""
 

@@ -47,8 +47,7 @@ def test_backup_of_the_first_release_opens_whole(transactional_db, client):
     assert "Team OWN" in client.get("/c/bees/tracks/french/leaderboard.csv").text
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("is_started", [True, False])
+@pytest.mark.parametrize("is_started", [True, pytest.param(False, marks=pytest.mark.slow)])
 def test_backup_of_an_earlier_schema_goes_through_the_later_migrations(transactional_db, is_started, request):
     request.addfinalizer(schema.migrate)  # for the next test, should this one fail
     schema.drop(schema.tables_at(schema.applied_migrations()))

@@ -1,0 +1,1 @@
+"""The kind's own page and API route, which count how often each topic was taken for another."""
