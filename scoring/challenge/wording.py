@@ -114,3 +114,26 @@ def _tag_fault(text: str) -> Note | None:
         template = translatable("“%(tag)s” would be taken for a tag in the campaign’s files. Write it another way.")
         return Note("tag-in-text", template, {"tag": found[0]})
     return None
+
+
+def sameness_key(text: str) -> str:
+    return comparable(text).casefold()
+
+
+def utterance_warnings(text: str, initial_text: str, encoding: str, duplicate_ids: Sequence[str]) -> list[Note]:
+    """Warn of what is allowed but may be a mistake. `duplicate_ids` names the other utterances with the same text."""
+    warnings = []
+    if sameness_key(text) == sameness_key(initial_text):
+        warnings.append(Note("copy", translatable("It is a copy of the initial utterance.")))
+    if duplicate_ids:
+        warnings.append(
+            Note("duplicate", translatable("It has the same text as %(ids)s."), {"ids": ", ".join(duplicate_ids[:3])})
+        )
+    if characters := outside_encoding(text, encoding):
+        shown = " ".join(
+            character if character.isprintable() else f"U+{ord(character):04X}" for character in characters[:10]
+        )
+        name = "ASCII" if encoding == "ascii" else SYSTEM_ENCODINGS[encoding]
+        template = translatable("Outside the system’s encoding (%(encoding)s): %(characters)s")
+        warnings.append(Note("encoding", template, {"encoding": name, "characters": shown}))
+    return warnings

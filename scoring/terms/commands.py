@@ -3,7 +3,7 @@
 from scoring.cli import commands
 from scoring.reports.report import Report
 from scoring.reports.tables import Cell, Column, Table
-from scoring.terms.analysis.labels import recall_by_label
+from scoring.terms.analysis.breakdowns import recall_by_label
 from scoring.terms.analysis.ranked import ranked_measures
 from scoring.terms.references import Reference
 from scoring.terms.runs import Run

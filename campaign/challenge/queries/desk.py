@@ -8,7 +8,7 @@ from functools import cached_property
 from campaign.challenge.queries.draft_hashes import hash_of_drafts
 from campaign.models import DerivedUtterance, Entry, InitialUtterance, Result, State, Team, TestSet
 from scoring.challenge.labels import label_key, usual_spellings
-from scoring.challenge.warnings import sameness_key, utterance_warnings
+from scoring.challenge.wording import sameness_key, utterance_warnings
 from scoring.notes import Note
 
 Number = tuple[int, int]

@@ -9,7 +9,7 @@ from django.db.models import F
 from campaign.challenge.queries.utterances import Event, history, in_order
 from campaign.models import DerivedUtterance, Entry, Review, Revision, User
 from campaign.models.utterances import IN_PLAY
-from scoring.challenge.warnings import sameness_key, utterance_warnings
+from scoring.challenge.wording import sameness_key, utterance_warnings
 from scoring.notes import Note
 
 

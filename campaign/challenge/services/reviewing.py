@@ -8,7 +8,6 @@ from django.utils import translation
 
 from campaign.challenge.queries.reviews import last_decisions
 from campaign.challenge.queries.utterances import find_sent
-from campaign.challenge.services import notifications
 from campaign.challenge.services.guards import (
     UNKNOWN_ID,
     Actor,
@@ -17,12 +16,13 @@ from campaign.challenge.services.guards import (
     replaced,
     validation_deadline_error,
 )
-from campaign.models import Basis, DerivedUtterance, Entry, Result, Review, State
+from campaign.models import Basis, DerivedUtterance, Entry, Result, Review, State, Team
 from campaign.models.audit import Difference, Form
 from campaign.models.changes import Change, Outcome, Subject
 from campaign.services import db
 from campaign.services.audit import log
 from campaign.services.errors import RefusedError
+from campaign.services.notifications.events import Kind, members_of, notify
 from scoring.challenge.records import Decision
 from scoring.challenge.wording import comparable
 from scoring.notes import Note, translatable
@@ -160,7 +160,8 @@ def _record(entry: Entry, reviews: list[tuple[DerivedUtterance, Review]], actor:
     if actor.basis == Basis.SETTLED:  # no notification is sent, since it is too late to revise
         _log_settlement(entry, reviews)
     elif rejected := {utterance.test_set_id for utterance, review in reviews if review.decision == State.REJECTED}:
-        notifications.utterances_rejected(entry, rejected)
+        challengers = members_of(Team.objects.filter(test_sets__in=rejected))
+        notify(challengers, entry.challenge.campaign, Kind.TO_REVISE, entry.pk)
     Review.objects.bulk_create(review for _, review in reviews)
     for utterance, review in reviews:
         utterance.state, utterance.review = review.decision, review

@@ -10,7 +10,6 @@ from django.db.models import F
 
 from campaign.challenge.queries.desk import warnings_by_number
 from campaign.challenge.queries.utterances import label_keys
-from campaign.challenge.services import notifications
 from campaign.challenge.services.guards import (
     UNKNOWN_ID,
     Actor,
@@ -36,6 +35,7 @@ from campaign.models.changes import Change, Outcome, Subject
 from campaign.models.utterances import IN_PLAY
 from campaign.services import db
 from campaign.services.errors import RefusedError
+from campaign.services.notifications.events import Kind, members_of, notify
 from scoring.challenge.labels import join_labels, label_key
 from scoring.challenge.records import DerivedWording
 from scoring.challenge.wording import comment_fault, folded, utterance_fault
@@ -70,7 +70,8 @@ def send(entry: Entry, team: Team, wordings: Sequence[DerivedWording], actor: Ac
     today = test_set.entry.challenge.day_of(actor.at)
     sending.save(start_version(test_set, test_set.version + 1, today, actor) if sending.revisions else None)
     if any(change.becomes == State.PENDING for change in sending.changes):
-        notifications.utterances_sent(test_set.entry)
+        designers = members_of(Team.objects.filter(systems=entry.pk))
+        notify(designers, test_set.entry.challenge.campaign, Kind.TO_REVIEW, entry.pk)
     return sending.changes
 
 

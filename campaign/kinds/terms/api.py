@@ -8,20 +8,16 @@ from ninja import Path, Query, Router
 
 from campaign.api.access import RUN, TRACK, RunPath, TrackPath
 from campaign.api.schemas import Figures, Input, Number, Output, Page, Paging
-from campaign.kinds.terms.lookups import readable_reference, requested_measure
-from campaign.kinds.terms.queries import candidates_of, reference_of
+from campaign.kinds.terms.queries import candidates_of, readable_reference, reference_of, requested_measure
 from campaign.permissions import may_see_results
 from campaign.queries.runs.scores import analysed_view
 from scoring.kinds.contract import View
 from scoring.terms import KIND
 from scoring.terms.analysis.agreement import agreement, disputed_terms
-from scoring.terms.analysis.comparison import compare
-from scoring.terms.analysis.curve import Point, threshold_curve
-from scoring.terms.analysis.errors import errors
-from scoring.terms.analysis.labels import recall_by_label
-from scoring.terms.analysis.lengths import scores_by_length
+from scoring.terms.analysis.breakdowns import recall_by_label, scores_by_length
+from scoring.terms.analysis.errors import compare, errors
 from scoring.terms.analysis.near_misses import near_misses
-from scoring.terms.analysis.ranked import ranked_measures
+from scoring.terms.analysis.ranked import Point, ranked_measures, threshold_curve
 from scoring.terms.references import Reference
 from scoring.terms.rules import alphabetical
 from scoring.terms.runs import Run

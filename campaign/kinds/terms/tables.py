@@ -10,13 +10,11 @@ from django.utils.translation import gettext_lazy, ngettext
 from scoring.kinds.contract import Measure, Metric, View
 from scoring.reports.tables import Cell, Column, Table
 from scoring.terms import declaration as metrics
-from scoring.terms.analysis import errors
 from scoring.terms.analysis.agreement import Agreement, disputed_terms
-from scoring.terms.analysis.curve import Point, threshold_curve
-from scoring.terms.analysis.labels import recall_by_label
-from scoring.terms.analysis.lengths import LengthScores, scores_by_length
+from scoring.terms.analysis.breakdowns import LengthScores, recall_by_label, scores_by_length
+from scoring.terms.analysis.errors import Errors, errors
 from scoring.terms.analysis.near_misses import REASONS, near_misses
-from scoring.terms.analysis.ranked import ranked_measures
+from scoring.terms.analysis.ranked import Point, ranked_measures, threshold_curve
 from scoring.terms.references import Reference
 from scoring.terms.rules import alphabetical
 from scoring.terms.runs import Run
@@ -116,8 +114,8 @@ class RunTables:
         }
 
     @cached_property
-    def _errors(self) -> errors.Errors:
-        return errors.errors(*self._subject)
+    def _errors(self) -> Errors:
+        return errors(*self._subject)
 
     @cached_property
     def _points(self) -> list[Point]:

@@ -1,6 +1,7 @@
-"""The correct and the wrong candidates of a run, and the terms that it missed."""
+"""The correct and the wrong candidates of a run, the terms that it missed, and which of two runs has each term."""
 
 from collections import defaultdict
+from collections.abc import Set
 from typing import NamedTuple
 
 from scoring.kinds.contract import View
@@ -47,3 +48,21 @@ def errors(reference: Reference, run: Run, view: View, rule: str) -> Errors:
         wrong=[candidate for candidate in candidates if not candidate.terms],
         missed=alphabetical(term for form, term in expected.items() if form not in found),
     )
+
+
+class Comparison(NamedTuple):
+    only_first: list[str]
+    only_second: list[str]
+    both: list[str]
+    neither: list[str]
+
+
+def compare(reference: Reference, first: Run, second: Run, view: View, rule: str) -> Comparison:
+    """Compare two runs, each at its own threshold. The terms are in alphabetical order."""
+    terms = reference.terms(view, rule)
+    one, other = (found_by(run, terms.keys(), rule).keys() for run in (first, second))
+
+    def listed(forms: Set[str]) -> list[str]:
+        return alphabetical(terms[form] for form in forms)
+
+    return Comparison(listed(one - other), listed(other - one), listed(one & other), listed(terms.keys() - one - other))

@@ -3,9 +3,9 @@
 import re
 
 from scoring.notes import Notes, excerpt, translatable
+from scoring.terms.reading.checks import HEADING
 from scoring.terms.reading.decoration import MARKER
 from scoring.terms.reading.lines import Lines
-from scoring.terms.reading.warnings import HEADING
 
 _LINES_FOR_A_TITLE = 4
 _SPREADSHEET_QUOTES = re.compile(r'"((?:[^"]|"")+)"')

@@ -5,10 +5,10 @@ from scoring.kinds.options import ENCODING, Options
 from scoring.notes import Notes, refusal, translatable
 from scoring.sources import Source
 from scoring.terms.declaration import CLEAN, DECORATION, LAYOUT, LIST, TABLE_OPTIONS, TBX, THRESHOLD
+from scoring.terms.reading.checks import MARKUP
 from scoring.terms.reading.columns import Columns, choose_columns
 from scoring.terms.reading.content import Content, read_content
 from scoring.terms.reading.lists import read_list
-from scoring.terms.reading.shapes import MARKUP
 from scoring.terms.reading.tables import read_table
 from scoring.terms.reading.tbx import read_tbx
 from scoring.terms.runs import Run

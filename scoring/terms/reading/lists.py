@@ -3,12 +3,11 @@
 from typing import NamedTuple
 
 from scoring.notes import Notes, refusal, translatable
+from scoring.terms.reading.checks import refuse_other_shapes, warn_of_odd_lines
 from scoring.terms.reading.content import Content
 from scoring.terms.reading.decoration import remove_decoration
 from scoring.terms.reading.labels import take_labels, unquoted
 from scoring.terms.reading.lines import LONGEST_TERM, Lines
-from scoring.terms.reading.shapes import refuse_other_shapes
-from scoring.terms.reading.warnings import warn_of_odd_lines
 
 
 class TermList(NamedTuple):

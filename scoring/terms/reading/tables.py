@@ -5,13 +5,13 @@ import re
 from scoring.kinds.options import Options
 from scoring.notes import Notes, excerpt, refusal, translatable
 from scoring.terms.declaration import CLEAN, DECORATION, SEPARATORS, TABLE, TERMOSTAT, TERMSUITE, VARIANT_SEPARATOR
+from scoring.terms.reading.checks import warn_of_odd_lines
 from scoring.terms.reading.columns import Columns
 from scoring.terms.reading.content import Content
 from scoring.terms.reading.decoration import remove_decoration
 from scoring.terms.reading.lines import LONGEST_TERM, Lines
 from scoring.terms.reading.numbers import read_scores
 from scoring.terms.reading.rows import read_cells
-from scoring.terms.reading.warnings import warn_of_odd_lines
 from scoring.terms.runs import FORM_BREAK, Run
 
 MOST_FORMS = 2_000_000

@@ -3,13 +3,10 @@ import json
 import pytest
 
 from scoring.terms.analysis.agreement import agreement, disputed_terms
-from scoring.terms.analysis.comparison import compare
-from scoring.terms.analysis.curve import threshold_curve
-from scoring.terms.analysis.errors import errors
-from scoring.terms.analysis.labels import recall_by_label
-from scoring.terms.analysis.lengths import scores_by_length
+from scoring.terms.analysis.breakdowns import recall_by_label, scores_by_length
+from scoring.terms.analysis.errors import compare, errors
 from scoring.terms.analysis.near_misses import near_misses
-from scoring.terms.analysis.ranked import ranked_measures
+from scoring.terms.analysis.ranked import ranked_measures, threshold_curve
 from tests.scoring.terms.samples import reference_of, run_of, termostat
 from tests.support.processes import joute
 

@@ -8,10 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring.terms.analysis.curve import threshold_curve
 from scoring.terms.analysis.errors import errors
 from scoring.terms.analysis.near_misses import near_misses
-from scoring.terms.analysis.ranked import ranked_measures
+from scoring.terms.analysis.ranked import ranked_measures, threshold_curve
 from scoring.terms.rules import RULES, normalised
 from tests.scoring.terms.samples import reference_of, run_of, scores, termostat
 

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from scoring.terms import KIND, SOURCE_METRICS
+from scoring.terms import KIND
+from scoring.terms.declaration import SOURCE_METRICS
 from tests.scoring.terms.samples import reference_of, run_of, scores, source, termostat
 from tests.support.needs import SHARED, needs_shared
 from tests.support.processes import JOUTE, clean_environment

@@ -4,7 +4,7 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 
 from campaign.exports.downloads import csv_download
-from campaign.kinds.terms.lookups import ROWS_PER_PAGE, readable_reference, requested_measure, term_track, term_tracks
+from campaign.kinds.terms.queries import ROWS_PER_PAGE, readable_reference, requested_measure, term_track, term_tracks
 from campaign.kinds.terms.tables import agreement_table, disputed_table, majority_table
 from campaign.permissions import Role, may_see_reference, may_see_results
 from campaign.web.access import for_role

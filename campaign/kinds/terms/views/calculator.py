@@ -12,16 +12,22 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from campaign.kinds.terms.lookups import term_tracks
-from campaign.kinds.terms.queries import reference_of
+from campaign.kinds.terms.queries import reference_of, term_tracks
 from campaign.kinds.terms.views.calculator_texts import TEXTS
 from campaign.permissions import Role, may_see_reference, may_see_results
 from campaign.queries.lookups import require
 from campaign.web.access import for_role
 from scoring.formats.text import DETECT
 from scoring.kinds.options import ENCODING
-from scoring.terms import KIND, SOURCE_METRICS
-from scoring.terms.declaration import COLUMN_SEPARATOR, FORMS_COLUMN, SCORE_COLUMN, SEPARATORS, VARIANT_SEPARATOR
+from scoring.terms import KIND
+from scoring.terms.declaration import (
+    COLUMN_SEPARATOR,
+    FORMS_COLUMN,
+    SCORE_COLUMN,
+    SEPARATORS,
+    SOURCE_METRICS,
+    VARIANT_SEPARATOR,
+)
 from scoring.terms.references import for_calculator
 
 # Browsers have no decoder for DOS's code page, and their own names for some others.

@@ -7,8 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from campaign.exports.downloads import csv_download
-from campaign.kinds.terms.lookups import ROWS_PER_PAGE, requested_measure
-from campaign.kinds.terms.queries import candidates_of, reference_of
+from campaign.kinds.terms.queries import ROWS_PER_PAGE, candidates_of, reference_of, requested_measure
 from campaign.kinds.terms.tables import LISTS, TABLES, RunTables
 from campaign.models import Team
 from campaign.permissions import Role, may_see_team

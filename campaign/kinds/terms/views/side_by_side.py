@@ -7,8 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from campaign.exports.downloads import csv_download
-from campaign.kinds.terms.lookups import requested_measure, term_track, term_tracks
-from campaign.kinds.terms.queries import candidates_of, reference_of
+from campaign.kinds.terms.queries import candidates_of, reference_of, requested_measure, term_track, term_tracks
 from campaign.models import Job, Submission, Team, Track
 from campaign.permissions import Role, may_see_errors, may_see_scores, may_see_team
 from campaign.queries.lookups import chosen, chosen_by_name
@@ -16,7 +15,7 @@ from campaign.queries.runs.scores import metrics_by_view, runs_visible_to, visib
 from campaign.web.access import for_team
 from campaign.web.pages import page
 from scoring.reports.tables import Cell, Column, Table
-from scoring.terms.analysis.comparison import compare
+from scoring.terms.analysis.errors import compare
 
 _SIDES = ("first", "second")
 
