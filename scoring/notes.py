@@ -105,9 +105,9 @@ def refusal(code: str, template: str, file: str = "", line: int | None = None, *
 class Allowance:
     """A limit on how much of something a file may hold. Spend it before using the memory. `template` is its error."""
 
-    def __init__(self, limit: int, template: str, file: str = "", code: str = "limit") -> None:
+    def __init__(self, limit: int, template: str, file: str = "") -> None:
         self._left = self._limit = limit
-        self._template, self._file, self._code = template, file, code
+        self._template, self._file = template, file
 
     def spend(self, amount: int, line: int | None = None, file: str = "") -> None:
         """Use up `amount`, or raise UnusableInputError. Pass `file` if several files share the allowance."""
@@ -116,7 +116,7 @@ class Allowance:
 
     def check(self, amount: int, line: int | None = None, file: str = "") -> None:
         if amount > self._left:
-            raise refusal(self._code, self._template, file or self._file, line, limit=self._limit)
+            raise refusal("limit", self._template, file or self._file, line, limit=self._limit)
 
 
 def raise_if_problems(problems: list[Note]) -> None:

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
 from scoring.challenge.classes import NO_LABEL, Grouping, Keys
-from scoring.challenge.items import Verdict
+from scoring.challenge.items import UtteranceId, Verdict
 from scoring.challenge.labels import label_key, usual_spellings
 from scoring.challenge.statistics import interval
 from scoring.challenge.wording import folded
@@ -35,6 +35,10 @@ class Case(NamedTuple):
     number: int = 0
     text: str = ""
     note: str = ""
+
+    @property
+    def id(self) -> UtteranceId:
+        return UtteranceId(self.team, self.initial, self.number)
 
 
 @dataclass(frozen=True)

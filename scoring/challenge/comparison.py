@@ -51,11 +51,11 @@ class Comparison(NamedTuple):
 
 
 def pairs_of(old: Analysis, new: Analysis) -> list[Pair]:
-    earlier = {(case.team, case.initial, case.number): case for case in old.judged}
+    earlier = {case.id: case for case in old.judged}
     return [
         Pair(before, case, (before.status in new.failing) - (case.status in new.failing))
         for case in new.judged
-        if (before := earlier.get((case.team, case.initial, case.number)))
+        if (before := earlier.get(case.id))
         and (before.text == case.text or comparable(before.text) == comparable(case.text))
     ]
 

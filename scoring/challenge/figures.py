@@ -75,37 +75,20 @@ class AnalysisFigures:
 
     def rates(self) -> Figure:
         tr, rows = self.translate, self.analysis.rows(self.grouping)
-        title = self._title(
-            translatable("Failures by class") if self.is_by_class else translatable("Failures by label")
-        )
+        title = translatable("Failures by class") if self.is_by_class else translatable("Failures by label")
         named = [(self._named(row.name), row.rate, row.share) for row in rows]
         named.append((tr(translatable("All")), self.analysis.overall, None))
         share = Column(tr(translatable("Share of failures")), is_number=True, is_rate=True)
-        cells: list[list[Cell]] = [[name, *rate_cells(stats, tr), part] for name, stats, part in named]
-        table = Table(title, [self._first_column, *rate_columns(tr), share], cells, tr(RATES_METHOD))
-        return Figure(
-            table, rate_chart(title, rate_legend(tr), [(name, stats) for name, stats, _ in named], decimal_mark(tr))
-        )
+        return self._rate_figure(title, share, named)
 
     def combinations(self) -> Figure:
-        template = (
-            translatable("Combinations of classes") if self.is_by_class else translatable("Combinations of labels")
-        )
-        tr, title = self.translate, self._title(template)
+        tr = self.translate
+        title = translatable("Combinations of classes") if self.is_by_class else translatable("Combinations of labels")
         named: list[tuple[str, Rate, str]] = []
         for each in self.analysis.combinations(self.grouping):
             named.append((each.whole.name, each.whole.rate, tr(FINDINGS[each.finding])))
             named += [(tr(translatable("%(name)s alone")) % {"name": part.name}, part.rate, "") for part in each.parts]
-        columns = [self._first_column, *rate_columns(tr), Column(tr(translatable("Finding")))]
-        table = Table(
-            title,
-            columns,
-            [[name, *rate_cells(stats, tr), finding] for name, stats, finding in named],
-            tr(RATES_METHOD),
-        )
-        return Figure(
-            table, rate_chart(title, rate_legend(tr), [(name, stats) for name, stats, _ in named], decimal_mark(tr))
-        )
+        return self._rate_figure(title, Column(tr(translatable("Finding"))), named)
 
     def by_initial(self, texts: Mapping[int, str]) -> Figure:
         heat, title = self.analysis.by_initial(self.grouping), translatable("Initial utterance by phenomenon")
@@ -141,14 +124,16 @@ class AnalysisFigures:
         cells: list[list[Cell]] = [
             [name, row.compared, row.fixed, row.regressed, row.p, tr(row.finding)] for name, row in named
         ]
-        return Figure(
-            Table(
-                self._title(translatable("Changes since version %(old)s"), old=old_version),
-                columns,
-                cells,
-                tr(VERSIONS_METHOD),
-            )
-        )
+        title = self._title(translatable("Changes since version %(old)s"), old=old_version)
+        return Figure(Table(title, columns, cells, tr(VERSIONS_METHOD)))
+
+    def _rate_figure(self, title: str, last_column: Column, named: Sequence[tuple[str, Rate, Cell]]) -> Figure:
+        """Build a table and a chart of rates. Each row has a name, a rate, and its cell in the last column."""
+        tr, title = self.translate, self._title(title)
+        cells: list[list[Cell]] = [[name, *rate_cells(stats, tr), last] for name, stats, last in named]
+        table = Table(title, [self._first_column, *rate_columns(tr), last_column], cells, tr(RATES_METHOD))
+        chart = rate_chart(title, rate_legend(tr), [(name, stats) for name, stats, _ in named], decimal_mark(tr))
+        return Figure(table, chart)
 
     def _heat(self, title: str, corner: str, rows: list[Row], lines: Sequence[tuple[str, Sequence[Rate]]]) -> Figure:
         """Build a heat map. Its table has a row for each cell, since a spreadsheet would take 2/3 for a date."""

@@ -8,7 +8,6 @@ from scoring.challenge.analysis import UNJUDGED, Case, Rate, Row
 from scoring.challenge.changes import changed_words, marked
 from scoring.challenge.comparison import compare
 from scoring.challenge.figures import RATES_METHOD, VERSIONS_METHOD, AnalysisFigures, Figure
-from scoring.challenge.items import UtteranceId
 from scoring.challenge.study import Study
 from scoring.notes import notes_as_data
 from scoring.reports.html_page import document, listing
@@ -68,15 +67,12 @@ def as_text(study: Study) -> str:
 
 
 def as_html(study: Study) -> str:
-    grouped, analysis = (
-        AnalysisFigures(study.analysis, study.by_class, study.subject, bool(study.classes)),
-        study.analysis,
-    )
+    analysis, classed = study.analysis, _figures_by_class(study)
     parts = [f"<p>{escape(line)}</p>\n" for line in _summary(study)]
     parts += [figure.chart + figure.table.as_html() for figure in _tables_and_charts(study)]
     if analysis.judged:
-        parts += ["<h2>Heat maps</h2>\n", grouped.by_challenger().chart, listing(_lone_challengers(study))]
-        chart = grouped.by_initial(study.initial_texts).chart
+        parts += ["<h2>Heat maps</h2>\n", classed.by_challenger().chart, listing(_lone_challengers(study))]
+        chart = classed.by_initial(study.initial_texts).chart
         parts.append(
             chart if analysis.overall.initials <= _MOST_HEAT_LINES else _collapsible("By initial utterance", chart)
         )
@@ -101,9 +97,13 @@ def _row(row: Row) -> dict[str, Any]:
     return {"label": row.name, **figures(row.rate), "share": row.share}
 
 
+def _figures_by_class(study: Study) -> AnalysisFigures:
+    return AnalysisFigures(study.analysis, study.by_class, study.subject, is_by_class=bool(study.classes))
+
+
 def _tables_and_charts(study: Study) -> list[Figure]:
     labelled = AnalysisFigures(study.analysis, study.by_label, study.subject)
-    classed = AnalysisFigures(study.analysis, study.by_class, study.subject, is_by_class=bool(study.classes))
+    classed = _figures_by_class(study)
     shown = [classed.rates(), classed.combinations()] if study.classes else []
     shown += [labelled.rates(), labelled.combinations()]
     if any(case.note for case in study.analysis.judged):
@@ -142,10 +142,5 @@ def _collapsible(summary: str, content: str) -> str:
 def _blockquote(case: Case, study: Study) -> str:
     initial = study.initial_texts.get(case.initial)
     text = marked(changed_words(initial, case.text)[1], "ins") if initial else escape(case.text)
-    about = [
-        str(UtteranceId(case.team, case.initial, case.number)),
-        study.by_label.name(case.labels),
-        case.status,
-        case.note,
-    ]
+    about = [str(case.id), study.by_label.name(case.labels), case.status, case.note]
     return f'<blockquote>{text}<div class="small">{escape(" · ".join(filter(None, about)))}</div></blockquote>\n'

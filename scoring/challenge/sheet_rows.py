@@ -18,7 +18,7 @@ from scoring.challenge.wording import (
     utterance_fault,
 )
 from scoring.formats.sheets import Grid, Sheet, as_grid
-from scoring.notes import Note, Notes, excerpt, refusal, translatable
+from scoring.notes import Note, Notes, UnusableInputError, excerpt, refusal, translatable
 
 Value = TypeVar("Value")
 RecordT = TypeVar("RecordT", bound=Record)
@@ -88,11 +88,6 @@ _STATES = _keywords(
 _SWALLOWED_ROW = re.compile(r"\n(?:[0-9]+|[A-Z0-9-]+/[0-9]+\.[0-9]+)[\t;,]")
 _ID = re.compile(r"([A-Z0-9-]+)\s*/\s*([0-9]{1,9})\.([0-9]{1,9})")
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,9})(?:\.0)?")  # pandas adds the .0 to a column that has gaps
-
-
-class _RowError(Exception):
-    def __init__(self, fault: Note) -> None:
-        self.fault = fault
 
 
 def column_of(heading: str) -> str | None:
@@ -202,8 +197,8 @@ def _records(sheet: Sheet, read: Callable[[Cells], RecordT | None], notes: Notes
             _check_cells(row.cells)
             if record := read(row.cells):
                 yield replace(record, file=sheet.name, line=row.line)
-        except _RowError as error:
-            notes.add_problem(error.fault._replace(file=sheet.name, line=row.line))
+        except UnusableInputError as error:
+            notes.add_problem(error.problems[0]._replace(file=sheet.name, line=row.line))
 
 
 def _check_cells(cells: Cells) -> None:
@@ -251,10 +246,10 @@ def _keyword(written: str) -> str:
     return folded(written.replace("_", " ")).removesuffix(".0").removesuffix(".")
 
 
-def _error(template: str, **values: str | int) -> _RowError:
-    return _RowError(Note("bad-row", template, values))
+def _error(template: str, **values: str | int) -> UnusableInputError:
+    return UnusableInputError([Note("bad-row", template, values)])
 
 
 def _raise_if_fault(fault: Note | None) -> None:
     if fault:
-        raise _RowError(fault)
+        raise UnusableInputError([fault])

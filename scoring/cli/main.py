@@ -5,6 +5,7 @@ import gc
 import io
 import os
 import sys
+from functools import partial
 from importlib import import_module
 from typing import NoReturn, cast
 
@@ -13,22 +14,6 @@ from scoring.notes import UnusableInputError
 
 # At the usual threshold, looking for cycles among a collection's entities takes a fifth of HAREM's time.
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 1_000_000
-
-
-def score(argv: list[str]) -> NoReturn:
-    _run("score", argv)
-
-
-def check(argv: list[str]) -> NoReturn:
-    _run("check", argv)
-
-
-def compare(argv: list[str]) -> NoReturn:
-    _run("compare", argv)
-
-
-def text(argv: list[str]) -> NoReturn:
-    _run("text", argv)
 
 
 def _run(command: str, argv: list[str]) -> NoReturn:
@@ -45,6 +30,12 @@ def _run(command: str, argv: list[str]) -> NoReturn:
         print(error, file=sys.stderr)
         _exit_at_once(1)
     _exit_at_once(0)
+
+
+score = partial(_run, "score")
+check = partial(_run, "check")
+compare = partial(_run, "compare")
+text = partial(_run, "text")
 
 
 def _commands(command: str, name: str) -> object | None:

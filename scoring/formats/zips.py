@@ -52,7 +52,9 @@ def unpacked_size(source: Source) -> int:
 
 def _members(source: Source, most: int) -> list[Source] | None:
     """Return the files of an archive, or None if the source is not an archive or is an office document."""
-    _check_size(source.name, len(source.data))
+    if len(source.data) > LARGEST_FILE:
+        template = translatable("The file is larger than the limit of %(limit)s MiB. Check that it is the right one.")
+        raise refusal("too-large", template, source.name, limit=LARGEST_FILE // MEBIBYTE)
     if not source.is_zipped:
         return None
     with _opened(source) as archive:
@@ -110,9 +112,3 @@ def _check_members(members: list["ZipInfo"], name: str, most: int) -> None:
 def is_clutter(member_name: str) -> bool:
     *folders, file = member_name.lower().replace("\\", "/").split("/")
     return not file or file.startswith(".") or bool(_CLUTTER.intersection([*folders, file]))
-
-
-def _check_size(name: str, size: int) -> None:
-    if size > LARGEST_FILE:
-        template = translatable("The file is larger than the limit of %(limit)s MiB. Check that it is the right one.")
-        raise refusal("too-large", template, name, limit=LARGEST_FILE // MEBIBYTE)

@@ -139,11 +139,8 @@ def build_document(
             if end == first + 1:
                 text, own_words, own_keys = segments[first], words[first], keys[first]
             else:
-                text, own_words, own_keys = (
-                    "".join(segments[first:end]),
-                    _flat(words[first:end]),
-                    _flat(keys[first:end]),
-                )
+                text = "".join(segments[first:end])
+                own_words, own_keys = _flat(words[first:end]), _flat(keys[first:end])
             anchors = (
                 own_keys if FUNCTION_WORDS.isdisjoint(own_words) else _without_function_words(own_keys) or own_keys
             )

@@ -1,9 +1,10 @@
 """A finding says what became of one entity that counts in a scenario. The findings add up to the strict sums."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
+from scoring.harem.alts import Target
 from scoring.harem.boundaries import Partial, partial
 from scoring.harem.documents import Entity
 from scoring.harem.evaluation import Evaluator, Judgement
@@ -61,52 +62,39 @@ class Finding(NamedTuple):
         return sorted(self.expected - self.given) if self.expected and self.given is not None else []
 
 
-class _Case(NamedTuple):
-    entity: Entity
-    expected: Values | None
-    given: Values | None
-    overlapping: list[tuple[Entity, Partial]]
-    alternatives: int
-    counts_when_relaxed: bool
-
-
 def find(judgement: Judgement, evaluator: Evaluator) -> list[Finding]:
-    cases = [*_gold_cases(judgement, evaluator), *_spurious_cases(judgement)]
-    return [
-        Finding(
-            judgement.alignment.gold.id,
-            number,
-            entity,
-            expected,
-            given,
-            evaluator.sums(expected, given),
-            {} if expected is None or given is None else evaluator.classifier.earnings(expected, given),
-            max(overlapping, key=lambda near: near[1].value, default=None),
-            alternatives,
-            counts_when_relaxed,
-        )
-        for number, (entity, expected, given, overlapping, alternatives, counts_when_relaxed) in enumerate(cases, 1)
-    ]
+    """Return one document's findings: those of the gold's entities, then those of the run's spurious ones."""
+    document = judgement.alignment.gold
+    gold, in_scenario = document.entities, {index for index, _, _ in judgement.targets}
+    overlaps: dict[int, list[Entity]] = {}
+    for link, _ in judgement.answers:
+        for index in link.overlaps:
+            overlaps.setdefault(index, []).append(link.entity)
+    findings: list[Finding] = []
+    for (index, expected, given), count, is_chosen in _weighed_targets(judgement, evaluator):
+        number, entity, sums = len(findings) + 1, gold[index], evaluator.sums(expected, given)
+        if given is None:
+            earnings, near = {}, _nearest((run, partial(entity, run)) for run in overlaps.get(index, ()))
+        else:
+            earnings, near = evaluator.classifier.earnings(expected, given), None
+        findings.append(Finding(document.id, number, entity, expected, given, sums, earnings, near, count, is_chosen))
+    for link, values, _, is_strict_only in judgement.spurious:
+        number, entity, sums = len(findings) + 1, link.entity, evaluator.sums(None, values)
+        missed = sorted(in_scenario.intersection(link.overlaps).difference(link.matches))
+        near = _nearest((gold[index], partial(gold[index], entity)) for index in missed)
+        findings.append(Finding(document.id, number, entity, None, values, sums, {}, near, 1, not is_strict_only))
+    return findings
 
 
-def _gold_cases(judgement: Judgement, evaluator: Evaluator) -> Iterator[_Case]:
+def _weighed_targets(judgement: Judgement, evaluator: Evaluator) -> list[tuple[Target, int, bool]]:
+    """Return the targets in order, each with its ALT's number of alternatives and whether it counts when relaxed."""
     gold = judgement.alignment.gold.entities
     weighed = [(target, 1, True) for target in judgement.targets if not gold[target[0]].alt]
     for alternatives in judgement.alts.values():
         chosen = evaluator.relaxed_choice(alternatives)
         weighed += [(target, len(alternatives), each is chosen) for each in alternatives for target in each]
-    overlaps: dict[int, list[Entity]] = {}
-    for link, _ in judgement.answers:
-        for index in link.overlaps:
-            overlaps.setdefault(index, []).append(link.entity)
-    for (index, expected, given), count, is_chosen in sorted(weighed, key=lambda each: each[0][0]):
-        overlapping = [(run, partial(gold[index], run)) for run in overlaps.get(index, ())] if given is None else []
-        yield _Case(gold[index], expected, given, overlapping, count, is_chosen)
+    return sorted(weighed, key=lambda each: each[0][0])
 
 
-def _spurious_cases(judgement: Judgement) -> Iterator[_Case]:
-    gold, in_scenario = judgement.alignment.gold.entities, {index for index, _, _ in judgement.targets}
-    for link, values, _, is_strict_only in judgement.spurious:
-        missed = sorted(in_scenario.intersection(link.overlaps).difference(link.matches))
-        overlapping = [(gold[index], partial(gold[index], link.entity)) for index in missed]
-        yield _Case(link.entity, None, values, overlapping, 1, not is_strict_only)
+def _nearest(overlapping: Iterable[tuple[Entity, Partial]]) -> tuple[Entity, Partial] | None:
+    return max(overlapping, key=lambda near: near[1].value, default=None)

@@ -101,9 +101,7 @@ class Harem(Kind[Reference, Collection]):
         from scoring.harem.items import by_document
 
         # Sort by DOCID, so that the order of the gold's documents changes no draw.
-        alignments = [
-            each for _, each in sorted(zip(reference.gold.documents, align(reference.gold, run), strict=True))
-        ]
+        alignments = sorted(align(reference.gold, run), key=lambda each: each.gold.id)
         return {view.name: by_document(reference.evaluator(view, options), alignments) for view in views}
 
     def check_alone(self, reference: Reference, run: Collection, options: Options, notes: Notes) -> None:

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from functools import partial
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
@@ -18,23 +19,19 @@ from scoring.harem.documents import (
 from scoring.harem.labels import read_labels
 from scoring.harem.limits import MOST_ENTITIES_ON_A_WORD
 from scoring.harem.words import CUT, composed
-from scoring.notes import Notes, excerpt, translatable
+from scoring.notes import Notes, UnusableInputError, excerpt, refusal, translatable
 
 _ID_KEYS = ("id", "docid", "doc_id", "document_id")
 _SPANS_KEYS = ("spans", "entities", "ents", "labels", "label")
 _LABEL_KEYS = ("label", "labels")
 _LOWER_LEVEL_KEYS = ("type", "subtype", "tipo", "subtipo")
+_bad_line = partial(refusal, "bad-json")
 
 
 class _Span(NamedTuple):
     start: int
     end: int
     attributes: dict[str, str]
-
-
-class _BadLineError(Exception):
-    def __init__(self, template: str, **values: str | int) -> None:
-        self.template, self.values = template, values
 
 
 def read_spans(text: str, collection: Collection, notes: Notes) -> None:
@@ -48,8 +45,8 @@ def read_spans(text: str, collection: Collection, notes: Notes) -> None:
             continue
         try:
             name, own_text, spans = _record(line)
-        except _BadLineError as error:
-            notes.problem("bad-json", error.template, collection.name, number, **error.values)
+        except UnusableInputError as error:
+            notes.add_problem(error.problems[0]._replace(file=collection.name, line=number))
         else:
             copies.spend(sum(span.end - span.start for span in spans), number)
             word_cuts += [(number, own_text[span.start : span.end]) for span in spans if _cuts_a_word(span, own_text)]
@@ -70,19 +67,19 @@ def _record(line: str) -> tuple[str, str, list[_Span]]:
         json.dumps(record, ensure_ascii=False).encode()  # half of a surrogate pair is JSON, but not text
     except json.JSONDecodeError as error:
         template = translatable("The JSON is broken at column %(column)s (%(cause)s). Give one whole document a line.")
-        raise _BadLineError(template, column=error.colno, cause=error.msg) from error
+        raise _bad_line(template, column=error.colno, cause=error.msg) from error
     except (ValueError, RecursionError) as error:
-        raise _BadLineError(translatable("This line holds a value that cannot be read as text or a number.")) from error
+        raise _bad_line(translatable("This line holds a value that cannot be read as text or a number.")) from error
     fields = _fields(record)
     name, text = _first(fields, _ID_KEYS), fields.get("text")
     lists = [key for key in _SPANS_KEYS if isinstance(fields.get(key), list)]
     if type(name) not in (str, int) or not isinstance(text, str) or not lists:
-        raise _BadLineError(translatable("A document needs an “id”, its “text”, and a list of “spans”."))
+        raise _bad_line(translatable("A document needs an “id”, its “text”, and a list of “spans”."))
     # A tagger may add its own list, and leave the empty one that it was given.
     filled = [key for key in lists if fields[key]] or lists[:1]
     if len(filled) > 1:
         template = translatable("Both “%(first)s” and “%(second)s” may hold the entities. Keep one.")
-        raise _BadLineError(template, first=filled[0], second=filled[1])
+        raise _bad_line(template, first=filled[0], second=filled[1])
     spans = fields[filled[0]]
     return str(name).strip(), text, _within_limit([_span(each, text, place) for place, each in enumerate(spans, 1)])
 
@@ -109,21 +106,21 @@ def _span(given: Any, text: str, place: int) -> _Span:
     written = label if isinstance(label, list) else ["" if label is None else label]
     if type(start) is not int or type(end) is not int or not all(isinstance(each, str) for each in written):
         template = translatable("Span %(place)s needs a whole “start” and “end”, and a “label”, which may be null.")
-        raise _BadLineError(template, place=place)
+        raise _bad_line(template, place=place)
     if level_key := next(filter(fields.get, _LOWER_LEVEL_KEYS), None):
         template = translatable("Span %(place)s has a “%(key)s”. Put it in the label, like LOCAL/HUMANO/PAIS.")
-        raise _BadLineError(template, place=place, key=level_key)
+        raise _bad_line(template, place=place, key=level_key)
     if not 0 <= start < end <= len(text):
         template = translatable("Span %(place)s is empty, or outside the text, which has %(length)s characters.")
-        raise _BadLineError(template, place=place, length=len(text))
+        raise _bad_line(template, place=place, length=len(text))
     if isinstance(quoted, str) and quoted.split() != text[start:end].split():
         template = translatable(
             "Span %(place)s says “%(quoted)s”, but its offsets hold “%(text)s”. Count characters, not bytes or tokens."
         )
-        raise _BadLineError(template, place=place, quoted=excerpt(quoted), text=excerpt(text[start:end]))
+        raise _bad_line(template, place=place, quoted=excerpt(quoted), text=excerpt(text[start:end]))
     if (labels := read_labels("|".join(written))) is None:
         template = translatable("The label of span %(place)s is “%(text)s”. Write it like LOCAL/HUMANO/PAIS.")
-        raise _BadLineError(template, place=place, text=excerpt("|".join(written)))
+        raise _bad_line(template, place=place, text=excerpt("|".join(written)))
     return _Span(start, end, attributes_of(labels))
 
 
@@ -132,7 +129,7 @@ def _within_limit(spans: list[_Span]) -> list[_Span]:
     changes.subtract(span.end for span in spans)
     if max(accumulate(change for _, change in sorted(changes.items())), default=0) > MOST_ENTITIES_ON_A_WORD:
         template = translatable("More than the limit of %(limit)s spans cover one place of this text.")
-        raise _BadLineError(template, limit=MOST_ENTITIES_ON_A_WORD)
+        raise _bad_line(template, limit=MOST_ENTITIES_ON_A_WORD)
     return sorted(spans, key=lambda span: (span.start, span.end))
 
 

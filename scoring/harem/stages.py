@@ -38,11 +38,11 @@ def stage_files(gold: Collection, run: Collection, evaluator: Evaluator) -> dict
         ".alinhado": file(names, lambda each: each.aligned(with_boundaries=False)),
         ".alinhado.avalida": file(names, lambda each: each.aligned(with_boundaries=True)),
         ".alinhado.avalida.veu": file(f"#{mask}\n", _Document.filtered),
-        alts: file(f"#{mask}\n", _Document.organised),
+        alts: file(f"#{mask}\n", lambda each: each.weighed(_identified, is_strict=True)),
         f"{alts}.espurios": f"#{mask}\n{spurious}",
-        f"{alts}.emir": file(f"#{mask}\n", _Document.classified),
+        f"{alts}.emir": file(f"#{mask}\n", lambda each: each.weighed(each.classification, is_strict=True)),
         f"{alts}.emir.ida": notation.summary(mask, strict),
-        f"{alts}.emir.altrel": file(f"#{mask}\n", _Document.relaxed),
+        f"{alts}.emir.altrel": file(f"#{mask}\n", lambda each: each.weighed(each.classification, is_strict=False)),
         f"{alts}.emir.altrel.ida": notation.summary(mask, relaxed),
     }
 
@@ -78,15 +78,6 @@ class _Document:
             spurious_at[met].append(self._spurious_line(link.entity, values, _identified))
         return [*self._within_alts(lambda index: self._lines_at(index, _identified, spurious_at)), *spurious_at[None]]
 
-    def organised(self) -> Lines:
-        return self._weighed(_identified, is_strict=True)
-
-    def classified(self) -> Lines:
-        return self._weighed(self._classification, is_strict=True)
-
-    def relaxed(self) -> Lines:
-        return self._weighed(self._classification, is_strict=False)
-
     def spurious(self) -> Lines:
         return [f"[{element(each.link.entity, labels_of(each.values))}]" for each in self._spurious]
 
@@ -96,7 +87,7 @@ class _Document:
             lines = [[line for index in own for line in lines_of(index)] for _, own in alternatives]
             yield from _alt(lines) if alt else lines[0]
 
-    def _weighed(self, verdict: Verdict, *, is_strict: bool) -> Lines:
+    def weighed(self, verdict: Verdict, *, is_strict: bool) -> Lines:
         spurious_at: dict[int | None, list[str]] = defaultdict(list)
         for each in self._spurious:
             spurious_at[each.met].append(self._spurious_line(each.link.entity, each.values, verdict))
@@ -111,11 +102,8 @@ class _Document:
         yield from spurious_at[None]
 
     def _lines_at(self, index: int, verdict: Verdict, spurious_at: dict[int | None, list[str]]) -> Lines:
-        return (
-            [self._line(self._targets[index], verdict), *spurious_at[index]]
-            if index in self._targets
-            else spurious_at[index]
-        )
+        own = [self._line(self._targets[index], verdict)] if index in self._targets else []
+        return own + spurious_at[index]
 
     def _stretches(self) -> Iterator[tuple[int | None, list[int]]]:
         return ((alt, list(own)) for alt, own in groupby(range(len(self._gold)), lambda index: self._gold[index].alt))
@@ -129,7 +117,7 @@ class _Document:
     def _spurious_line(self, entity: Entity, values: Values, verdict: Verdict) -> str:
         return pair(spurious_placeholder(entity), [element(entity, labels_of(values))]) + verdict(None, values, None)
 
-    def _classification(self, gold: Values | None, run: Values | None, alternatives: int | None) -> str:
+    def classification(self, gold: Values | None, run: Values | None, alternatives: int | None) -> str:
         weight = f" PALT({1 / alternatives})" if alternatives else ""
         return f"::[{notation.classification(gold, run, self._evaluator.sums(gold, run), weight)}]"
 

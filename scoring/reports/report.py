@@ -75,8 +75,7 @@ FORMATS = {"text": as_text, "json": as_json, "csv": as_csv, "html": as_html}
 
 def ranked(reports: list[Report], view: View, measure: Measure | None = None) -> list[tuple[int | None, Report]]:
     measure = measure or reports[0].kind.headline
-    key = measure.key(measure.ranked_by)
-    return rank(reports, lambda report: report.views[view][key], measure.ranked_by.higher_is_better)
+    return rank(reports, lambda report: report.views[view][measure.ranking_key], measure.ranked_by.higher_is_better)
 
 
 def _tables(reports: list[Report], ranked_measures: list[Measure]) -> list[Table]:

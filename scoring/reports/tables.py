@@ -96,15 +96,6 @@ class Table(NamedTuple):
         shown = self._formatted_rows(decimal_mark(translate))
         header, *rows = (" & ".join(map(_as_latex, row)) + r" \\" for row in shown)
         alignment = "".join("r" if column.is_number else "l" for column in self.columns)
-        tabular = [
-            rf"\begin{{tabular}}{{{alignment}}}",
-            r"\toprule",
-            header,
-            r"\midrule",
-            *rows,
-            r"\bottomrule",
-            r"\end{tabular}",
-        ]
         caption = f"{self.caption}. {self.method}" if self.method else self.caption
         lines = [
             r"% Needs \usepackage{booktabs,adjustbox} and, with pdfLaTeX, \usepackage[T1]{fontenc}.",
@@ -112,7 +103,13 @@ class Table(NamedTuple):
             r"\begin{table}",
             r"\centering\small",
             r"\begin{adjustbox}{max width=\linewidth}",
-            *tabular,
+            rf"\begin{{tabular}}{{{alignment}}}",
+            r"\toprule",
+            header,
+            r"\midrule",
+            *rows,
+            r"\bottomrule",
+            r"\end{tabular}",
             r"\end{adjustbox}",
             rf"\caption{{{_as_latex(caption)}}}",
             r"\end{table}",

@@ -2,7 +2,7 @@
 
 from scoring.formats.text import DETECT
 from scoring.kinds.contract import Measure, Metric, ReferenceRole
-from scoring.kinds.options import Option, Preset, Scope
+from scoring.kinds.options import ENCODING, Option, Preset, Scope
 from scoring.notes import translatable
 from scoring.terms.rules import EXACT, LOOSE, LOWERCASE
 
@@ -166,4 +166,5 @@ VARIANT_SEPARATOR = Option(
     },
 )
 TABLE_OPTIONS = (FORMS_COLUMN, SCORE_COLUMN, COLUMN_SEPARATOR, VARIANT_SEPARATOR)
+OPTIONS = (MIN_VOTES, LABELS, RANKING, DECORATION, THRESHOLD, LAYOUT, *TABLE_OPTIONS, ENCODING)
 SEPARATORS = {"tab": "\t", "underscores": "___", "bar": "|", "semicolon": ";", "comma": ",", "none": ""}

@@ -6,23 +6,11 @@ from typing import TYPE_CHECKING
 
 from scoring.formats.workbooks import naming_unread_sheets
 from scoring.kinds.contract import Kind, Metrics, ReferenceFiles, View
-from scoring.kinds.options import ENCODING, Options
+from scoring.kinds.options import Options
 from scoring.notes import Notes, translatable
 from scoring.sources import Source
 from scoring.terms.counting import count
-from scoring.terms.declaration import (
-    BY_FORM,
-    CLASS,
-    DECORATION,
-    GOLD,
-    LABELS,
-    LAYOUT,
-    MEASURES,
-    MIN_VOTES,
-    RANKING,
-    TABLE_OPTIONS,
-    THRESHOLD,
-)
+from scoring.terms.declaration import BY_FORM, CLASS, GOLD, MEASURES, OPTIONS, RANKING
 from scoring.terms.reading.annotations import read_annotations
 from scoring.terms.reading.layouts import read_candidates
 from scoring.terms.references import Reference
@@ -46,7 +34,7 @@ class Terms(Kind[Reference, Run]):
     reference_roles = (GOLD,)
     measures = tuple(MEASURES[BY_FORM].values())
     headline = MEASURES[BY_FORM][LOWERCASE]
-    options = (MIN_VOTES, LABELS, RANKING, DECORATION, THRESHOLD, LAYOUT, *TABLE_OPTIONS, ENCODING)
+    options = OPTIONS
     presets = {"class": CLASS}
     commands = "scoring.terms.commands"
     site_package = "campaign.kinds.terms"

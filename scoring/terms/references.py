@@ -4,7 +4,6 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from scoring.kinds.contract import View
@@ -39,9 +38,10 @@ class Reference(NamedTuple):
 
     @classmethod
     def voted(cls, annotators: list[Annotator], min_votes: int) -> "Reference":
-        majority = {
-            rule: {form for form, votes in _votes(annotators, rule).items() if votes >= min_votes} for rule in RULES
-        }
+        majority = {}
+        for rule in RULES:
+            votes = Counter(form for each in annotators for form in each.forms[rule])
+            majority[rule] = {form for form, count in votes.items() if count >= min_votes}
         return cls(annotators, min_votes, majority)
 
     @property
@@ -74,8 +74,3 @@ def for_calculator(reference: Reference) -> dict[str, Any]:
     """Return `minVotes` and `annotators`, as the browser's calculator takes them for one language."""
     annotators = [{"name": each.name, "terms": alphabetical(set(each.terms))} for each in reference.annotators]
     return {"minVotes": reference.min_votes, "annotators": annotators}
-
-
-def _votes(annotators: Sequence[Annotator], rule: str) -> Counter[str]:
-    """Count each form's votes under one rule. An annotator gives a form at most one vote."""
-    return Counter(form for each in annotators for form in each.forms[rule])

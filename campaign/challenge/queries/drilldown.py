@@ -10,7 +10,6 @@ from campaign.models import DerivedUtterance, SystemVersion
 from scoring.challenge.analysis import JUDGED, Case, leading_word
 from scoring.challenge.classes import Keys
 from scoring.challenge.comparison import pairs_of
-from scoring.challenge.items import UtteranceId
 from scoring.challenge.labels import label_key
 from scoring.challenge.wording import folded
 
@@ -49,7 +48,7 @@ class Selection:
             each
             for each in found
             if self._fits(each.case, scope.grouping.keys(each.case.labels))
-            and (not words or words in folded(f"{_id_of(each.case)} {each.case.text} {each.case.note}"))
+            and (not words or words in folded(f"{each.case.id} {each.case.text} {each.case.note}"))
         ]
 
     def _fits(self, case: Case, keys: Keys) -> bool:
@@ -62,9 +61,5 @@ class Selection:
 
 
 def with_utterances(scope: AnalysisScope, found: Sequence[SelectedCase]) -> list[tuple[SelectedCase, DerivedUtterance]]:
-    utterances = find_sent(scope.entry, [_id_of(each.case) for each in found])
-    return [(each, utterances[_id_of(each.case)]) for each in found]
-
-
-def _id_of(case: Case) -> UtteranceId:
-    return UtteranceId(case.team, case.initial, case.number)
+    utterances = find_sent(scope.entry, [each.case.id for each in found])
+    return [(each, utterances[each.case.id]) for each in found]

@@ -111,11 +111,11 @@ def _annotator(name: str, listed: TermList, counted: set[str], file: str, notes:
 
 def _voted(annotators: list[Annotator], asked_votes: int, notes: Notes) -> Reference:
     votes = asked_votes or len(annotators) // 2 + 1
+    reference = Reference.voted(annotators, votes)
     if votes > len(annotators):
         template = translatable("Votes needed: %(votes)s. Reference lists: only %(lists)s. Ask for fewer votes.")
         notes.problem_unless_gathering("too-many-votes", template, votes=votes, lists=len(annotators))
-        return Reference.voted(annotators, votes)
-    reference = Reference.voted(annotators, votes)
+        return reference
     size = len(reference.majority[LOWERCASE])
     if len(annotators) == 1:
         notes.fact("size", translatable("Terms in the reference, in lower case: %(size)s."), "", size=size)

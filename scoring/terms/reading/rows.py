@@ -1,7 +1,6 @@
 """This module takes the cells of forms and of scores from a table's rows."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from scoring.formats.sheets import quoted_rows
 from scoring.notes import Notes, UnusableInputError, excerpt, translatable
@@ -12,27 +11,21 @@ from scoring.terms.reading.headings import top_rows
 _Row = tuple[int, Sequence[str]]
 
 
-class Cells(NamedTuple):
-    """A table's cells of forms and of scores, keyed by line number."""
-
-    forms: dict[int, str]
-    scores: dict[int, str]
-
-
-def read_cells(content: Content, columns: Columns, notes: Notes) -> Cells:
+def read_cells(content: Content, columns: Columns, notes: Notes) -> tuple[dict[int, str], dict[int, str]]:
+    """Return the table's cells of forms and its cells of scores, each keyed by line number."""
     file, top, forms_at, score_at = content.file, columns.top, columns.forms, columns.score
     _warn_of_titles(content, columns, notes)
     width, needed = len(top.cells), max(forms_at, score_at or 0) + 1
     heading = top.cells[forms_at] if columns.has_headings else None
-    cells = Cells({}, {})
+    form_cells, score_cells = {}, {}
     for line, row in _rows(content, columns, notes):
         forms = row[forms_at].strip() if needed <= len(row) else ""
         is_usual = forms and forms != heading and len(row) <= width
         if is_usual or _is_candidate(row, line, columns, file, notes):
-            cells.forms[line] = forms
+            form_cells[line] = forms
             if score_at is not None:
-                cells.scores[line] = row[score_at]
-    return cells
+                score_cells[line] = row[score_at]
+    return form_cells, score_cells
 
 
 def _is_candidate(row: Sequence[str], line: int, columns: Columns, file: str, notes: Notes) -> bool:
