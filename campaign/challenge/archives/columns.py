@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from campaign.challenge.queries.utterances import label_keys
+from campaign.challenge.services.guards import refuse
 from campaign.models import DerivedUtterance, Import, Revision, State
 from campaign.models.changes import Outcome, Subject
 from campaign.models.results import VERDICTS
@@ -14,7 +15,6 @@ from campaign.services.archives.columns import Codec, read_text
 from campaign.services.archives.derived_fields import set_job_types
 from campaign.services.archives.json_columns import list_of, object_with, one_of, read_line, read_note
 from scoring.challenge.wording import folded, labels_fault, text_fault
-from scoring.notes import Note
 
 
 def index_utterances(utterances: Sequence[DerivedUtterance]) -> None:
@@ -34,13 +34,8 @@ def mark_applied(uploads: Sequence[Import]) -> None:
 _LONGEST_KEY = 2000
 
 
-def refuse_fault(fault: Note | None) -> None:
-    if fault:
-        raise ValidationError(fault.message(_))
-
-
 def _read_utterance(value: Any) -> str:
-    refuse_fault(text_fault(read_text(value)))
+    refuse(text_fault(read_text(value)))
     return str(value)
 
 
@@ -59,7 +54,7 @@ def _read_labels(given: Any) -> Any:
     labels = list_of(read_text)(given)
     if not all(label.strip() for label in labels):
         raise ValidationError(_("A label cannot be empty."))
-    refuse_fault(labels_fault(labels))
+    refuse(labels_fault(labels))
     return labels
 
 

@@ -17,6 +17,7 @@ from campaign.challenge.queries.utterances import sent_for
 from campaign.challenge.services import drafting, initials, judging, reviewing, sending, synthesis
 from campaign.challenge.services.guards import Actor
 from campaign.challenge.services.synthesis import Edit
+from campaign.demo import shared_task
 from campaign.models import Basis, Campaign, DerivedUtterance, Entry, State, System, SystemVersion, Team, User
 from campaign.models.syntheses import OVERALL
 from campaign.services import db
@@ -105,8 +106,7 @@ def _campaign(organiser: User) -> Campaign:
 
 
 def _demo_team(campaign: Campaign, code: str, recipe: dict[str, Any], participant: User) -> DemoTeam:
-    address, name = f"{code.lower()}@example.org", f"Demo member of {code}"
-    member = participant if code == "ALDER" else User.objects.create_user(address, name, password=None)
+    member = participant if code == "ALDER" else shared_task.member(code)
     team = Team(campaign=campaign, name=recipe["name"], code=code, laboratory=recipe["laboratory"])
     teams.register_team(team, member)
     with on_behalf_of(member):

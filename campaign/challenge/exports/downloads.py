@@ -97,11 +97,9 @@ def results(entry: Entry, version: SystemVersion, extension: str) -> HttpRespons
     approved, name = _approved(entry), f"results-{entry.code}-{version.label}"
     standing = results_for(version, entry.utterances.all())
     if extension == "zip":
-        files = [_approved_file(test_set, approved, standing) for test_set in test_sets_of(entry)]
-        label = version.label
-        return _archive(
-            name, [ItemFile(FileKind.RESULT, replace(f.header, system_version=label), f.items) for f in files]
-        )
+        derived = [_approved_file(test_set, approved, standing) for test_set in test_sets_of(entry)]
+        files = [ItemFile(FileKind.RESULT, replace(f.header, system_version=version.label), f.items) for f in derived]
+        return _archive(name, files)
     pairs = [(each, standing.get(each.pk) or Result()) for each in approved]
     rows = [[*_described(each), result.output, result.verdict, result.note, result.pk or 0] for each, result in pairs]
     return _sheet(name, f"{_DESCRIPTION}, output, verdict, error note, last result", rows, extension)

@@ -4,10 +4,11 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from campaign.challenge.forms.fields import RowNumberField
-from campaign.challenge.queries.results import UNJUDGED, with_verdict
+from campaign.challenge.queries.results import with_verdict
 from campaign.challenge.queries.utterances import Filter, Utterances, sent_for, spellings_of, test_sets_of
 from campaign.models import Entry, State, SystemVersion
 from campaign.models.results import VERDICTS
+from scoring.challenge.analysis import UNJUDGED
 
 ALL = "all"
 

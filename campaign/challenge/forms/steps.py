@@ -44,18 +44,11 @@ class DecisionForm(CardForm):
 
     def decision_on(self, utterance: DerivedUtterance) -> Decision:
         given = self.cleaned_data
+        name, revision, seen = utterance.full_id, given["revision"], given["seen"]
         if given["decision"] == "approve":
-            return Decision(utterance.full_id, given["revision"], approves=True, seen_review=given["seen"])
+            return Decision(name, revision, approves=True, seen_review=seen)
         reason = Reason(given["reason"]) if given["reason"] else None
-        return Decision(
-            utterance.full_id,
-            given["revision"],
-            False,
-            reason,
-            given["comment"],
-            given["suggestion"],
-            seen_review=given["seen"],
-        )
+        return Decision(name, revision, False, reason, given["comment"], given["suggestion"], seen_review=seen)
 
 
 class VerdictForm(CardForm):

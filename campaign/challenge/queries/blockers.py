@@ -40,12 +40,8 @@ def _blockers(system: SystemProgress, progress: Progress) -> Iterator[Blocker]:
         yield blocker(designers, _("Results of %(system)s to judge: %(count)d."), unjudged)
     for pair in system.pairs:
         if progress.validates and pair.is_challenging and pair.rejected:
-            yield blocker(
-                pair.team, _("Rejections to answer: %(count)d, from %(teams)s for %(system)s."), pair.rejected
-            )
+            text = _("Rejections to answer: %(count)d, from %(teams)s for %(system)s.")
+            yield blocker(pair.team, text, pair.rejected)
         if progress.takes_new and pair.unwritten:
-            yield blocker(
-                pair.team,
-                _("Utterances still to write: %(count)d, awaited by %(teams)s for %(system)s."),
-                pair.unwritten,
-            )
+            text = _("Utterances still to write: %(count)d, awaited by %(teams)s for %(system)s.")
+            yield blocker(pair.team, text, pair.unwritten)

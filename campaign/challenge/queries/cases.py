@@ -23,22 +23,13 @@ def cases_of(entry: Entry, version: SystemVersion) -> list[Case]:
     teams = dict(entry.test_sets.values_list("pk", "team__code"))
     result = FilteredRelation("results", condition=Q(results__version=version, results__is_standing=True))
     found = entry.utterances.filter(state__in=IN_PLAY).alias(result=result).order_by(*DerivedUtterance.ORDER)
-    columns = (
-        "test_set",
-        "initial_number",
-        "label_keys",
-        "state",
-        "number",
-        "current__text",
-        "result__verdict",
-        "result__note",
-    )
-    return [
-        Case(
-            teams[test_set], initial, _keys(labels), verdict or _STATUS_WITHOUT_VERDICT[state], number, text, note or ""
-        )
-        for test_set, initial, labels, state, number, text, verdict, note in found.values_list(*columns)
-    ]
+    columns = ("test_set", "initial_number", "number", "label_keys", "current__text", "state")
+    rows = found.values_list(*columns, "result__verdict", "result__note")
+    cases = []
+    for test_set, initial, number, labels, text, state, verdict, note in rows:
+        status = verdict or (UNJUDGED if state == State.APPROVED else state)
+        cases.append(Case(teams[test_set], initial, _keys(labels), status, number, text, note or ""))
+    return cases
 
 
 def verdicts_of(versions: Collection[SystemVersion]) -> dict[int, list[Case]]:
@@ -92,13 +83,6 @@ class AnalysisScope:
 
     def analysis_of(self, version: SystemVersion) -> Analysis:
         return Analysis(cases_of(self.entry, version), is_lenient=self.is_lenient)
-
-
-_STATUS_WITHOUT_VERDICT = {
-    State.APPROVED.value: UNJUDGED,
-    State.PENDING.value: State.PENDING.value,
-    State.REJECTED.value: State.REJECTED.value,
-}
 
 
 @lru_cache(maxsize=4096)

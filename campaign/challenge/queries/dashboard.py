@@ -80,11 +80,8 @@ def dashboard_of(entries: list[Entry], *, is_lenient: bool) -> Dashboard:
         return Dashboard([], [], has_classes=False)
     utterances = DerivedUtterance.objects.filter(entry__in=entries)
     classes, versions = classes_of(entries[0].challenge), main_versions(entries)
-    grouping, cases, counts = (
-        Grouping(spellings_of(utterances), classes),
-        verdicts_of(versions.values()),
-        _counts(entries),
-    )
+    grouping = Grouping(spellings_of(utterances), classes)
+    cases, counts = verdicts_of(versions.values()), _counts(entries)
     profiles = []
     for entry in entries:
         analysis = Analysis(cases[versions[entry.pk].pk], is_lenient=is_lenient)
@@ -92,14 +89,10 @@ def dashboard_of(entries: list[Entry], *, is_lenient: bool) -> Dashboard:
         figures = (counts[entry.pk, name] for name in ("approved", "reviewed", "rejected"))
         profiles.append(Profile(entry, versions[entry.pk], analysis, single_challenger_classes, *figures))
     rates = [{row.keys: row.rate for row in profile.analysis.rows(grouping)} for profile in profiles]
-    lines = [
-        ClassRow(
-            keys,
-            grouping.name(keys),
-            [(profile, own.get(keys, NO_RATE)) for profile, own in zip(profiles, rates, strict=True)],
-        )
-        for keys in {keys for own in rates for keys in own}
-    ]
+    lines = []
+    for keys in {keys for own in rates for keys in own}:
+        cells = [(profile, own.get(keys, NO_RATE)) for profile, own in zip(profiles, rates, strict=True)]
+        lines.append(ClassRow(keys, grouping.name(keys), cells))
     return Dashboard(profiles, sorted(lines, key=lambda line: (not line.name, folded(line.name))), bool(classes))
 
 

@@ -99,13 +99,11 @@ def progress_of(challenge: Challenge, now: datetime) -> Progress:
         test_set = test_sets.get((entry.pk, team.pk), TestSet())
         # An imported past campaign has no targets, and only the pairs that its files name.
         is_challenging = challenge.writing_deadline is not None and entry.is_challenged_by(team)
+        if not is_challenging and not test_set.pk:
+            return None
         target = published * challenge.derived_target if is_challenging else 0
         figures = {name: counts[test_set.pk][name] for name in _COUNT_NAMES}
-        return (
-            Pair(entry, team, is_challenging, test_set.version, target, **figures)
-            if is_challenging or test_set.pk
-            else None
-        )
+        return Pair(entry, team, is_challenging, test_set.version, target, **figures)
 
     systems = []
     for entry in entries:

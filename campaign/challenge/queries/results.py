@@ -5,8 +5,7 @@ from django.db.models import Count, Exists, OuterRef, Subquery
 from campaign.challenge.queries.utterances import Utterances
 from campaign.models import Basis, DerivedUtterance, Result, SystemVersion, User
 from campaign.models.results import VERDICTS
-
-UNJUDGED = "unjudged"
+from scoring.challenge.analysis import UNJUDGED
 
 
 def with_verdict(approved: Utterances, version: SystemVersion, verdict: str) -> Utterances:

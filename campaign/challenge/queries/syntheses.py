@@ -49,11 +49,8 @@ def passages_of(entries: Collection[Entry], *, of_drafts: bool = False) -> dict[
 
 
 def _cited_ids(text: str) -> list[UtteranceId]:
-    return list(
-        dict.fromkeys(
-            UtteranceId(team.upper(), int(initial), int(number)) for team, initial, number in _CITED.findall(text)
-        )
-    )
+    cited = (UtteranceId(team.upper(), int(initial), int(number)) for team, initial, number in _CITED.findall(text))
+    return list(dict.fromkeys(cited))
 
 
 def _citations(wanted: set[tuple[int, UtteranceId]]) -> dict[tuple[int, UtteranceId], Citation]:

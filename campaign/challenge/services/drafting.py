@@ -6,15 +6,7 @@ from django.db import transaction
 from django.db.models import Max
 
 from campaign.challenge.queries.desk import drafts_of
-from campaign.challenge.queries.draft_hashes import hash_of_drafts
-from campaign.challenge.services.guards import (
-    DRAFTS_CHANGED,
-    Actor,
-    raise_if_refused,
-    refuse,
-    validation_deadline_error,
-    writing_deadline_error,
-)
+from campaign.challenge.services.guards import Actor, raise_if_refused, refuse, refuse_unseen_drafts
 from campaign.challenge.services.sending import HAS_RESULT, clear_draft, locked_test_set, send
 from campaign.models import DerivedUtterance, Entry, InitialUtterance, Result, State, Team
 from campaign.models.changes import Change, Outcome
@@ -118,8 +110,7 @@ def acknowledge_correction(initial: InitialUtterance, seen_revision: int, team: 
 def send_drafts(entry: Entry, team: Team, seen_hash: str, actor: Actor) -> list[Change]:
     """Send all the team's drafts. A draft that is refused stays a draft."""
     drafts = drafts_of(locked_test_set(entry, team, actor))
-    if hash_of_drafts(drafts) != seen_hash:
-        raise RefusedError(DRAFTS_CHANGED)
+    refuse_unseen_drafts(drafts, seen_hash)
     wordings = [
         DerivedWording(each.initial_number, each.number, each.draft_text, tuple(each.draft_labels), each.draft_reply)
         for each in drafts
@@ -147,19 +138,16 @@ def _locked(utterance: DerivedUtterance, seen_edits: int, actor: Actor) -> Deriv
 
 def _save(utterance: DerivedUtterance, draft: Draft, actor: Actor) -> DerivedUtterance:
     current, challenge = utterance.current, utterance.entry.challenge
-    refuse(validation_deadline_error(challenge, actor))
+    refuse(actor.validation_deadline_error(challenge))
     if current is None:
-        refuse(writing_deadline_error(challenge, actor))
+        refuse(actor.writing_deadline_error(challenge))
     refuse(utterance_fault(draft.text, draft.labels) or comment_fault(draft.reply))
     if current and draft.text != current.text and Result.objects.verdicts().filter(utterance=utterance).exists():
         raise RefusedError(HAS_RESULT)
     clear_draft(utterance)
     is_as_sent = current is not None and draft == Draft(current.text, tuple(current.labels))
     if not is_as_sent or utterance.state == State.WITHDRAWN:
-        utterance.draft_text, utterance.draft_labels, utterance.draft_reply = (
-            draft.text,
-            list(draft.labels),
-            draft.reply,
-        )
+        utterance.draft_text, utterance.draft_reply = draft.text, draft.reply
+        utterance.draft_labels = list(draft.labels)
     utterance.save()
     return utterance

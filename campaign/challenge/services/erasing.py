@@ -1,30 +1,19 @@
 from django.db import transaction
 
+from campaign import models
 from campaign.challenge.services import imports
-from campaign.models import (
-    Challenge,
-    DerivedUtterance,
-    InitialRevision,
-    Result,
-    Review,
-    Revision,
-    State,
-    TestSet,
-    TestSetVersion,
-    Withdrawal,
-)
 
 
 @transaction.atomic
-def erase(challenge: Challenge) -> None:
+def erase(challenge: models.Challenge) -> None:
     """Delete a challenge's history, which nothing else does. It is for a campaign loaded from the wrong files."""
     imports.remove(challenge.imports.all())
-    utterances = DerivedUtterance.objects.filter(entry__challenge=challenge)
-    utterances.update(state=State.DRAFT, current=None, review=None)
-    for model in (Result, Review, Withdrawal):
+    utterances = models.DerivedUtterance.objects.filter(entry__challenge=challenge)
+    utterances.update(state=models.State.DRAFT, current=None, review=None)
+    for model in (models.Result, models.Review, models.Withdrawal):
         model.objects.filter(revision__utterance__in=utterances).delete()
-    Revision.objects.filter(utterance__in=utterances).delete()
+    models.Revision.objects.filter(utterance__in=utterances).delete()
     utterances.delete()
-    TestSetVersion.objects.filter(test_set__entry__challenge=challenge).delete()
-    TestSet.objects.filter(entry__challenge=challenge).delete()
-    InitialRevision.objects.filter(initial__entry__challenge=challenge).delete()
+    models.TestSetVersion.objects.filter(test_set__entry__challenge=challenge).delete()
+    models.TestSet.objects.filter(entry__challenge=challenge).delete()
+    models.InitialRevision.objects.filter(initial__entry__challenge=challenge).delete()

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from campaign.challenge.queries.draft_hashes import AnyDraft, hash_of_drafts
 from campaign.models import Basis, Challenge, Entry, Revision, User
 from campaign.models.changes import Change, Outcome
 from campaign.services import db
@@ -16,7 +17,7 @@ from scoring.notes import Note, translatable
 _WRITING_CLOSED = Note("closed", translatable("The writing deadline has passed, so no new utterance is taken."))
 _VALIDATION_CLOSED = Note("closed", translatable("Validation has closed."))
 UNKNOWN_ID = Note("unknown-id", translatable("No utterance with this id was sent for this system."))
-DRAFTS_CHANGED = Note("overtaken", translatable("The drafts changed after this page was opened. Check them again."))
+_DRAFTS_CHANGED = Note("overtaken", translatable("The drafts changed after this page was opened. Check them again."))
 _NOT_ACTIVE = Note("closed", translatable("The campaign is not active, so it takes no change."))
 
 
@@ -32,6 +33,13 @@ class Actor:
         """Return whether a past campaign is being loaded, in which case deadlines do not apply."""
         return self.basis == Basis.IMPORT
 
+    def writing_deadline_error(self, challenge: Challenge) -> Note | None:
+        return None if self.is_importing or challenge.takes_new_at(self.at) else _WRITING_CLOSED
+
+    def validation_deadline_error(self, challenge: Challenge) -> Note | None:
+        """Return an error if the deadline for revisions and reviews has passed."""
+        return None if self.is_importing or challenge.validates_at(self.at) else _VALIDATION_CLOSED
+
     def signature(self, basis: Basis | None = None) -> dict[str, Any]:
         return {"author": self.user, "created_at": self.at, "basis": basis or self.basis}
 
@@ -45,13 +53,9 @@ def locked_entry(entry: Entry, actor: Actor) -> Entry:
     return fresh
 
 
-def writing_deadline_error(challenge: Challenge, actor: Actor) -> Note | None:
-    return None if actor.is_importing or challenge.takes_new_at(actor.at) else _WRITING_CLOSED
-
-
-def validation_deadline_error(challenge: Challenge, actor: Actor) -> Note | None:
-    """Return an error if the deadline for revisions and reviews has passed."""
-    return None if actor.is_importing or challenge.validates_at(actor.at) else _VALIDATION_CLOSED
+def refuse_unseen_drafts(drafts: Iterable[AnyDraft], seen_hash: str) -> None:
+    if hash_of_drafts(drafts) != seen_hash:
+        raise RefusedError(_DRAFTS_CHANGED)
 
 
 def replaced(seen: int, current: Revision) -> Note:

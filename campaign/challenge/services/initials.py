@@ -6,16 +6,7 @@ from itertools import count
 
 from django.db import transaction
 
-from campaign.challenge.queries.draft_hashes import hash_of_drafts
-from campaign.challenge.services.guards import (
-    DRAFTS_CHANGED,
-    Actor,
-    locked_entry,
-    raise_if_refused,
-    refuse,
-    validation_deadline_error,
-    writing_deadline_error,
-)
+from campaign.challenge.services.guards import Actor, locked_entry, raise_if_refused, refuse, refuse_unseen_drafts
 from campaign.models import Entry, InitialRevision, InitialUtterance
 from campaign.models.changes import Change, Outcome, Subject
 from campaign.services import db
@@ -66,10 +57,9 @@ def correct(initial: InitialUtterance, seen_text: str, text: str, actor: Actor) 
 def publish(entry: Entry, seen_hash: str, actor: Actor) -> None:
     """Publish the drafts that the designers saw. They thereby confirm that their system handles them."""
     entry = locked_entry(entry, actor)
-    refuse(writing_deadline_error(entry.challenge, actor))
+    refuse(actor.writing_deadline_error(entry.challenge))
     drafts = list(entry.initials.filter(is_published=False))
-    if hash_of_drafts(drafts) != seen_hash:
-        raise RefusedError(DRAFTS_CHANGED)
+    refuse_unseen_drafts(drafts, seen_hash)
     for initial in drafts:
         initial.is_published = True
     _save(drafts, actor)
@@ -89,8 +79,8 @@ def _change(entry: Entry, initial: InitialUtterance, wording: InitialWording, ac
     )
     if wording.text and wording.text == initial.text:
         return change
-    deadline_error = validation_deadline_error if initial.is_published else writing_deadline_error
-    if fault := text_fault(wording.text) or deadline_error(entry.challenge, actor):
+    deadline_error = actor.validation_deadline_error if initial.is_published else actor.writing_deadline_error
+    if fault := text_fault(wording.text) or deadline_error(entry.challenge):
         return replace(change, outcome=Outcome.REFUSED, remarks=(fault,))
     if not initial.text:
         return replace(change, outcome=Outcome.NEW)

@@ -162,11 +162,8 @@ def _edits_only(judgement: Judgement, downloaded: Result | None) -> Judgement:
 
 def _has_conflict(judgement: Judgement, downloaded: Result | None, old: Result, new: Result, actor: Actor) -> bool:
     """Return whether the verdict changed since the sheet's download. The user's own earlier upload is no conflict."""
-    if (
-        downloaded is None
-        or not judgement.verdict
-        or (old.basis, old.author_id) == (Basis.FILE, getattr(actor.user, "pk", None))
-    ):
+    is_own_upload = (old.basis, old.author_id) == (Basis.FILE, getattr(actor.user, "pk", None))
+    if downloaded is None or not judgement.verdict or is_own_upload:
         return False
     return (old.verdict, old.note) not in ((downloaded.verdict, downloaded.note), (new.verdict, new.note), ("", ""))
 

@@ -8,14 +8,7 @@ from django.utils import translation
 
 from campaign.challenge.queries.reviews import last_decisions
 from campaign.challenge.queries.utterances import find_sent
-from campaign.challenge.services.guards import (
-    UNKNOWN_ID,
-    Actor,
-    locked_entry,
-    refuse,
-    replaced,
-    validation_deadline_error,
-)
+from campaign.challenge.services.guards import UNKNOWN_ID, Actor, locked_entry, refuse, replaced
 from campaign.models import Basis, DerivedUtterance, Entry, Result, Review, State, Team
 from campaign.models.audit import Difference, Form
 from campaign.models.changes import Change, Outcome, Subject
@@ -85,7 +78,7 @@ def undo(entry: Entry, seen_review: int, actor: Actor) -> list[DerivedUtterance]
 def _timing_error(entry: Entry, actor: Actor) -> Note | None:
     if actor.basis == Basis.SETTLED:
         return _TOO_EARLY if entry.challenge.validates_at(actor.at) else None
-    return validation_deadline_error(entry.challenge, actor)
+    return actor.validation_deadline_error(entry.challenge)
 
 
 def _judged(utterances: list[DerivedUtterance]) -> set[int]:

@@ -10,14 +10,7 @@ from django.db.models import F
 
 from campaign.challenge.queries.desk import warnings_by_number
 from campaign.challenge.queries.utterances import label_keys
-from campaign.challenge.services.guards import (
-    UNKNOWN_ID,
-    Actor,
-    locked_entry,
-    replaced,
-    validation_deadline_error,
-    writing_deadline_error,
-)
+from campaign.challenge.services.guards import UNKNOWN_ID, Actor, locked_entry, replaced
 from campaign.models import (
     Basis,
     DerivedUtterance,
@@ -217,9 +210,9 @@ class Sending:
             return _NO_INITIAL
         if current is None and wording.withdraws:
             return UNKNOWN_ID
-        if late := validation_deadline_error(self._challenge, actor):
+        if late := actor.validation_deadline_error(self._challenge):
             return late
-        if current is None and (late := writing_deadline_error(self._challenge, actor)):
+        if current is None and (late := actor.writing_deadline_error(self._challenge)):
             return late
         if current and wording.revision not in (None, current.number):
             return replaced(wording.revision or 0, current)

@@ -10,15 +10,13 @@ from django.db.models import F
 from django.utils.translation import gettext as _
 
 from campaign.challenge.queries.cases import classes_of
-from campaign.challenge.queries.draft_hashes import hash_of_drafts
 from campaign.challenge.queries.utterances import spellings_of
-from campaign.challenge.services.guards import DRAFTS_CHANGED, Actor, locked_entry
+from campaign.challenge.services.guards import Actor, locked_entry, refuse_unseen_drafts
 from campaign.models import Challenge, DerivedUtterance, Entry, LabelClass, SynthesisSection
 from campaign.models.audit import Difference, Form
 from campaign.services import db
 from campaign.services.audit import log
 from campaign.services.audit.log import Action, Subject
-from campaign.services.errors import RefusedError
 from scoring.challenge.labels import label_key
 
 
@@ -62,8 +60,7 @@ def write(entry: Entry, edits: Sequence[Edit], actor: Actor) -> None:
 @transaction.atomic
 def publish(entry: Entry, seen_hash: str, actor: Actor) -> None:
     sections = locked_entry(entry, actor).sections
-    if hash_of_drafts(sections.all()) != seen_hash:
-        raise RefusedError(DRAFTS_CHANGED)
+    refuse_unseen_drafts(sections.all(), seen_hash)
     sections.update(published=F("draft"), published_at=actor.at)
 
 

@@ -124,12 +124,6 @@ def download(request: HttpRequest, role: Role, entry: Entry, name: str, extensio
 def _page(request: HttpRequest, role: Role, form: AnalysisScopeForm, name: str, **context: Any) -> HttpResponse:
     scope = form.scope
     query = scope_query(scope.version, is_lenient=scope.is_lenient, is_by_label=scope.is_by_label)
+    context |= {"scope": scope, "analysis": scope.analysis, "form": form, "query": query}
     drilldown_base = scope.entry.url("behind") + query
-    context |= {
-        "scope": scope,
-        "analysis": scope.analysis,
-        "form": form,
-        "query": query,
-        "drilldown_base": drilldown_base,
-    }
-    return entry_page(request, role, scope.entry, f"analysis/{name}", **context)
+    return entry_page(request, role, scope.entry, f"analysis/{name}", drilldown_base=drilldown_base, **context)

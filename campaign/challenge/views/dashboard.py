@@ -41,16 +41,10 @@ LABELS_PER_PAGE = 300  # each label may post two fields, and Django accepts a th
 @for_role(may_see_dashboard)
 def overview(request: HttpRequest, role: Role) -> HttpResponse:
     context = _context(request, role)
-    queries = {
-        each.entry.pk: scope_query(each.version, is_lenient=context["is_lenient"])
-        for each in context["dashboard"].profiles
-    }
-    drilldown_bases = {
-        each.entry.pk: each.entry.url("behind") + queries[each.entry.pk] for each in context["dashboard"].profiles
-    }
-    return page(
-        request, role, "challenge/synthesis/dashboard.html", queries=queries, drilldown_bases=drilldown_bases, **context
-    )
+    profiles, is_lenient = context["dashboard"].profiles, context["is_lenient"]
+    queries = {each.entry.pk: scope_query(each.version, is_lenient=is_lenient) for each in profiles}
+    bases = {each.entry.pk: each.entry.url("behind") + queries[each.entry.pk] for each in profiles}
+    return page(request, role, "challenge/synthesis/dashboard.html", queries=queries, drilldown_bases=bases, **context)
 
 
 @for_role(may_see_dashboard)

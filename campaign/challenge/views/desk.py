@@ -176,13 +176,8 @@ def _own_utterance(initial: InitialUtterance, team: Team, pk: int | None) -> Der
 def _save(form: LineForm, initial: InitialUtterance, team: Team, actor: Actor) -> Line:
     """Save one line. If a teammate has discarded it meanwhile, it is saved as a new one."""
     given = form.cleaned_data
-    line = Line(
-        given["text"],
-        given["labels"],
-        given["reply"],
-        _own_utterance(initial, team, given["utterance"]),
-        given["edits"] or 0,
-    )
+    utterance = _own_utterance(initial, team, given["utterance"])
+    line = Line(given["text"], given["labels"], given["reply"], utterance, given["edits"] or 0)
     try:
         if line.utterance:
             line.utterance = drafting.edit(line.utterance, line.edits, form.draft(), actor)

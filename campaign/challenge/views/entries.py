@@ -41,12 +41,9 @@ def detail(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
             raise_if_refused(changes)
             count = sum(change.is_effective for change in changes)
             text = ngettext("%(count)d draft is added.", "%(count)d drafts are added.", count) % {"count": count}
-            messages.success(
-                request,
-                text
-                if count == len(form.cleaned_data["lines"])
-                else f"{text} {_('The other lines were there already.')}",
-            )
+            if count != len(form.cleaned_data["lines"]):
+                text = f"{text} {_('The other lines were there already.')}"
+            messages.success(request, text)
             return redirect(entry)
     drafts = list(entry.initials.filter(is_published=False)) if is_designer(role, entry) else []
     return entry_page(

@@ -12,7 +12,6 @@ from campaign.challenge.forms.filters import ALL, ResultQueueForm
 from campaign.challenge.forms.steps import SeenForm, VerdictForm
 from campaign.challenge.permissions import may_design, may_see_reviews
 from campaign.challenge.queries.results import (
-    UNJUDGED,
     last_judgement,
     last_verdict,
     results_for,
@@ -22,21 +21,15 @@ from campaign.challenge.queries.results import (
 from campaign.challenge.queries.utterances import sent_utterance
 from campaign.challenge.services import judging
 from campaign.challenge.services.guards import Actor
+from campaign.challenge.views import queues
 from campaign.challenge.views.access import entry_page, for_entry
-from campaign.challenge.views.queues import (
-    PAGE_SIZE,
-    card_page,
-    filter_query_string,
-    posted_form,
-    redirect_in_queue,
-    requested_utterance,
-)
 from campaign.forms.teams import VersionForm
 from campaign.models import Entry, State, SystemVersion
 from campaign.permissions import Role
 from campaign.queries.lookups import require
 from campaign.services import db
 from campaign.web.pages import bind, refusal_as_message, refusals_on
+from scoring.challenge.analysis import UNJUDGED
 
 
 @for_entry(may_see_reviews)
@@ -50,7 +43,7 @@ def overview(request: HttpRequest, role: Role, entry: Entry, version_id: int | N
             db.save(form.instance)
             return redirect(entry.url("version_results", form.instance.pk))
     filters, counts = ResultQueueForm(request.GET, entry, ALL), verdict_counts(version)
-    page = Paginator(filters.queue(version), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = Paginator(filters.queue(version), queues.PAGE_SIZE).get_page(request.GET.get("page"))
     standing, approved = results_for(version, list(page)), entry.utterances.filter(state=State.APPROVED).count()
     return entry_page(
         request,
@@ -61,7 +54,7 @@ def overview(request: HttpRequest, role: Role, entry: Entry, version_id: int | N
         versions=versions,
         form=form,
         filters=filters,
-        query=filter_query_string(request, show=filters.shown),
+        query=queues.filter_query_string(request, show=filters.shown),
         page=page,
         rows=[(utterance, standing.get(utterance.pk)) for utterance in page],
         counts=counts,
@@ -82,13 +75,13 @@ def card(request: HttpRequest, role: Role, entry: Entry, version_id: int) -> Htt
         except ValidationError as refusal:
             error = refusal
         if "undo" not in request.POST:
-            typed = posted_form(request, VerdictForm).cleaned_data
+            typed = queues.posted_form(request, VerdictForm).cleaned_data
             utterance = sent_utterance(entry, typed["utterance"])
-    utterance = utterance or requested_utterance(filters, queue)
+    utterance = utterance or queues.requested_utterance(filters, queue)
     results = (
         utterance.results.standing().select_related("version", "carried_from").order_by("version") if utterance else []
     )
-    return card_page(
+    return queues.card_page(
         request,
         role,
         entry,
@@ -127,10 +120,10 @@ def download(request: HttpRequest, role: Role, entry: Entry, version_id: int, ex
 
 def _judge_or_undo(request: HttpRequest, entry: Entry, version: SystemVersion, actor: Actor) -> HttpResponse:
     if "undo" in request.POST:
-        undone = judging.undo(version, posted_form(request, SeenForm).cleaned_data["seen"], actor)
-        return redirect_in_queue(request, at=undone.pk)
-    form = posted_form(request, VerdictForm)
+        undone = judging.undo(version, queues.posted_form(request, SeenForm).cleaned_data["seen"], actor)
+        return queues.redirect_in_queue(request, at=undone.pk)
+    form = queues.posted_form(request, VerdictForm)
     if (utterance := sent_utterance(entry, form.cleaned_data["utterance"])) is None:
         raise Http404
     judging.judge(version, form.judgement_on(utterance), form.cleaned_data["seen"], actor)
-    return redirect_in_queue(request, after=utterance.pk)
+    return queues.redirect_in_queue(request, after=utterance.pk)

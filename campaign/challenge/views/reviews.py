@@ -16,15 +16,8 @@ from campaign.challenge.queries.reviews import last_decisions, review_context, r
 from campaign.challenge.queries.utterances import sent_for, sent_utterance
 from campaign.challenge.services import reviewing
 from campaign.challenge.services.guards import Actor, raise_if_refused
+from campaign.challenge.views import queues
 from campaign.challenge.views.access import entry_page, for_entry
-from campaign.challenge.views.queues import (
-    PAGE_SIZE,
-    card_page,
-    filter_query_string,
-    posted_form,
-    redirect_in_queue,
-    requested_utterance,
-)
 from campaign.models import Basis, Entry, State
 from campaign.models.changes import Outcome
 from campaign.models.utterances import REASONS
@@ -45,11 +38,11 @@ def card(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
         except ValidationError as refusal:
             error = refusal
         if "undo" not in request.POST:
-            typed = posted_form(request, DecisionForm).cleaned_data
+            typed = queues.posted_form(request, DecisionForm).cleaned_data
             utterance = sent_utterance(entry, typed["utterance"])
-    utterance = utterance or requested_utterance(filters, queue)
+    utterance = utterance or queues.requested_utterance(filters, queue)
     context = review_context(utterance, entry) if utterance else None
-    return card_page(
+    return queues.card_page(
         request,
         role,
         entry,
@@ -73,18 +66,18 @@ def listing(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
     if request.method == "POST":
         with refusal_as_message(request):
             if "undo" in request.POST:
-                reviewing.undo(entry, posted_form(request, SeenForm).cleaned_data["seen"], _required(actor))
+                reviewing.undo(entry, queues.posted_form(request, SeenForm).cleaned_data["seen"], _required(actor))
             else:
                 _approve_selection(request, entry, _required(actor))
         return redirect(request.get_full_path())
-    page = Paginator(filters.queue(), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = Paginator(filters.queue(), queues.PAGE_SIZE).get_page(request.GET.get("page"))
     return entry_page(
         request,
         role,
         entry,
         "review_list",
         filters=filters,
-        query=filter_query_string(request),
+        query=queues.filter_query_string(request),
         page=page,
         warnings=review_warnings(list(page), entry),
         is_deciding=_is_deciding(actor, entry),
@@ -116,13 +109,13 @@ def _required(actor: Actor | None) -> Actor:
 
 def _decide_or_undo(request: HttpRequest, entry: Entry, actor: Actor) -> HttpResponse:
     if "undo" in request.POST:
-        undone = reviewing.undo(entry, posted_form(request, SeenForm).cleaned_data["seen"], actor)
-        return redirect_in_queue(request, at=undone[0].pk)
-    form = posted_form(request, DecisionForm)
+        undone = reviewing.undo(entry, queues.posted_form(request, SeenForm).cleaned_data["seen"], actor)
+        return queues.redirect_in_queue(request, at=undone[0].pk)
+    form = queues.posted_form(request, DecisionForm)
     if (utterance := sent_utterance(entry, form.cleaned_data["utterance"])) is None:
         raise Http404
     raise_if_refused(reviewing.decide(entry, [form.decision_on(utterance)], actor))
-    return redirect_in_queue(request, after=utterance.pk)
+    return queues.redirect_in_queue(request, after=utterance.pk)
 
 
 def _approve_selection(request: HttpRequest, entry: Entry, actor: Actor) -> None:

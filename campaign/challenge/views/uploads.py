@@ -82,8 +82,7 @@ def detail(request: HttpRequest, role: Role, import_id: int) -> HttpResponse:
 @for_role(may_follow_challenge)
 @require_POST
 def apply(request: HttpRequest, role: Role, import_id: int) -> HttpResponse:
-    upload = _upload(role, import_id)
-    require(may_upload(role, upload.entry, upload.purpose))
+    upload = _upload(role, import_id, to_change=True)
     with refusal_as_message(request):
         imports.confirm(upload, request.POST.get("seen", ""))
     return redirect(upload)
@@ -92,8 +91,7 @@ def apply(request: HttpRequest, role: Role, import_id: int) -> HttpResponse:
 @for_role(may_follow_challenge)
 @require_POST
 def discard(request: HttpRequest, role: Role, import_id: int) -> HttpResponse:
-    upload = _upload(role, import_id)
-    require(may_upload(role, upload.entry, upload.purpose))
+    upload = _upload(role, import_id, to_change=True)
     with outcome_as_message(request, _("The upload is discarded. It changed nothing.")):
         imports.discard(upload)
     return redirect(_form_url(upload))
@@ -104,10 +102,10 @@ def file(request: HttpRequest, role: Role, import_id: int, file_id: int) -> Http
     return download(get_object_or_404(_upload(role, import_id).files, pk=file_id))
 
 
-def _upload(role: Role, import_id: int) -> Import:
+def _upload(role: Role, import_id: int, *, to_change: bool = False) -> Import:
     uploads = role.campaign.challenge.imports.select_related("job").defer("stored_changes")
     upload = get_object_or_404(uploads, pk=import_id)
-    require(may_see_import(role, upload))
+    require(may_see_import(role, upload) and (not to_change or may_upload(role, upload.entry, upload.purpose)))
     return upload
 
 
@@ -116,11 +114,8 @@ def _form_page(request: HttpRequest, role: Role, upload: Import) -> HttpResponse
     alike = upload.challenge.imports.filter(purpose=upload.purpose, entry=upload.entry, team=upload.team)
     recent = list(alike.select_related("job").prefetch_related("files").defer("stored_changes")[:_RECENT])
     # Pasted text that was refused is put back in the form, to be corrected.
-    pasted = (
-        [file for file in recent[0].files.all() if file.file_name == PASTED]
-        if recent and recent[0].stage == "failed"
-        else []
-    )
+    refused_files = recent[0].files.all() if recent and recent[0].stage == "failed" else []
+    pasted = [file for file in refused_files if file.file_name == PASTED]
     initial = {"text": pasted[0].as_source().data.decode(errors="replace")} if pasted else {}
     form = bind(request, ImportForm, upload=upload, initial=initial)
     if form.is_valid():

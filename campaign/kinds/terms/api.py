@@ -1,6 +1,6 @@
 """The API for term runs' errors and the annotators' agreement. All of it is as secret as the reference."""
 
-from typing import Literal, NamedTuple, Self
+from typing import Literal, Self
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
@@ -25,13 +25,6 @@ from scoring.terms.runs import Run
 router = Router(tags=["Term analyses"])
 
 _FINDERS = ("this", "other", "both", "neither")
-
-
-class _Subject(NamedTuple):
-    reference: Reference
-    run: Run
-    view: View
-    rule: str
 
 
 class TermQuery(Input):
@@ -196,11 +189,11 @@ def list_majority_terms(
     return paging.of(alphabetical(reference.terms(reference.views[0], rule).values()), str)
 
 
-def _subject(request: HttpRequest, path: RunPath, query: TermQuery) -> _Subject:
+def _subject(request: HttpRequest, path: RunPath, query: TermQuery) -> tuple[Reference, Run, View, str]:
     role, run = path.fetch_run(request)
     view = analysed_view(role, run, KIND, query.view)
     rule = requested_measure(query.measure, run.track).name
-    return _Subject(reference_of(run.evaluation.board), candidates_of(run), view, rule)
+    return reference_of(run.evaluation.board), candidates_of(run), view, rule
 
 
 def _reference(request: HttpRequest, path: TrackPath, measure: str) -> tuple[Reference, str]:
