@@ -138,15 +138,13 @@ class _Rows:
         for line, cells in enumerate(sheet.iter_rows(), 1):
             self._places.spend(max(len(cells), _LEAST_PLACES_IN_A_ROW))
             values = ["" if cell.value is None else _value(cell) for cell in cells]
-            if any(values):
-                yield line, self._within_limits(values, line)
-
-    def _within_limits(self, values: list[str | Converted], line: int) -> list[str | Converted]:
-        length = sum(len(value if isinstance(value, str) else value.shown) for value in filter(None, values))
-        if length > LONGEST_LINE:
-            raise refusal("long-line", TOO_LONG, self._file, line, limit=LONGEST_LINE)
-        self._characters.spend(length, line)
-        return values
+            if not any(values):
+                continue
+            length = sum(len(value if isinstance(value, str) else value.shown) for value in filter(None, values))
+            if length > LONGEST_LINE:
+                raise refusal("long-line", TOO_LONG, self._file, line, limit=LONGEST_LINE)
+            self._characters.spend(length, line)
+            yield line, values
 
 
 def _value(cell: Any) -> str | Converted:

@@ -58,6 +58,10 @@ class Finding(NamedTuple):
         return labels_of(self.given or frozenset())
 
     @property
+    def near_text(self) -> str | None:
+        return self.near[0].plain_text if self.near else None
+
+    @property
     def not_given(self) -> list[Label]:
         return sorted(self.expected - self.given) if self.expected and self.given is not None else []
 

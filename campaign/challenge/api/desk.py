@@ -57,7 +57,7 @@ class DeskLine(Utterance):
     def with_warnings(cls, utterance: DerivedUtterance, warnings: Sequence[Note]) -> Self:
         draft = Draft(text=utterance.draft_text, labels=utterance.draft_labels, reply=utterance.draft_reply)
         return cls(
-            **dict(Utterance.of(utterance)),
+            **dict(Utterance.model_validate(utterance)),
             draft=draft if draft.text else None,
             edits=utterance.edits,
             doubts=Remark.all_of(warnings),

@@ -1,9 +1,10 @@
 from datetime import datetime
-from typing import Self
+from typing import Annotated, Self
 
 from django.http import HttpRequest
 from django.utils import timezone
 from ninja import Path, Query, Router
+from pydantic import AfterValidator, AliasPath, Field
 
 from campaign import models
 from campaign.api.access import CampaignPath
@@ -14,11 +15,12 @@ from campaign.api.teams import TeamName
 from campaign.challenge.api.access import CHALLENGE, ENTRY, EntryPath
 from campaign.challenge.forms.entries import EntryForm
 from campaign.challenge.permissions import is_designer, may_challenge, may_design, may_follow_challenge, may_see_entry
-from campaign.challenge.queries.progress import Pair, entries_of, progress_of
+from campaign.challenge.queries.progress import entries_of, progress_of
 from campaign.models.campaigns import end_of
 from campaign.permissions import Role, may_see_campaign
 
 router = Router(tags=["Challenge: systems"])
+ClosingTime = Annotated[datetime, AfterValidator(end_of)]
 
 
 class Challenge(Output):
@@ -26,22 +28,10 @@ class Challenge(Output):
     derived_target: int
     """The number of utterances that each challenger should derive from each initial utterance."""
     initials_due: datetime | None
-    writing_closes_at: datetime | None
+    writing_closes_at: ClosingTime | None = Field(validation_alias="writing_deadline")
     """`writing_closes_at` and `validation_closes_at` are each the first instant that is too late."""
-    validation_closes_at: datetime | None
+    validation_closes_at: ClosingTime | None = Field(validation_alias="validation_deadline")
     results_due: datetime | None
-
-    @classmethod
-    def of(cls, challenge: models.Challenge) -> Self:
-        writing, validation = challenge.writing_deadline, challenge.validation_deadline
-        return cls(
-            initial_target=challenge.initial_target,
-            derived_target=challenge.derived_target,
-            initials_due=challenge.initials_due,
-            writing_closes_at=writing and end_of(writing),
-            validation_closes_at=validation and end_of(validation),
-            results_due=challenge.results_due,
-        )
 
 
 class Entry(SystemSummary):
@@ -79,8 +69,8 @@ class EntryEdit(Input):
 class Progress(Output):
     """The progress of one challenger on one system."""
 
-    system_id: int
-    team_id: int
+    system_id: int = Field(validation_alias=AliasPath("entry", "pk"))
+    team_id: int = Field(validation_alias=AliasPath("team", "pk"))
     target: int
     pending: int
     rejected: int
@@ -88,22 +78,18 @@ class Progress(Output):
     judged: int
     """The number of utterances that have a verdict for the system's latest version."""
 
-    @classmethod
-    def of(cls, pair: Pair) -> Self:
-        return cls.model_validate(vars(pair) | {"system_id": pair.entry.pk, "team_id": pair.team.pk})
-
 
 @router.get(CHALLENGE, response=Challenge)
 def get_challenge(request: HttpRequest, path: Path[CampaignPath]) -> Challenge:
     """Return the challenge's targets and deadlines."""
     role = path.role(request, lambda role: role.campaign.is_challenge and may_see_campaign(role))
-    return Challenge.of(role.campaign.challenge)
+    return Challenge.model_validate(role.campaign.challenge)
 
 
 @router.get(CHALLENGE + "/progress", response=Page[Progress])
 def list_progress(request: HttpRequest, path: Path[CampaignPath], paging: Query[Paging]) -> Page[Progress]:
     whole = progress_of(path.role(request, may_follow_challenge).campaign.challenge, timezone.now())
-    return paging.of([pair for system in whole.systems for pair in system.pairs], Progress.of)
+    return paging.of([pair for system in whole.systems for pair in system.pairs], Progress.model_validate)
 
 
 @router.get(CHALLENGE + "/systems", response=Page[Entry])

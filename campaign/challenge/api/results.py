@@ -40,7 +40,7 @@ class JudgedUtterance(Utterance):
     @classmethod
     def all_of(cls, shown: list[DerivedUtterance], version: SystemVersion) -> Iterator[Self]:
         results = {pk: Result.model_validate(each) for pk, each in results_for(version, shown).items()}
-        return (cls(**dict(Utterance.of(each)), result=results.get(each.pk)) for each in shown)
+        return (cls(**dict(Utterance.model_validate(each)), result=results.get(each.pk)) for each in shown)
 
 
 class Judgement(Input):

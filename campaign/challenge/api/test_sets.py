@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from datetime import date, datetime
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 from ninja import Path, Query, Router
+from pydantic import AliasPath, BeforeValidator, ConfigDict, Field
 
 from campaign import models
 from campaign.api.errors import invalid
@@ -49,28 +50,18 @@ class Result(Output):
 
 
 class Utterance(Output):
+    model_config = ConfigDict(validate_by_name=True)  # subclasses are built from this one's fields
+
     id: int
-    name: str
+    name: Annotated[str, BeforeValidator(str)] = Field(validation_alias="full_id")
     """The id as files write it, such as `LEXI/3.1`."""
-    team_id: int
-    initial: int
+    team_id: int = Field(validation_alias=AliasPath("test_set", "team_id"))
+    initial: int = Field(validation_alias="initial_number")
     state: str
     """The state is `draft`, `pending`, `approved`, `rejected` or `withdrawn`."""
-    revision: Revision | None
+    revision: Revision | None = Field(validation_alias="current")
     """The revision that was last sent."""
     review: Review | None
-
-    @classmethod
-    def of(cls, utterance: models.DerivedUtterance) -> Self:
-        return cls(
-            id=utterance.pk,
-            name=str(utterance),
-            team_id=utterance.test_set.team_id,
-            initial=utterance.initial_number,
-            state=utterance.state,
-            revision=Revision.model_validate(utterance.current) if utterance.current else None,
-            review=Review.model_validate(utterance.review) if utterance.review else None,
-        )
 
 
 class Event(Output):
@@ -89,13 +80,9 @@ class Event(Output):
 
 
 class TestSetVersion(Output):
-    team_id: int
+    team_id: int = Field(validation_alias=AliasPath("test_set", "team_id"))
     number: int
     dated: date | None
-
-    @classmethod
-    def of(cls, version: models.TestSetVersion) -> Self:
-        return cls(team_id=version.test_set.team_id, number=version.number, dated=version.dated)
 
 
 class UtteranceQuery(Paging):
@@ -118,7 +105,7 @@ def list_utterances(
     """List the utterances that were sent for a system. Its designers get them all, and a challenger gets its own."""
     role, entry = path.fetch(request, may_see_entry)
     sent = query.apply_filters(utterances.sent_for(entry).filter(test_set__in=_visible_sets(role, entry)))
-    return query.of(sent.filter(state=state) if state else sent, Utterance.of)
+    return query.of(sent.filter(state=state) if state else sent, Utterance.model_validate)
 
 
 @router.get(ENTRY + "/utterances/{int:utterance_id}/history", response=Page[Event])
@@ -146,7 +133,7 @@ def download_approved(
 def list_test_sets(request: HttpRequest, path: Path[EntryPath], paging: Query[Paging]) -> Page[TestSetVersion]:
     """List every version of each challenger's test set."""
     versions = _versions(request, path).select_related("test_set").order_by("test_set", "number")
-    return paging.of(versions, TestSetVersion.of)
+    return paging.of(versions, TestSetVersion.model_validate)
 
 
 @router.get(ENTRY + "/test-sets/{int:team_id}/{int:number}", openapi_extra=FILE_REPLY)

@@ -9,6 +9,7 @@ from django.shortcuts import redirect
 from django.utils.cache import patch_vary_headers
 
 from campaign.challenge.forms.filters import QueueForm
+from campaign.challenge.forms.steps import CardForm
 from campaign.challenge.queries.utterances import Utterances, next_in_queue, sent_utterance
 from campaign.challenge.views.access import entry_page
 from campaign.models import DerivedUtterance, Entry
@@ -29,12 +30,18 @@ def posted_form(request: HttpRequest, form_class: type[Form]) -> Form:
     return form
 
 
-def requested_utterance(filters: QueueForm, queue: Utterances) -> DerivedUtterance | None:
+def card_contents(
+    request: HttpRequest, filters: QueueForm, queue: Utterances, form_class: type[CardForm]
+) -> tuple[DerivedUtterance | None, dict[str, Any]]:
+    """Return the utterance to show and what was typed. If a post was refused, its card is shown again."""
+    is_refused = request.method == "POST" and "undo" not in request.POST
+    typed = posted_form(request, form_class).cleaned_data if is_refused else {}
     at, after, before = (sent_utterance(filters.entry, filters.cleaned_data.get(name)) for name in _POSITIONS)
-    # Going back ignores the state, because the utterance that was just decided has left the queue.
-    return at or (
-        next_in_queue(filters.in_any_state(), before, backwards=True) if before else next_in_queue(queue, after)
-    )
+    if named := sent_utterance(filters.entry, typed.get("utterance")) or at:
+        return named, typed
+    if before:  # going back ignores the state, because the utterance that was just decided has left the queue
+        return next_in_queue(filters.in_any_state(), before, backwards=True), typed
+    return next_in_queue(queue, after), typed
 
 
 def filter_query_string(request: HttpRequest, **position: object) -> str:

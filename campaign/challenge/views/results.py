@@ -68,16 +68,13 @@ def overview(request: HttpRequest, role: Role, entry: Entry, version_id: int | N
 def card(request: HttpRequest, role: Role, entry: Entry, version_id: int) -> HttpResponse:
     version = get_object_or_404(entry.system.versions, pk=version_id)
     filters = ResultQueueForm(request.GET, entry, UNJUDGED)
-    queue, utterance, error, typed = filters.queue(version), None, None, {}
+    queue, error = filters.queue(version), None
     if request.method == "POST":
         try:
             return _judge_or_undo(request, entry, version, Actor(role.user))
         except ValidationError as refusal:
             error = refusal
-        if "undo" not in request.POST:
-            typed = queues.posted_form(request, VerdictForm).cleaned_data
-            utterance = sent_utterance(entry, typed["utterance"])
-    utterance = utterance or queues.requested_utterance(filters, queue)
+    utterance, typed = queues.card_contents(request, filters, queue, VerdictForm)
     results = (
         utterance.results.standing().select_related("version", "carried_from").order_by("version") if utterance else []
     )

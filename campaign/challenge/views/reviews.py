@@ -31,16 +31,13 @@ _SELECTED = re.compile("([0-9]{1,18})-([0-9]{1,9})-([0-9]{1,18})")
 @for_entry(may_see_reviews)
 def card(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
     filters, actor = ReviewQueueForm(request.GET, entry, State.PENDING), _reviewer(role, entry)
-    queue, utterance, error, typed = filters.queue(), None, None, {}
+    queue, error = filters.queue(), None
     if request.method == "POST":
         try:
             return _decide_or_undo(request, entry, _required(actor))
         except ValidationError as refusal:
             error = refusal
-        if "undo" not in request.POST:
-            typed = queues.posted_form(request, DecisionForm).cleaned_data
-            utterance = sent_utterance(entry, typed["utterance"])
-    utterance = utterance or queues.requested_utterance(filters, queue)
+    utterance, typed = queues.card_contents(request, filters, queue, DecisionForm)
     context = review_context(utterance, entry) if utterance else None
     return queues.card_page(
         request,

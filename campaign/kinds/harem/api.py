@@ -4,6 +4,7 @@ from typing import Literal, Self
 
 from django.http import HttpRequest
 from ninja import Path, Query, Router
+from pydantic import AliasPath, Field
 
 from campaign.api.access import RUN, RunPath
 from campaign.api.schemas import Figures, Output, Page, Paging
@@ -11,7 +12,6 @@ from campaign.kinds.harem import queries
 from campaign.queries.runs.scores import analysed_view
 from scoring.harem import KIND
 from scoring.harem.analysis import LISTS, Analysis, DocumentResult
-from scoring.harem.findings import Finding
 
 router = Router(tags=["HAREM analyses"])
 
@@ -49,30 +49,15 @@ class Entity(Output):
     document: str
     outcome: str
     """The outcome is `right`, `labels`, `missing` or `spurious`."""
-    text: str
+    text: str = Field(validation_alias=AliasPath("entity", "plain_text"))
     gold_labels: list[tuple[str, ...]]
     run_labels: list[tuple[str, ...]]
-    overlaps: str | None
+    overlaps: str | None = Field(validation_alias="near_text")
     """If the entity has no match, this is the text of the other side's nearest entity."""
     weight: float
-    score: float
-    gold_max: float
-    system_max: float
-
-    @classmethod
-    def of(cls, finding: Finding) -> Self:
-        return cls(
-            document=finding.document,
-            outcome=finding.outcome,
-            text=finding.entity.plain_text,
-            gold_labels=finding.gold_labels,
-            run_labels=finding.run_labels,
-            overlaps=finding.near[0].plain_text if finding.near else None,
-            weight=finding.weight,
-            score=finding.sums.score,
-            gold_max=finding.sums.gold_max,
-            system_max=finding.sums.system_max,
-        )
+    score: float = Field(validation_alias=AliasPath("sums", "score"))
+    gold_max: float = Field(validation_alias=AliasPath("sums", "gold_max"))
+    system_max: float = Field(validation_alias=AliasPath("sums", "system_max"))
 
 
 class EntityQuery(Paging):
@@ -101,7 +86,7 @@ def list_documents(
 @router.get(RUN + "/harem/entities", response=Page[Entity])
 def list_entities(request: HttpRequest, path: Path[RunPath], query: Query[EntityQuery]) -> Page[Entity]:
     findings = filter(LISTS[query.show], _analysis(request, path, query.view).findings)
-    return query.of([each for each in findings if query.document in ("", each.document)], Entity.of)
+    return query.of([each for each in findings if query.document in ("", each.document)], Entity.model_validate)
 
 
 def _analysis(request: HttpRequest, path: RunPath, view_name: str) -> Analysis:

@@ -54,7 +54,7 @@ def as_table(findings: list[Finding]) -> Table:
             each.entity.plain_text,
             write_labels(each.gold_labels),
             write_labels(each.run_labels),
-            each.near[0].plain_text if each.near else "",
+            each.near_text or "",
             write_labels(each.near[0].labels) if each.near else "",
             each.weight,
             each.sums.score,
