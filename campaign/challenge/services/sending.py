@@ -10,15 +10,7 @@ from django.db.models import F
 
 from campaign.challenge.queries.desk import warnings_by_number
 from campaign.challenge.queries.utterances import label_keys
-from campaign.challenge.services import notifications
-from campaign.challenge.services.guards import (
-    UNKNOWN_ID,
-    Actor,
-    locked_entry,
-    replaced,
-    validation_deadline_error,
-    writing_deadline_error,
-)
+from campaign.challenge.services.guards import UNKNOWN_ID, Actor, locked_entry, replaced
 from campaign.models import (
     Basis,
     DerivedUtterance,
@@ -36,6 +28,7 @@ from campaign.models.changes import Change, Outcome, Subject
 from campaign.models.utterances import IN_PLAY
 from campaign.services import db
 from campaign.services.errors import RefusedError
+from campaign.services.notifications.events import Kind, members_of, notify
 from scoring.challenge.labels import join_labels, label_key
 from scoring.challenge.records import DerivedWording
 from scoring.challenge.wording import comment_fault, folded, utterance_fault
@@ -70,7 +63,8 @@ def send(entry: Entry, team: Team, wordings: Sequence[DerivedWording], actor: Ac
     today = test_set.entry.challenge.day_of(actor.at)
     sending.save(start_version(test_set, test_set.version + 1, today, actor) if sending.revisions else None)
     if any(change.becomes == State.PENDING for change in sending.changes):
-        notifications.utterances_sent(test_set.entry)
+        designers = members_of(Team.objects.filter(systems=entry.pk))
+        notify(designers, test_set.entry.challenge.campaign, Kind.TO_REVIEW, entry.pk)
     return sending.changes
 
 
@@ -216,9 +210,9 @@ class Sending:
             return _NO_INITIAL
         if current is None and wording.withdraws:
             return UNKNOWN_ID
-        if late := validation_deadline_error(self._challenge, actor):
+        if late := actor.validation_deadline_error(self._challenge):
             return late
-        if current is None and (late := writing_deadline_error(self._challenge, actor)):
+        if current is None and (late := actor.writing_deadline_error(self._challenge)):
             return late
         if current and wording.revision not in (None, current.number):
             return replaced(wording.revision or 0, current)
