@@ -72,7 +72,8 @@ def real_subprocesses(monkeypatch):
 def outside_kinds(monkeypatch):
     """The kinds that count as installed by packages, by name: at first the example's, though not its pages."""
     monkeypatch.syspath_prepend(ROOT / "tests/example_plugin")
-    kinds = {"topics": import_module("joute_topics").KIND}
+    kinds = {"topics": import_module("joute_topics").Topics()}
+    kinds["topics"].site_package = ""
     monkeypatch.setattr(registry, "_entry_point_kinds", lambda: kinds)
     return kinds
 

@@ -18,7 +18,6 @@ from campaign.services.campaigns import lifecycle, phases, teams, tracks
 from campaign.services.jobs import worker
 from campaign.services.notifications import reminders
 from campaign.services.runs import boards
-from scoring.kinds import registry
 from scoring.kinds.registry import all_kinds
 from tests.campaign.challenge.test_access import CHALLENGE_ROUTES
 from tests.support import make
@@ -45,16 +44,20 @@ TIMES_AND_TOKENS = re.compile(
 )
 
 
-def play(kind, reference):
-    """A blind phase with one track, up to its deadline. Its reference is corrected on the way."""
-    organiser, member, sample = make.user("organiser"), make.user("member"), SAMPLES[kind]
+def play(gold, kinds=SAMPLES):
+    """A blind phase with a track of each kind, up to its deadline. The references are corrected on the way."""
+    organiser, member = make.user("organiser"), make.user("member")
     campaign = make.draft(organiser)
     make.phase(campaign, days=(-7, 1), official_runs=1, **BLIND)
-    tracks.save_track(Track(campaign=campaign, name="Main", kind_name=kind, options=sample.options), sample.other)
+    for kind in kinds:
+        track = Track(campaign=campaign, name=kind, kind_name=kind, options=SAMPLES[kind].options)
+        tracks.save_track(track, SAMPLES[kind].other)
     lifecycle.open_campaign(campaign)
-    for team in (make.team(campaign, member, "OWN"), make.team(campaign, make.user("rival"), "RIV")):
-        make.run(team, sample.run)
-    tracks.save_track(Track.objects.get(), reference)
+    entrants = (make.team(campaign, member, "OWN"), make.team(campaign, make.user("rival"), "RIV"))
+    for track in campaign.tracks.all():
+        for team in entrants:
+            make.run(team, SAMPLES[track.kind_name].run, track=track)
+        tracks.save_track(track, getattr(SAMPLES[track.kind_name], gold))
     make.drain_queue()
     reminders.remind(timezone.now())
     send_all_mail()
@@ -68,7 +71,7 @@ def addresses(run):
         "track_slug": [track.slug],
         "team_id": [team.pk],
         "number": [run.number],
-        "file_id": [track.live_board.files.first().pk],
+        "file_id": [track.reference_files.first().pk],
         "role_name": ["gold", "collection"],
         "kind_name": [track.kind_name],
     }
@@ -114,9 +117,8 @@ def test_every_registered_kind_has_a_sample():
     assert {kind.name for kind in all_kinds()} == set(SAMPLES)
 
 
-@pytest.mark.parametrize("kind", SAMPLES)
-def test_planted_score_and_gold_appear_nowhere_until_the_release(db, with_mail, kind):
-    member, secrets = play(kind, SAMPLES[kind].planted), [*SAMPLES[kind].secrets, "gold:"]
+def test_planted_score_and_gold_appear_nowhere_until_the_release(db, with_mail):
+    member, secrets = play("planted"), ["gold:", *(secret for sample in SAMPLES.values() for secret in sample.secrets)]
 
     def found_in(received):
         return [secret for secret in secrets if any(secret in text for text in received.values())]
@@ -126,7 +128,7 @@ def test_planted_score_and_gold_appear_nowhere_until_the_release(db, with_mail, 
     Phase.objects.update(deadline=timezone.now() - timedelta(hours=1))
     received = received_by(member)
     assert found_in(received) == []
-    assert sum(text.startswith("200") for text in received.values()) > 30
+    assert sum(text.startswith("200") for text in received.values()) > 90
     assert received["mail"]
 
     phases.release(Phase.objects.get())
@@ -134,33 +136,30 @@ def test_planted_score_and_gold_appear_nowhere_until_the_release(db, with_mail, 
     assert found_in(received_by(member)) == secrets
 
 
-@pytest.mark.parametrize("kind", SAMPLES)
-def test_two_golds_over_one_text_give_a_participant_the_same_bytes(transactional_db, with_mail, kind):
+def test_two_golds_over_one_text_give_a_participant_the_same_bytes(transactional_db, with_mail):
     both = []
-    for reference in (SAMPLES[kind].planted, SAMPLES[kind].other):
+    for gold in ("planted", "other"):
         call_command("flush", interactive=False)  # so that ids start again
         mail.outbox.clear()
-        both.append(received_by(play(kind, reference)))
+        both.append(received_by(play(gold)))
     assert both[0].keys() == both[1].keys()
     assert [name for name in both[0] if both[0][name] != both[1][name]] == []
 
 
-@pytest.mark.parametrize("kind", SAMPLES)
-def test_kind_that_is_no_longer_installed_breaks_no_page_and_keeps_its_ranking(db, kind, outside_kinds, monkeypatch):
-    play(kind, SAMPLES[kind].planted)
+def test_kind_that_is_no_longer_installed_breaks_no_page_and_keeps_its_ranking(db, outside_kinds):
+    play("planted", ["topics"])
     make.drain_queue(with_statistics=True)
-    make.run(Submission.objects.first().team, SAMPLES[kind].run, prompt="It waits in the queue.")
+    make.run(Submission.objects.first().team, SAMPLES["topics"].run, prompt="It waits in the queue.")
     organiser = Track.objects.get().campaign.organisers.get()
     teams.add_member(Team.objects.get(code="OWN"), organiser)
 
     def ranking():
-        return [row["metrics"] for row in Caller(organiser).get_leaderboard(campaign="bees", track="main")["items"]]
+        return [row["metrics"] for row in Caller(organiser).get_leaderboard(campaign="bees", track="topics")["items"]]
 
     before = ranking()
     outside_kinds.clear()
-    monkeypatch.setattr(registry, "BUILT_IN", {})
     boards.follow_installed_kinds()
     worker.run_next_job(Event())
     received = received_by(organiser)  # a crash would be raised here
-    assert "is not installed" in received["/c/bees/tracks/main/"]
-    assert all(new.items() <= old.items() and new for old, new in zip(before, ranking(), strict=True))
+    assert "is not installed" in received["/c/bees/tracks/topics/"]
+    assert ranking() == before == [{"all.macro_f1": pytest.approx(1 / 3)}]

@@ -37,13 +37,13 @@ def test_wheel_serves_the_demo_with_its_styles_from_any_folder(tmp_path):
 
 def test_outside_kind_gets_the_whole_site_and_its_scores_outlast_its_package(tmp_path):
     installed, gold = install(ROOT / "tests/example_plugin", tmp_path), tmp_path / "gold.txt"
-    gold.write_text("sport\nsport\nsport\nart\n" * 10)
+    gold.write_text("sport\nsport\nsport\nart\n" * 25)
     # For the first, F is 4/5 for sport and 2/3 for art. For the second, it is 6/7 and 0.
-    runs = {"NEAR": "sport\nsport\nart\nart\n" * 10, "FAR": "sport\n" * 40}
+    runs = {"NEAR": "sport\nsport\nart\nart\n" * 25, "FAR": "sport\n" * 100}
     for code, text in runs.items():
         (tmp_path / code).write_text(text)
     words = ["compare", "topics", "--gold", gold, *runs, "--format", "json"]
-    compared = json.loads(joute(*words, cwd=tmp_path, PYTHONPATH=installed).stdout)
+    [compared] = json.loads(joute(*words, cwd=tmp_path, PYTHONPATH=installed).stdout)
     api = "/api/v1/campaigns/news"
 
     def ranking():
@@ -58,7 +58,7 @@ def test_outside_kind_gets_the_whole_site_and_its_scores_outlast_its_package(tmp
         for code, text in runs.items():
             visitor = Visitor(site).sign_up(code).enter("news", code)
             visitor.upload("news", text="sport")
-            assert "Give 40 topics." in visitor.page.get_text()
+            assert "Give 100 topics." in visitor.page.get_text()
             visitor.upload("news", text=text)
             visitor.wait_for_score()
         wait_until(lambda: [row["like_best"] for row in ranking()] == [True, False], "the paired test", pause=0.3)
@@ -70,13 +70,13 @@ def test_outside_kind_gets_the_whole_site_and_its_scores_outlast_its_package(tmp
         assert "0.4286" in shown_rows()[1]
 
         own_page = "/c/news/teams/2/runs/1/confusions/"
-        assert visitor.get(site.url + own_page).status_code == 404  # it would reveal the reference
+        assert visitor.session.get(site.url + own_page).status_code == 404  # it would reveal the reference
         organiser.go("/c/news/teams/2/runs/1/").follow_link(url_regex="confusions")
-        assert "art as sport: 10" in organiser.page.get_text()
+        assert "art as sport: 25" in organiser.page.get_text()
         organiser.go("/accounts/tokens/").press("Make a token", name="laptop")
         headers = {"Authorization": f"Bearer {organiser.page.select_one('#secret')['value']}"}
         confusions = organiser.get(f"{site.url}{api}/teams/2/runs/1/confusions", headers=headers)
-        assert confusions.json() == {"art as sport": 10}
+        assert confusions.json() == {"art as sport": 25}
 
     with serving(tmp_path) as visitor.site:
         assert "0.7333" in shown_rows()[0]
