@@ -23,7 +23,10 @@ _DEFAULT_ERRORS = {
     404: ("not-found", gettext_lazy("There is no such thing, or it is not open to you.")),
     405: ("wrong-method", gettext_lazy("This address does not take that method.")),
     422: ("invalid", gettext_lazy("Some parameters cannot be used.")),
-    429: ("rate-limited", gettext_lazy("There were too many requests in this minute. Try again in the next.")),
+    429: (
+        "rate-limited",
+        gettext_lazy("There were too many requests in the last minute. Wait a little, then try again."),
+    ),
     500: ("server-error", gettext_lazy("The site has failed. Try again, or tell its administrator.")),
     503: (
         "unavailable",

@@ -34,8 +34,12 @@ def _align(gold: Document, run: Document | None) -> Alignment:
             by_anchor[anchor] = (*by_anchor[anchor], index) if anchor in by_anchor else (index,)
     links = []
     for entity in run.entities if run else ():
-        groups = set(filter(None, map(by_anchor.get, entity.anchors)))
-        overlaps = groups.pop() if len(groups) == 1 else sorted(set().union(*groups))
+        overlaps = by_anchor.get(entity.anchors[0], ()) if len(entity.anchors) == 1 else _overlaps(entity, by_anchor)
         if overlaps or gold.omitted.isdisjoint(entity.anchors):
             links.append(Link(entity, overlaps, [index for index in overlaps if is_match(entities[index], entity)]))
     return Alignment(gold, links, is_in_run=run is not None)
+
+
+def _overlaps(entity: Entity, by_anchor: dict[Key, tuple[int, ...]]) -> Sequence[int]:
+    groups = set(filter(None, map(by_anchor.get, entity.anchors)))
+    return groups.pop() if len(groups) == 1 else sorted(set().union(*groups))

@@ -166,22 +166,23 @@ def attributes_of(labels: Sequence[Label]) -> dict[str, str]:
 
 def _keys(words: list[list[str]], marked: list[bool], replaced: Iterable[Stretch]) -> list[list[Key]]:
     """Return each segment's keys. Only marked segments get any: the words of the others are just counted."""
-    counts: dict[str, int] = {}
-    count = counts.get
+    counts = dict.fromkeys(chain.from_iterable(compress(words, marked)), 0)  # no other word needs counting
     restarts = {end: first for first, end in replaced}
     keys: list[list[Key]] = [[]] * len(words)
     for place, segment_words in enumerate(words):
         if place in restarts:
             for word in _flat(words[restarts[place] : place]):
-                counts[word] -= 1
+                if word in counts:
+                    counts[word] -= 1
         if marked[place]:
             keys[place] = own_keys = []
             for word in segment_words:
-                counts[word] = number = count(word, 0) + 1
+                counts[word] = number = counts[word] + 1
                 own_keys.append((word, number))
         else:
             for word in segment_words:
-                counts[word] = count(word, 0) + 1
+                if word in counts:
+                    counts[word] += 1
     return keys
 
 

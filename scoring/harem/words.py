@@ -12,7 +12,11 @@ FUNCTION_WORDS = frozenset(
 # To Python, superscripts and fractions are word characters but not digits.
 WORD = re.compile(r"[^\W\d_¹²³¼½¾]+|\d")
 
-_LATIN_1_WORDS = bytes(code if WORD.match(chr(code)) or chr(code) == CUT else ord(" ") for code in range(256))
+_IRREGULAR_CAPITALS = "ßÿµ"  # Latin-1 has no capital for these
+_LATIN_1_WORDS = bytes(
+    ord(each.upper() if each == CUT or (WORD.match(each) and each not in _IRREGULAR_CAPITALS) else " ")
+    for each in map(chr, range(256))
+)
 _SPACED_DIGITS = {b"%d" % digit: b" %d " % digit for digit in range(10)}
 
 
@@ -24,12 +28,13 @@ def composed(text: str) -> str:
 
 
 def words_between_cuts(text: str) -> list[list[str]]:
-    text = text.upper()
+    if any(letter in text for letter in _IRREGULAR_CAPITALS):
+        text = text.upper()
     try:
         # Nearly all Portuguese is Latin-1, where a table and split() do the pattern's work in a third of its time.
         spaced = text.encode("latin-1").translate(_LATIN_1_WORDS)
     except UnicodeEncodeError:
-        return list(map(WORD.findall, text.split(CUT)))
+        return list(map(WORD.findall, text.upper().split(CUT)))
     for digit, alone in _SPACED_DIGITS.items():
         spaced = spaced.replace(digit, alone)
     return list(map(str.split, spaced.decode("latin-1").split(CUT)))

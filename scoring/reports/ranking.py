@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from operator import itemgetter
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -21,6 +22,6 @@ def rank(
     items: Iterable[Item], value_of: Callable[[Item], float | None], higher_is_better: bool
 ) -> list[tuple[int | None, Item]]:
     """Return the items with their ranks, best first and ties in the order given. A non-finite value has no rank."""
-    keyed = sorted(((best_first(value_of(item), higher_is_better), item) for item in items), key=lambda pair: pair[0])
+    keyed = sorted(((best_first(value_of(item), higher_is_better), item) for item in items), key=itemgetter(0))
     places: dict[float, int | None] = {math.inf: None}
     return [(places.setdefault(key, place), item) for place, (key, item) in enumerate(keyed, 1)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple, overload
 
 from django.db.models import F, FilteredRelation, Q
@@ -98,7 +99,9 @@ class Ranking(Sequence[Place]):
         )
 
     def _ranked(self, entries: Iterable[_Entry]) -> list[tuple[int | None, _Entry]]:
-        best: dict[int, _Entry] = {}
-        for _, entry in rank(entries, lambda entry: entry[3], self._metric.higher_is_better):
-            best.setdefault(entry[1], entry)
-        return rank(best.values(), lambda entry: entry[3], self._metric.higher_is_better)
+        ranked = rank(entries, itemgetter(3), self._metric.higher_is_better)
+        best = {entry[1]: entry for _, entry in reversed(ranked)}
+        if len(best) == len(ranked):
+            return ranked
+        kept = (entry for _, entry in ranked if best[entry[1]] is entry)
+        return rank(kept, itemgetter(3), self._metric.higher_is_better)

@@ -42,6 +42,12 @@ def test_every_queued_run_gets_its_scores_once(work, cast):
     assert [job_of(run).attempts for run in both] == [1, 1]
 
 
+def test_jobs_with_no_team_take_turns_too(cast):
+    for team_id in (None, None, cast.team.pk):
+        queue.enqueue("any", cast.campaign.pk, [team_id])
+    assert [queue.claim().team for _ in range(3)] == [None, cast.team, None]
+
+
 def test_one_teams_burst_does_not_hold_up_another(cast):
     queue.enqueue("any", cast.campaign.pk, [cast.team.pk] * 5)
     queue.finish(queue.claim())

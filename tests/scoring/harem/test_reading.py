@@ -4,6 +4,7 @@ import pytest
 
 from scoring.harem.formats import read_collection
 from scoring.harem.taxonomy import read_taxonomy, second_harem
+from scoring.harem.words import words_between_cuts
 from scoring.notes import Notes, UnusableInputError
 from scoring.sources import Source
 from tests.support.harem import problems, score
@@ -143,3 +144,9 @@ def test_run_that_shares_no_document_is_refused():
 @needs_shared
 def test_built_in_taxonomy_is_the_official_one():
     assert read_taxonomy(Source.from_path(SHARED / "data/harem/harem.conf"), Notes()) == second_harem()
+
+
+def test_latin_1_text_has_the_same_words_as_any_other():
+    for code in range(1, 256):
+        text = f"a{chr(code)}b é"
+        assert words_between_cuts(text) == words_between_cuts(f"{text}…"), code

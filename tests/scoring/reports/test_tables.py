@@ -4,6 +4,7 @@ import math
 
 import pytest
 
+from scoring.kinds.contract import Metric
 from scoring.reports.ranking import rank
 from scoring.reports.tables import Column, Table, undefuse
 
@@ -57,3 +58,10 @@ def test_carriage_return_does_not_end_a_row():
 
 def test_html_escapes_text():
     assert "<td>&lt;b&gt;</td>" in Table("", COLUMNS, [["<b>", 1]]).as_html()
+
+
+@pytest.mark.parametrize(
+    ("is_rate", "decimals", "shown"), [(False, 4, "0.8512"), (False, 1, "0.9"), (True, 2, "85.12")]
+)
+def test_a_metric_declares_its_decimals(is_rate, decimals, shown):
+    assert Column.of(Metric("f", "F", is_rate, decimals=decimals), "F").shown(0.85123) == shown
