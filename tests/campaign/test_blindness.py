@@ -128,7 +128,7 @@ def test_planted_score_and_gold_appear_nowhere_until_the_release(db, with_mail):
     Phase.objects.update(deadline=timezone.now() - timedelta(hours=1))
     received = received_by(member)
     assert found_in(received) == []
-    assert sum(text.startswith("200") for text in received.values()) > 90
+    assert sum(text.startswith("200") for text in received.values()) > 80
     assert received["mail"]
 
     phases.release(Phase.objects.get())

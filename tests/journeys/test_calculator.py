@@ -85,7 +85,7 @@ UNTIDY = [
     "\ufeffruche\nœuf gelé".encode("utf-16-be"),
     "«IRMÃ»\nruche".encode("windows-1252"),
     "BMI\nœuf gelé",
-    "gelée\n".encode() + "fumée".encode("latin-1"),
+    "gelée\n".encode() + "fumée\nruche".encode("latin-1"),
     b"%PDF-1.7",
     b"",
 ]
