@@ -96,10 +96,15 @@ def may_see_errors(role: Role, run: Submission, now: datetime) -> bool:
     return role.is_organiser or (role.is_participant and role.team == run.team and teams_see_errors(run, now))
 
 
-def may_choose_official(role: Role, run: Submission, now: datetime) -> bool:
-    is_in_time = role.is_participant and role.team == run.team and now < end_of(run.phase.deadline_for(run.team))
+def has_official_choice(role: Role, run: Submission) -> bool:
+    """Tell whether the visitor may choose the run as official, leaving the deadline aside."""
+    is_concerned = role.is_organiser or (role.is_participant and role.team == run.team)
     has_a_choice = run.phase.official_runs is not None and not run.team.is_baseline
-    return has_a_choice and (role.is_organiser or is_in_time) and not role.campaign.is_archived
+    return is_concerned and has_a_choice and not role.campaign.is_archived
+
+
+def may_choose_official(role: Role, run: Submission, now: datetime) -> bool:
+    return has_official_choice(role, run) and (role.is_organiser or now < end_of(run.phase.deadline_for(run.team)))
 
 
 def may_annotate(role: Role) -> bool:

@@ -58,6 +58,8 @@ class Notes:
 
     def __init__(self, *, is_gathering: bool = False) -> None:
         self._is_gathering = is_gathering
+        self.is_incomplete = False
+        """The files that are being gathered cannot be used yet."""
         self.facts: list[Note] = []
         self._problems = _CappedList()
         self._warnings = _CappedList()
@@ -77,6 +79,7 @@ class Notes:
 
     def problem_unless_gathering(self, code: str, template: str, **values: str | int) -> None:
         """Record a problem that one more file could mend. While files are still being gathered, it is a warning."""
+        self.is_incomplete = True
         (self._warnings if self._is_gathering else self._problems).add(Note(code, template, values))
 
     def add_problem(self, problem: Note) -> None:

@@ -1,14 +1,11 @@
 """The API's path parameters. Each class fetches and authorises at once: what a caller may not see answers 404."""
 
 from collections.abc import Callable
-from datetime import datetime
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from django.utils import timezone
 
 from campaign.api.schemas import Input, Number
-from campaign.config.http_server import RECEIVED_AT
 from campaign.models import Campaign, Submission, Team, Track
 from campaign.permissions import Role, may_see_team
 from campaign.queries.lookups import require, track_of
@@ -54,8 +51,3 @@ class RunPath(TeamPath):
     def fetch_run(self, request: HttpRequest) -> tuple[Role, Submission]:
         role, team = self.fetch(request, may_see_team)
         return role, run_of(role, team, self.number)
-
-
-def arrival_time(request: HttpRequest) -> datetime:
-    """Return when the request arrived, which is the time that is compared with deadlines."""
-    return request.META.get(RECEIVED_AT) or timezone.now()

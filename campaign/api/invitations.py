@@ -67,9 +67,8 @@ def invite_member(request: HttpRequest, path: Path[TeamPath], body: NewInvitatio
     role, team = path.fetch(request, may_invite)
     blank = models.Invitation(campaign=role.campaign, purpose=Purpose.JOIN, team=team, invited_by=user_of(request))
     invitation = validated_form(InvitationForm, blank, body).instance
-    if earlier := team.invitations.valid().filter(email=invitation.email.lower()).first():
-        return Status(200, earlier)
-    invitations.invite(invitation)
+    if (standing := invitations.invite(invitation)) is not invitation:
+        return Status(200, standing)
     if ratelimit.consume(request, action="invitation_mail"):
         invitations.mail(invitation)
     return Status(201, invitation)

@@ -14,7 +14,7 @@ from campaign.queries.leaderboards.rankings import Ranking
 from campaign.queries.leaderboards.selections import Selection
 from campaign.queries.lookups import require
 from campaign.queries.runs.scores import visible_views
-from campaign.services.runs.comparisons import asked_pair, outcome_of, ranked_places
+from campaign.services.runs.comparisons import asked_pair, comparable_places, outcome_of
 
 router = Router(tags=["Leaderboards"])
 
@@ -150,10 +150,10 @@ def get_leaderboard(request: HttpRequest, path: Path[TrackPath], query: Query[Le
 
 @router.get(TRACK + "/comparison", response=Comparison)
 def get_comparison(request: HttpRequest, path: Path[TrackPath], query: Query[ComparisonQuery]) -> Comparison:
-    """Compare two runs of a leaderboard with a paired randomisation test."""
+    """Compare two runs with a paired randomisation test. Each is on the leaderboard, or is one of your team's."""
     role, track = path.fetch(request, may_see_results)
-    selection = selections.select(role, track, dict(query), timezone.now())
-    pair = asked_pair(role, selection, ranked_places(selection), [query.first, query.second])
+    selection = selections.select(role, track, dict(query), timezone.now(), or_own=True)
+    pair = asked_pair(role, selection, comparable_places(role, selection), [query.first, query.second])
     require(track.kind.has_statistics and len(set(pair)) == 2)
     outcome = outcome_of(role, selection, pair)
     first, second = (RankedRun.of(row, selection) for row in outcome.pair)

@@ -7,6 +7,7 @@ from django.forms import ModelForm
 
 from campaign.api.errors import invalid, require_valid
 from campaign.api.schemas import Input
+from campaign.forms.one_line import refuse_line_breaks
 from campaign.services import db
 
 Row = TypeVar("Row", bound=Model)
@@ -20,6 +21,7 @@ def validated_form(form_class: type[ModelForm[Row]], row: Row, body: Input) -> M
             raise invalid(name, str(field.help_text))
     data: dict[str, Any] = {**blank.initial, **given}
     form = form_class(data, instance=row)
+    refuse_line_breaks(form)
     require_valid(form)
     return form
 

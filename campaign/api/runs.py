@@ -11,14 +11,14 @@ from ninja import File, Form, Path, Query, Router, Status, UploadedFile
 from pydantic import Field, Json, WithJsonSchema
 
 from campaign import models
-from campaign.api.access import CAMPAIGN, RUN, TRACK, CampaignPath, RunPath, TrackPath, arrival_time
+from campaign.api.access import CAMPAIGN, RUN, TRACK, CampaignPath, RunPath, TrackPath
 from campaign.api.errors import invalid, require_valid
-from campaign.api.schemas import FILE_REPLY, Figures, Input, Number, Output, Page, Paging, Remark
+from campaign.api.schemas import FILE_REPLY, Figures, Input, Line, Number, Output, Page, Paging, Remark
 from campaign.exports.downloads import download
 from campaign.forms.options import chosen_options, option_field_name, option_fields, source_of
-from campaign.permissions import Role, has_team, may_choose_official, may_see_runs
+from campaign.permissions import Role, has_official_choice, has_team, may_see_runs
 from campaign.queries.leaderboards.standings import official_ids
-from campaign.queries.lookups import require, user_of
+from campaign.queries.lookups import arrival_time, require, user_of
 from campaign.queries.runs.admission import admission
 from campaign.queries.runs.scores import headlines, metrics_by_view, runs_visible_to
 from campaign.services.runs import standings, submissions
@@ -59,6 +59,8 @@ class RunSummary(Output):
     is_chosen: bool
     exclusion: str
     """The organisers' reason for excluding the run, if they did."""
+    handle: str
+    """The handle identifies the run in a comparison."""
 
     @classmethod
     def all_of(cls, shown: list[models.Submission], role: Role) -> Iterator[Self]:
@@ -70,6 +72,7 @@ class RunSummary(Output):
                 system=run.version.system.name,
                 version=run.version.label,
                 sha256=run.digest,
+                handle=run.phase.handle_of(run.pk),
                 state=run.evaluation.job.state,
                 score=scores.get(run),
                 is_official=run.pk in official if run.phase.official_runs else None,
@@ -96,11 +99,13 @@ class Run(RunSummary):
     warnings: list[Remark]
     problems: list[Remark]
     """The reasons why the run failed, if it did."""
+    waits_for: list[Remark]
+    """What a queued run waits for, if that is more than a free worker. It may take days."""
 
     @classmethod
     def of(cls, run: models.Submission, role: Role) -> Self:
         run = runs_visible_to(role).get(pk=run.pk)  # reload it, since the caller may have just changed it
-        [summary], signature = RunSummary.all_of([run], role), run.evaluation.board.signature
+        [summary], signature, job = RunSummary.all_of([run], role), run.evaluation.board.signature, run.evaluation.job
         return cls(
             **dict(summary),
             options=run.track.kind.values(run.options, Scope.RUN),
@@ -109,10 +114,11 @@ class Run(RunSummary):
                 Scores(view=view.name, label=_(view.label), signature=view.signed(signature), metrics=metrics)
                 for view, metrics in metrics_by_view(role, run, timezone.now()).items()
             ],
-            scores_shown=run.phase.own_scores_shown,
+            scores_shown=run.phase.own_scores_await,
             reading=Remark.all_of(run.facts),
             warnings=Remark.all_of(run.warnings),
-            problems=Remark.all_of(run.evaluation.job.failure),
+            problems=Remark.all_of(job.failure),
+            waits_for=Remark.all_of(job.retry_reasons if job.is_held else ()),
         )
 
 
@@ -129,7 +135,7 @@ class NewRun(RunOptions):
     """The id of a version of one of your team's systems."""
     phase_id: Number | None = None
     """If this phase has closed, the run is refused. By default, the run counts in whichever phase is open."""
-    comment: str = Field(default="", max_length=200)
+    comment: Line = Field(default="", max_length=200)
     prompt: str = Field(default="", max_length=submissions.LONGEST_PROMPT)
 
 
@@ -200,8 +206,8 @@ def take_back_choice(request: HttpRequest, path: Path[RunPath]) -> Run:
 
 def _choose(request: HttpRequest, path: RunPath, *, is_chosen: bool) -> Run:
     role, run = path.fetch_run(request)
-    require(may_choose_official(role, run, arrival_time(request)))
-    standings.choose(run, is_chosen=is_chosen)
+    require(has_official_choice(role, run))
+    standings.choose_in_time(role, run, arrival_time(request), is_chosen=is_chosen)
     return Run.of(run, role)
 
 

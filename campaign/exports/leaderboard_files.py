@@ -54,10 +54,14 @@ def as_latex(track: Track, selection: Selection, rows: list[Row]) -> str:
         "metric": _(measure.ranked_by.label),
     }
     columns = [Column(_("Rank"), is_number=True), Column(_("Team")), Column(_("System"))]
+    has_twins = len({(row.entrant.code, row.entrant.system_and_version) for row in rows}) < len(rows)
     columns += [Column.of(metric, _(metric.label)) for metric in measure.metrics]
     cells: list[list[Cell]] = [
         [row.place.rank, row.entrant.code, row.entrant.system_and_version, *row.metrics.values()] for row in rows
     ]
+    if has_twins and any(row.entrant.number for row in rows):
+        columns.insert(3, Column(_("Run"), is_number=True))
+        cells = [[*each[:3], row.entrant.number, *each[3:]] for each, row in zip(cells, rows, strict=True)]
     if any(row.interval for row in rows):
         columns.append(Column(_("95% interval"), is_number=True))
         cells = [

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign.models import User
 from campaign.services import db
+from campaign.services.campaigns import invitations
 
 
 class NameForm(forms.Form):
@@ -18,3 +19,4 @@ class NameForm(forms.Form):
     def signup(self, request: HttpRequest, user: User) -> None:
         user.name = self.cleaned_data["name"]
         db.save(user, ["name"])
+        invitations.remember(request.session.pop("invitation", ""), user)

@@ -1,5 +1,5 @@
 from campaign.models.accounts import User
-from campaign.models.annotators import Annotator
+from campaign.models.annotators import Annotator, FormerAnnotator
 from campaign.models.audit import AuditEntry
 from campaign.models.authored import Basis
 from campaign.models.campaigns import Campaign

@@ -34,3 +34,14 @@ class Annotator(models.Model):
 
     def __str__(self) -> str:
         return self.initials
+
+
+class FormerAnnotator(models.Model):
+    """A removed annotator who comes back gets these initials again, or their lists would vote twice."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="former_annotators")
+    user = models.ForeignKey(User, models.CASCADE, related_name="formerly_annotating")
+    initials = models.CharField(max_length=12)
+
+    def __str__(self) -> str:
+        return self.initials

@@ -40,6 +40,8 @@ class Campaign(models.Model):
     organisers = models.ManyToManyField(User, related_name="organised_campaigns")
     # Former organisers have seen the references, so any team that they are in stays marked.
     former_organisers = models.ManyToManyField(User, related_name="formerly_organised_campaigns")
+    # These people left a team that was not admitted. Any other that they register waits for approval.
+    turned_away = models.ManyToManyField(User, related_name="turned_away_from")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -44,6 +44,8 @@ class Invitation(models.Model):
     token = models.CharField(max_length=40, unique=True, default=new_token)
     invited_by = models.ForeignKey(User, models.CASCADE, related_name="+")
     expires_at = models.DateTimeField(default=new_expiry)
+    # These people have opened the link, and their home pages lead back to it.
+    seen_by = models.ManyToManyField(User, related_name="seen_invitations")
 
     objects = InvitationQuerySet.as_manager()
 

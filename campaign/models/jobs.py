@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 from django.db import models
 from django.db.models.functions import Now
 from django.utils.translation import gettext_lazy as _
@@ -27,6 +29,8 @@ class Job(models.Model):
 
     UNFINISHED = (State.QUEUED, State.RUNNING)
     ORDER = ("is_low_priority", "is_background", "turn", "pk")
+    HELD_UNTIL = datetime(9000, 1, 1, tzinfo=UTC)
+    """A job is held by this `not_before` while its board's reference is incomplete. A later board replaces it."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="jobs")
     # This names a registered JobType. It has no choices, so that a new type needs no migration.
@@ -60,6 +64,10 @@ class Job(models.Model):
     @property
     def is_finished(self) -> bool:
         return self.state not in self.UNFINISHED
+
+    @property
+    def is_held(self) -> bool:
+        return self.state == self.State.QUEUED and self.not_before == self.HELD_UNTIL
 
     @property
     def failure(self) -> list[Note]:

@@ -18,13 +18,19 @@ class Notification(models.Model):
         # The subject of these is an entry.
         TO_REVIEW = "to_review"
         TO_REVISE = "to_revise"
-        # The subject of this one is a track.
+        # The subject of these is a track.
         REFERENCE_RELEASED = "reference_released"
+        SCORES_CHANGED = "scores_changed"
+        # The subjects of these are a team and a run.
+        TEAM_DECIDED = "team_decided"
+        RUN_EXCLUDED = "run_excluded"
         # The subject of these is a phase.
         RESULTS_RELEASED = "results_released"
         PHASE_DEADLINE = "phase_deadline"
         # The subject of these is the campaign. A challenge's deadlines are named after its fields.
         RUN_FAILED = "run_failed"
+        TEAMS_WAITING = "teams_waiting"
+        RESULTS_SHARED = "results_shared"
         INITIALS_DUE = "initials_due"
         WRITING_DEADLINE = "writing_deadline"
         VALIDATION_DEADLINE = "validation_deadline"

@@ -101,6 +101,14 @@ class Phase(models.Model):
             return when == When.AT_ONCE
         return self.is_over(now) and (when == When.AFTER_DEADLINE or self.released_at is not None)
 
+    def awaited(self, when: str) -> str:
+        """Return what hidden results wait for. Once they are released, that is the end of a team's extension."""
+        return When.AFTER_DEADLINE if when == When.ON_RELEASE and self.released_at else when
+
+    @property
+    def own_scores_await(self) -> str:
+        return self.awaited(self.own_scores_shown)
+
     def alias_of(self, team: Team) -> str:
         """Return a team's name in anonymous rankings. It survives an export, and is unrelated between phases."""
         return self._keyed_hash(str(team.created_at.timestamp()))[:_ALIAS_LENGTH]

@@ -1,3 +1,6 @@
+from collections.abc import Collection
+
+from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models.functions import Lower
@@ -61,6 +64,11 @@ class Team(models.Model):
     def is_admitted(self) -> bool:
         return self.status == self.Status.ADMITTED
 
+    def validate_constraints(self, exclude: Collection[str] | None = None) -> None:
+        super().validate_constraints(exclude)
+        if not exclude:
+            _refuse_namesake(self, self.campaign.teams.all(), "team_name_unique")
+
 
 class Membership(models.Model):
     team = models.ForeignKey(Team, models.CASCADE, related_name="memberships")
@@ -100,6 +108,11 @@ class System(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def validate_constraints(self, exclude: Collection[str] | None = None) -> None:
+        super().validate_constraints(exclude)
+        if not exclude:
+            _refuse_namesake(self, self.team.systems.all(), "system_name_unique")
+
 
 class SystemVersion(models.Model):
     system = models.ForeignKey(System, models.CASCADE, related_name="versions")
@@ -119,3 +132,11 @@ class SystemVersion(models.Model):
 
     def __str__(self) -> str:
         return _("%(system)s (version %(label)s)") % {"system": self.system, "label": self.label}
+
+
+def _refuse_namesake(row: Team | System, siblings: "models.QuerySet[Team | System]", constraint_name: str) -> None:
+    """Apply a constraint on lower-case names to accented letters too, which SQLite leaves as they are."""
+    names = dict(siblings.values_list("pk", "name"))
+    if names.pop(row.pk, None) != row.name and row.name.lower() in map(str.lower, names.values()):
+        constraint = next(each for each in row._meta.constraints if each.name == constraint_name)
+        raise ValidationError(constraint.get_violation_error_message())

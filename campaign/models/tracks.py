@@ -77,6 +77,11 @@ class Track(models.Model):
         return self.is_annotation_open and not (self.is_released or self.campaign.is_archived)
 
     @property
+    def pending_correction(self) -> "Board | None":
+        latest = self.boards.defer("stored_warnings").last()
+        return latest if latest and latest.awaits_confirmation else None
+
+    @property
     def annotator_role(self) -> ReferenceRole | None:
         return self.kind.annotator_role
 
@@ -111,7 +116,7 @@ def initials_of(file_name: str) -> str:
 
 
 class Board(ReadingNotes):
-    """A board is one way of scoring a track: a version of its reference, options and scorer. It never changes."""
+    """A board is one way of scoring a track: a fixed version of its reference, its options and its scorer."""
 
     track = models.ForeignKey(Track, models.CASCADE, related_name="boards")
     number = models.PositiveIntegerField()
@@ -123,6 +128,8 @@ class Board(ReadingNotes):
     created_at = models.DateTimeField(auto_now_add=True)
     # This is empty until the board goes live, and stays so if a later board replaces it first.
     live_since = models.DateTimeField(null=True, blank=True)
+    # A correction's runs are scored at once, so that an organiser sees its effect before letting it go live.
+    awaits_confirmation = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["number"]

@@ -1,9 +1,12 @@
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from typing import TypeVar
 
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 
+from campaign.config.http_server import RECEIVED_AT
 from campaign.models import Track, User
 from campaign.permissions import Role
 from scoring.kinds.contract import Measure, Metric, View
@@ -37,3 +40,8 @@ def user_of(request: HttpRequest) -> User:
 
 def track_of(role: Role, track_slug: str) -> Track:
     return get_object_or_404(role.campaign.tracks.select_related("live_board", "only_phase"), slug=track_slug)
+
+
+def arrival_time(request: HttpRequest) -> datetime:
+    """Return when the request arrived, which is the time that is compared with deadlines."""
+    return request.META.get(RECEIVED_AT) or timezone.now()

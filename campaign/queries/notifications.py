@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from campaign import permissions
-from campaign.models import Campaign, Challenge, Notification, Phase, User, When
+from campaign.models import Campaign, Challenge, Notification, Phase, Team, User, When
 from campaign.models.campaigns import end_of
 from campaign.permissions import Role
 from campaign.queries.runs.scores import failed_runs
@@ -60,6 +60,47 @@ def _run_failed(notification: Notification, role: Role, now: datetime) -> Notice
     return Notice(notification, "exclamation-triangle", text % values, latest.get_absolute_url())
 
 
+def _scores_changed(notification: Notification, role: Role, now: datetime) -> Notice | None:
+    track = role.campaign.tracks.filter(pk=notification.subject_id).first()
+    if track is None or role.team is None:
+        return None
+    text = _("Your scores in “%(track)s” have changed, after a change to the reference or the measure")
+    return Notice(notification, "arrow-repeat", text % {"track": track}, reverse("runs", args=[role.campaign.slug]))
+
+
+def _teams_waiting(notification: Notification, role: Role, now: datetime) -> Notice | None:
+    if not role.is_organiser:
+        return None
+    count, url = (
+        role.campaign.teams.filter(status=Team.Status.PENDING).count(),
+        reverse("admit_teams", args=[role.campaign.slug]),
+    )
+    if not count:
+        return Notice(
+            notification, "person-check", _("The teams that asked to take part have their answer"), url, False
+        )
+    text = ngettext("%(count)d team waits for your approval", "%(count)d teams wait for your approval", count)
+    return Notice(notification, "person-check", text % {"count": count}, url)
+
+
+def _team_decided(notification: Notification, role: Role, now: datetime) -> Notice | None:
+    if role.team is None or role.team.pk != notification.subject_id:
+        return None
+    if role.team.is_admitted:
+        return Notice(notification, "person-check", _("Your team is admitted"), role.team.get_absolute_url())
+    return Notice(notification, "slash-circle", _("Your team was not admitted"), role.team.get_absolute_url())
+
+
+def _run_excluded(notification: Notification, role: Role, now: datetime) -> Notice | None:
+    run = role.team.submissions.filter(pk=notification.subject_id).first() if role.team else None
+    if run is None:
+        return None
+    text = (
+        _("The organisers excluded your run %(number)d") if run.exclusion else _("Your run %(number)d is ranked again")
+    )
+    return Notice(notification, "slash-circle", text % {"number": run.number}, run.get_absolute_url())
+
+
 def _results_released(notification: Notification, role: Role, now: datetime) -> Notice | None:
     phase = role.campaign.phases.filter(pk=notification.subject_id).first()
     if phase is None or not role.is_admitted or not phase.has_come(When.ON_RELEASE, now):
@@ -103,6 +144,10 @@ def deadline_notice(
 
 WORDINGS: dict[str, Callable[[Notification, Role, datetime], Notice | None]] = {
     Kind.RUN_FAILED: _run_failed,
+    Kind.SCORES_CHANGED: _scores_changed,
+    Kind.TEAMS_WAITING: _teams_waiting,
+    Kind.TEAM_DECIDED: _team_decided,
+    Kind.RUN_EXCLUDED: _run_excluded,
     Kind.RESULTS_RELEASED: _results_released,
     Kind.REFERENCE_RELEASED: _reference_released,
     Kind.PHASE_DEADLINE: _phase_deadline,

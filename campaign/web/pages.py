@@ -7,11 +7,12 @@ from typing import Any, TypeVar
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.forms import BaseForm
+from django.forms import BaseForm, ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext
 
+from campaign.forms.one_line import refuse_line_breaks
 from campaign.permissions import Role
 from scoring.notes import UnusableInputError
 
@@ -30,9 +31,12 @@ def bind(request: HttpRequest, form_class: type[Form], **arguments: Any) -> Form
     if "instance" in arguments:
         # A model form writes on its instance even when invalid, and the rest of the page shows the original.
         arguments["instance"] = copy(arguments["instance"])
-    if request.method == "POST":
-        return form_class(request.POST, request.FILES, **arguments)
-    return form_class(**arguments)
+    if request.method != "POST":
+        return form_class(**arguments)
+    form = form_class(request.POST, request.FILES, **arguments)
+    if isinstance(form, ModelForm):
+        refuse_line_breaks(form)
+    return form
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from campaign.web.views import (
     archives,
     audit,
     campaigns,
+    corrections,
     home,
     invitations,
     leaderboards,
@@ -24,7 +25,13 @@ from campaign.web.views import (
     uploads,
 )
 
-organising = [
+correcting = [
+    path("", corrections.preview, name="correction"),
+    path("<int:number>/apply/", corrections.decide, {"is_applied": True}, name="apply_correction"),
+    path("<int:number>/discard/", corrections.decide, {"is_applied": False}, name="discard_correction"),
+]
+
+organising: list[URLPattern | URLResolver] = [
     path("", campaigns.organise, name="organise"),
     path("settings/", campaigns.edit, name="edit_campaign"),
     path("open/", campaigns.open_, name="open_campaign"),
@@ -54,6 +61,7 @@ organising = [
     path("new-track/<slug:kind_name>/options/<slug:name>/", options.explain_new, name="explain_new_option"),
     path("tracks/<slug:track_slug>/", tracks.edit, name="edit_track"),
     path("tracks/<slug:track_slug>/delete/", tracks.delete, name="delete_track"),
+    path("tracks/<slug:track_slug>/correction/", include(correcting)),
     path("tracks/<slug:track_slug>/baseline/", uploads.baseline, name="baseline"),
     path("tracks/<slug:track_slug>/lists/", annotators.lists, name="lists"),
     path("tracks/<slug:track_slug>/lists/<int:file_id>/remove/", annotators.remove_list, name="remove_list"),

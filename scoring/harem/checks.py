@@ -1,11 +1,11 @@
 """Checks on a run or a collection. Each warning is given once, with a count and its first few places."""
 
 from collections.abc import Callable, Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from scoring.harem.documents import Collection, Document
 from scoring.harem.taxonomy import Tree, known_part
-from scoring.harem.words import words_between_cuts
+from scoring.harem.words import WORD, words_between_cuts
 from scoring.notes import Note, Notes, excerpt, raise_if_problems, refusal, translatable
 
 _PLACES_SHOWN = 3
@@ -76,6 +76,35 @@ def check_public_collection(gold: Collection, public: Collection, notes: Notes) 
         "Documents whose words are not the gold’s, so that alignment may slip: %(count)s. First: %(places)s."
     )
     notes.add_warnings(_summary_notes("text-differs", template, public.name, _altered(public, gold, _bare_words)))
+
+
+def check_correction(gold: Collection, annotated: Collection, notes: Notes) -> None:
+    """Warn of where a corrected gold departs from the collection that the existing runs have annotated."""
+    template = translatable("Documents that the existing runs were not given: %(count)s. First: %(places)s.")
+    notes.add_warnings(_summary_notes("new-document", template, gold.name, _missing(annotated, gold)))
+    template = translatable(
+        "Documents whose words are not those that the existing runs annotated: %(count)s. First: %(places)s. "
+        "Entities are aligned by their words, so right answers there may count as wrong."
+    )
+    notes.add_warnings(_summary_notes("text-changed", template, gold.name, _altered(gold, annotated, _bare_words)))
+
+
+def check_glued_words(gold: Collection, public: Collection, notes: Notes) -> None:
+    """Warn of each word of the text to annotate that a tag of the gold cuts in two. Only organisers may read this."""
+    template = translatable(
+        "Only a tag parts “%(left)s” from “%(right)s” in %(document)s. The text to annotate has them as one word, "
+        "so a run in CoNLL cannot mark this entity. Put a space between them."
+    )
+    for name, document in gold.documents.items():
+        given = _bare_words(public.documents[name])
+        for before, after in pairwise(filter(None, document.segments)):
+            if before[-1].isalpha() and after[0].isalpha():
+                left, right = WORD.findall(before)[-1], WORD.findall(after)[0]
+                if (left + right).upper() in given:
+                    line = next(
+                        (each.line for each in document.entities if each.text in (before, after)), document.line
+                    )
+                    notes.warn("glued-words", template, gold.name, line, left=left, right=right, document=excerpt(name))
 
 
 def _repeated_ids(run: Collection) -> list[Place]:

@@ -114,6 +114,11 @@ class Harem(Kind[Reference, Collection]):
         if options[RULES.name] == RELEASE_2010:
             checks.refuse_inflation(run, reference.public)
 
+    def warn_organiser(self, reference: Reference, corrected: Reference | None, notes: Notes) -> None:
+        checks.check_glued_words(reference.gold, reference.public, notes)
+        if corrected:
+            checks.check_correction(reference.gold, corrected.public, notes)
+
     def own_view(self, files: ReferenceFiles, options: Options) -> View | None:
         view = scenario_view(str(options[SYSTEM_SCENARIO.name]), taxonomy_of(files, Notes()))
         return None if view.definition == EVERYTHING else view
@@ -137,7 +142,9 @@ class Harem(Kind[Reference, Collection]):
 def text_to_annotate(extension: str, files: ReferenceFiles, notes: Notes) -> str:
     from scoring.harem.texts import WRITERS
 
-    return WRITERS[extension](_public(files, notes).documents.values())
+    public = _public(files, notes)
+    checks.check_glued_words(public, public, notes)
+    return WRITERS[extension](public.documents.values())
 
 
 def taxonomy_of(files: ReferenceFiles, notes: Notes) -> Tree:

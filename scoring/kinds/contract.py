@@ -89,6 +89,12 @@ class ReferenceRole(NamedTuple):
     """Participants may read the file, as they may a taxonomy."""
 
 
+INCOMPLETE_REFERENCE = Note(
+    "incomplete-reference",
+    translatable("This run waits for more annotators’ lists. It is scored as soon as they make up the reference."),
+)
+
+
 class StoredReferenceError(Exception):
     """A track's reference can no longer be read. Participants never see the problems, which could quote it."""
 
@@ -165,6 +171,9 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
     def check_in_campaign(self, reference: ReferenceT, run: RunT, options: Options, notes: Notes) -> None:
         """Check a run in a campaign. The participant sees the notes, so they may reveal no more than the handouts."""
 
+    def warn_organiser(self, reference: ReferenceT, corrected: ReferenceT | None, notes: Notes) -> None:
+        """Warn of what would harm a campaign, such as a change that the runs made for `corrected` no longer fit."""
+
     def own_view(self, files: ReferenceFiles, options: Options) -> View | None:
         """Return the view that a run's options ask for, if any. A campaign then scores every run in it too.
 
@@ -190,17 +199,29 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
         self, files: ReferenceFiles, source: Source, views: Sequence[View], options: Options
     ) -> dict[str, Metrics]:
         """Read and score a run in a campaign. It is checked again, since the track may have changed."""
-        reference, run = self.stored_reference(files, options), self.read_run(source, options, Notes())
+        notes = Notes(is_gathering=True)
+        reference, run = self.stored_reference(files, options, notes), self.read_run(source, options, Notes())
+        if notes.is_incomplete:
+            raise UnusableInputError([INCOMPLETE_REFERENCE])
         self.check_in_campaign(reference, run, options, Notes())
         return self.score(reference, run, views, options)
 
-    def check_reference(self, files: ReferenceFiles, options: Options, notes: Notes) -> list[View]:
-        """Read the reference that an organiser uploads and return its views, or raise UnusableInputError."""
-        return self.views(self.read_reference(files, options, notes))
+    def check_reference(
+        self, files: ReferenceFiles, options: Options, notes: Notes, earlier: ReferenceFiles | None = None
+    ) -> list[View]:
+        """Read the reference that an organiser uploads and return its views, or raise UnusableInputError.
 
-    def stored_reference(self, files: ReferenceFiles, options: Options) -> ReferenceT:
+        `earlier` is the reference that it corrects, if runs were made for that one.
+        """
+        reference, corrected = self.read_reference(files, options, notes), None
+        with suppress(StoredReferenceError):
+            corrected = self.stored_reference(earlier, options) if earlier else None
+        self.warn_organiser(reference, corrected, notes)
+        return self.views(reference)
+
+    def stored_reference(self, files: ReferenceFiles, options: Options, notes: Notes | None = None) -> ReferenceT:
         try:
-            return self.read_reference(files, self.values(options, Scope.MEASURE), Notes(is_gathering=True))
+            return self.read_reference(files, self.values(options, Scope.MEASURE), notes or Notes(is_gathering=True))
         except UnusableInputError as error:
             raise StoredReferenceError from error
 

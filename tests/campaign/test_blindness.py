@@ -14,7 +14,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaign.models import Phase, Submission, Team, Track
-from campaign.services.campaigns import lifecycle, phases, teams, tracks
+from campaign.services.campaigns import lifecycle, phases, teams
 from campaign.services.jobs import worker
 from campaign.services.notifications import reminders
 from campaign.services.runs import boards
@@ -48,16 +48,16 @@ def play(gold, kinds=SAMPLES):
     """A blind phase with a track of each kind, up to its deadline. The references are corrected on the way."""
     organiser, member = make.user("organiser"), make.user("member")
     campaign = make.draft(organiser)
-    make.phase(campaign, days=(-7, 1), official_runs=1, **BLIND)
+    make.phase(campaign, days=(-7, 1), official_runs=1, alias_key="fixed", **BLIND)
     for kind in kinds:
         track = Track(campaign=campaign, name=kind, kind_name=kind, options=SAMPLES[kind].options)
-        tracks.save_track(track, SAMPLES[kind].other)
+        make.correct(track, SAMPLES[kind].other)
     lifecycle.open_campaign(campaign)
     entrants = (make.team(campaign, member, "OWN"), make.team(campaign, make.user("rival"), "RIV"))
     for track in campaign.tracks.all():
         for team in entrants:
             make.run(team, SAMPLES[track.kind_name].run, track=track)
-        tracks.save_track(track, getattr(SAMPLES[track.kind_name], gold))
+        make.correct(track, getattr(SAMPLES[track.kind_name], gold))
     make.drain_queue()
     reminders.remind(timezone.now())
     send_all_mail()

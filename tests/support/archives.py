@@ -77,7 +77,7 @@ def play_shared_task(cast):
     standings.choose(make.run(cast.team, "- ruche\n- miel\n", prompt="List the terms."), is_chosen=True)
     standings.exclude(make.run(cast.rivals, "couvain\n", comment="By hand."), "It was made by hand.")
     make.drain_queue()
-    tracks.save_track(Track.objects.get(pk=cast.track.pk), make.reference("ruche\nmiel\ncire\n"))
+    make.correct(Track.objects.get(pk=cast.track.pk), make.reference("ruche\nmiel\ncire\n"))
     baseline = standings.baseline_version(campaign, "Frequent words")
     track = Track.objects.get(pk=cast.track.pk)
     submissions.submit(

@@ -20,7 +20,7 @@ from campaign.models import (
 )
 from campaign.services.campaigns import annotators, lifecycle, phases, teams, tracks
 from campaign.services.jobs import worker
-from campaign.services.runs import submissions
+from campaign.services.runs import corrections, submissions
 from scoring.sources import Source
 from tests.support.harem import collection
 
@@ -54,6 +54,14 @@ def track(campaign, name="French", lists=(GOLD,), **fields):
     made = Track(campaign=campaign, name=name, kind_name="terms", **fields)
     tracks.save_track(made, reference(*lists))
     return Track.objects.get(pk=made.pk)
+
+
+def correct(track, files):
+    """Change the reference or the options, and confirm that before the runs are scored again."""
+    board = tracks.save_track(track, files)
+    if board and board.awaits_confirmation:
+        corrections.confirm(track, board.number)
+    return board
 
 
 def harem_track(campaign, gold, name="Entities", public=None, conf=None, **options):

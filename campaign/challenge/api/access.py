@@ -5,13 +5,13 @@ from collections.abc import Callable
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from campaign.api.access import CAMPAIGN, CampaignPath, arrival_time
+from campaign.api.access import CAMPAIGN, CampaignPath
 from campaign.api.schemas import Number
 from campaign.challenge.permissions import may_follow_challenge
 from campaign.challenge.services.guards import Actor
 from campaign.models import Entry
 from campaign.permissions import Role
-from campaign.queries.lookups import require, user_of
+from campaign.queries.lookups import arrival_time, require, user_of
 
 CHALLENGE = CAMPAIGN + "/challenge"
 ENTRY = CHALLENGE + "/systems/{int:system_id}"

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 from django.utils.datastructures import MultiValueDict
 from ninja import File, Form, Path, Query, Router, Status, UploadedFile
 
-from campaign.api.access import CampaignPath, arrival_time
+from campaign.api.access import CampaignPath
 from campaign.api.errors import require_valid
 from campaign.api.schemas import Input, Number, Output, Page, Paging, Remark
 from campaign.challenge.api.access import CHALLENGE, ENTRY, EntryPath
@@ -18,7 +18,7 @@ from campaign.challenge.forms.uploads import ImportForm
 from campaign.challenge.permissions import may_follow_challenge, may_see_import, may_upload
 from campaign.challenge.services import imports
 from campaign.models import Import, changes
-from campaign.queries.lookups import require
+from campaign.queries.lookups import arrival_time, require
 from scoring.sources import Source
 
 router = Router(tags=["Challenge: files"])

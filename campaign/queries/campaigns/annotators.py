@@ -1,4 +1,4 @@
-from campaign.models import Campaign, ReferenceFile, Track
+from campaign.models import Annotator, Campaign, ReferenceFile, Track
 
 
 def annotated_tracks(campaign: Campaign) -> list[Track]:
@@ -10,3 +10,13 @@ def lists_of(track: Track) -> dict[str, ReferenceFile]:
     board, role = track.boards.last(), track.annotator_role
     files = board.files.filter(role=role.name) if board and role else []
     return {file.initials: file for file in sorted(files, key=lambda file: file.initials)}
+
+
+def has_list(campaign: Campaign, initials: str) -> bool:
+    return any(initials in lists_of(track) for track in annotated_tracks(campaign))
+
+
+def former_initials(annotator: Annotator) -> str:
+    """Return the initials under which this person handed in lists before they were removed, if any."""
+    former = annotator.campaign.former_annotators.filter(user=annotator.user).values_list("initials", flat=True)
+    return next((initials for initials in former if has_list(annotator.campaign, initials)), "")

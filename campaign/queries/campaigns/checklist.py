@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from campaign.hooks.methods import Step, hooks_of
-from campaign.models import Campaign, Track, When
+from campaign.models import Campaign, Phase, Track, When
 
 
 def track_with_leaked_reference(campaign: Campaign) -> Track | None:
@@ -58,3 +58,10 @@ def _shared_task_steps(campaign: Campaign, now: datetime) -> list[Step]:
             any(now < phase.closes_at for phase in campaign.phases.all()),
         ),
     ]
+
+
+def has_shown_results(phase: Phase, now: datetime) -> bool:
+    """Tell whether teams could already see what the phase hid until its end, or the reference of one of its tracks."""
+    settings = (phase.scores_shown, phase.errors_shown, phase.ranking_shown)
+    is_opened = phase.released_at is not None or (When.AFTER_DEADLINE in settings and phase.is_over(now))
+    return is_opened or any(track.is_released and phase in track.phases() for track in phase.campaign.tracks.all())

@@ -18,8 +18,8 @@ from campaign.queries.runs.admission import admission
 from campaign.queries.runs.scores import failed_runs
 
 
-def todos_of(user: User, seen_token: str, now: datetime) -> list[Todo]:
-    items = list(_invitations(user, seen_token))
+def todos_of(user: User, now: datetime) -> list[Todo]:
+    items = list(_invitations(user))
     for campaign in user.organised_campaigns.exclude(status=Campaign.Status.ARCHIVED):
         items += _as_organiser(campaign, now)
     teams = user.teams.filter(campaign__status=Campaign.Status.OPEN).select_related("campaign")
@@ -30,13 +30,13 @@ def todos_of(user: User, seen_token: str, now: datetime) -> list[Todo]:
     return items
 
 
-def _invitations(user: User, seen_token: str) -> Iterator[Todo]:
+def _invitations(user: User) -> Iterator[Todo]:
     """Yield open invitations. Only confirmed addresses count, or signing up under one would steal its invitations."""
     addresses = EmailAddress.objects.filter(user=user, verified=True).values("email")
     for_teams = (Invitation.Purpose.REGISTER, Invitation.Purpose.JOIN)
     invitations = (
         Invitation.objects.valid()
-        .filter(Q(email__in=addresses) | Q(token=seen_token))
+        .filter(Q(email__in=addresses) | Q(pk__in=user.seen_invitations.values("pk")))
         .exclude(purpose__in=for_teams, campaign__in=user.memberships.values("campaign"))
         .exclude(purpose=Invitation.Purpose.ANNOTATE, campaign__annotators__user=user)
         .exclude(purpose=Invitation.Purpose.ORGANISE, campaign__organisers=user)
@@ -59,6 +59,9 @@ def _as_organiser(campaign: Campaign, now: datetime) -> Iterator[Todo]:
     for track in campaign.tracks.filter(live_board=None):
         text = _("Give “%(track)s” its reference") % {"track": track}
         yield Todo("shield-lock", text, campaign, reverse("edit_track", args=[campaign.slug, track.slug]))
+    for track in campaign.tracks.filter(boards__awaits_confirmation=True).distinct():
+        text = _("Apply or discard the correction of “%(track)s”") % {"track": track}
+        yield Todo("shield-lock", text, campaign, reverse("correction", args=[campaign.slug, track.slug]))
     if pending := campaign.teams.filter(status=Team.Status.PENDING).count():
         text = ngettext("%(count)d team waits for your approval", "%(count)d teams wait for your approval", pending)
         yield Todo("person-check", text % {"count": pending}, campaign, reverse("admit_teams", args=[campaign.slug]))

@@ -49,9 +49,9 @@ class Row:
     is_own: bool
     metrics: dict[Metric, float | None]
     interval: Interval | None
-    """Around the metric that ranks."""
+    """The interval is that of the metric that ranks."""
     handle: str
-    """Names the run in an address, even in an anonymous ranking."""
+    """The handle names the run in an address, even in an anonymous ranking."""
 
 
 class Progress(NamedTuple):
@@ -88,8 +88,8 @@ def rows(role: Role, selection: Selection, shown: Sequence[Place]) -> list[Row]:
 
 
 def progress(board: Board) -> Progress:
-    """Of scoring again the runs that came before it."""
-    jobs = Job.objects.filter(evaluation__board=board, is_background=True)
+    """Count the jobs that score the earlier runs on this board."""
+    jobs = Job.objects.filter(evaluation__board=board, is_background=True, not_before__lt=Job.HELD_UNTIL)
     return Progress(**jobs.aggregate(done=Count("pk", filter=~Q(state__in=Job.UNFINISHED)), total=Count("pk")))
 
 

@@ -92,6 +92,7 @@ class Ranking(Sequence[Place]):
         contender = F("submission__version__system" if selection.runs == Runs.BEST else "submission")
         return list(
             eligible_evaluations(board, selection.phase, selection.runs)
+            .filter(Q(submission__team=selection.only_team) if selection.only_team else Q())
             .annotate(score=FilteredRelation("scores", condition=is_wanted), contender=contender)
             .filter(score__isnull=False)
             .order_by("submission__received_at", "score__pk")

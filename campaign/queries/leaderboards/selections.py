@@ -9,9 +9,9 @@ from itertools import pairwise, zip_longest
 from django.db.models import Exists, OuterRef, Q
 from django.http import Http404
 
-from campaign.models import Board, Evaluation, Phase, Track
-from campaign.permissions import Role, may_see_names, may_see_ranking
-from campaign.queries.lookups import chosen, chosen_by_name
+from campaign.models import Board, Evaluation, Phase, Team, Track
+from campaign.permissions import Role, may_see_names, may_see_ranking, teams_see_scores
+from campaign.queries.lookups import chosen, chosen_by_name, require
 from campaign.queries.runs.scores import visible_views
 from scoring.kinds.contract import Measure, Metric, View
 
@@ -33,6 +33,8 @@ class Selection:
     runs: Runs
     worst_first: bool = False
     is_anonymous: bool = False
+    only_team: Team | None = None
+    """If set, the selection holds this team's runs and no other."""
 
     @property
     def signature(self) -> str:
@@ -53,11 +55,18 @@ def asked_phase(track: Track, parameters: Mapping[str, object], now: datetime) -
     )
 
 
-def select(role: Role, track: Track, parameters: Mapping[str, object], now: datetime) -> Selection:
-    """Return the requested leaderboard. Raise Http404 if there is none, or if the visitor may not see it."""
+def select(
+    role: Role, track: Track, parameters: Mapping[str, object], now: datetime, *, or_own: bool = False
+) -> Selection:
+    """Return the requested leaderboard. Raise Http404 if there is none, or if the visitor may not see it.
+
+    With `or_own`, a team that sees its scores but not the leaderboard gets a selection of its own runs.
+    """
     phase, kind = asked_phase(track, parameters, now), track.kind
-    if track.live_board is None or phase is None or not may_see_ranking(role, phase, now):
+    if track.live_board is None or phase is None:
         raise Http404
+    is_hidden = not may_see_ranking(role, phase, now)
+    require(not is_hidden or (or_own and role.is_participant and teams_see_scores(phase, now)))
     board = track.live_board
     if number := _text(parameters, "board"):
         board = chosen(number, {str(each.number): each for each in shown_boards(track)}, board)
@@ -72,6 +81,7 @@ def select(role: Role, track: Track, parameters: Mapping[str, object], now: date
         runs=chosen(_text(parameters, "runs"), {each.value: each for each in offered}, offered[0]),
         worst_first=parameters.get("order") == "worst",
         is_anonymous=parameters.get("names") == "hidden" or not may_see_names(role, phase, now),
+        only_team=role.team if is_hidden else None,
     )
 
 

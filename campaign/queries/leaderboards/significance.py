@@ -50,7 +50,7 @@ def run_estimate(evaluation: Evaluation, view: View, measure: Measure) -> Estima
 
 def corrected_p(selection: Selection, ranked: Collection[int]) -> dict[int, dict[int, float]]:
     """Return the corrected p of each pair, or {} unless exactly these were compared as the ranking that counts."""
-    if selection.runs != runs_that_count(selection.phase):
+    if selection.runs != runs_that_count(selection.phase) or selection.only_team:
         return {}
     comparisons = selection.board.comparisons.filter(phase=selection.phase, view=selection.view.name)
     result = (comparisons.values_list("results", flat=True).first() or {}).get(selection.measure.ranking_key)

@@ -17,7 +17,9 @@ from campaign.models.accounts import DELETED
 from campaign.queries.account_deletion import deletion_effects
 from campaign.services.accounts import users
 from campaign.services.archives.tables import TABLE_OF
-from campaign.services.audit import redaction
+from campaign.services.audit import log, redaction
+from campaign.services.audit.differences import of_values
+from campaign.services.audit.watched_models import LABELS
 from campaign.services.campaigns import annotators, lifecycle, teams
 
 
@@ -55,12 +57,18 @@ def _leave_campaigns(user: User) -> None:
     for campaign in user.organised_campaigns.all():
         lifecycle.retire_organiser(campaign, user)
     for team in user.teams.all():
+        log.record(
+            team.campaign, log.Subject.MEMBER, log.Action.ACCOUNT_DELETED, user, [of_values(LABELS["team"], None, team)]
+        )
         if team in effects.teams_on_record:
             team.invitations.all().delete()  # as when anyone leaves
         else:
             teams.remove_member(team, user)
     for annotator in user.annotating.all():
         annotators.dismiss(annotator)
+    user.formerly_annotating.all().delete()
+    user.turned_away_from.clear()
+    user.seen_invitations.clear()
 
 
 def _own_addresses(user: User) -> set[str]:

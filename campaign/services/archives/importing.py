@@ -131,10 +131,11 @@ class _Loader:
     def _row(self, table: Table, columns: list[Column], line: int, record: Any, **values: Any) -> Any:
         name = ""
         try:
-            check_names(record, table.names, table.names)
+            check_names(record, table.names, [each for each in table.names if each not in table.added])
             read_count(record[name := "id"])
             for column in columns:
-                values[column.field.attname] = self._value(column, record[name := column.name])
+                if (name := column.name) in record:
+                    values[column.field.attname] = self._value(column, record[name])
         except ValidationError as error:
             template = _BAD_FIELD if name else _CAUSE
             raise refusal("bad-record", template, table.path, line, field=name, cause=error.messages[0]) from error

@@ -26,6 +26,8 @@ class Table:
     fields: Mapping[str, str | tuple[str, Codec]]
     left_out: Mapping[str, str] = field(default_factory=dict)
     """These fields of the model are not exported, each for the reason given."""
+    added: Sequence[str] = ()
+    """Version 1 lacks these fields. A record without one gets the model's default."""
     late: Sequence[str] = ()
     """These fields point to a later table, so they are filled in after all the tables are inserted."""
     complete: Callable[[Sequence[Any]], None] | None = None

@@ -16,11 +16,14 @@ from campaign.services.archives.json_columns import DIFFERENCES, NOTES, OPTIONS,
 from campaign.services.archives.table import Table, fields
 
 FORMAT = "joute-campaign"
-VERSION = 1
+VERSION = 2
 
-LEFT_OUT = {
-    models.Invitation: "Whoever holds a link can use it.",
-    **dict.fromkeys([models.Token, models.Notification, models.Mail], "It belongs to an account of one site."),
+LEFT_OUT: dict[type[Any], str] = {
+    **dict.fromkeys([models.Invitation, models.Invitation.seen_by.through], "Whoever holds a link can use it."),
+    **dict.fromkeys(
+        [models.Token, models.Notification, models.Mail, models.FormerAnnotator, Campaign.turned_away.through],
+        "It belongs to an account of one site.",
+    ),
     models.Heartbeat: "It belongs to one site's queue.",
     **dict.fromkeys([models.ItemCounts, models.RankingComparison, models.PairComparison], "Workers compute it again."),
 }
@@ -165,11 +168,12 @@ SHARED_TASK = [
         models.Board,
         "track__campaign",
         fields(
-            *("track", "number", "scorer_version", "signature", "created_at", "live_since"),
+            *("track", "number", "scorer_version", "signature", "created_at", "live_since", "awaits_confirmation"),
             options=("options", OPTIONS),
             views=("stored_views", VIEWS),
         )
         | READING_FIELDS,
+        added=["awaits_confirmation"],
     ),
     Table(
         "board-references",

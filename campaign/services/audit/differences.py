@@ -31,16 +31,14 @@ def of_values(label: str, old: object, new: object, choices: Mapping[Any, object
 
 
 def of_boards(old: Board | None, new: Board) -> Iterator[Difference]:
-    before, after = set(old.files.all() if old else ()), set(new.files.all())
+    before, after = list(old.files.all() if old else ()), list(new.files.all())
     for role in new.track.kind.reference_roles:
-        removed, added = (
-            ", ".join(sorted(file.file_name for file in files if file.role == role.name))
-            for files in (before - after, after - before)
+        old_files, new_files = (
+            {file.file_name: file for file in files if file.role == role.name} for files in (before, after)
         )
-        if removed and removed == added:
-            yield Difference(translatable("replaced under the same name"), new=added)
-        else:
-            yield Difference(role.label, removed, added)
+        yield Difference(role.label, ", ".join(sorted(old_files)), ", ".join(sorted(new_files)))
+        replaced = sorted(name for name, file in new_files.items() if old_files.get(name, file) != file)
+        yield Difference(translatable("replaced under the same name"), new=", ".join(replaced))
     yield Difference(translatable("signature"), old.signature if old else "", new.signature)
 
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from campaign.models import Annotator, Board, Track
 from campaign.models.tracks import initials_of
-from campaign.queries.campaigns.annotators import annotated_tracks, lists_of
+from campaign.queries.campaigns.annotators import former_initials, has_list
 from campaign.services import db
 from campaign.services.campaigns import tracks
 from campaign.services.jobs import subprocesses
@@ -25,12 +25,12 @@ _ATTEMPTS = 20
 
 @transaction.atomic
 def enrol(annotator: Annotator) -> None:
-    annotator.initials = annotator.initials.upper()
-    campaign = db.locked(annotator.campaign)
+    campaign, own_initials = db.locked(annotator.campaign), former_initials(annotator)
+    annotator.initials = own_initials or annotator.initials.upper()
     if campaign.is_archived:
         raise ValidationError(_("This campaign is archived."))
     # Otherwise anyone with the link could read, and replace, a list that an organiser uploaded for someone else.
-    if any(annotator.initials in lists_of(track) for track in annotated_tracks(campaign)):
+    if not own_initials and has_list(campaign, annotator.initials):
         raise ValidationError(
             _(
                 "There is a list under these initials already. If it is yours, ask an organiser to remove it first. "
@@ -38,12 +38,14 @@ def enrol(annotator: Annotator) -> None:
             )
         )
     db.save(annotator)
+    campaign.former_annotators.filter(initials=annotator.initials).delete()
 
 
 @transaction.atomic
 def dismiss(annotator: Annotator) -> None:
     """Remove an annotator from the campaign, but keep their lists."""
     annotator.delete()
+    annotator.campaign.former_annotators.create(user=annotator.user, initials=annotator.initials)
     events.forget(annotator.campaign, annotator.user)
 
 

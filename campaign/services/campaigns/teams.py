@@ -15,17 +15,25 @@ def register_team(team: Team, founder: User, *, is_vouched_for: bool = False) ->
     campaign = db.locked(team.campaign)
     if not campaign.has_time_left:
         raise ValidationError(_("This campaign is not open for registration."))
-    needs_approval = campaign.registration == Campaign.Registration.APPROVAL and not is_vouched_for
+    is_turned_away = campaign.turned_away.filter(pk=founder.pk).exists()
+    needs_approval = (campaign.registration == Campaign.Registration.APPROVAL or is_turned_away) and not is_vouched_for
     team.status = Team.Status.PENDING if needs_approval else Team.Status.ADMITTED
     with on_behalf_of(founder):
         db.save(team)
         add_member(team, founder)
+        if needs_approval:
+            events.team_waits(campaign)
 
 
+@transaction.atomic
 def decide(team: Team, *, admit: bool) -> None:
     """Admit or refuse a team. A refused team keeps its runs, which leave the leaderboards until it is admitted."""
     team.status = Team.Status.ADMITTED if admit else Team.Status.REFUSED
+    if db.locked(team).status != team.status:
+        events.to_team(team, events.Kind.TEAM_DECIDED, team.pk)
     db.save(team, ["status"])
+    if admit:
+        team.campaign.turned_away.remove(*team.members.all())
     statistics.request_after_commit(team.campaign_id)
 
 
@@ -36,7 +44,9 @@ def add_member(team: Team, user: User) -> None:
 @transaction.atomic
 def remove_member(team: Team, member: User) -> None:
     """Remove a member. A team that has handed in nothing is deleted with its last member."""
-    if not db.locked(team).members.filter(is_deleted=False).exclude(pk=member.pk).exists():
+    if db.locked(team).status == Team.Status.REFUSED:
+        team.campaign.turned_away.add(member)
+    if not team.members.filter(is_deleted=False).exclude(pk=member.pk).exists():
         hooks_of(team.campaign).before_deleting(team)
         db.delete(team, _("A team that has handed in work needs a member. Invite another one first."))
     else:

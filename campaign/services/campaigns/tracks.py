@@ -15,6 +15,7 @@ from campaign.services import db, storage
 from campaign.services.campaigns.slugs import free_slug
 from campaign.services.notifications import events
 from campaign.services.runs import boards, statistics
+from scoring.formats.fingerprints import fingerprint, fingerprints_in
 from scoring.kinds.contract import ReferenceFiles
 from scoring.kinds.options import Scope
 from scoring.kinds.uninstalled import summary_of
@@ -35,6 +36,7 @@ def save_track(track: Track, uploads: ReferenceFiles) -> Board | None:
     The files of each role in `uploads` replace that role's reference files, so an empty list removes them.
     """
     track.kind_summary = summary_of(track.kind)
+    _refuse_handed_out(track, uploads)
     latest = track.boards.last() if track.pk else None
     kept = [file for file in latest.files.all() if file.role not in uploads] if latest else []
     return change_reference(track, latest, kept, uploads, _EDITED_FIELDS)
@@ -56,7 +58,7 @@ def change_reference(
     ]
     board = None
     if added or (seen and _is_outdated(seen, track, kept)):
-        board = boards.draft_board(track, _sources(track, kept, uploads))
+        board = boards.draft_board(track, _sources(track, kept, uploads), is_correction=_is_correction(track))
     with storage.storing(added):
         track.slug = track.slug or free_slug(track.name, track.campaign.tracks.all())
         if track.pk:
@@ -80,9 +82,12 @@ def delete_track(track: Track) -> None:
 
 
 def add_file(file: TrackFile, content: "File[Any]") -> None:
-    same_size = ReferenceFile.objects.filter(track__campaign=file.track.campaign, size=content.size)
-    if any(reference.as_source().data == b"".join(content.chunks()) for reference in same_size):
-        raise ValidationError(_("This file is one of the campaign’s secret references, so it was not added."))
+    references = ReferenceFile.objects.filter(track__campaign=file.track.campaign).select_related("track")
+    secret = [each for each in references if each.role not in {role.name for role in each.track.kind.public_roles}]
+    with storage.refusing_on_store_error():
+        is_secret = not {fingerprint(each.as_source()) for each in secret}.isdisjoint(fingerprints_in(content))
+    if is_secret:
+        raise ValidationError(_("This file holds one of the campaign’s secret references, so it was not added."))
     with storage.storing([(file, content)]):
         db.save(file)
 
@@ -90,6 +95,17 @@ def add_file(file: TrackFile, content: "File[Any]") -> None:
 def remove_file(file: TrackFile) -> None:
     file.delete()
     storage.remove_files([file.file.name])
+
+
+def _refuse_handed_out(track: Track, uploads: ReferenceFiles) -> None:
+    """Refuse a reference that is among the files for participants. Optional files may well be public."""
+    roles = [role.name for role in track.kind.reference_roles if role.required]
+    secret = {fingerprint(source) for role in roles for source in uploads.get(role, ())}
+    for file in TrackFile.objects.filter(track__campaign=track.campaign) if secret and not track.is_released else ():
+        with storage.refusing_on_store_error(), file.open() as content:
+            if not secret.isdisjoint(fingerprints_in(content)):
+                message = _("Participants can download this reference, in “%(file)s”. Remove that file first.")
+                raise ValidationError(message % {"file": file})
 
 
 def _check_edit(track: Track, board_seen: Board | None) -> None:
@@ -105,6 +121,11 @@ def _notify_of_release(track: Track) -> None:
         events.reference_released(track)
     elif was_released and not track.is_released:
         events.retract(track.campaign, Notification.Kind.REFERENCE_RELEASED, track.pk)
+
+
+def _is_correction(track: Track) -> bool:
+    """Tell whether a change needs confirming. While annotators hand in their lists, the reference is still growing."""
+    return bool(track.pk) and not track.accepts_annotator_lists and track.submissions.counted().exists()
 
 
 def _is_outdated(board: Board, track: Track, kept: list[ReferenceFile]) -> bool:

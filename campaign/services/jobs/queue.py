@@ -44,7 +44,7 @@ def enqueue(
     Background jobs wait for the ordinary ones, and those of low priority wait for both.
     """
     priority = {"is_background": is_background, "is_low_priority": is_low_priority}
-    unfinished = Job.objects.filter(state__in=Job.UNFINISHED, **priority)
+    unfinished = Job.objects.filter(state__in=Job.UNFINISHED, not_before__lt=Job.HELD_UNTIL, **priority)
     current_turn = unfinished.aggregate(turn=Min("turn"))["turn"] or 0
     of_these_teams = unfinished.filter(Q(team__in=set(team_ids)) | Q(team=None))
     last_turns = dict(of_these_teams.values_list("team").annotate(Max("turn")))
@@ -95,6 +95,11 @@ def fail(job: Job, reasons: Sequence[Note]) -> None:
     _report_failures([job.pk])
 
 
+def hold(job: Job, reasons: Sequence[Note]) -> None:
+    """Keep the job in the queue with its reasons, but give it to no worker."""
+    _update_leased(job, state=Job.State.QUEUED, not_before=Job.HELD_UNTIL, stored_failure=stored(reasons))
+
+
 def retry_or_give_up(job: Job) -> None:
     _requeue(_leased(job))
 
@@ -105,7 +110,7 @@ def cancel(unwanted: QuerySet[Job], reason: Note) -> None:
 
 def revive(failed: QuerySet[Job]) -> int:
     """Requeue those of the jobs that have failed, and return how many they are."""
-    reset = {"state": Job.State.QUEUED, "attempts": 0, "stored_failure": [], "queued_at": Now()}
+    reset = {"state": Job.State.QUEUED, "attempts": 0, "stored_failure": [], "queued_at": Now(), "not_before": Now()}
     count = failed.filter(state=Job.State.FAILED).update(**reset)
     transaction.on_commit(wake_a_worker)
     return count

@@ -18,6 +18,7 @@ from campaign.models import Job
 from campaign.queries.jobs.health import DATABASE_OUTAGES, database_answers, is_resource_shortage
 from campaign.services.jobs import queue, subprocesses
 from campaign.services.runs import boards, statistics
+from scoring.kinds.contract import INCOMPLETE_REFERENCE
 from scoring.notes import Note, UnusableInputError, translatable
 
 Result = TypeVar("Result")
@@ -81,7 +82,8 @@ def _attempt(job: Job, stop: Event) -> None:
         logger.warning("Job %s cannot reach its files: %s", job.pk, error)
         raise RetryLaterError(_NO_FILES) from error
     except UnusableInputError as error:
-        _retry_during_outages(partial(queue.fail, job, error.problems), stop)
+        end = queue.hold if error.problems == [INCOMPLETE_REFERENCE] else queue.fail
+        _retry_during_outages(partial(end, job, error.problems), stop)
 
 
 def _prepare(job: Job) -> Work:

@@ -6,8 +6,9 @@ from django.conf import settings
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from campaign.models import Campaign, Evaluation, Job, Membership, Notification, Phase, Team, Track, User
-from campaign.permissions import Role, is_involved
+from campaign.models import Board, Campaign, Evaluation, Job, Membership, Notification, Phase, Team, Track, User
+from campaign.permissions import Role, is_involved, teams_see_scores
+from campaign.queries.leaderboards.corrections import runs_with_other_scores
 from campaign.services.audit.authorship import current_author
 
 Kind = Notification.Kind
@@ -20,6 +21,22 @@ def runs_failed(evaluations: QuerySet[Evaluation]) -> None:
     for campaign in Campaign.objects.filter(pk__in=teams.values("campaign")).order_by("pk"):
         people = [*members_of(teams.filter(campaign=campaign)), *campaign.organisers.values_list("pk", flat=True)]
         notify(people, campaign, Kind.RUN_FAILED, campaign.pk)
+
+
+def scores_changed(old: Board, new: Board) -> None:
+    """Notify the teams whose scores differ. In a blind phase, even that would tell them something of the reference."""
+    track, now = new.track, timezone.now()
+    shown = [phase for phase in track.phases() if teams_see_scores(phase, now)]
+    teams = Team.objects.filter(pk__in=runs_with_other_scores(old, new).filter(phase__in=shown).values("team"))
+    notify(members_of(teams), track.campaign, Kind.SCORES_CHANGED, track.pk)
+
+
+def team_waits(campaign: Campaign) -> None:
+    notify(campaign.organisers.values_list("pk", flat=True), campaign, Kind.TEAMS_WAITING, campaign.pk)
+
+
+def to_team(team: Team, kind: str, subject_id: int) -> None:
+    notify(members_of(Team.objects.filter(pk=team.pk)), team.campaign, kind, subject_id)
 
 
 def results_released(phase: Phase) -> None:

@@ -34,14 +34,15 @@ def measure_options(track: Track) -> Options:
     return track.kind.values(track.options, Scope.MEASURE)
 
 
-def draft_board(track: Track, sources: ReferenceFiles) -> Board:
+def draft_board(track: Track, sources: ReferenceFiles, *, is_correction: bool = False) -> Board:
     """Return an unsaved board. Reading the reference may be slow or raise UnusableInputError, so no lock is held."""
     kind, options = track.kind, measure_options(track)
-    reader = partial(kind.check_reference, sources, options)
-    views, notes = subprocesses.read(
-        reader, Notes(is_gathering=track.accepts_annotator_lists), chain(*sources.values())
-    )
+    earlier = track.live_board.sources_by_role() if is_correction and track.live_board else {}
+    reader = partial(kind.check_reference, sources, options, earlier=earlier)
+    notes = Notes(is_gathering=track.accepts_annotator_lists)
+    views, notes = subprocesses.read(reader, notes, chain(*sources.values(), *earlier.values()))
     board = Board(
+        awaits_confirmation=is_correction,
         track=track,
         options=options,
         scorer_version=kind.version,
@@ -54,6 +55,7 @@ def draft_board(track: Track, sources: ReferenceFiles) -> Board:
 
 @transaction.atomic
 def start_board(board: Board, files: Sequence[ReferenceFile]) -> None:
+    """Score every run on the board. If it follows a correction that awaits confirmation, so does this board."""
     # Uploads take the same lock, so each run is either listed here or sees the new board.
     track = db.locked(board.track)
     submissions = list(track.submissions.counted().only("track", "team", "options").order_by("received_at"))
@@ -61,6 +63,7 @@ def start_board(board: Board, files: Sequence[ReferenceFile]) -> None:
     outdated = track.boards.exclude(pk=track.live_board_id or 0, scorer_version=board.scorer_version)
     queue.cancel(Job.objects.filter(evaluation__board__in=outdated), _REPLACED)
     previous = track.boards.last()
+    board.awaits_confirmation |= bool(previous and previous.awaits_confirmation)
     board.number = track.boards.count() + 1
     board.save()
     board.files.set(files)
@@ -102,16 +105,21 @@ def switch_if_ready(track: Track) -> None:
     track = db.locked(track)
     latest = track.boards.last()
     # Runs uploaded since the change are not waited for, or a busy evening would hold the switch back.
-    if latest and not latest.evaluations.filter(job__is_background=True, job__state__in=Job.UNFINISHED).exists():
-        is_new = track.boards.filter(pk=latest.pk, live_since=None).update(live_since=timezone.now())
-        track.live_board = latest
-        track.save(update_fields=["live_board"])
-        if is_new:
-            events.runs_failed(latest.evaluations.all())
+    awaited = {"job__is_background": True, "job__state__in": Job.UNFINISHED, "job__not_before__lt": Job.HELD_UNTIL}
+    if latest is None or latest.awaits_confirmation or latest.evaluations.filter(**awaited).exists():
+        return
+    is_new = track.boards.filter(pk=latest.pk, live_since=None).update(live_since=timezone.now())
+    replaced, track.live_board = track.live_board, latest
+    track.save(update_fields=["live_board"])
+    if is_new:
+        events.runs_failed(latest.evaluations.all())
+    if is_new and replaced:
+        queue.cancel(Job.objects.filter(evaluation__board=replaced, not_before=Job.HELD_UNTIL), _REPLACED)
+        events.scores_changed(replaced, latest)
 
 
 def switch_all_ready() -> None:
-    for track in Track.objects.filter(boards__gt=F("live_board")).distinct():
+    for track in Track.objects.filter(boards__gt=F("live_board"), boards__awaits_confirmation=False).distinct():
         switch_if_ready(track)
 
 

@@ -26,8 +26,16 @@ class Outcome:
     """This is the number of runs over which `corrected_p` is corrected."""
 
 
-def ranked_places(selection: Selection) -> list[Place]:
+def _ranked_places(selection: Selection) -> list[Place]:
     return [place for place in Ranking(selection) if place.rank]
+
+
+def comparable_places(role: Role, selection: Selection) -> list[Place]:
+    """Return the leaderboard's places, then the other runs of the visitor's team, which have no rank there."""
+    listed = [] if selection.only_team else _ranked_places(selection)
+    own = _ranked_places(replace(selection, runs=Runs.ALL, only_team=role.team)) if role.is_participant else []
+    listed_runs = {place.run_id for place in listed}
+    return listed + [place._replace(rank=None) for place in own if place.run_id not in listed_runs]
 
 
 def asked_pair(role: Role, selection: Selection, listed: list[Place], handles: Sequence[str | None]) -> list[Place]:
@@ -37,7 +45,7 @@ def asked_pair(role: Role, selection: Selection, listed: list[Place], handles: S
     """
     places = listed
     if selection.runs != Runs.ALL and Runs.ALL in runs_offered(role, selection.phase) and any(handles):
-        places = ranked_places(replace(selection, runs=Runs.ALL)) + listed
+        places = _ranked_places(replace(selection, runs=Runs.ALL)) + listed
     by_handle = {selection.phase.handle_of(place.run_id): place for place in places} if any(handles) else {}
     if any(handle and handle not in by_handle for handle in handles):
         raise Http404

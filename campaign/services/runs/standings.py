@@ -1,5 +1,6 @@
 """The services that decide which runs are ranked: official choices, exclusions and baselines."""
 
+from datetime import datetime
 from itertools import count
 
 from django.core.exceptions import ValidationError
@@ -9,10 +10,18 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from campaign.models import Campaign, Submission, SystemVersion, Team
+from campaign.permissions import Role, may_choose_official
 from campaign.services import db
+from campaign.services.notifications import events
 from campaign.services.runs import statistics
 
 _BASELINE = "Baseline"
+
+
+def choose_in_time(role: Role, run: Submission, arrival: datetime, *, is_chosen: bool) -> None:
+    if not may_choose_official(role, run, arrival):
+        raise ValidationError(_("Your team’s deadline has passed, so only an organiser can change its official runs."))
+    choose(run, is_chosen=is_chosen)
 
 
 @transaction.atomic
@@ -37,8 +46,11 @@ def choose(run: Submission, *, is_chosen: bool) -> None:
     statistics.request_after_commit(run.track.campaign_id)
 
 
+@transaction.atomic
 def exclude(run: Submission, reason: str) -> None:
     """Exclude a run from the rankings or, if the reason is empty, include it again."""
+    if db.locked(run).exclusion != reason:
+        events.to_team(run.team, events.Kind.RUN_EXCLUDED, run.pk)
     run.exclusion = reason
     db.save(run, ["exclusion"])
     statistics.request_after_commit(run.track.campaign_id)

@@ -51,7 +51,7 @@ class RepeatedUploadError(ValidationError):
 
 def check(upload: Upload) -> Notes:
     """Return notes on how the file would be read, without storing it. Raise UnusableInputError if it is unusable."""
-    kind, board = upload.track.kind, upload.track.boards.last()
+    kind, board = upload.track.kind, upload.track.boards.filter(awaits_confirmation=False).last()
     if board is None:
         raise ValidationError(_("The organisers have not given this track its reference yet."))
     options = kind.values({**_frozen_options(upload), **board.options})

@@ -45,7 +45,7 @@ def lists(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
     if form.is_valid():
         with outcome_on_form(request, form, _("The lists are added. Please check below how they were read.")):
             annotators.change_lists(track, form.cleaned_data["lists"])
-            return redirect(request.path)
+            return _after_a_change(track)
     context = {"form": form, "track": track, "lists": lists_of(track), "board": track.boards.last()}
     return page(request, role, "annotators/lists.html", **context)
 
@@ -57,7 +57,7 @@ def remove_list(request: HttpRequest, role: Role, track_slug: str, file_id: int)
     file = get_object_or_404(track.reference_files, pk=file_id)
     with outcome_as_message(request, _("The list is removed.")):
         annotators.change_lists(track, [], [file.initials])
-    return redirect("lists", role.campaign.slug, track_slug)
+    return _after_a_change(track)
 
 
 @for_role(may_change_tracks)
@@ -92,3 +92,7 @@ def _track(role: Role, track_slug: str) -> Track:
     track = track_of(role, track_slug)
     require(track.annotator_role is not None)
     return track
+
+
+def _after_a_change(track: Track) -> HttpResponse:
+    return redirect("correction" if track.pending_correction else "lists", track.campaign.slug, track.slug)

@@ -14,7 +14,7 @@ def home(request: HttpRequest) -> HttpResponse:
         return render(request, "home/welcome.html", {"public": public_campaigns()})
     mine = campaigns_of(request.user)
     context = {
-        "waiting": todos_of(request.user, request.session.get("invitation", ""), timezone.now()),
+        "waiting": todos_of(request.user, timezone.now()),
         "mine": mine,
         "public": public_campaigns().exclude(pk__in=[campaign.pk for campaign in mine]),
     }

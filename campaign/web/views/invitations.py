@@ -12,6 +12,7 @@ from campaign.forms.annotators import AnnotatorForm
 from campaign.forms.teams import InvitationForm, TeamForm
 from campaign.models import Annotator, Invitation, Team
 from campaign.permissions import Role, is_involved, may_invite
+from campaign.queries.campaigns.annotators import former_initials
 from campaign.queries.lookups import require, user_of
 from campaign.services.campaigns import invitations
 from campaign.web.access import for_role
@@ -28,9 +29,9 @@ def page_with_invitations(
     form = bind(request, InvitationForm, instance=blank)
     require(may_invite(role, team) or not form.is_bound)
     if form.is_valid():
-        invitations.invite(form.instance)
+        invitation = invitations.invite(form.instance)
         # Anyone can create a campaign and word its name, so the site must not mail for them without limit.
-        if ratelimit.consume(request, action="invitation_mail") and invitations.mail(form.instance):
+        if invitation.email and ratelimit.consume(request, action="invitation_mail") and invitations.mail(invitation):
             success = _("The invitation is on its way to %(address)s.")
             messages.success(request, success % {"address": form.instance.email})
         else:
@@ -61,9 +62,10 @@ def answer(request: HttpRequest, token: str) -> HttpResponse:
     if invitation is None:
         return render(request, "invitations/gone.html", status=404)
     role = Role.of(request.user, invitation.campaign)
+    if role.user and request.method == "GET":
+        invitations.remember(token, role.user)
     if role.user is None:
-        # Confirming an address takes a newcomer away from this page, so the home page will lead back to it.
-        request.session["invitation"] = token
+        request.session["invitation"] = token  # for the sign-up form
         if request.method == "POST":
             return redirect_to_login(request.path)
     elif invitation.purpose == Invitation.Purpose.REGISTER:
@@ -89,7 +91,10 @@ def _register(request: HttpRequest, role: Role, invitation: Invitation) -> HttpR
 def _enrol(request: HttpRequest, role: Role, invitation: Invitation) -> HttpResponse:
     if role.annotator:
         return redirect(role.campaign)
-    form = bind(request, AnnotatorForm, instance=Annotator(campaign=role.campaign, user=user_of(request)))
+    blank = Annotator(campaign=role.campaign, user=user_of(request))
+    blank.initials = former_initials(blank)
+    form = bind(request, AnnotatorForm, instance=blank)
+    form.fields["initials"].disabled = bool(blank.initials)
     if form.is_valid():
         with outcome_on_form(request, form, _("You have accepted the invitation.")):
             invitations.accept_as_annotator(invitation, form.instance)

@@ -31,7 +31,7 @@ def leaderboard(request: HttpRequest, role: Role, track_slug: str) -> HttpRespon
     if phase and not may_see_ranking(role, phase, now):
         context |= {
             "is_hidden": True,
-            "when": When.AT_ONCE if phase.has_come(phase.ranking_shown, now) else phase.ranking_shown,
+            "when": When.AT_ONCE if phase.has_come(phase.ranking_shown, now) else phase.awaited(phase.ranking_shown),
         }
     elif phase and track.live_board:
         context |= _ranking(request, role, track, selections.select(role, track, request.GET, now))
@@ -56,8 +56,9 @@ def export(request: HttpRequest, role: Role, track_slug: str, extension: str) ->
 @for_role(may_see_results)
 def rescoring(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
     """Render the progress bar alone. When rescoring is over, tell the page to reload."""
-    track = track_of(role, track_slug)
-    if context := _rescoring(track):
+    track, now = track_of(role, track_slug), timezone.now()
+    require(any(may_see_ranking(role, phase, now) for phase in track.phases()))
+    if context := _rescoring(role, track):
         return page(request, role, "leaderboards/rescoring.html", track=track, **context)
     return HttpResponse(headers={"HX-Refresh": "true"})
 
@@ -83,7 +84,7 @@ def _ranking(request: HttpRequest, role: Role, track: Track, selection: Selectio
         "corrected_at": boards[len(earlier)].live_since if earlier else None,
         "moves": moves if has_moves else None,
         "dropped": dropped,
-        **_rescoring(track),
+        **_rescoring(role, track),
         **_significance(track, selection, ranking, rows),
     }
 
@@ -98,9 +99,12 @@ def _significance(track: Track, selection: Selection, ranking: Ranking, rows: li
     }
 
 
-def _rescoring(track: Track) -> dict[str, Any]:
+def _rescoring(role: Role, track: Track) -> dict[str, Any]:
+    """Only organisers get the progress, since it counts the runs of every phase, hidden ones included."""
     coming = track.boards.filter(pk__gt=track.live_board_id or 0).defer("stored_warnings").last()
-    return {"next_board": coming, "progress": entries.progress(coming)} if coming else {}
+    if coming is None or coming.awaits_confirmation:
+        return {}
+    return {"next_board": coming, "progress": entries.progress(coming) if role.is_organiser else None}
 
 
 def _chart(selection: Selection, rows: list[Row]) -> dict[str, Any]:

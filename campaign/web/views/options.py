@@ -27,7 +27,7 @@ def explain_new(request: HttpRequest, role: Role, kind_name: str, name: str) -> 
 
 
 def _explained(request: HttpRequest, track: Track, name: str) -> HttpResponse:
-    kind, board = track.kind, track.boards.last() if track.pk else None
+    kind, board = track.kind, track.boards.filter(awaits_confirmation=False).last() if track.pk else None
     option = next((each for each in kind.options if each.name == name and each.is_checked), None)
     if option is None:
         raise Http404

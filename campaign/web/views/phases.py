@@ -1,13 +1,14 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from campaign.forms.phases import ExtensionForm, PhaseForm
 from campaign.models import Phase, When
 from campaign.permissions import Role, may_change_tracks
-from campaign.queries.campaigns.checklist import track_with_leaked_reference
+from campaign.queries.campaigns.checklist import has_shown_results, track_with_leaked_reference
 from campaign.services.campaigns import phases
 from campaign.web.access import for_role
 from campaign.web.pages import bind, outcome_as_message, outcome_on_form, page, refusals_on
@@ -32,7 +33,8 @@ def edit(request: HttpRequest, role: Role, phase_id: int | None = None) -> HttpR
                 )
                 messages.warning(request, warning % {"track": track})
             return redirect("organise", role.campaign.slug)
-    return page(request, role, "organise/phase.html", form=form, phase=phase)
+    is_shown = phase.pk and has_shown_results(phase, timezone.now())
+    return page(request, role, "organise/phase.html", form=form, phase=phase, has_shown_results=is_shown)
 
 
 @for_role(may_change_tracks)
@@ -51,7 +53,8 @@ def extensions(request: HttpRequest, role: Role, phase_id: int) -> HttpResponse:
         with outcome_on_form(request, form, _("%(team)s has more time.") % form.cleaned_data):
             phases.extend(phase, **form.cleaned_data)
             return redirect(request.path)
-    return page(request, role, "organise/extensions.html", form=form, phase=phase)
+    is_shown = has_shown_results(phase, timezone.now())
+    return page(request, role, "organise/extensions.html", form=form, phase=phase, has_shown_results=is_shown)
 
 
 @for_role(may_change_tracks)

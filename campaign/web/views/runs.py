@@ -11,9 +11,10 @@ from django.views.decorators.http import require_POST
 
 from campaign.exports.downloads import download, json_download
 from campaign.forms.runs import ExclusionForm
-from campaign.models import Team
+from campaign.models import Submission, Team
 from campaign.permissions import (
     Role,
+    has_official_choice,
     may_change_campaign,
     may_choose_official,
     may_see_errors,
@@ -23,7 +24,7 @@ from campaign.permissions import (
 )
 from campaign.queries.leaderboards.significance import run_estimate
 from campaign.queries.leaderboards.standings import official_ids
-from campaign.queries.lookups import chosen_by_name, require
+from campaign.queries.lookups import arrival_time, chosen_by_name, require
 from campaign.queries.runs.scores import headlines, metrics_by_view, run_of, runs_visible_to
 from campaign.services.runs import standings, submissions
 from campaign.web.access import for_role, for_team
@@ -69,6 +70,7 @@ def detail(
             "estimate": run_estimate(run.evaluation, view, kind.headline),
             "may_see_errors": may_see_errors(role, run, now),
             "may_see_ranking": may_see_ranking(role, run.phase, now),
+            "handle": run.phase.handle_of(run.pk) if _is_comparable(run) else "",
         }
     return page(request, role, template, **context)
 
@@ -100,9 +102,9 @@ def score_again(request: HttpRequest, role: Role, team_id: int, number: int) -> 
 @require_POST
 def choose(request: HttpRequest, role: Role, team: Team, number: int, is_chosen: bool) -> HttpResponse:
     run = run_of(role, team, number)
-    require(may_choose_official(role, run, timezone.now()))
+    require(has_official_choice(role, run))
     with outcome_as_message(request, gettext("Your choice is saved.")):
-        standings.choose(run, is_chosen=is_chosen)
+        standings.choose_in_time(role, run, arrival_time(request), is_chosen=is_chosen)
     return redirect(run)
 
 
@@ -125,6 +127,11 @@ def readmit(request: HttpRequest, role: Role, team: Team, number: int) -> HttpRe
     run = run_of(role, team, number)
     standings.exclude(run, "")
     return redirect(run)
+
+
+def _is_comparable(run: Submission) -> bool:
+    is_live = run.evaluation.board_id == run.track.live_board_id
+    return run.track.kind.has_statistics and is_live and not run.exclusion and run.team.is_admitted
 
 
 def _headline(kind: AnyKind, metrics: Metrics) -> list[tuple[Metric, float | None]]:

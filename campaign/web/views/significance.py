@@ -11,7 +11,7 @@ from campaign.queries.leaderboards import entries, selections, significance
 from campaign.queries.leaderboards.significance import Estimate, State
 from campaign.queries.lookups import chosen_by_name, require, track_of
 from campaign.queries.runs.scores import run_of, visible_views
-from campaign.services.runs.comparisons import asked_pair, outcome_of, ranked_places
+from campaign.services.runs.comparisons import asked_pair, comparable_places, outcome_of
 from campaign.web.access import for_role, for_team
 from campaign.web.pages import is_from_script, page
 from scoring.significance import LEVEL
@@ -23,9 +23,9 @@ def compare(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
     """Compare two runs, by default the first two of the leaderboard."""
     track = track_of(role, track_slug)
     require(track.kind.has_statistics)
-    selection = selections.select(role, track, request.GET, timezone.now())
+    selection = selections.select(role, track, request.GET, timezone.now(), or_own=True)
     selection = replace(selection, sort=selection.measure.ranked_by, worst_first=False)
-    listed = ranked_places(selection)
+    listed = comparable_places(role, selection)
     pair = asked_pair(role, selection, listed, [request.GET.get("first"), request.GET.get("second")])
     context: dict[str, Any] = {"track": track, "selection": selection, "phase": selection.phase}
     if len(pair) == 2 and pair[0] != pair[1]:

@@ -51,6 +51,8 @@ def _edit(request: HttpRequest, role: Role, track: Track) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             board = tracks.save_track(form.instance, form.reference_files())
+            if board and board.awaits_confirmation:
+                return redirect("correction", role.campaign.slug, form.instance.slug)
             messages.success(request, _("The track is saved."))
             if board and board.evaluations.exists():
                 messages.info(

@@ -3,11 +3,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from campaign.config.http_server import RECEIVED_AT
 from campaign.forms.runs import BaselineForm, RunForm, UploadForm
 from campaign.models import SystemVersion
 from campaign.permissions import Role, has_team, may_change_tracks
-from campaign.queries.lookups import track_of, user_of
+from campaign.queries.lookups import arrival_time, track_of, user_of
 from campaign.queries.runs.admission import admission
 from campaign.services.runs import standings, submissions
 from campaign.web.access import for_role
@@ -31,15 +30,19 @@ def baseline(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
     track = track_of(role, track_slug)
     form = bind(request, BaselineForm, track=track)
     if form.is_valid():
-        version = standings.baseline_version(role.campaign, form.cleaned_data["name"])
-        if response := _send(request, form, version):
-            return response
+        with refusals_on(form):
+            # Check first, so that a file that is refused or only checked leaves no system behind.
+            checked = submissions.check(form.upload_by(user_of(request), SystemVersion(), None))
+            if "check_only" in request.POST:
+                form.checked = checked
+            elif response := _send(request, form, standings.baseline_version(role.campaign, form.cleaned_data["name"])):
+                return response
     return page(request, role, "organise/baseline.html", form=form, track=track)
 
 
 def _send(request: HttpRequest, form: RunForm, version: SystemVersion) -> HttpResponse | None:
     """Submit or check the run. Return None to show the form again, with its problems or the result of the check."""
-    sent = form.upload_by(user_of(request), version, request.META.get(RECEIVED_AT))
+    sent = form.upload_by(user_of(request), version, arrival_time(request))
     with refusals_on(form):
         if "check_only" in request.POST:
             form.checked = submissions.check(sent)

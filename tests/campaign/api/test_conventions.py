@@ -2,6 +2,7 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import UTC, datetime
 from itertools import count
 
@@ -176,3 +177,25 @@ def test_an_address_that_is_not_text_is_not_found(db, client, path):
 def test_cause_of_a_bad_parameter_is_in_the_callers_language(client, db):
     reply = client.get("/api/v1/campaigns", {"page": "x", "page_size": 5000}, headers={"accept-language": "fr"}).json()
     assert [each["message"][:22] for each in reply["problems"]] == ["Il faut un nombre enti", "La valeur ne doit pas "]
+
+
+@pytest.mark.parametrize("name", ["two\nlines", "two\u2028lines", "bell\x07"])
+def test_names_are_on_one_line(cast, name):
+    owner = Caller(cast.owner, campaign="bees", team_id=cast.team.pk, system_id=cast.team.systems.get().pk)
+    assert owner.refusal("edit_team", name=name) == owner.refusal("add_version", label=name) == (422, "invalid")
+    assert owner.refusal("declare_system", name="New", first_version=name) == (422, "invalid")
+
+
+def test_names_differ_by_more_than_the_case_of_accented_letters(cast):
+    Caller(cast.owner).edit_team(campaign="bees", team_id=cast.team.pk, name="Équipe")
+    refusal = Caller(cast.stranger).ask("register_team", campaign="bees", name="équipe", code="NEW")
+    assert "Another team in this campaign has this name" in refusal.json()["message"]
+
+
+def test_identical_invitations_at_once_make_one(transactional_db, cast):
+    def invite(caller):
+        with closing(connection):
+            return caller.ask("invite_member", campaign="bees", team_id=cast.team.pk, email="a@example.org").status_code
+
+    with ThreadPoolExecutor(5) as pool:
+        assert sorted(pool.map(invite, [Caller(cast.owner) for _ in range(5)])) == [200, 200, 200, 200, 201]

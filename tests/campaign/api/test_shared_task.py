@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from campaign.config.http_server import RECEIVED_AT
 from campaign.models import Campaign, Phase, Submission, Track
-from campaign.services.campaigns import annotators, phases, tracks
+from campaign.services.campaigns import annotators, phases
 from tests.support import make
 from tests.support.api import Caller, file, operations
 from tests.support.harem import collection
@@ -153,7 +153,7 @@ def test_leaderboard_takes_the_pages_selections_and_earlier_boards(cast, owner):
         return [(each["rank"], each["team_code"]) for each in owner.get_leaderboard(**asked)["items"]]
 
     assert ranking() == ranking(sort="precision", order="worst") == [(1, "OWN"), (2, "RIV")]
-    tracks.save_track(Track.objects.get(), make.reference("enfumoir"))
+    make.correct(Track.objects.get(), make.reference("enfumoir"))
     make.drain_queue()
     assert (ranking()[0], ranking(board=1)[0]) == ((1, "RIV"), (1, "OWN"))
     assert [each["number"] for each in owner.get_leaderboard()["boards"]] == [1, 2]
@@ -161,7 +161,7 @@ def test_leaderboard_takes_the_pages_selections_and_earlier_boards(cast, owner):
 
 
 def test_anonymous_ranking_and_secret_views_hold(cast, owner, caller_of):
-    tracks.save_track(cast.track, make.reference(make.GOLD, make.GOLD))
+    make.correct(cast.track, make.reference(make.GOLD, make.GOLD))
     Phase.objects.update(names_shown="never")
     make.scored_run(cast.rivals, "ruche")
     [row] = owner.get_leaderboard(names="shown")["items"]
@@ -180,7 +180,7 @@ def test_blind_phase_gives_the_same_bytes_whatever_the_gold(cast, owner):
 
     def replies(*lists):
         with transaction.atomic():
-            tracks.save_track(Track.objects.get(), make.reference(*lists))
+            make.correct(Track.objects.get(), make.reference(*lists))
             make.drain_queue()
             received = {name: owner.ask(name, show="correct", other=1, **given).getvalue() for name in reads}
             received["check"] = owner.ask("check_run", file=file("ruche\nmiel")).content
@@ -194,7 +194,7 @@ def test_blind_phase_gives_the_same_bytes_whatever_the_gold(cast, owner):
 
 
 def test_term_analyses(cast, owner):
-    tracks.save_track(cast.track, make.reference("ruche\ncouvain\ncire", "ruche\ncouvain", "ruche\ncouvain"))
+    make.correct(cast.track, make.reference("ruche\ncouvain\ncire", "ruche\ncouvain", "ruche\ncouvain"))
     Track.objects.update(audience="participants")
     make.run(
         cast.team, "term\tscore\nruche\t5\nCouvain\t2\n", options={"forms_column": "term", "score_column": "score"}

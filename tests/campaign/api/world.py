@@ -40,7 +40,7 @@ def build(cast):
 
 def _shared_task(cast, people):
     Team.objects.filter(pk=make.team(cast.campaign, people["pending"], "PEN").pk).update(status=Team.Status.PENDING)
-    tracks.save_track(cast.track, make.reference(make.GOLD, make.GOLD))
+    make.correct(cast.track, make.reference(make.GOLD, make.GOLD))
     annotators.set_annotation(cast.track, is_open=True)
     annotators.hand_in(make.annotator(cast.campaign, people["annotator"], "ZZ"), cast.track, Source("a.txt", b"miel"))
     Phase.objects.update(official_runs=2)

@@ -7,7 +7,6 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaign.models import Phase, Submission, Track
-from campaign.services.campaigns import tracks
 from scoring.notes import UnusableInputError
 from tests.support import make
 from tests.support.forms import soup
@@ -63,7 +62,7 @@ def test_own_scenario_becomes_one_more_for_all_runs_and_is_no_correction(client,
 
 def test_own_scenarios_outlive_a_new_gold(cast, track):
     upload(cast.team, track, system_scenario="LOCAL:PESSOA")
-    board = tracks.save_track(Track.objects.get(pk=track.pk), {"gold": [collection(RUN)]})
+    board = make.correct(Track.objects.get(pk=track.pk), {"gold": [collection(RUN)]})
     assert board.views[-1].definition == "LOCAL:PESSOA"
 
 
@@ -144,7 +143,7 @@ def test_viewer_marks_both_sides_and_explains_each_score(client_of, cast, track)
 def test_board_says_when_a_change_of_rules_drops_runs_and_keeps_the_earlier_one(client, cast, track):
     upload(cast.team, track, {"a": RUN["a"]})
     track.options = {"rules": "release-2010"}
-    tracks.save_track(track, {})
+    make.correct(track, {})
     make.drain_queue()
     page = client.get(track.get_absolute_url()).text
     assert "1 run could not be scored after the last change" in page

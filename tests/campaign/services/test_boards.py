@@ -24,7 +24,7 @@ def ranking(cast, client):
 def test_board_switches_to_a_corrected_reference_only_when_all_runs_are_done(cast, ranking):
     make.scored_run(cast.team, "ruche")
     make.scored_run(cast.rivals, "miel")
-    tracks.save_track(cast.track, make.reference("miel"))
+    make.correct(cast.track, make.reference("miel"))
     worker.run_next_job(Event())
     assert ranking() == [("OWN", 1), ("RIV", 0)]
     worker.run_next_job(Event())
@@ -34,19 +34,19 @@ def test_board_switches_to_a_corrected_reference_only_when_all_runs_are_done(cas
 
 def test_run_uploaded_during_a_correction_is_on_the_new_board(work, cast, ranking):
     make.run(cast.team, "ruche")
-    tracks.save_track(cast.track, make.reference("miel"))
+    make.correct(cast.track, make.reference("miel"))
     make.run(cast.rivals, "miel")
     work()
     assert ranking() == [("RIV", 1), ("OWN", 0)]
 
 
 def test_changed_measure_scores_again_with_the_same_files(work, cast, ranking):
-    tracks.save_track(cast.track, make.reference("ruche\nmiel", "ruche"))
+    make.correct(cast.track, make.reference("ruche\nmiel", "ruche"))
     make.run(cast.team, "ruche\nmiel")
     work()
     assert ranking() == [("OWN", 0.5)]
     cast.track.options = {"min_votes": 1}
-    tracks.save_track(cast.track, {})
+    make.correct(cast.track, {})
     work()
     assert ranking() == [("OWN", 1)]
 
@@ -54,7 +54,7 @@ def test_changed_measure_scores_again_with_the_same_files(work, cast, ranking):
 def test_run_whose_quota_was_given_back_is_not_revived(cast, ranking):
     run = make.run(cast.team, "ruche")
     queue.fail(queue.claim(), [queue.GAVE_UP])
-    tracks.save_track(cast.track, make.reference("miel"))
+    make.correct(cast.track, make.reference("miel"))
     make.drain_queue()
     assert ranking() == []
     assert make.fresh(run).evaluation.job.failure == [queue.GAVE_UP]
@@ -63,7 +63,7 @@ def test_run_whose_quota_was_given_back_is_not_revived(cast, ranking):
 def test_bad_reference_changes_nothing(cast):
     cast.track.name = "Renamed"
     with pytest.raises(UnusableInputError):
-        tracks.save_track(cast.track, make.reference(""))
+        make.correct(cast.track, make.reference(""))
     assert (cast.campaign.tracks.get().name, cast.track.boards.count()) == ("French", 1)
 
 
@@ -91,8 +91,8 @@ def test_track_is_deleted_with_its_files_unless_it_has_runs(transactional_db, ca
 
 def test_reference_replaced_before_it_went_live_never_does(cast, ranking):
     make.scored_run(cast.team, "ruche\nmiel")
-    tracks.save_track(cast.track, make.reference("the wrong file"))
-    tracks.save_track(cast.track, make.reference("ruche\nmiel"))
+    make.correct(cast.track, make.reference("the wrong file"))
+    make.correct(cast.track, make.reference("ruche\nmiel"))
     worker.run_next_job(Event())
     assert ranking() == [("OWN", 1)]
     assert not Job.objects.filter(type="score", state__in=Job.UNFINISHED).exists()
@@ -100,7 +100,7 @@ def test_reference_replaced_before_it_went_live_never_does(cast, ranking):
 
 def test_later_uploads_do_not_hold_the_switch_back(cast, ranking):
     make.scored_run(cast.team, "ruche")
-    tracks.save_track(cast.track, make.reference("miel"))
+    make.correct(cast.track, make.reference("miel"))
     again = queue.claim()
     make.run(cast.rivals, "miel")
     queue.finish(again)
@@ -113,13 +113,13 @@ def test_simultaneous_edits_do_not_undo_a_correction(cast, monkeypatch):
 
     def overtaken(track, sources):
         monkeypatch.undo()
-        tracks.save_track(cast.campaign.tracks.get(), make.reference("miel"))
+        make.correct(cast.campaign.tracks.get(), make.reference("miel"))
         return draft_board(track, sources)
 
     monkeypatch.setattr(boards, "draft_board", overtaken)
     cast.track.options = {"min_votes": 1}
     with pytest.raises(ValidationError, match="Someone else"):
-        tracks.save_track(cast.track, {})
+        make.correct(cast.track, {})
     assert cast.track.boards.last().files.get().as_source().data == b"miel"
 
 
@@ -129,7 +129,7 @@ def test_organiser_has_a_failed_run_scored_again(cast, ranking, client_of, is_re
     queue.fail(queue.claim(), [queue.GAVE_UP])
     assert run.get_absolute_url() in organiser.get("/").text
     if is_reference_replaced:
-        tracks.save_track(cast.track, make.reference("ruche"))
+        make.correct(cast.track, make.reference("ruche"))
     for _ in range(2):
         organiser.post(f"{run.get_absolute_url()}score-again/")
     make.drain_queue()

@@ -6,7 +6,7 @@ from django.db.models.functions import Now
 
 from campaign.cli.background import working
 from campaign.models import Campaign, Invitation, Mail, Score
-from campaign.services.campaigns import invitations, tracks
+from campaign.services.campaigns import invitations
 from campaign.services.notifications import outbox
 from tests.support import make
 from tests.support.mail import mail_server, send_all_mail
@@ -86,7 +86,7 @@ def test_workers_score_while_the_mail_server_hangs_and_then_send(transactional_d
         environment = worker_environment(JOUTE_MAIL_PAUSE_MINUTES=0, **mail)
         workers = celery_worker(settings.DATA_DIR, tmp_path / "worker.log", environment)
     cast.track.audience = "participants"
-    tracks.save_track(cast.track, {})
+    make.correct(cast.track, {})
     server.is_awake.clear()
     with workers:
         wait_until(server.was_called.is_set, "a worker to call the mail server")

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from campaign.models import Job, Phase, Submission
 from campaign.queries.runs.admission import admission
-from campaign.services.campaigns import lifecycle, teams, tracks
+from campaign.services.campaigns import lifecycle, teams
 from campaign.services.jobs import queue
 from campaign.services.runs.submissions import RepeatedUploadError
 from scoring.notes import UnusableInputError
@@ -138,7 +138,7 @@ def test_upload_needs_a_reference_an_admitted_team_and_an_open_campaign(cast):
 def test_run_keeps_the_options_it_was_accepted_under(work, cast):
     run = make.run(cast.team, "- ruche")
     cast.track.options = {"decoration": "refuse"}
-    assert tracks.save_track(cast.track, {}) is None
+    assert make.correct(cast.track, {}) is None
     work()
     assert make.fresh(run).evaluation.scores.get(metric="exact.correct").value == 1
     with pytest.raises(UnusableInputError):

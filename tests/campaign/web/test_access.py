@@ -72,6 +72,7 @@ CAMPAIGN_ROUTES = {
     "runs": ENTERED | ORGANISER,
     "score_again": ORGANISER,
     "audit_log": ORGANISER,
+    **dict.fromkeys(["correction", "apply_correction", "discard_correction"], ORGANISER),
     **dict.fromkeys(["queue", "retry_jobs"], ORGANISER),
     "upload": ENTERED,
     **dict.fromkeys(["track_file", "handout", "public_reference"], ADMITTED | ORGANISER),
@@ -113,7 +114,7 @@ def people(cast):
 def urls(cast, people):
     setup_token = users.setup_path().split("/")[2]
     people["administrator"] = make.user("administrator", is_administrator=True)
-    tracks.save_track(cast.track, make.reference(make.GOLD, make.GOLD))
+    make.correct(cast.track, make.reference(make.GOLD, make.GOLD))
     annotator = make.annotator(cast.campaign, people["annotator"], "ZZ")
     annotators.set_annotation(cast.track, is_open=True)
     annotators.hand_in(annotator, cast.track, Source("mine.txt", b"miel"))

@@ -56,7 +56,7 @@ def test_log_is_paged_and_filtered(cast, client_of):
 def test_only_what_reaches_the_database_is_logged(cast):
     count = AuditEntry.objects.count()
     phases.save_phase(cast.phase)
-    tracks.save_track(cast.track, {})
+    make.correct(cast.track, {})
     cast.team.name = "Never saved"
     db.save(cast.team, ["status"])
     make.run(cast.team, "ruche")
@@ -87,7 +87,7 @@ def test_author_may_become_known_after_the_view_has_started(cast, rf):
 
 def test_options_and_replaced_references_are_logged(cast):
     cast.track.options = {RANKING.name: BY_CANDIDATE}
-    tracks.save_track(cast.track, make.reference("miel"))
+    make.correct(cast.track, make.reference("miel"))
     reference, track = AuditEntry.objects.all()[:2]
     assert [each.label for each in reference.differences] == ["replaced under the same name", "signature"]
     assert track.differences == [("Rank by", RANKING.choices[BY_FORM], RANKING.choices[BY_CANDIDATE], "word")]

@@ -102,3 +102,10 @@ def test_number_of_queries_does_not_grow_with_teams_and_runs(cast, client_of, ur
     for number in range(4):
         make.scored_run(make.team(cast.campaign, make.user(f"member{number}"), f"T{number}"), "couvain")
     assert count_queries() == few
+
+
+def test_latex_numbers_two_runs_of_one_system(cast, client):
+    make.run(cast.team, "ruche")
+    make.scored_run(cast.team, "ruche\ncouvain")
+    latex = client.get(f"{cast.track.get_absolute_url()}leaderboard.tex?runs=all").text
+    assert "1 & OWN & Tagger (version 1) & 2 & " in latex

@@ -12,7 +12,7 @@ from campaign.challenge.services.guards import Actor
 from campaign.models import Challenge, Job, Mail, Notification, Phase, Team, Track, User, When
 from campaign.queries.notifications import notices
 from campaign.services.audit.authorship import on_behalf_of
-from campaign.services.campaigns import phases, teams, tracks
+from campaign.services.campaigns import phases, teams
 from campaign.services.jobs import queue
 from campaign.services.notifications import digests, reminders
 from campaign.services.runs import boards, submissions
@@ -169,7 +169,7 @@ def test_failure_under_a_new_reference_is_told_when_the_board_switches(cast):
     for team in (cast.team, cast.rivals):
         make.run(team, "ruche")
         queue.finish(queue.claim())
-    tracks.save_track(cast.track, make.reference("miel"))
+    make.correct(cast.track, make.reference("miel"))
     fail_next_job()
     boards.switch_all_ready()
     assert not Notification.objects.exists()
@@ -234,7 +234,7 @@ def test_release_of_a_reference_is_told_once(cast):
         Notification.objects.update(is_read=True)
         cast.track.audience = audience
         with on_behalf_of(cast.organiser):
-            tracks.save_track(cast.track, {})
+            make.correct(cast.track, {})
         return Notification.objects.unread().count(), Notification.objects.count()
 
     assert set_audience(Track.Audience.PARTICIPANTS) == (3, 3)

@@ -1,10 +1,14 @@
 from datetime import UTC, datetime
 
 import pytest
+from django.core.exceptions import ValidationError
+from django.core.files.base import ContentFile
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from campaign.models import Campaign, Phase, Track
+from campaign.models import Campaign, Phase, Track, TrackFile
+from campaign.services.campaigns import tracks
 from tests.support import make
+from tests.support.readers import zipped
 
 ORGANISE = "/c/bees/organise/"
 CAMPAIGN = {"method": "shared-task", "name": "Bees", "is_public": "True", "registration": "open"}
@@ -161,3 +165,29 @@ def test_former_organiser_who_takes_part_stays_marked(organiser, cast):
 def test_reference_cannot_be_handed_out_by_mistake(organiser, cast):
     assert "secret references" in organiser.post(f"{ORGANISE}tracks/french/files/", {"content": upload(make.GOLD)}).text
     assert not cast.track.files.exists()
+
+
+GOLD_IN_DISGUISE = {
+    "zipped among others": zipped({"data/gold.txt": make.GOLD, **{f"{n}.txt": "Un texte." for n in range(600)}}),
+    "UTF-16": make.GOLD.replace("\n", "\r\n").encode("utf-16"),
+    "Latin-1, sorted": "\n".join(sorted(make.GOLD.splitlines())).encode("latin-1"),
+}
+
+
+@pytest.mark.parametrize("disguise", GOLD_IN_DISGUISE)
+def test_reference_is_not_handed_out_in_another_form(cast, disguise):
+    with pytest.raises(ValidationError, match="secret references"):
+        tracks.add_file(TrackFile(track=cast.track), ContentFile(GOLD_IN_DISGUISE[disguise], "corpus"))
+
+
+def test_file_that_was_handed_out_cannot_become_the_reference(cast):
+    tracks.add_file(TrackFile(track=cast.track), ContentFile(b"miel\ncire\n", "sample.txt"))
+    with pytest.raises(ValidationError, match="in “sample"):
+        tracks.save_track(cast.track, make.reference("cire\nmiel"))
+
+
+def test_baseline_that_is_refused_or_only_checked_leaves_nothing(cast, client_of):
+    for more in ({"text": "a\tb\tc\nd"}, {"text": "ruche", "check_only": ""}):
+        sent = {"name": "Frequent", "phase": cast.phase.pk, **more}
+        assert client_of(cast.organiser).post("/c/bees/organise/tracks/french/baseline/", sent).status_code == 200
+    assert not cast.campaign.teams.filter(is_baseline=True).exists()

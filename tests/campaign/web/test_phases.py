@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from campaign.models import Phase, Submission, Track
 from campaign.queries.campaigns.checklist import track_with_leaked_reference
-from campaign.services.campaigns import phases, tracks
+from campaign.services.campaigns import phases
 from campaign.services.runs import standings
 from tests.support import make
 from tests.support.forms import soup
@@ -161,7 +161,7 @@ def test_correction_shows_its_progress_then_the_ranks_that_moved_and_keeps_the_o
     make.run(cast.team, "ruche\ncouvain")
     make.scored_run(cast.rivals, "ruche\nmiel")
     before = client.get(f"{BOARD}leaderboard.json").json()
-    tracks.save_track(Track.objects.get(), make.reference("ruche\nmiel\ncire"))
+    make.correct(Track.objects.get(), make.reference("ruche\nmiel\ncire"))
     bar = soup(client.get(BOARD)).select_one("progress")
     assert (bar["value"], bar["max"]) == ("0", "2")
     make.drain_queue()
@@ -171,3 +171,31 @@ def test_correction_shows_its_progress_then_the_ranks_that_moved_and_keeps_the_o
     assert [each and " ".join(each.text.split()) for each in moves] == [None, "Ranks gained: 1", "Ranks lost: 1"]
     assert client.get(f"{BOARD}leaderboard.json?board=1").json() == before
     assert client.get(f"{BOARD}leaderboard.json").json()["signature"] != before["signature"]
+
+
+def test_more_time_after_the_release_is_warned_of_and_truly_explained(cast, client_of):
+    Phase.objects.update(ranking_shown="on-release", deadline=timezone.now() - timedelta(days=1))
+    organiser, url = client_of(cast.organiser), f"/c/bees/organise/phases/{cast.phase.pk}/extensions/"
+    assert "could already read" not in organiser.get(url).text
+    phases.release(Phase.objects.get())
+    assert "could already read" in organiser.get(url).text
+    phases.extend(Phase.objects.get(), cast.team, timezone.now() + timedelta(days=1))
+    assert "open when no team can upload any more" in client_of(cast.rival).get(cast.track.get_absolute_url()).text
+
+
+def test_progress_of_a_correction_tells_no_visitor_the_number_of_runs(cast, client_of):
+    make.scored_run(cast.team, "ruche")
+    make.correct(Track.objects.get(), make.reference("miel"))
+    url = f"{cast.track.get_absolute_url()}rescoring/"
+    assert ["0 of 1" in client_of(each).get(url).text for each in (cast.organiser, None)] == [True, False]
+    Phase.objects.update(ranking_shown="on-release")
+    assert client_of(cast.owner).get(url).status_code == 404
+
+
+def test_late_choice_and_exclusion_are_explained(cast, client_of):
+    run, owner = make.scored_run(cast.team, "ruche"), client_of(cast.owner)
+    Phase.objects.update(official_runs=1, deadline=timezone.now() - timedelta(days=1))
+    assert "deadline has passed" in owner.post(f"{run.get_absolute_url()}choose/", follow=True).text
+    assert not make.fresh(run).is_chosen
+    client_of(cast.organiser).post(f"{run.get_absolute_url()}exclude/", {"reason": "By hand."})
+    assert "excluded your run 1" in owner.get("/notifications/").text

@@ -5,7 +5,6 @@ from django.utils import timezone
 
 from campaign.challenge.services import imports
 from campaign.models import Heartbeat, Import, Job
-from campaign.services.campaigns import tracks
 from campaign.services.jobs import heartbeats, queue
 from campaign.services.runs import statistics
 from scoring.notes import Note
@@ -131,7 +130,7 @@ def test_run_that_broke_down_and_was_uploaded_again_counts_once(cast, client_of)
 def test_breakdown_before_a_correction_is_listed_until_the_run_is_tried_on_the_new_board(cast, client_of):
     run = make.run(cast.team, "ruche")
     break_down(run)
-    tracks.save_track(cast.track, make.reference("ruche\nmiel"))
+    make.correct(cast.track, make.reference("ruche\nmiel"))
     organiser = client_of(cast.organiser)
     assert "Try again" in organiser.get(QUEUE).text
     organiser.post(f"{QUEUE}retry/")

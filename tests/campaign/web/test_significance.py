@@ -9,12 +9,13 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from campaign.models import ItemCounts, Job, PairComparison, Phase, RankingComparison, Track
-from campaign.services.campaigns import phases, teams, tracks
+from campaign.services.campaigns import phases, teams
 from campaign.services.jobs import queue, subprocesses, worker
 from campaign.services.runs import standings, statistics
 from scoring.isolation import run_in_subprocess
 from scoring.significance import tasks
 from tests.support import make
+from tests.support.api import Caller
 from tests.support.processes import joute
 from tests.support.ranked_lists import GOLD, LISTS, terms
 
@@ -26,7 +27,7 @@ COMPARE = f"{BOARD}compare/"
 def runs(cast, monkeypatch):
     """The runs are scored, and not yet counted. Callbacks run at once, since the test's transaction never commits."""
     monkeypatch.setattr("django.db.transaction.on_commit", lambda callback, **options: callback())
-    tracks.save_track(cast.track, make.reference(GOLD))
+    make.correct(cast.track, make.reference(GOLD))
     cast.third = make.team(cast.campaign, make.user("third"), "THI")
     entrants = (cast.team, cast.rivals, cast.third)
     return {name: make.scored_run(team, text) for (name, text), team in zip(LISTS.items(), entrants, strict=True)}
@@ -88,11 +89,11 @@ def test_runs_page_waits_for_its_interval(runs, cast, client_of):
 def rank_by_candidate(cast, runs):
     track = Track.objects.get()
     track.options |= {"ranking": "candidates"}
-    tracks.save_track(track, {})
+    make.correct(track, {})
 
 
 def correct_the_reference(cast, runs):
-    tracks.save_track(Track.objects.get(), make.reference(terms(10)))
+    make.correct(Track.objects.get(), make.reference(terms(10)))
     make.drain_queue()
 
 
@@ -193,7 +194,7 @@ def test_statistics_give_way_to_an_upload_at_no_cost(runs, cast, monkeypatch):
 
 
 def test_statistics_hold_back_neither_a_switch_nor_a_release(runs, cast):
-    tracks.save_track(Track.objects.get(), make.reference(terms(10)))
+    make.correct(Track.objects.get(), make.reference(terms(10)))
     for _ in runs:
         worker.run_next_job(Event())
     assert Track.objects.get().live_board == cast.track.boards.last()
@@ -220,7 +221,7 @@ def test_blind_phase_shows_the_same_before_and_after_the_statistics(runs, cast, 
 
 
 def test_comparison_keeps_aliases_unofficial_runs_and_secret_views(runs, cast, client_of):
-    tracks.save_track(Track.objects.get(), make.reference(GOLD, GOLD))
+    make.correct(Track.objects.get(), make.reference(GOLD, GOLD))
     later = make.scored_run(cast.rivals, terms(5))
     Phase.objects.update(official_runs=1, names_shown="never")
     owner, organiser = client_of(cast.owner), client_of(cast.organiser)
@@ -245,3 +246,15 @@ def test_number_of_queries_does_not_grow_with_the_runs(runs, cast, client):
     few = count_queries()
     make.scored_run(cast.team, terms(20), version=make.version(cast.team, "Other"))
     assert count_queries() == few
+
+
+@pytest.mark.parametrize("ranking_shown", ["at-once", "never"])
+def test_team_compares_its_own_unofficial_runs_and_no_others(cast, ranking_shown):
+    Phase.objects.update(official_runs=1, ranking_shown=ranking_shown)
+    runs = [make.run(team, text) for team in (cast.team, cast.rivals) for text in ("ruche", "ruche\ncouvain", "cire")]
+    make.drain_queue()
+    first, second, _, others, *_ = (cast.phase.handle_of(run.pk) for run in runs)
+    owner = Caller(cast.owner, campaign="bees", track="french")
+    compared = owner.get_comparison(first=first, second=second)
+    assert (compared["difference"], compared["first"]["rank"]) == (pytest.approx(2 / 5 - 2 / 3), None)
+    assert owner.refusal("get_comparison", first=first, second=others) == (404, "not-found")
