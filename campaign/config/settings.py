@@ -112,7 +112,7 @@ TEMPLATES = [
                 "django.templatetags.static",
                 "crispy_forms.templatetags.crispy_forms_filters",
                 "campaign.web.tags",
-                *plugins.module_names("tags"),
+                "campaign.web.plugin_tags",
             ],
             "context_processors": [
                 "django.template.context_processors.request",

@@ -47,4 +47,6 @@ JOB_TYPES: dict[str, JobType] = {}
 
 
 def register(*job_types: JobType) -> None:
-    JOB_TYPES.update({each.name: each for each in job_types})
+    for each in job_types:
+        if JOB_TYPES.setdefault(each.name, each) != each:
+            raise ValueError(f"Another type of job is named {each.name}.")

@@ -59,6 +59,8 @@ def change_reference(
     board = None
     if added or (seen and _is_outdated(seen, track, kept)):
         board = boards.draft_board(track, _sources(track, kept, uploads), is_correction=_is_correction(track))
+        if seen and not added and board.signature == seen.signature:  # only the list of leaderboards changes
+            board.awaits_confirmation = False
     with storage.storing(added):
         track.slug = track.slug or free_slug(track.name, track.campaign.tracks.all())
         if track.pk:

@@ -19,6 +19,7 @@ from campaign.services import db, storage
 from campaign.services.audit import differences, log
 from campaign.services.audit.log import Action, Subject
 from campaign.services.audit.watched_models import run_name
+from campaign.services.errors import RefusedError
 from campaign.services.jobs import queue, subprocesses
 from campaign.services.runs import boards
 from scoring.kinds.options import Options, Scope
@@ -52,6 +53,8 @@ class RepeatedUploadError(ValidationError):
 def check(upload: Upload) -> Notes:
     """Return notes on how the file would be read, without storing it. Raise UnusableInputError if it is unusable."""
     kind, board = upload.track.kind, upload.track.boards.filter(awaits_confirmation=False).last()
+    if missing := upload.track.missing_kind:
+        raise RefusedError(missing)
     if board is None:
         raise ValidationError(_("The organisers have not given this track its reference yet."))
     options = kind.values({**_frozen_options(upload), **board.options})

@@ -99,7 +99,7 @@ def test_deadline_is_held_against_the_moment_of_arrival(cast, owner, upload):
     assert upload("ruche", phase_id=cast.phase.pk).status_code == 409
     assert upload("ruche", meta={RECEIVED_AT: deadline}).json()["phase_id"] == cast.phase.pk
     assert upload("ruche", phase_id=cast.phase.pk).status_code == 200
-    assert owner.refusal("choose_run", number=1) == (404, "not-found")
+    assert owner.refusal("choose_run", number=1) == (409, "refused")
     assert owner.choose_run(number=1, meta={RECEIVED_AT: deadline})["is_chosen"]
 
 

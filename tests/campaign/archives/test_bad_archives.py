@@ -49,7 +49,7 @@ BAD_FILES = {
     "given.zip: This is not a campaign’s archive": [b"", b"%PDF-1.7", {"run.txt": b"ruche"}, manifest(format="other")],
     "given.zip: The archive is cut short": [zipped(TASK)[:3000]],
     f"{TEAMS}: This file is damaged": [with_a_flipped_bit(zipped(TASK), TEAMS)],
-    "manifest.json: The archive has version 2 of the format": [manifest(version=2)],
+    "manifest.json: The archive has version 99 of the format": [manifest(version=99)],
     "manifest.json: The format’s version must be": [manifest(version="1")],
     "manifest.json:2: This is not valid JSON": [sealed(TASK | {"manifest.json": b"{\n,}"})],
     "checksums.sha256: This file is missing": [without(TASK, "checksums.sha256")],

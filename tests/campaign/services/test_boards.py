@@ -111,10 +111,10 @@ def test_later_uploads_do_not_hold_the_switch_back(cast, ranking):
 def test_simultaneous_edits_do_not_undo_a_correction(cast, monkeypatch):
     draft_board = boards.draft_board
 
-    def overtaken(track, sources):
+    def overtaken(track, sources, **options):
         monkeypatch.undo()
         make.correct(cast.campaign.tracks.get(), make.reference("miel"))
-        return draft_board(track, sources)
+        return draft_board(track, sources, **options)
 
     monkeypatch.setattr(boards, "draft_board", overtaken)
     cast.track.options = {"min_votes": 1}

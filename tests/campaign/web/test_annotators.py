@@ -81,10 +81,10 @@ def test_no_list_is_taken_once_closed_or_released(cast, annotator, change):
 def test_lists_handed_in_at_the_same_moment_are_all_kept(cast, monkeypatch):
     draft_board = boards.draft_board
 
-    def overtaken(track, sources):
+    def overtaken(track, sources, **options):
         monkeypatch.undo()
         annotators.change_lists(Track.objects.get(), [Source("EF.txt", b"cire")])
-        return draft_board(track, sources)
+        return draft_board(track, sources, **options)
 
     monkeypatch.setattr(boards, "draft_board", overtaken)
     annotators.change_lists(cast.track, [Source("CD.txt", b"miel")])

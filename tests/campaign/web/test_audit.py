@@ -123,7 +123,7 @@ def test_invitation_is_logged_without_its_token(cast, client_of):
     invitation = Invitation.objects.get()
     client_of(cast.stranger).post(invitation.get_absolute_url())
     assert list(AuditEntry.objects.values_list("author_name", "action", "subject")[:3]) == [
-        ("Stranger", "removed", "invitation"),
+        ("Stranger", "accepted", "invitation"),
         ("Stranger", "added", "organiser"),
         ("Organiser", "added", "invitation"),
     ]

@@ -8,11 +8,12 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaign.models import Campaign, Job, Phase, Submission, Track
-from campaign.services.campaigns import lifecycle, teams
+from campaign.services.campaigns import lifecycle, teams, tracks
 from campaign.services.jobs import queue
 from tests.campaign.web import test_access
 from tests.support import make
 from tests.support.audit import LOGGED, NO_CHANGE, outcomes
+from tests.support.harem import reference_files
 
 people, urls = test_access.people, test_access.urls
 
@@ -30,6 +31,9 @@ def test_shared_task_routes_log_what_they_change(cast, client_of, urls):
     def fail_the_runs():
         queue.cancel(Job.objects.all(), queue.GAVE_UP)
 
+    def correct_the_entities():
+        tracks.save_track(Track.objects.get(slug="entities"), reference_files("[Braga/PESSOA]"))
+
     def close_the_phase():
         Job.objects.update(state=Job.State.DONE)
         cast.phase.extensions.all().delete()
@@ -43,6 +47,7 @@ def test_shared_task_routes_log_what_they_change(cast, client_of, urls):
     }
     own = {name: urls[name] for name, roles in test_access.CAMPAIGN_ROUTES.items() if "organiser" in roles}
     own |= {name: reverse(name, args=["bees", *arguments]) for name, arguments in spare.items()}
+    own |= {name: reverse(name, args=["bees", "entities", 2]) for name in ("apply_correction", "discard_correction")}
     typed = {
         **{name: {"name": "New"} for name in ("edit_campaign", "new_phase", "edit_phase", "new_track", "edit_track")},
         **{name: {"name": "New"} for name in ("edit_team", "new_system", "edit_system")},
@@ -58,6 +63,7 @@ def test_shared_task_routes_log_what_they_change(cast, client_of, urls):
         "open_campaign": lambda: Campaign.objects.update(status="archived"),
         "admit_team": lambda: teams.decide(cast.team, admit=False),
         "open_annotation": lambda: Track.objects.update(is_annotation_open=False),
+        **dict.fromkeys(["apply_correction", "discard_correction"], correct_the_entities),
         "release": close_the_phase,
         "withdraw_release": lambda: Phase.objects.update(released_at=timezone.now()),
         "score_again": fail_the_runs,

@@ -128,7 +128,8 @@ def test_mail_in_the_outbox_is_checked_again_as_it_leaves(challenge, client_of, 
         "unconfirmed": lambda: EmailAddress.objects.create(user=challenge.teammate, email=challenge.teammate.email),
     }[reason]()
     send_all_mail()
-    assert [message.to for message in mailoutbox] == ([] if reason == "refused" else [[challenge.owner.email]])
+    readers = [message.to for message in mailoutbox if "not admitted" not in message.subject]
+    assert readers == ([] if reason == "refused" else [[challenge.owner.email]])
     assert not Mail.objects.exists()
 
 

@@ -122,7 +122,8 @@ def test_latest_runs_are_official_until_a_team_chooses(cast, client_of):
     assert "Take one back first" in owner.post(f"{runs[1].get_absolute_url()}choose/", follow=True).text
     assert ranking(owner) == [("OWN", 1), ("OWN", 3)]
     end_phase()
-    assert owner.post(f"{runs[0].get_absolute_url()}take-back/").status_code == 404
+    owner.post(f"{runs[0].get_absolute_url()}take-back/")
+    assert make.fresh(runs[0]).is_chosen
 
 
 def test_with_one_official_run_a_choice_replaces_the_last(cast):
@@ -157,12 +158,12 @@ def test_baselines_come_after_the_deadline_are_all_official_and_keep_their_names
     assert "Baseline" not in client.get("/c/bees/teams/").text
 
 
-def test_correction_shows_its_progress_then_the_ranks_that_moved_and_keeps_the_old_board(cast, client):
+def test_correction_shows_its_progress_then_the_ranks_that_moved_and_keeps_the_old_board(cast, client, client_of):
     make.run(cast.team, "ruche\ncouvain")
     make.scored_run(cast.rivals, "ruche\nmiel")
     before = client.get(f"{BOARD}leaderboard.json").json()
     make.correct(Track.objects.get(), make.reference("ruche\nmiel\ncire"))
-    bar = soup(client.get(BOARD)).select_one("progress")
+    bar = soup(client_of(cast.organiser).get(BOARD)).select_one("progress")
     assert (bar["value"], bar["max"]) == ("0", "2")
     make.drain_queue()
     assert client.get(f"{BOARD}rescoring/").headers["HX-Refresh"] == "true"

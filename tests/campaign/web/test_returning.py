@@ -55,7 +55,11 @@ def test_invitation_outlasts_confirming_the_address_in_another_browser(cast, cli
     first.post("/accounts/signup/", {"name": "New", "email": "new@example.org", "password1": make.PASSWORD})
     send_all_mail()
     other = client_of(None)
-    assert link in other.post(re.search(r"/accounts/confirm-email/\S+", mail.outbox[0].body)[0], follow=True).text
+    other.post(re.search(r"/accounts/confirm-email/\S+", mail.outbox[0].body)[0])
+    assert (
+        link
+        in other.post("/accounts/login/", {"login": "new@example.org", "password": make.PASSWORD}, follow=True).text
+    )
 
 
 def test_log_says_what_happened_to_lists_invitations_and_accounts(cast, client_of):

@@ -168,7 +168,7 @@ def test_registration_ends_with_the_last_deadline(cast, client_of):
 
 def test_invitation_mail_is_limited_but_links_are_not(cast, client_of, with_mail, mailoutbox, settings):
     settings.ACCOUNT_RATE_LIMITS = {**settings.ACCOUNT_RATE_LIMITS, "invitation_mail": "2/h/user"}
-    for _ in range(3):
-        client_of(cast.owner).post(cast.team.get_absolute_url(), {"email": "a@example.org"})
+    for name in "abc":
+        client_of(cast.owner).post(cast.team.get_absolute_url(), {"email": f"{name}@example.org"})
     send_all_mail()
     assert (len(mailoutbox), Invitation.objects.count()) == (2, 3)
