@@ -82,6 +82,7 @@ def test_blind_task_is_corrected_released_and_moved_to_another_site(site, new_pa
     follow(organiser, "Reference and options")
     organiser.get_by_label("Golden collection").set_input_files(written(tmp_path / "gold.xml", CORRECTED))
     press(organiser, "Save the track")
+    press(organiser, "Apply the correction")
     organiser.goto(BOARD)
     expect(organiser.locator(".move")).to_have_text(["Ranks gained: 1", "Ranks lost: 1"])
     organiser.goto("/c/task/organise/")

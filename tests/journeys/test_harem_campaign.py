@@ -42,6 +42,8 @@ def test_run_reaches_the_leaderboard_with_the_command_lines_figures_and_warnings
 
     participant.goto("/c/harem/tracks/main/upload/")
     participant.get_by_label("Drop your file here").set_input_files(run)
+    press(participant, "Only check")  # it keeps the chosen file
+    expect(participant.get_by_text("Nothing was uploaded yet")).to_be_visible()
     press(participant, "Check and upload")
     expect(participant.get_by_text("stay closed until the organisers open them")).to_be_visible()
     warnings = [each for each in report["warnings"] if each["file"] == str(run)]
