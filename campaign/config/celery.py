@@ -58,7 +58,7 @@ def send_wake_up() -> None:
 def is_redis_reachable() -> bool:
     try:
         with _short_timeout_connection() as connection:
-            connection.connect()
+            connection.ensure_connection(max_retries=0)
     except _REDIS_ERRORS:
         return False
     return True

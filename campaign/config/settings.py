@@ -6,23 +6,30 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
-import environ
 from csp.constants import NONE, SELF
 from django.contrib.messages import constants as message_levels
 from django.core.exceptions import ImproperlyConfigured
+from environ import Env
 
 from campaign.config import plugins
 from campaign.config.data_dir import SQLITE_FILE, data_dir, is_strong_key, stored_secret_key
+from campaign.config.outgoing_proxy import bypass_proxy_for_loopback
 from campaign.config.providers import login_providers
+from campaign.config.service_urls import broker_url, database_settings, mail_settings
 from campaign.config.storage import bucket_settings
 from scoring.sources import LARGEST_FILE, MEBIBYTE
 
 django_stubs_ext.monkeypatch()  # lets annotations such as ModelForm[Team] run
-env = environ.Env()
+bypass_proxy_for_loopback()
+
+
+def _text(variable: str) -> str:
+    """Read a variable as it is. django-environ would take a value that starts with $ for another variable's name."""
+    return os.environ.get(variable, "")
 
 
 def _whole_number(variable: str, default: int, least: int) -> int:
-    value: str = env.str(variable, default="") or str(default)
+    value = _text(variable) or str(default)
     if not value.isdecimal() or int(value) < least:
         raise ImproperlyConfigured(f"{variable} must be a whole number, and at least {least}")
     return int(value)
@@ -36,17 +43,17 @@ _ASSETS_DIR = _PACKAGE_DIR if (_PACKAGE_DIR / "templates").is_dir() else _PACKAG
 
 # The site
 
-DEBUG = env.bool("JOUTE_DEBUG", default=False)
-SECRET_KEY = env.str("JOUTE_SECRET_KEY", default="") or stored_secret_key(DATA_DIR)
+DEBUG = Env.parse_value(_text("JOUTE_DEBUG"), bool)
+SECRET_KEY = _text("JOUTE_SECRET_KEY") or stored_secret_key(DATA_DIR)
 if not is_strong_key(SECRET_KEY):
     raise ImproperlyConfigured(
         "JOUTE_SECRET_KEY is too easy to guess. Give it 50 or more random characters, or unset it and Joute makes one"
     )
-SITE_URL: str = env.str("JOUTE_URL", default="").rstrip("/")
+SITE_URL = _text("JOUTE_URL").rstrip("/")
 _site = urlsplit(SITE_URL)
 if SITE_URL and (_site.scheme not in ("http", "https") or not _site.hostname or _site.path):
     raise ImproperlyConfigured("JOUTE_URL must be an address with no path, such as https://joute.example.org")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.list("JOUTE_ALLOWED_HOSTS", default=[])]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *Env.parse_value(_text("JOUTE_ALLOWED_HOSTS"), list)]
 if SITE_URL:
     ALLOWED_HOSTS.append(_site.hostname)
     CSRF_TRUSTED_ORIGINS = [SITE_URL]
@@ -159,24 +166,22 @@ ADDRESS_RATE = _whole_number("JOUTE_ADDRESS_RATE", default=6000, least=1)
 
 DATABASES: dict[str, dict[str, Any]] = {
     "default": (
-        env.db_url("DATABASE_URL")
-        if env.str("DATABASE_URL", default="")
+        database_settings(_text("DATABASE_URL"))
+        if _text("DATABASE_URL")
         else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / SQLITE_FILE}
     )
 }
-if DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3":
+if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
     # SQLite ignores select_for_update(). IMMEDIATE makes every transaction a lock instead.
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 90,  # the largest upload of a challenge holds the lock for half a minute
         "init_command": "PRAGMA journal_mode=WAL",
     }
-elif DATABASES["default"].get("ENGINE") == "django.db.backends.postgresql":
+else:
     # A server that vanishes without closing its connections is noticed within half a minute.
     _timeouts = {"connect_timeout": 5, "keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 25_000}
     DATABASES["default"]["OPTIONS"] = _timeouts | DATABASES["default"].get("OPTIONS", {})
-else:
-    raise ImproperlyConfigured("DATABASE_URL must look like postgres://USER:PASSWORD@HOST:5432/NAME")
 DATABASES["default"].update(CONN_MAX_AGE=60, CONN_HEALTH_CHECKS=True)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # This cache is in the database, so that processes share the login limits, even while Redis is down.
@@ -195,19 +200,16 @@ STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "campaign.config.storage.DurableStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
-S3_URL: str = env.str("JOUTE_S3_URL", default="")
+S3_URL = _text("JOUTE_S3_URL")
 if S3_URL:
-    # Bypass env, which would take a key that starts with a dollar sign for another variable's name.
-    _keys = os.environ.get("JOUTE_S3_ACCESS_KEY", ""), os.environ.get("JOUTE_S3_SECRET_KEY", "")
-    STORAGES["default"] = bucket_settings(S3_URL, *_keys, region=env.str("JOUTE_S3_REGION", default=""))
+    _keys = _text("JOUTE_S3_ACCESS_KEY"), _text("JOUTE_S3_SECRET_KEY")
+    STORAGES["default"] = bucket_settings(S3_URL, *_keys, region=_text("JOUTE_S3_REGION"))
 DATA_UPLOAD_MAX_MEMORY_SIZE = LARGEST_FILE  # pasted text is a form field
 LARGEST_REQUEST = 512 * MEBIBYTE
 
 # Scoring
 
-REDIS_URL: str = env.str("REDIS_URL", default="")
-if REDIS_URL and urlsplit(REDIS_URL).scheme not in ("redis", "rediss"):
-    raise ImproperlyConfigured("REDIS_URL must look like redis://HOST:6379/0")
+REDIS_URL = _text("REDIS_URL") and broker_url(_text("REDIS_URL"))
 JOB_SECONDS = _whole_number("JOUTE_JOB_SECONDS", default=600, least=1)
 JOB_MEBIBYTES = _whole_number("JOUTE_JOB_MEBIBYTES", default=4096, least=256)
 LEASE_SECONDS = _whole_number("JOUTE_LEASE_SECONDS", default=20, least=1)
@@ -215,15 +217,16 @@ RETRY_PAUSE_SECONDS = LEASE_SECONDS / 4
 
 # Mail
 
-HAS_MAIL = bool(env.str("EMAIL_URL", default=""))
+HAS_MAIL = bool(_text("EMAIL_URL"))
 EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
 if HAS_MAIL:
     if not SITE_URL:
         raise ImproperlyConfigured("EMAIL_URL needs JOUTE_URL, for the links in the messages")
-    globals().update(env.email_url("EMAIL_URL"))
-EMAIL_TIMEOUT = 10
+    globals().update(mail_settings(_text("EMAIL_URL")))
+EMAIL_TIMEOUT = _whole_number("JOUTE_MAIL_STEP_SECONDS", default=60, least=1)
+EMAIL_DATA_TIMEOUT = _whole_number("JOUTE_MAIL_DATA_SECONDS", default=600, least=1)
 MAIL_PAUSE_MINUTES = _whole_number("JOUTE_MAIL_PAUSE_MINUTES", default=60, least=0)
-DEFAULT_FROM_EMAIL = env.str("JOUTE_FROM_EMAIL", default="") or f"joute@{_site.hostname or 'localhost'}"
+DEFAULT_FROM_EMAIL = _text("JOUTE_FROM_EMAIL") or f"joute@{_site.hostname or 'localhost'}"
 
 # Accounts
 

@@ -1,10 +1,12 @@
 """Sending the outbox in a test, and a mail server of the tests' own."""
 
+from base64 import b64decode
 from contextlib import contextmanager
 from datetime import timedelta
 from email import message_from_bytes, policy
 from socketserver import StreamRequestHandler, ThreadingTCPServer
 from threading import Event, Thread
+from time import sleep
 
 from django.utils import timezone
 
@@ -21,16 +23,32 @@ def send_all_mail(after=timedelta(days=1)):
 class _Conversation(StreamRequestHandler):
     def handle(self):
         self.server.was_called.set()
+        if self.server.starts_with_tls:
+            self.start_tls()
         while not self.server.is_awake.wait(1):
             self.say("220-one moment")
         self.say("220 ready")
-        for line in self.rfile:
+        while line := self.rfile.readline():
             verb = line[:4].upper()
-            if verb == b"DATA":
+            if verb == b"STAR":
+                self.say("220 go on")
+                self.start_tls()
+                continue
+            if verb == b"EHLO":
+                self.say("250-hello\r\n250-STARTTLS\r\n250-AUTH PLAIN")
+            elif verb == b"AUTH":
+                self.server.logins.append(b64decode(line.split()[2]).decode().split("\0")[1:])
+            elif verb == b"DATA":
                 self.say("354 go on")
                 data = b"".join(iter(self.rfile.readline, b".\r\n"))
                 self.server.received.append(message_from_bytes(data, policy=policy.default))
-            self.say({b"RCPT": self.server.answer_to_recipient, b"QUIT": "221 bye"}.get(verb, "250 fine"))
+                sleep(self.server.seconds_after_data)
+            answers = {b"AUTH": "235 welcome", b"RCPT": self.server.answer_to_recipient, b"QUIT": "221 bye"}
+            self.say(answers.get(verb, "250 fine"))
+
+    def start_tls(self):
+        self.request = self.server.tls.wrap_socket(self.request, server_side=True)
+        self.setup()
 
     def say(self, reply):
         self.wfile.write(f"{reply}\r\n".encode())
@@ -44,6 +62,7 @@ class MailServer(ThreadingTCPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Conversation)
         self.port, self.received, self.answer_to_recipient = self.server_address[1], [], "250 fine"
+        self.logins, self.seconds_after_data, self.tls, self.starts_with_tls = [], 0, None, False
         self.was_called, self.is_awake = Event(), Event()
         self.is_awake.set()
 

@@ -51,12 +51,15 @@ def _as_owner_of(folder):
 
 
 @contextmanager
-def redis():
+def redis(certificate=None):
     redis_server, port = program("redis-server", "valkey-server"), free_port()
     with TemporaryDirectory() as name:
         command = [redis_server, "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+        if certificate:
+            command += ["--port", "0", "--tls-port", str(port), "--tls-auth-clients", "no"]
+            command += ["--tls-cert-file", certificate.file, "--tls-key-file", certificate.key]
         with Service(command, Path(name) / "log", "Ready to accept connections", cwd=name) as server:
-            server.url = f"redis://127.0.0.1:{port}/0"
+            server.url = f"{'rediss' if certificate else 'redis'}://127.0.0.1:{port}/0"
             yield server
 
 

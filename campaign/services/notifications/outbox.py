@@ -1,6 +1,7 @@
 """All mail waits in the database. A worker's own thread sends it, outside any request, transaction or job."""
 
 import logging
+import re
 from datetime import timedelta
 from smtplib import SMTPRecipientsRefused
 from urllib.parse import urlsplit
@@ -10,14 +11,16 @@ from django.core.mail import EmailMessage
 from django.db.models import F, Q
 from django.db.models.functions import Now
 
+from campaign.config.smtp import UnconfirmedDeliveryError
 from campaign.models import Invitation, Mail
 from campaign.services.notifications import digests
 
 MOST_ATTEMPTS = 30
 _FIRST_PAUSE, _LONGEST_PAUSE = timedelta(seconds=5), timedelta(minutes=30)
-# The lease is several times what a server can take by answering each step just inside EMAIL_TIMEOUT.
-_LEASE = timedelta(minutes=10)
-_PERMANENT = 500  # SMTP reply codes from this one up are permanent failures
+_UNCONFIRMED_ATTEMPT_COST = 10  # each such attempt may have delivered a copy
+_STEPS_IN_AN_EXCHANGE = 10
+# These are the statuses of RFC 3463 and RFC 7505 for a recipient's address that is unknown, malformed or closed.
+_BAD_RECIPIENT = re.compile(rb"5\.(1\.(1|2|3|6|10)|2\.1)\b")
 
 logger = logging.getLogger(__name__)
 
@@ -35,10 +38,13 @@ def send_next() -> bool:
     try:
         _send(mail)
     except Exception as error:
-        if mail.attempts < MOST_ATTEMPTS and not _is_permanently_refused(error):
+        attempts = mail.attempts
+        if isinstance(error, UnconfirmedDeliveryError):
+            attempts += _UNCONFIRMED_ATTEMPT_COST - 1
+        if attempts < MOST_ATTEMPTS and not _is_bad_recipient(error):
             logger.warning("Mail %s will be tried again: %r", mail.pk, error)
             pause = min(_FIRST_PAUSE * 2 ** (mail.attempts - 1), _LONGEST_PAUSE)
-            Mail.objects.filter(pk=mail.pk).update(not_before=Now() + pause)
+            Mail.objects.filter(pk=mail.pk).update(attempts=attempts, not_before=Now() + pause)
             return True
         logger.error("Mail %s is given up at attempt %s: %r", mail.pk, mail.attempts, error)
     mail.delete()
@@ -47,10 +53,11 @@ def send_next() -> bool:
 
 def _claim() -> Mail | None:
     """Claim a mail by a conditional update, which only one worker wins. If it dies, the mail falls due again."""
+    lease = timedelta(seconds=_STEPS_IN_AN_EXCHANGE * settings.EMAIL_TIMEOUT + settings.EMAIL_DATA_TIMEOUT)
     due = Mail.objects.filter(not_before__lte=Now())
     # Digests go last: they come by the hundred, whereas someone is waiting for each link.
     while mail := due.alias(is_digest=Q(reader__isnull=False)).order_by("is_digest", "attempts", "pk").first():
-        if due.filter(pk=mail.pk, attempts=mail.attempts).update(attempts=F("attempts") + 1, not_before=Now() + _LEASE):
+        if due.filter(pk=mail.pk, attempts=mail.attempts).update(attempts=F("attempts") + 1, not_before=Now() + lease):
             mail.attempts += 1
             return mail
     return None
@@ -77,6 +84,10 @@ def _plain_line(text: str) -> str:
     return " ".join(printable.split()).replace("=?", "= ?")
 
 
-def _is_permanently_refused(error: Exception) -> bool:
-    """Tell whether the recipient was refused permanently. Other refusals are retried, as the operator can mend them."""
-    return isinstance(error, SMTPRecipientsRefused) and all(code >= _PERMANENT for code, _ in error.recipients.values())
+def _is_bad_recipient(error: Exception) -> bool:
+    """Tell whether the server blames the recipient's address. Any other refusal may be one that the operator can mend.
+
+    The reply code cannot tell: servers also answer RCPT with 550 when the site must log in or may not relay.
+    """
+    replies = error.recipients.values() if isinstance(error, SMTPRecipientsRefused) else ()
+    return any(_BAD_RECIPIENT.match(text) for _, text in replies)
