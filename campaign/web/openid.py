@@ -4,13 +4,15 @@ import hashlib
 import logging
 from threading import BoundedSemaphore
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
-from allauth.socialaccount.models import SocialLogin
+from allauth.socialaccount.models import SocialApp, SocialLogin
 from allauth.socialaccount.providers import registry
 from allauth.socialaccount.providers.base import AuthError
+from allauth.socialaccount.providers.oauth2.client import OAuth2Client, OAuth2Error
+from allauth.socialaccount.providers.oauth2.views import OAuth2CallbackView
 from allauth.socialaccount.providers.openid_connect import views
 from allauth.socialaccount.providers.openid_connect.provider import OpenIDConnectProvider
 from django.conf import settings
@@ -27,6 +29,7 @@ _TURNS = BoundedSemaphore(4)
 _SECONDS_FOR_A_TURN = 0.25
 # These mean that there is no connection, or that the answer breaks the protocol.
 _PROVIDER_FAULTS = (OSError, AttributeError, KeyError, TypeError, ValueError)
+_BASIC, _POST = "client_secret_basic", "client_secret_post"
 
 logger = logging.getLogger(__name__)
 
@@ -46,6 +49,28 @@ class Provider(OpenIDConnectProvider):  # type: ignore[misc]
 
 
 registry.register(Provider)
+
+
+class _CodeExchange(views.OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
+    def get_access_token_data(self, request: HttpRequest, app: SocialApp, client: OAuth2Client, **options: Any) -> Any:
+        """Present the secret in each way that the provider offers. It does not say which one it demands of the site."""
+        refusals = []
+        for method, client_id, secret in self._client_credentials(app):
+            client.basic_auth, client.consumer_key, client.consumer_secret = method == _BASIC, client_id, secret
+            try:
+                return super().get_access_token_data(request, app, client, **options)
+            except OAuth2Error as error:
+                refusals.append(f"{method}: {error}")
+        raise OAuth2Error(*refusals or [f"the provider offers neither {_BASIC} nor {_POST}"])
+
+    def _client_credentials(self, app: SocialApp) -> list[tuple[str, str, str]]:
+        offered = self.openid_config.get("token_endpoint_auth_methods_supported") or [_BASIC, _POST]
+        ways = [
+            (_BASIC, quote(app.client_id, safe=""), quote(app.secret, safe="")),  # RFC 6749, section 2.3.1
+            (_POST, app.client_id, app.secret),
+            (_BASIC, app.client_id, app.secret),  # some providers do not decode them
+        ]
+        return [way for way in dict.fromkeys(ways) if way[0] in offered]
 
 
 class ProviderAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
@@ -77,7 +102,11 @@ def start(request: HttpRequest, provider_id: str) -> HttpResponse:
 
 
 def finish(request: HttpRequest, provider_id: str) -> HttpResponse:
-    return _exchange(views.callback, request, provider_id)
+    return _exchange(_callback, request, provider_id)
+
+
+def _callback(request: HttpRequest, provider_id: str) -> Any:
+    return OAuth2CallbackView.adapter_view(_CodeExchange(request, provider_id))(request)
 
 
 def _exchange(view: Any, request: HttpRequest, provider_id: str) -> HttpResponse:

@@ -8,11 +8,12 @@ import time
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
-from urllib.parse import parse_qsl, urlencode, urlsplit
+from urllib.parse import parse_qsl, unquote_plus, urlencode, urlsplit
 
 import jwt
 
-CLIENT_ID, SECRET = "joute", "the secret that the site and the provider share"
+CLIENT_ID, SECRET = "joute", "the secret that the site + the provider share"
+BASIC, POST = "client_secret_basic", "client_secret_post"
 
 
 class _Endpoints(BaseHTTPRequestHandler):
@@ -22,7 +23,10 @@ class _Endpoints(BaseHTTPRequestHandler):
         query = dict(parse_qsl(address.query))
         if address.path == "/.well-known/openid-configuration":
             paths = {f"{name}_endpoint": f"{server.url}/{name}" for name in ("authorization", "token", "userinfo")}
-            self.answer({"issuer": server.url, "jwks_uri": f"{server.url}/keys", **paths})
+            methods = (
+                {"token_endpoint_auth_methods_supported": server.offered_methods} if server.offered_methods else {}
+            )
+            self.answer({"issuer": server.url, "jwks_uri": f"{server.url}/keys", **paths, **methods})
         elif address.path == "/authorization":
             self.send_on(f"http://localhost:{server.server_port}/consent?{address.query}")
         elif address.path == "/consent":
@@ -37,10 +41,22 @@ class _Endpoints(BaseHTTPRequestHandler):
         given = dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode()))
         proof = base64.urlsafe_b64encode(hashlib.sha256(given.get("code_verifier", "").encode()).digest())
         challenge = proof.decode().rstrip("=")
-        expected = (server.code, SECRET, server.asked.get("code_challenge", challenge))
+        expected = (
+            server.code,
+            {server.demanded_method: [CLIENT_ID, SECRET]},
+            server.asked.get("code_challenge", challenge),
+        )
         claims = {"iss": server.url, "aud": CLIENT_ID, "sub": server.person["sub"], "exp": time.time() + 60}
         tokens = {"access_token": server.code, "id_token": jwt.encode(claims | server.forged_claims, SECRET)}
-        self.answer(tokens, (given["code"], given["client_secret"], challenge) == expected)
+        server.presented.append(credentials := self.credentials(given))
+        self.answer(tokens, (given["code"], credentials, challenge) == expected)
+
+    def credentials(self, form):
+        found = {POST: [form["client_id"], form["client_secret"]]} if "client_secret" in form else {}
+        if header := self.headers["Authorization"]:
+            pair = base64.b64decode(header.removeprefix("Basic ")).decode().split(":", 1)
+            found[BASIC] = list(map(self.server.decode, pair))
+        return found
 
     def answer(self, data, is_granted=True):
         self.send_response(200 if is_granted else 401)
@@ -66,6 +82,7 @@ class Provider(ThreadingHTTPServer):
         self.person = {"sub": "42", "name": "Newcomer", "email": "new@example.org", "email_verified": True}
         self.forged_claims, self.nonsense, self.is_awake = {}, b"", Event()
         self.is_awake.set()
+        self.offered_methods, self.demanded_method, self.decode, self.presented = [], BASIC, unquote_plus, []
         self.variables = {
             "JOUTE_OIDC_URL": self.url,
             "JOUTE_OIDC_CLIENT_ID": CLIENT_ID,

@@ -14,7 +14,7 @@ from campaign.services.accounts import users
 from tests.campaign.web.test_accounts import NEW_PASSWORD, is_logged_in, link_in
 from tests.support import make
 from tests.support.mail import send_all_mail
-from tests.support.provider import CLIENT_ID, SECRET, running_provider
+from tests.support.provider import BASIC, CLIENT_ID, POST, SECRET, running_provider
 
 pytestmark = pytest.mark.django_db
 SIGN_UP = "/accounts/providers/signup/"
@@ -73,6 +73,37 @@ def test_newcomer_confirms_what_the_provider_suggests_then_logs_in_with_it(clien
     assert "code_challenge" in provider.asked
     assert User.objects.values_list("name", "email").get() == ("Chosen", "chosen@example.org")
     assert (EmailAddress.objects.get().email, SocialAccount.objects.get().extra_data) == ("chosen@example.org", {})
+
+
+@pytest.mark.parametrize(
+    ("offered", "demanded", "requests"),
+    [
+        ([], BASIC, 1),
+        ([BASIC], BASIC, 1),
+        ([POST, BASIC], BASIC, 1),
+        ([POST], POST, 1),
+        ([POST, BASIC], POST, 2),
+        ([], POST, 2),
+    ],
+)
+def test_secret_is_presented_as_the_provider_demands(client, provider, offered, demanded, requests):
+    provider.offered_methods, provider.demanded_method = offered, demanded
+    sign_up(client)
+    assert (is_logged_in(client), len(provider.presented)) == (True, requests)
+
+
+def test_provider_that_does_not_decode_the_secret_is_served_too(client, provider):
+    provider.decode = str
+    sign_up(client)
+    assert is_logged_in(client)
+
+
+@pytest.mark.parametrize(("offered", "logged"), [([], f"{BASIC}: .*{POST}: "), (["private_key_jwt"], "offers neither")])
+def test_log_says_how_the_secret_was_refused(client, provider, caplog, offered, logged):
+    provider.offered_methods, provider.demanded_method = offered, "private_key_jwt"
+    assert FAILURE in go_through(client).text
+    assert re.search(logged, caplog.text)
+    assert SECRET not in caplog.text
 
 
 def test_orcid_gives_no_address_so_the_form_asks(client, provider):
