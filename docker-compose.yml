@@ -8,7 +8,8 @@ x-joute: &joute
     - data:/data
   env_file: .env  # any of Joute's settings
   environment:
-    DATABASE_URL: postgres://joute:${POSTGRES_PASSWORD:?Put POSTGRES_PASSWORD in .env}@postgres:5432/joute
+    DATABASE_URL: postgres://joute@postgres:5432/joute
+    PGPASSWORD: ${POSTGRES_PASSWORD:?Put POSTGRES_PASSWORD in .env}  # in the address, a % would be decoded
     REDIS_URL: redis://redis:6379/0
     JOUTE_URL: ${JOUTE_URL:-http://localhost:8000}
 
@@ -22,7 +23,11 @@ services:
       postgres: {condition: service_healthy}
       redis: {condition: service_healthy}
     healthcheck:
-      test: [CMD, python, -c, "import urllib.request as web; web.urlopen('http://127.0.0.1:8000/healthz')"]
+      test:  # with no proxy, whatever HTTP_PROXY says
+        - CMD
+        - python
+        - -c
+        - import urllib.request as web; web.build_opener(web.ProxyHandler({})).open('http://127.0.0.1:8000/healthz')
       interval: 10s
       start_period: 120s
 

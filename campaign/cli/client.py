@@ -8,6 +8,7 @@ from urllib.request import getproxies, proxy_bypass
 
 import urllib3
 
+from campaign.config.outgoing_proxy import bypass_proxy_for_loopback
 from scoring.sources import Source
 
 _TIMEOUT_SECONDS = 300
@@ -22,7 +23,12 @@ class _AnnouncedRetry(urllib3.Retry):
 
 # Any request can be sent again, because the site counts a repeated upload once.
 _RETRY = _AnnouncedRetry(
-    total=5, allowed_methods=None, status_forcelist={429, 500, 502, 503, 504}, backoff_factor=1, retry_after_max=120
+    total=5,
+    allowed_methods=None,
+    status_forcelist={408, 429, 500, 502, 503, 504},
+    backoff_factor=1,
+    retry_after_max=120,
+    raise_on_status=False,  # the last answer may name the cause
 )
 
 
@@ -73,13 +79,27 @@ class Client:
             if response.status >= 400:
                 raise RefusalError(response.status, data)
         except (ValueError, KeyError, TypeError) as error:
-            message = f"{self._url} answered {response.status}, and not as Joute's API does. Check --url."
-            raise SiteError(message) from error
+            raise SiteError(f"{self._url} answered {response.status}. {_likely_cause(response.status)}") from error
         return response.status, data
+
+
+def _likely_cause(status: int) -> str:
+    """Explain an answer that is not the API's own. Most come from a proxy."""
+    if status == 413:
+        return (
+            "The file is too large for the proxy before the site. Ask the site's administrator to raise its limit "
+            "(client_max_body_size, in nginx)."
+        )
+    if status in (401, 403, 407):
+        return "A proxy or a firewall turned the request away. Ask your network's or the site's administrator."
+    if status >= 500 or status in _RETRY.status_forcelist:
+        return "The site is down or busy, or a proxy cannot reach it. Try again later: the same file counts once."
+    return "That is not how Joute's API answers. Check --url."
 
 
 def _connection_pool(url: str) -> urllib3.PoolManager:
     """Return a pool that uses the environment's proxy, which urllib3 does not look up."""
+    bypass_proxy_for_loopback()
     address = urlsplit(url)
     if proxy_bypass(address.netloc) or not (proxy := getproxies().get(address.scheme)):
         return urllib3.PoolManager()

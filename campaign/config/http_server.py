@@ -1,8 +1,10 @@
 """The configuration of the Waitress web server."""
 
+from ipaddress import IPv6Address
 from typing import Any
 
 from django.conf import settings
+from django.http.request import split_domain_port
 from django.utils import timezone
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
@@ -27,12 +29,24 @@ class _TimedTask(WSGITask):
     def get_environment(self) -> Any:
         environment: Any = super().get_environment()
         environment[RECEIVED_AT] = self.request.received_at  # type: ignore[attr-defined]
+        if hops := environment.get("HTTP_X_FORWARDED_FOR"):
+            environment["HTTP_X_FORWARDED_FOR"] = ",".join(_plain_address(hop.strip()) for hop in hops.split(","))
         return environment
 
 
 class _TimedChannel(HTTPChannel):
     parser_class = _TimedParser
     task_class = _TimedTask
+
+
+def _plain_address(hop: str) -> str:
+    """Write an IPv6 address without dots or a port. Waitress would read ::ffff:192.0.2.1 as ::ffff and a port."""
+    host, _port = split_domain_port(hop)
+    try:
+        address = IPv6Address(host.strip("[]") or hop)
+    except ValueError:
+        return hop
+    return str(address.ipv4_mapped or address)
 
 
 def http_server(application: Any, host: str, port: int) -> Any:

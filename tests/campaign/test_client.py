@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from campaign.cli.client import Client, SiteError
+from campaign.cli.client import Client, RefusalError, SiteError
 from campaign.cli.submit import main
 from scoring.sources import Source
 
@@ -51,6 +51,32 @@ def test_proxy_of_the_environment_is_used(stub, monkeypatch):
     stub.answers = [(200, {}, b"{}")]
     assert Client("http://joute.test", "secret").get("/me") == {}
     assert stub.requests == [("http://joute.test/api/v1/me", b"")]
+
+
+def test_site_on_this_machine_is_reached_without_the_proxy(stub, monkeypatch):
+    monkeypatch.setenv("http_proxy", stub.address)
+    monkeypatch.setenv("no_proxy", "")
+    stub.answers = [(200, {}, b"{}")]
+    Client(f"http://{stub.address}", "secret").get("/me")
+    assert stub.requests == [("/api/v1/me", b"")]  # a proxy is given the whole address
+
+
+@pytest.mark.parametrize(
+    ("status", "cause"),
+    [(413, "too large"), (403, "turned the request away"), (407, "turned"), (502, "down or busy"), (522, "down")],
+)
+@pytest.mark.parametrize("body", [b"<html>", b'{"message": "No"}'])
+def test_proxys_refusal_is_explained_and_not_blamed_on_the_address(stub, status, cause, body):
+    stub.answers = [(status, {}, body)] * 6
+    with pytest.raises(SiteError, match=f"answered {status}.*{cause}") as refusal:
+        stub.client.upload("/runs", Source("run.txt", b"ruche"), {})
+    assert "--url" not in str(refusal.value)
+
+
+def test_site_that_stays_unavailable_says_why(stub):
+    stub.answers = [(503, {}, b'{"code": "unavailable", "message": "The disk is full.", "problems": []}')] * 6
+    with pytest.raises(RefusalError, match="The disk is full"):
+        stub.client.get("/me")
 
 
 def test_site_that_stays_down_is_given_up(stub):

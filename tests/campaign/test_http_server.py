@@ -22,7 +22,7 @@ class Server:
     def answer(self, environment, start_response):
         if environment["PATH_INFO"] == "/slow":
             self.release.wait(60)
-        start_response("200 OK", [])
+        start_response("200 OK", [("Visitor", environment["REMOTE_ADDR"])])
         return [environment[http_server.RECEIVED_AT].isoformat().encode()]
 
     def send(self, path, headers=(), body=b"a run"):
@@ -36,7 +36,8 @@ class Server:
 
 
 @pytest.fixture
-def server(monkeypatch):
+def server(monkeypatch, settings):
+    settings.PROXY_COUNT = 1
     monkeypatch.setattr(http_server, "_THREADS", 2)
     with ExitStack() as stack:
         server = Server(stack)
@@ -67,3 +68,19 @@ def test_one_callers_slow_uploads_hold_up_nobody_else(server, upload):
     assert server.send("/").getresponse().status == 200
     server.release.set()
     assert [each.getresponse().status for each in waiting] == [200] * 3
+
+
+def test_rate_limits_are_given_each_visitors_own_address_however_the_proxy_spells_it(server):
+    addresses = {
+        "192.0.2.1": "192.0.2.1",
+        "192.0.2.1:4711": "192.0.2.1",
+        "::ffff:192.0.2.1": "192.0.2.1",
+        "::FFFF:c000:202": "192.0.2.2",
+        "[::ffff:192.0.2.3]:4711": "192.0.2.3",
+        "198.51.100.1, ::ffff:192.0.2.4": "192.0.2.4",
+        "64:ff9b::192.0.2.1": "64:ff9b::c000:201",
+        "2001:db8::1": "2001:db8::1",
+        "[2001:db8::1]:4711": "2001:db8::1",
+    }
+    seen = {each: server.send("/", {"X-Forwarded-For": each}).getresponse().headers["Visitor"] for each in addresses}
+    assert seen == addresses

@@ -34,6 +34,12 @@ def test_compose_has_no_default_password(tmp_path):
     assert (done.returncode > 0, "Put POSTGRES_PASSWORD in .env" in done.stderr) == (True, True)
 
 
+def test_quoted_password_reaches_the_site_and_the_database_alike(tmp_path):
+    services = json.loads(compose_config(tmp_path, "POSTGRES_PASSWORD='$a/%41'").stdout)["services"]
+    passwords = services["web"]["environment"]["PGPASSWORD"], services["postgres"]["environment"]["POSTGRES_PASSWORD"]
+    assert passwords == ("$$a/%41", "$$a/%41")  # Compose doubles a dollar sign that it prints
+
+
 def test_image_runs_as_a_user_who_owns_the_volume(tmp_path):
     dockerfile = (ROOT / "Dockerfile").read_text()
     [user], [data_dir] = re.findall(r"(?m)^USER (\w+)", dockerfile), re.findall(r"JOUTE_DATA_DIR=(\S+)", dockerfile)
@@ -45,7 +51,8 @@ def test_image_runs_as_a_user_who_owns_the_volume(tmp_path):
 
 
 def test_its_commands_serve_and_score_and_its_health_checks_can_pass_and_fail(tmp_path):
-    config = compose_config(tmp_path, "POSTGRES_PASSWORD=s3cret\nJOUTE_LEASE_SECONDS=8\n")
+    dead_proxy = f"http_proxy=http://127.0.0.1:{free_port()}\nno_proxy=\n"
+    config = compose_config(tmp_path, f"POSTGRES_PASSWORD=s3cret\nJOUTE_LEASE_SECONDS=8\n{dead_proxy}")
     assert config.returncode == 0, config.stderr
     with ExitStack() as stack:
         database = stack.enter_context(servers.postgresql())
