@@ -165,7 +165,7 @@ def _declare_system(client: Client, team_path: str, system: dict[str, str]) -> A
 
 def _wait_until_finished(client: Client, run_path: str) -> Any:
     pause = 0.2
-    while (run := client.get(run_path))["state"] not in ("done", "failed"):
+    while (run := client.get(run_path))["state"] not in ("done", "failed") and not run.get("waits_for"):
         time.sleep(pause)
         pause = min(pause * 1.5, _LONGEST_POLL_SECONDS)
     return run
@@ -174,6 +174,9 @@ def _wait_until_finished(client: Client, run_path: str) -> Any:
 def _print_outcome(run: Any, track: Any, path: str) -> None:
     if run["state"] == "failed":
         raise UnusableInputError(_notes(run["problems"], path))
+    if run.get("waits_for"):
+        print(*(remark["message"] for remark in run["waits_for"]))
+        return
     if not run["scores"]:
         print(f"The run is scored. {_WHY_HIDDEN.get(run['scores_shown'], 'Its scores are hidden.')}")
         return

@@ -44,7 +44,12 @@ def unnumbered(lines: list[str]) -> list[str]:
 
 def comparable(text: str) -> str:
     """Return a key that ignores spacing, the kind of apostrophe, and how an accent is encoded."""
-    return "".join(_normalised("NFC", text).translate(_APOSTROPHES).split())
+    return uniform(text).replace(" ", "")
+
+
+def uniform(text: str) -> str:
+    """Return the text with single spaces, one kind of apostrophe and composed accents."""
+    return " ".join(_normalised("NFC", text).translate(_APOSTROPHES).split())
 
 
 def folded(text: str) -> str:

@@ -1,0 +1,85 @@
+"""Meanings and outputs as text: in a sheet's cell, and as the lines of facts that a designer types."""
+
+import ast
+import json
+from typing import NoReturn
+
+from scoring.challenge.meanings import Meaning, facts_of, same_facts
+
+DEEPEST_MEANING = 30
+_EQUALS = " = "
+
+
+def read_meaning(text: str) -> Meaning:
+    """Read JSON, or an object as Python prints it, which is what pandas writes. Any other text stands for itself."""
+    try:
+        return checked(json.loads(text))
+    except (ValueError, RecursionError):
+        try:
+            return checked(ast.literal_eval(text.strip())) if looks_structured(text) else text
+        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            return text
+
+
+def write_meaning(meaning: Meaning) -> str:
+    """Return the text that read_meaning() reads as this meaning."""
+    is_plain = isinstance(meaning, str) and meaning.strip() and read_meaning(meaning) == meaning
+    return meaning if is_plain else json.dumps(meaning, ensure_ascii=False)
+
+
+def looks_structured(text: str) -> bool:
+    return text.lstrip().startswith(("{", "["))
+
+
+def checked(value: object, depth: int = 0) -> Meaning:
+    """Return the value as plain JSON data, or raise ValueError if a database could not hold it as such."""
+    if depth > DEEPEST_MEANING:
+        _refuse(f"it is nested more than {DEEPEST_MEANING} deep")
+    if isinstance(value, dict):
+        return {checked(str(key)): checked(part, depth + 1) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [checked(part, depth + 1) for part in value]
+    if isinstance(value, str) and ("\0" in value or value != value.encode(errors="ignore").decode()):
+        _refuse("it holds a character that is not text")
+    if not isinstance(value, str | int | float | None):
+        _refuse(f"a {type(value).__name__} is not JSON")
+    return None if value != value or value in (float("inf"), float("-inf")) else value
+
+
+def read_typed(text: str) -> Meaning:
+    """Read lines such as `slots.city = Tours`, where a repeated path makes a list. Anything else is as in a cell."""
+    lines = [f"{line.strip()} ".partition(_EQUALS) for line in text.splitlines() if line.strip()]
+    if looks_structured(text) or not lines or not all(sign for _, sign, _ in lines):
+        return read_meaning(text.strip())
+    values: dict[tuple[str, ...], list[Meaning]] = {}
+    for path, _, value in lines:
+        values.setdefault(tuple(map(str.strip, path.split("."))), []).append(read_meaning(value.strip()))
+    meaning: dict[str, Meaning] = {}
+    for (*parents, last), given in values.items():
+        if any(tuple(parents[:length]) in values for length in range(1, len(parents) + 1)):
+            _refuse(".".join(parents))
+        branch = meaning
+        for key in parents:
+            branch = branch.setdefault(key, {})
+        branch[last] = given[0] if len(given) == 1 and not isinstance(given[0], dict) else given
+    return checked(meaning)
+
+
+def write_typed(meaning: Meaning) -> str:
+    """Return lines of facts if read_typed() gets the same meaning from them, and JSON otherwise."""
+    if isinstance(meaning, dict):
+        facts = facts_of(meaning)
+        stated = {fact.keys[0] for fact in facts}
+        lines = [f"{fact.path}{_EQUALS}{write_meaning(fact.value)}" for fact in facts]
+        text = "\n".join([*lines, *(f"{key}{_EQUALS}".rstrip() for key in meaning if key not in stated)])
+    else:
+        text = write_meaning(meaning)
+    try:
+        is_faithful = same_facts(read_typed(text), meaning)
+    except ValueError:
+        is_faithful = False
+    return text if is_faithful else json.dumps(meaning, ensure_ascii=False)
+
+
+def _refuse(cause: str) -> NoReturn:
+    raise ValueError(cause)
