@@ -42,7 +42,22 @@ for (const button of document.querySelectorAll("[data-add-lines]")) {
   });
 }
 
-// A double click sends a form once.
+// The second half of a double click presses no button: by then, the button may be about something that nobody has read.
+// The first half may have been on the previous page, so it is kept in the tab's storage.
+const DOUBLE_CLICK_MS = 500;
+const DOUBLE_CLICK_PIXELS = 8;
+function ignoreDoubleClick(event) {
+  if (!event.detail) return; // a key or a script clicked
+  const click = { time: performance.timeOrigin + event.timeStamp, x: event.clientX, y: event.clientY };
+  const last = JSON.parse(sessionStorage.getItem("lastClick"));
+  sessionStorage.setItem("lastClick", JSON.stringify(click));
+  const isSecond = last && click.time - last.time < DOUBLE_CLICK_MS && Math.hypot(click.x - last.x, click.y - last.y) < DOUBLE_CLICK_PIXELS;
+  const button = event.target.closest("form button");
+  if ((isSecond || event.detail > 1) && button?.type === "submit") event.preventDefault();
+}
+document.addEventListener("click", ignoreDoubleClick, true);
+
+// A form that is sent twice in a row, as by a key held down, goes once.
 const lastSent = new WeakMap();
 document.addEventListener("submit", (event) => {
   if (event.defaultPrevented) return;
