@@ -103,3 +103,9 @@ def edit_version(
     version = get_object_or_404(path.fetch_system(request).versions, pk=version_id)
     edit(VersionForm, version, body)
     return version
+
+
+@router.delete(_SYSTEM + "/versions/{int:version_id}", response={204: None})
+def delete_version(request: HttpRequest, path: Path[SystemPath], version_id: Number) -> None:
+    """Delete a version. This is possible only while it has no run and no result, and the system has another."""
+    teams.delete_version(get_object_or_404(path.fetch_system(request).versions, pk=version_id))

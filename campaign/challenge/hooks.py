@@ -12,7 +12,17 @@ from campaign.challenge.queries import notifications, todos
 from campaign.challenge.services import editions, entries, erasing, import_jobs, imports
 from campaign.hooks import job_types
 from campaign.hooks.methods import METHODS, Deadline, MethodHooks, Shift, Step, Todo
-from campaign.models import Campaign, Challenge, DerivedUtterance, Import, InitialUtterance, Notification, System, Team
+from campaign.models import (
+    Campaign,
+    Challenge,
+    DerivedUtterance,
+    Import,
+    InitialUtterance,
+    Notification,
+    System,
+    SystemVersion,
+    Team,
+)
 from campaign.queries.notifications import WORDINGS
 from campaign.services.archives.tables import register as register_tables
 from campaign.services.archives.validation import RULES_OF_METHOD
@@ -64,7 +74,7 @@ class ChallengeHooks(MethodHooks):
     def after_declaring(self, system: System) -> None:
         entries.enter(system)
 
-    def before_deleting(self, row: Campaign | Team | System) -> None:
+    def before_deleting(self, row: Campaign | Team | System | SystemVersion) -> None:
         match row:
             case Campaign():
                 erasing.erase(row.challenge)
@@ -74,6 +84,8 @@ class ChallengeHooks(MethodHooks):
                 row.test_sets.filter(version=0).delete()
             case System():
                 imports.remove(Import.objects.filter(entry=row.pk))
+            case SystemVersion():
+                imports.remove(Import.objects.filter(version=row))
 
 
 METHODS[Campaign.Method.CHALLENGE] = ChallengeHooks()

@@ -40,6 +40,7 @@ in_entry = [
     path("analysis/notes/", analysis.notes, name="error_notes"),
     path("analysis/versions/", analysis.versions, name="compare_versions"),
     path("analysis/utterances/", analysis.utterances, name="behind"),
+    path("analysis/utterances.<slug:extension>", analysis.utterances_file, name="utterances_file"),
     path("analysis/<slug:name>.<slug:extension>", analysis.download, name="analysis_file"),
     path("synthesis/", syntheses.read, name="synthesis"),
     path("synthesis/write/", syntheses.write, name="write_synthesis"),

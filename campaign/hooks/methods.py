@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from django.db.models import QuerySet
 
-from campaign.models import Campaign, Challenge, Phase, System, Team
+from campaign.models import Campaign, Challenge, Phase, System, SystemVersion, Team
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class MethodHooks:
     def after_declaring(self, system: System) -> None:
         """Add the method's own rows to a new system."""
 
-    def before_deleting(self, row: Campaign | Team | System) -> None:
+    def before_deleting(self, row: Campaign | Team | System | SystemVersion) -> None:
         """Delete the method's own rows that depend on this row and are safe to delete with it."""
 
 

@@ -18,6 +18,7 @@ class Notification(models.Model):
         # The subject of these is an entry.
         TO_REVIEW = "to_review"
         TO_REVISE = "to_revise"
+        RELABELLED = "relabelled"
         # The subject of this one is a track.
         REFERENCE_RELEASED = "reference_released"
         # The subject of these is a phase.

@@ -4,7 +4,7 @@ from django.utils.translation import pgettext_lazy
 
 from campaign.models.authored import Authored
 from campaign.models.teams import SystemVersion
-from campaign.models.utterances import DerivedUtterance, Revision
+from campaign.models.utterances import DerivedUtterance, Revision, TestSet
 from scoring.challenge.items import Verdict
 
 VERDICTS = {
@@ -17,6 +17,10 @@ VERDICTS = {
 class ResultQuerySet(models.QuerySet["Result"]):
     def standing(self) -> "ResultQuerySet":
         return self.filter(is_standing=True)
+
+    def counted(self) -> "ResultQuerySet":
+        """Leave out the results of what a turned-away team wrote."""
+        return self.exclude(utterance__test_set__in=TestSet.objects.turned_away())
 
     def verdicts(self) -> "ResultQuerySet":
         return self.standing().exclude(verdict="")

@@ -119,3 +119,7 @@ class SystemVersion(models.Model):
 
     def __str__(self) -> str:
         return _("%(system)s (version %(label)s)") % {"system": self.system, "label": self.label}
+
+    @property
+    def is_deletable(self) -> bool:
+        return self.system.versions.count() > 1 and not (self.submissions.exists() or self.results.exists())

@@ -30,6 +30,11 @@ class State(models.TextChoices):
 IN_PLAY = (State.PENDING, State.APPROVED, State.REJECTED)
 
 
+class TestSetQuerySet(models.QuerySet["TestSet"]):
+    def turned_away(self) -> "TestSetQuerySet":
+        return self.exclude(team__status=Team.Status.ADMITTED)
+
+
 class TestSet(models.Model):
     """A test set holds the utterances that one team writes for one system."""
 
@@ -37,6 +42,8 @@ class TestSet(models.Model):
     team = models.ForeignKey(Team, models.PROTECT, related_name="test_sets")
     # This is the number of its latest version, or 0 before the first is sent.
     version = models.PositiveIntegerField(default=0)
+
+    objects = TestSetQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["entry", "team"], name="test_set_unique")]
@@ -59,6 +66,12 @@ class TestSetVersion(Authored):
         return f"{self.test_set} {self.number}"
 
 
+class DerivedUtteranceQuerySet(models.QuerySet["DerivedUtterance"]):
+    def counted(self) -> "DerivedUtteranceQuerySet":
+        """Leave out what a turned-away team wrote. It is kept, and counts again if the team is admitted."""
+        return self.exclude(test_set__in=TestSet.objects.turned_away())
+
+
 class DerivedUtterance(models.Model):
     """The current state of a derived utterance. Its history is in its revisions, and in their reviews and results."""
 
@@ -76,12 +89,16 @@ class DerivedUtterance(models.Model):
     draft_labels = models.JSONField(default=list, blank=True)
     draft_reply = models.TextField(blank=True)
     edits = models.PositiveIntegerField(default=0)
+    # The page gives each new line a random key, so that a save that is sent twice adds one utterance.
+    idempotency_key = models.CharField(max_length=40, blank=True)
 
     # These are copied from other rows, so that the review queue is read from one index and can be searched.
     entry = models.ForeignKey(Entry, models.PROTECT, related_name="utterances", db_index=False)
     initial_number = models.PositiveIntegerField()
     folded_text = models.TextField(blank=True)
     label_keys = models.TextField(blank=True)
+
+    objects = DerivedUtteranceQuerySet.as_manager()
 
     ORDER = ("initial_number", "test_set_id", "number")
 
@@ -166,3 +183,7 @@ class Review(Authored):
 
     def __str__(self) -> str:
         return f"{self.revision}: {self.decision}"
+
+    @property
+    def details(self) -> tuple[str, str, str]:
+        return self.reason, self.comment, self.suggestion

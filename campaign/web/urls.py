@@ -72,6 +72,7 @@ in_team = [
     path("systems/<int:system_id>/delete/", systems.delete, name="delete_system"),
     path("systems/<int:system_id>/versions/new/", systems.edit_version, name="new_version"),
     path("systems/<int:system_id>/versions/<int:version_id>/", systems.edit_version, name="edit_version"),
+    path("systems/<int:system_id>/versions/<int:version_id>/delete/", systems.delete_version, name="delete_version"),
     path("runs/<int:number>/", runs.detail, name="run"),
     path("runs/<int:number>/status/", runs.detail, {"template": "runs/status.html"}, name="run_status"),
     path("runs/<int:number>/interval/", significance.interval, name="run_interval"),

@@ -1,7 +1,7 @@
 """Shared classes for the teams' own labels. A label that is in no class is a class by itself."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from difflib import SequenceMatcher
 
 from scoring.challenge.labels import join_labels, label_key, usual_spellings
@@ -73,6 +73,27 @@ def suggest_classes(labels: Sequence[str], classes: Mapping[str, str]) -> dict[s
             elif label_key(near) != key:
                 suggestions[key] = near
     return suggestions
+
+
+def kept_together(classes: Mapping[str, str], edits: Mapping[str, str], label_keys: Container[str]) -> dict[str, str]:
+    """Return the class of each label that must follow these edits, so that naming a class does not split it.
+
+    A label with no class is in the class of its own name, to which a suggestion adds others. That class is renamed
+    as a whole when the label is given a class, or when all the others are given one new name.
+    """
+    asked = {**classes, **edits}
+    kept = dict(asked)
+    for key in edits:
+        if edits[key] and key not in classes:
+            kept |= {other: kept[key] for other, name in kept.items() if label_key(name) == key}
+    known = set(map(label_key, classes.values()))
+    for namesake in known:
+        if namesake in label_keys and namesake not in asked:
+            names = usual_spellings(kept[key] for key, name in classes.items() if label_key(name) == namesake)
+            [(new_key, new_name), *others] = names.items()
+            if new_name and not others and new_key not in known and new_key not in label_keys:
+                kept[namesake] = new_name
+    return {key: name for key, name in kept.items() if name != asked.get(key)}
 
 
 def _unquoted(cell: str) -> str:

@@ -43,6 +43,7 @@ _COLUMNS = _keywords(
         "revision": "revision",
         "state": "state, etat",
         "last review": "last review",
+        **{name: name for name in ("earlier rejection", "earlier verdict", "earlier error note")},  # only for reading
         "decision": "decision",
         "reason": "reason, motif, raison",
         "comment": "comment, commentaire",
@@ -146,6 +147,9 @@ def decisions(sheet: Sheet, notes: Notes) -> Iterator[Decision]:
     def read(cells: Cells) -> Decision | None:
         approves = _parse_choice(cells, "decision", _DECISIONS, "approve, reject")
         written_reason, comment, suggestion = (one_line(cells.get(n, "")) for n in ("reason", "comment", "suggestion"))
+        state = _parse_choice(cells, "state", _STATES, "pending, approved, rejected") or "pending"
+        if approves and state == "rejected":
+            written_reason = suggestion = ""  # they belong to the rejection that this row overturns
         if approves is not False and (written_reason or suggestion):
             raise _error(translatable("A reason or a suggestion goes with the decision “reject”."))
         if approves is None and comment:
@@ -155,7 +159,6 @@ def decisions(sheet: Sheet, notes: Notes) -> Iterator[Decision]:
         reason = _REASONS.get(_keyword(written_reason))
         if written_reason and reason is None:
             reason, comment = Reason.OTHER, f"{written_reason} {comment}".strip()
-        state = _parse_choice(cells, "state", _STATES, "pending, approved, rejected") or "pending"
         seen = (cells.get("text") or None, state, _optional_number(cells, "last review"))
         decision = Decision(_id(cells), _number(cells, "revision"), approves, reason, comment, suggestion, *seen)
         _raise_if_fault(decision.fault())

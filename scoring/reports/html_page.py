@@ -16,6 +16,10 @@ blockquote { margin: .5rem 0; padding: .2rem .8rem; border-left: 3px solid #d9dd
 ins { background: #ffe9a8 }
 .number { text-align: right; font-variant-numeric: tabular-nums }
 td.number { white-space: nowrap }
+.even { table-layout: fixed; overflow-wrap: anywhere; font-size: .75rem }
+.even :is(th, td) { padding-inline: .2rem }
+.even thead th:first-child { width: 20% }
+.even td.number { white-space: normal }
 @media screen and (max-width: 50rem) { table { display: block; overflow-x: auto } }
 .small, .label, .tag { color: #566270; font-size: .85em }
 .label, .tag { padding: 0 .3em; border: 1px solid #d9dde2; border-radius: .3em; white-space: nowrap }

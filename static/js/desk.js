@@ -6,6 +6,8 @@ const desk = document.getElementById("desk");
 const completions = document.getElementById("labels");
 const knownLabels = new Set([...completions.options].map((option) => option.value));
 const lines = new Map();
+let focusedLine = null;
+let lastWrittenLine = null;
 
 class Line {
   constructor(form) {
@@ -13,6 +15,7 @@ class Line {
     this.fields = form.elements;
     this.saveButton = form.querySelector("[data-save]");
     this.saving = Promise.resolve();
+    this.fields.idempotency_key.value = crypto.getRandomValues(new Uint32Array(3)).join("-");
     // A line that the server sent back with a refusal holds text that is stored nowhere.
     this.isRefused = Boolean(form.querySelector("[role=alert]"));
     this.saved = this.isRefused ? null : this.content;
@@ -28,6 +31,22 @@ class Line {
     return this.content !== this.saved;
   }
 
+  get isBlank() {
+    return this.form.classList.contains("is-new") && !this.isUnsaved;
+  }
+
+  get labels() {
+    return this.fields.labels.value.split("+").map((label) => label.trim()).filter(Boolean);
+  }
+
+  // A label alone does not make a draft of a line that nobody has rewritten yet.
+  addLabel(label) {
+    const { isBlank } = this;
+    this.fields.labels.value = [...new Set([...this.labels, label])].join(" + ");
+    if (isBlank) this.saved = this.content;
+    else this.save();
+  }
+
   saveSoon(pause) {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.save(), pause);
@@ -40,13 +59,18 @@ class Line {
     return this.saving;
   }
 
+  // A request with no answer may have been stored, so it is sent again as it was before any newer text.
   async post() {
-    const { form, content } = this;
+    const { form, unanswered } = this;
+    const { body, content } = unanswered ?? { body: new FormData(form), content: this.content };
     const feedback = form.querySelector("[data-feedback]");
-    const request = { method: "POST", body: new FormData(form), headers: { "HX-Request": "true" } };
+    const request = { method: "POST", body, headers: { "HX-Request": "true" } };
     const response = await fetch(form.getAttribute("action"), request).catch(() => null);
     const answer = await response?.json().catch(() => null);
+    const mayBeStored = !answer && (!response || response.status === 200 || response.status > 500);
+    this.unanswered = mayBeStored ? { body, content } : null;
     if (!answer) {
+      this.saved = null;
       const isLoggedOut = [204, 403, 404].includes(response?.status);
       feedback.textContent = desk.dataset[isLoggedOut ? "expired" : "offline"];
       feedback.classList.add("text-danger");
@@ -60,10 +84,12 @@ class Line {
     this.hasConflict = answer.refusal === "overtaken";
     this.saveButton.hidden = !this.hasConflict;
     this.saved = answer.refusal ? null : content;
-    if (answer.refusal) return;
-    form.querySelector("[data-tag]").textContent = answer.tag;
-    form.querySelector("[data-discard]").hidden = !answer.hasDraft;
-    this.addBlankLine();
+    if (!answer.refusal) {
+      form.querySelector("[data-tag]").textContent = answer.tag;
+      form.querySelector("[data-discard]").hidden = !answer.hasDraft;
+      this.addBlankLine();
+    }
+    if (unanswered && content !== this.content && !this.hasConflict) await this.post();
   }
 
   // Once the new line is in use, add another blank one after it.
@@ -86,8 +112,10 @@ function offerLabels(field) {
   completions.replaceChildren(...[...knownLabels].map((label) => new Option("", typed ? `${typed} ${label}` : label)));
 }
 
-function rememberLabels(field) {
-  for (const label of field.value.split("+")) if (label.trim()) knownLabels.add(label.trim());
+// A chip labels the line that has the cursor, unless Enter has only just left the last one without a label.
+function lineToLabel() {
+  const line = focusedLine ?? lines.get(desk.querySelector(".is-new"));
+  return line.isBlank && lastWrittenLine?.labels.length === 0 ? lastWrittenLine : line;
 }
 
 const lineOf = (element) => lines.get(element.closest("form"));
@@ -98,11 +126,17 @@ desk.querySelectorAll(".draft-line").forEach((form) => new Line(form));
 desk.querySelector("[data-scripted]")?.removeAttribute("hidden");
 
 desk.addEventListener("input", ({ target }) => {
-  lineOf(target).saveSoon(SAVE_DELAY_MS);
+  lastWrittenLine = lineOf(target);
+  lastWrittenLine.saveSoon(SAVE_DELAY_MS);
   if (target.name === "labels") offerLabels(target);
 });
-desk.addEventListener("focusin", ({ target }) => target.name === "labels" && offerLabels(target));
-desk.addEventListener("focusout", ({ target }) => target.name === "labels" && rememberLabels(target));
+desk.addEventListener("focusin", ({ target }) => {
+  if (target.matches("input, textarea") && !lineOf(target).fields.labels.readOnly) focusedLine = lineOf(target);
+  if (target.name === "labels") offerLabels(target);
+});
+desk.addEventListener("focusout", ({ target }) => {
+  if (target.name === "labels") for (const label of lineOf(target).labels) knownLabels.add(label);
+});
 
 desk.addEventListener("keydown", (event) => {
   const line = lineOf(event.target);
@@ -116,15 +150,14 @@ desk.addEventListener("keydown", (event) => {
 
 desk.addEventListener("click", async (event) => {
   const { target } = event;
+  if (event.defaultPrevented) return;
   if (target.matches("[data-save]")) {
     event.preventDefault();
     lineOf(target).save({ overwrite: true });
   } else if (target.matches("[data-label]")) {
     event.preventDefault();
-    const line = lines.get(desk.querySelector(".is-new"));
-    const wasUntouched = !line.isUnsaved;
-    line.fields.labels.value = target.dataset.label;
-    if (wasUntouched) line.saved = line.content;
+    const line = lineToLabel();
+    line.addLabel(target.dataset.label);
     focusAtEnd(line.fields.text);
   }
 });
@@ -148,4 +181,6 @@ window.addEventListener("beforeunload", (event) => {
 });
 
 const asked = document.getElementById(location.hash.slice(1)) ?? desk.querySelector(".is-new");
-window.addEventListener("load", () => document.activeElement === document.body && focusAtEnd(asked?.elements?.text));
+window.addEventListener("load", () => {
+  if (document.activeElement === document.body && !document.querySelector("[autofocus]")) focusAtEnd(asked?.elements?.text);
+});

@@ -1,5 +1,7 @@
 """Five systems, two of them from one laboratory, from their initial utterances to results."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -67,6 +69,40 @@ def write(page, endings):
     expect(page.get_by_role("heading", name=f"{len(endings)} draft")).to_be_visible()
 
 
+def write_over_a_bad_connection(page):
+    """Write one more line, of which two answers are lost, label it with the chips, and delete it."""
+
+    def lose_answer(route):
+        route.fetch()
+        route.fulfill(body="")
+
+    page.goto(page.url + "2/")
+    line = page.locator(".draft-line").first
+    for ending in (" euh", " hein"):
+        page.route("**/desk/2/", lose_answer, times=1)
+        line.locator("textarea").press_sequentially(ending)
+        expect(line).to_contain_text("the site did not answer")
+        line.locator("textarea").press_sequentially(" là")
+        expect(line).to_contain_text("Draft saved")
+    for label in ("AJOUT", "INCISE"):
+        follow(page, label)
+    follow(page, "Check and send")
+    expect(page.locator("#drafts .listed")).to_have_text([re.compile(r"midi euh là hein là\s+AJOUT\s+INCISE")])
+    follow(page, "2.1")
+    press(page, "Delete")
+    expect(page.get_by_role("button", name="Put the draft back")).to_be_focused()
+
+
+def double_click(page, name, shown_between):
+    """The next card comes between the two clicks, however slow this machine is."""
+    box = page.get_by_role("button", name=name).bounding_box()
+    page.mouse.move(box["x"] + 20, box["y"] + 10)
+    for count in (1, 2):
+        page.mouse.down(click_count=count)
+        page.mouse.up(click_count=count)
+        key_on(page, shown_between)
+
+
 def upload(page, text):
     page.get_by_label("Or paste its text").fill(text)
     press(page, "Read and preview")
@@ -101,6 +137,7 @@ def test_five_systems_from_initial_utterances_to_results(site, new_page):
     write(hotel, {"euh": "HESITATION", "et un hôtel": "AJOUT + INCISE", "hein…": ""})
     expect(hotel.get_by_text("Outside the system’s encoding")).to_be_visible()
     press(hotel, "Send as version 1")
+    write_over_a_bad_connection(hotel)
     open_desk(pages["HOME"])
     follow(pages["HOME"], "Upload a DERIVE file")
     upload(pages["HOME"], "<2.1> le train le train de midi [REPETITION] </2.1>")
@@ -142,7 +179,7 @@ def test_five_systems_from_initial_utterances_to_results(site, new_page):
     follow(rail, "Go on")
     follow(rail, "Judge one by one")
     expect(rail.get_by_text("to=Tours")).to_be_visible()
-    key_on(rail, "T-HOTEL/1.1", "c")
+    double_click(rail, "Correct", "T-HOTEL/1.2")
     key_on(rail, "T-HOTEL/1.2", "i", "omission du retour\n")
     key_on(rail, "T-HOTEL/1.3", "w\n")
     key_on(rail, "T-HOME/2.1", "c")
@@ -166,3 +203,7 @@ def test_five_systems_from_initial_utterances_to_results(site, new_page):
         ]
     follow(organiser, "Progress")
     expect(organiser.get_by_role("row", name="Rail T-RAIL")).to_contain_text("3 judged")
+    follow(organiser, "Synthesis")
+    organiser.emulate_media(media="print")
+    expect(organiser.locator(".profiles")).to_be_visible()
+    expect(organiser.locator(":is(.site-bar, .tabs, .btn, .downloads):visible")).to_have_count(0)

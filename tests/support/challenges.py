@@ -85,8 +85,8 @@ def approved(challenge, texts):
         decide(challenge, tag)
 
 
-def judge(challenge, tag, verdict=None, version=None, **fields):
-    judgement = Judgement(get(challenge, tag).full_id, verdict, **fields)
+def judge(challenge, tag, verdict=None, version=None, team=None, **fields):
+    judgement = Judgement(get(challenge, tag, team).full_id, verdict, **fields)
     return judging.record(version or challenge.version, [judgement], Actor(challenge.owner))[0]
 
 
@@ -94,7 +94,7 @@ def preview(challenge, purpose, *contents, work=make.drain_queue, **fields):
     team = {"derived": challenge.rivals, "past": None}.get(purpose, challenge.team)
     upload = Import(challenge=challenge.campaign.challenge, purpose=purpose, encoding="auto", team=team, **fields)
     upload.entry, upload.author = (challenge.entry, team.members.first()) if team else (None, challenge.organiser)
-    imports.start(
+    upload = imports.start(
         upload, [each if isinstance(each, Source) else Source("sheet.csv", each.encode()) for each in contents]
     )
     work()

@@ -76,7 +76,7 @@ class Progress(Output):
     rejected: int
     approved: int
     judged: int
-    """The number of utterances that have a verdict for the system's latest version."""
+    """The number of utterances that have a verdict for the system's latest version with any result."""
 
 
 @router.get(CHALLENGE, response=Challenge)

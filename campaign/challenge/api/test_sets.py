@@ -146,7 +146,7 @@ def download_test_set(request: HttpRequest, path: Path[EntryPath], team_id: Numb
 
 def named_utterances(entry: models.Entry, ids: Sequence[int]) -> list[models.DerivedUtterance]:
     """Return the sent utterances with these ids, in order. An unknown or repeated id raises a 422 error."""
-    found = {each.pk: each for each in utterances.sent_for(entry).filter(pk__in=ids)}
+    found = {each.pk: each for each in utterances.in_order(entry.utterances.exclude(current=None).filter(pk__in=ids))}
     if unknown := [pk for pk in ids if pk not in found]:
         raise invalid(
             "utterance_id", _("No utterance with the id %(id)d was sent for this system.") % {"id": unknown[0]}

@@ -19,7 +19,6 @@ from campaign.challenge.permissions import may_follow_challenge, may_see_import,
 from campaign.challenge.services import imports
 from campaign.models import Import, changes
 from campaign.queries.lookups import require
-from scoring.sources import Source
 
 router = Router(tags=["Challenge: files"])
 
@@ -100,11 +99,8 @@ def start_upload(
     }
     form = ImportForm(data, MultiValueDict({"file": files}), upload=upload)
     require_valid(form, {"file": "files", "version": "version_id"})
-    sources = form.sources()
-    if earlier := _identical_waiting_upload(upload, sources):
-        return Status(200, Upload.of(earlier))
-    imports.start(upload, sources)
-    return Status(201, Upload.of(upload))
+    started = imports.start(upload, form.sources(), reused_stages=("reading", "preview", "applying"))
+    return Status(201 if started is upload else 200, Upload.of(started))
 
 
 @router.get(_UPLOAD, response=Upload)
@@ -128,11 +124,3 @@ def confirm_upload(request: HttpRequest, path: Path[UploadPath], body: Confirmat
 @router.delete(_UPLOAD, response={204: None})
 def discard_upload(request: HttpRequest, path: Path[UploadPath]) -> None:
     imports.discard(path.fetch(request, to_change=True))
-
-
-def _identical_waiting_upload(upload: Import, sources: list[Source]) -> Import | None:
-    alike = {name: getattr(upload, name) for name in ("entry", "team", "purpose", "encoding", "version", "new_version")}
-    last = Import.objects.filter(**alike).select_related("job").first()
-    if last is None or last.stage in ("applied", "failed"):
-        return None
-    return last if [file.as_source() for file in last.files.all()] == sources else None

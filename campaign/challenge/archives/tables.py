@@ -70,7 +70,7 @@ TABLES = [
         ),
         left_out={
             **dict.fromkeys(["folded_text", "label_keys"], "It follows from the current revision."),
-            "edits": "It only tells open pages that they are out of date.",
+            **dict.fromkeys(["edits", "idempotency_key"], "It matters only to the pages that are open."),
         },
         late=["state", "current", "review"],
         complete=index_utterances,

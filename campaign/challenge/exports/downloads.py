@@ -8,12 +8,15 @@ from dataclasses import replace
 
 from django.http import Http404, HttpResponse
 
+from campaign.challenge.queries.cases import AnalysisScope
 from campaign.challenge.queries.desk import Desk
+from campaign.challenge.queries.drilldown import Selection, with_utterances
 from campaign.challenge.queries.results import results_for
+from campaign.challenge.queries.reviews import earlier_rejections
 from campaign.challenge.queries.utterances import Utterances, sent_for, test_sets_of
 from campaign.challenge.queries.versions import revisions_in
 from campaign.exports.downloads import csv_download, generated_download, text_download
-from campaign.models import DerivedUtterance, Entry, Result, State, SystemVersion, Team, TestSet, TestSetVersion
+from campaign.models import DerivedUtterance, Entry, Result, Review, State, SystemVersion, Team, TestSet, TestSetVersion
 from scoring.challenge.item_files import write_item_file
 from scoring.challenge.items import FileKind, Header, Item, ItemFile, Person, Verdict
 from scoring.challenge.labels import join_labels
@@ -22,8 +25,9 @@ from scoring.formats.workbooks import CONTENT_TYPE, as_workbook
 from scoring.reports.tables import Cell, Column, Table
 
 _DESCRIPTION = "id, revision, initial text, text, labels"
+_DECISIONS: dict[str, str] = {State.APPROVED: "approve", State.REJECTED: "reject"}
 _CHOICES: dict[str, Sequence[str]] = {
-    "decision": ["approve", "reject"],
+    "decision": list(_DECISIONS.values()),
     "reason": list(Reason),
     "verdict": list(Verdict),
     "withdraw": ["yes"],
@@ -53,7 +57,7 @@ def writing_sheet(desk: Desk, extension: str) -> HttpResponse:
     written: dict[int, list[list[Cell]]] = {number: [] for number in desk.initials}
     for each in desk.live:
         review = each.review if each.state == State.REJECTED else None
-        answer = [review.reason, review.comment, review.suggestion] if review else ["", "", ""]
+        answer = review.details if review else ("", "", "")
         wording = [each.current.number if each.current else None, each.own_text, join_labels(each.own_labels)]
         state = State.DRAFT.value if each.draft_text else each.state
         written[each.initial_number].append([str(each), *wording, state, *answer, each.draft_reply, ""])
@@ -66,10 +70,14 @@ def writing_sheet(desk: Desk, extension: str) -> HttpResponse:
 
 
 def review_sheet(entry: Entry, utterances: Utterances, extension: str) -> HttpResponse:
-    rows = [
-        [*_described(each), each.sent.reply, each.state, "", "", "", "", each.review_id or 0] for each in utterances
-    ]
-    headings = f"{_DESCRIPTION}, reply, state, decision, reason, comment, suggestion, last review"
+    """Return a sheet with the decisions that stand filled in, and beside each reply the rejection that it answers."""
+    rejections, rows = earlier_rejections(entry), []
+    for each in utterances:
+        review = each.review if each.review and each.state in _DECISIONS else Review()
+        decision = [_DECISIONS.get(each.state, ""), *review.details]
+        answered = " · ".join(filter(None, rejections[each.pk].details)) if each.pk in rejections else ""
+        rows.append([*_described(each), each.sent.reply, each.state, *decision, each.review_id or 0, answered])
+    headings = f"{_DESCRIPTION}, reply, state, decision, reason, comment, suggestion, last review, earlier rejection"
     return _sheet(f"review-{entry.code}", headings, rows, extension)
 
 
@@ -103,6 +111,21 @@ def results(entry: Entry, version: SystemVersion, extension: str) -> HttpRespons
     pairs = [(each, standing.get(each.pk) or Result()) for each in approved]
     rows = [[*_described(each), result.output, result.verdict, result.note, result.pk or 0] for each, result in pairs]
     return _sheet(name, f"{_DESCRIPTION}, output, verdict, error note, last result", rows, extension)
+
+
+def selected(scope: AnalysisScope, selection: Selection, extension: str, *, with_outputs: bool) -> HttpResponse:
+    """Return the utterances that a number counts. With their outputs, they make a results sheet for the designers."""
+    headings = f"{_DESCRIPTION}, state, verdict, error note"
+    headings += (
+        ", earlier verdict, earlier error note" * bool(selection.against) + ", output, last result" * with_outputs
+    )
+    standing, rows = results_for(scope.version, scope.entry.utterances.all()), []
+    for (_case, earlier), each in with_utterances(scope, selection.apply(scope)):
+        result = standing.get(each.pk) or Result()
+        row = [*_described(each), each.state, result.verdict, result.note]
+        row += [earlier.status, earlier.note] if earlier else []
+        rows.append([*row, result.output, result.pk or 0] if with_outputs else row)
+    return _sheet(f"utterances-{scope.entry.code}-{scope.version.label}", headings, rows, extension)
 
 
 def _described(utterance: DerivedUtterance) -> list[Cell]:

@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from campaign.challenge.forms.fields import RowNumberField
-from campaign.challenge.queries.results import with_verdict
+from campaign.challenge.queries.results import RELABELLED, with_verdict
 from campaign.challenge.queries.utterances import Filter, Utterances, sent_for, spellings_of, test_sets_of
 from campaign.models import Entry, State, SystemVersion
 from campaign.models.results import VERDICTS
@@ -57,7 +57,7 @@ class ReviewQueueForm(QueueForm):
 
 
 class ResultQueueForm(QueueForm):
-    shows = {UNJUDGED: _("Not judged"), **VERDICTS, ALL: _("All")}
+    shows = {UNJUDGED: _("Not judged"), **VERDICTS, RELABELLED: _("Relabelled since judged"), ALL: _("All")}
 
     def in_any_state(self) -> Utterances:
         return super().in_any_state().filter(state=State.APPROVED)

@@ -16,6 +16,7 @@ class LineForm(forms.Form):
     utterance = RowNumberField(required=False)
     edits = RowNumberField(required=False)
     seen = RowNumberField(required=False)
+    idempotency_key = forms.CharField(required=False, max_length=40)
     text = LineField()
     labels = LineField()
     reply = LineField()

@@ -22,7 +22,7 @@ def cases_of(entry: Entry, version: SystemVersion) -> list[Case]:
     """Return a case for each utterance that was sent and not withdrawn. Without a verdict, its status says why."""
     teams = dict(entry.test_sets.values_list("pk", "team__code"))
     result = FilteredRelation("results", condition=Q(results__version=version, results__is_standing=True))
-    found = entry.utterances.filter(state__in=IN_PLAY).alias(result=result).order_by(*DerivedUtterance.ORDER)
+    found = entry.utterances.counted().filter(state__in=IN_PLAY).alias(result=result).order_by(*DerivedUtterance.ORDER)
     columns = ("test_set", "initial_number", "number", "label_keys", "current__text", "state")
     rows = found.values_list(*columns, "result__verdict", "result__note")
     cases = []
@@ -35,7 +35,7 @@ def cases_of(entry: Entry, version: SystemVersion) -> list[Case]:
 def verdicts_of(versions: Collection[SystemVersion]) -> dict[int, list[Case]]:
     """Return each version's judged cases with only the fields that rates need. The test set's id replaces the team."""
     cases = defaultdict(list)
-    verdicts = Result.objects.verdicts().filter(version__in=versions)
+    verdicts = Result.objects.verdicts().counted().filter(version__in=versions)
     columns = ("version", "utterance__test_set", "utterance__initial_number", "utterance__label_keys", "verdict")
     for version, test_set, initial, labels, verdict in verdicts.values_list(*columns):
         cases[version].append(Case(str(test_set), initial, _keys(labels), verdict))
@@ -45,7 +45,8 @@ def verdicts_of(versions: Collection[SystemVersion]) -> dict[int, list[Case]]:
 def main_versions(entries: Collection[Entry]) -> dict[int, SystemVersion]:
     """Return each system's latest version, skipping any that has fewer than half as many verdicts as another."""
     versions = list(SystemVersion.objects.filter(system__in=[entry.pk for entry in entries]).select_related("system"))
-    judged = dict(Result.objects.verdicts().filter(version__in=versions).values_list("version").annotate(Count("pk")))
+    verdicts = Result.objects.verdicts().counted().filter(version__in=versions)
+    judged = dict(verdicts.values_list("version").annotate(Count("pk")))
     most: dict[int, int] = defaultdict(int)
     for version in versions:
         most[version.system_id] = max(most[version.system_id], judged.get(version.pk, 0))

@@ -2,9 +2,12 @@
 
 from collections import Counter
 from collections.abc import Container
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from math import ceil
 
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce
 
 from campaign.challenge.queries.cases import classes_of, main_versions, verdicts_of
 from campaign.challenge.queries.utterances import spellings_of
@@ -15,7 +18,7 @@ from scoring.challenge.wording import folded
 from scoring.rates import rate
 
 BREAKING_RATE = 0.2
-_BY_DESIGNERS = (Basis.PAGE, Basis.FILE, Basis.UNDO)
+SYSTEMS_SIDE_BY_SIDE = 6  # more do not fit the width of a printed page
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,20 @@ class Dashboard:
     has_classes: bool
 
     @property
+    def parts(self) -> list["Dashboard"]:
+        """Split the systems evenly into as few tables as a page's width allows."""
+        count = ceil(len(self.profiles) / SYSTEMS_SIDE_BY_SIDE)
+        bounds = [0, *(ceil(len(self.profiles) * part / count) for part in range(1, count + 1))]
+        return [
+            Dashboard(
+                self.profiles[start:end],
+                [replace(line, cells=line.cells[start:end]) for line in self.lines],
+                self.has_classes,
+            )
+            for start, end in pairwise(bounds)
+        ]
+
+    @property
     def breakers(self) -> list[ClassRow]:
         """Return the classes on which at least two systems were tested, and on which all of those fail often."""
         shared = [line for line in self.lines if len(line.tested) > 1 and line.keys != NO_LABEL]
@@ -97,21 +114,24 @@ def dashboard_of(entries: list[Entry], *, is_lenient: bool) -> Dashboard:
 
 
 def _counts(entries: list[Entry]) -> Counter[tuple[int, str]]:
-    """Count the approved, reviewed and rejected utterances.
-
-    An undone rejection does not count, nor does a review by an import or an organiser.
-    """
+    """Count the utterances that are approved now, and those that the designers ever decided on or rejected."""
     counts: Counter[tuple[int, str]] = Counter()
-    is_decided = Q(review__basis__in=_BY_DESIGNERS, review__decision__in=(State.APPROVED, State.REJECTED))
-    by_entry = DerivedUtterance.objects.filter(entry__in=entries).values_list("entry")
-    figures = {"approved": Count("pk", filter=Q(state=State.APPROVED)), "decided": Count("pk", filter=is_decided)}
-    for entry, approved, decided in by_entry.annotate(**figures):
-        counts[entry, "approved"], counts[entry, "reviewed"] = approved, decided
-
-    later = Review.objects.filter(revision=OuterRef("revision"), pk__gt=OuterRef("pk"))
-    rejections = Review.objects.filter(~Exists(later), decision=State.REJECTED, basis__in=_BY_DESIGNERS)
-    rejected = DerivedUtterance.objects.filter(entry__in=entries, pk__in=rejections.values("revision__utterance"))
-    for entry, count, decided in rejected.values_list("entry").annotate(count=Count("pk"), decided=figures["decided"]):
-        counts[entry, "rejected"] = count
-        counts[entry, "reviewed"] += count - decided
+    utterances = DerivedUtterance.objects.counted().filter(entry__in=entries)
+    for entry, approved in utterances.filter(state=State.APPROVED).values_list("entry").annotate(Count("pk")):
+        counts[entry, "approved"] = approved
+    decisions = _final_reviews().filter(basis__in=(Basis.PAGE, Basis.FILE), revision__utterance__in=utterances)
+    for entry, reviewed, rejected in decisions.values_list("revision__utterance__entry").annotate(
+        reviewed=Count("revision__utterance", distinct=True),
+        rejected=Count("revision__utterance", distinct=True, filter=Q(decision=State.REJECTED)),
+    ):
+        counts[entry, "reviewed"], counts[entry, "rejected"] = reviewed, rejected
     return counts
+
+
+def _final_reviews() -> QuerySet[Review]:
+    """Return each revision's last review that was not undone. An undoing comes right after the review it undoes."""
+    is_later = Q(revision=OuterRef("revision"), pk__gt=OuterRef("pk"))
+    next_basis = Subquery(Review.objects.filter(is_later).order_by("pk").values("basis")[:1])
+    reviews = Review.objects.alias(next_basis=Coalesce(next_basis, Value("")))
+    kept = reviews.exclude(basis=Basis.UNDO).exclude(next_basis=Basis.UNDO)
+    return kept.filter(~Exists(kept.filter(is_later)))

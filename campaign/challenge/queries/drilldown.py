@@ -61,5 +61,5 @@ class Selection:
 
 
 def with_utterances(scope: AnalysisScope, found: Sequence[SelectedCase]) -> list[tuple[SelectedCase, DerivedUtterance]]:
-    utterances = find_sent(scope.entry, [each.case.id for each in found])
+    utterances = find_sent(scope.entry, [each.case.id for each in found], "initial")
     return [(each, utterances[each.case.id]) for each in found]

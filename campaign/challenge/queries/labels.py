@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Count
 
 from campaign.challenge.queries.cases import classes_of
+from campaign.challenge.queries.progress import entries_of
 from campaign.models import Challenge, DerivedUtterance
 from campaign.models.utterances import IN_PLAY
 from scoring.challenge.classes import suggest_classes
@@ -24,7 +25,7 @@ class LabelUse:
 
 def label_uses(challenge: Challenge) -> list[LabelUse]:
     """Return the labels in alphabetical order."""
-    sent = DerivedUtterance.objects.filter(entry__challenge=challenge, state__in=IN_PLAY)
+    sent = DerivedUtterance.objects.counted().filter(entry__in=entries_of(challenge), state__in=IN_PLAY)
     written, counts, teams = Counter[str](), Counter[str](), defaultdict(set)
     for labels, team, count in sent.values_list("current__labels", "test_set__team__code").annotate(Count("pk")):
         for label in labels:

@@ -2,12 +2,14 @@
 
 from datetime import datetime
 
+from django.db.models import Count
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from campaign.challenge import permissions
-from campaign.models import Entry, Notification, State
+from campaign.challenge.queries.results import RELABELLED, relabelled
+from campaign.models import Entry, Notification, Result, State
 from campaign.permissions import Role
 from campaign.queries.notifications import Kind, Notice, deadline_notice
 
@@ -16,7 +18,7 @@ def _to_review(notification: Notification, role: Role, now: datetime) -> Notice 
     entry = _entry(notification, role)
     if entry is None or not permissions.is_designer(role, entry):
         return None
-    challenge, count = entry.challenge, entry.utterances.filter(state=State.PENDING).count()
+    challenge, count = entry.challenge, entry.utterances.counted().filter(state=State.PENDING).count()
     if not (count and challenge.validates_at(now)):
         text = _("Nothing is left to review for %(system)s") % {"system": entry}
         return Notice(notification, "check2-square", text, entry.url("review_list"), is_current=False)
@@ -47,6 +49,25 @@ def _to_revise(notification: Notification, role: Role, now: datetime) -> Notice 
     return Notice(notification, "arrow-return-left", text, desk, True, challenge, challenge.validation_deadline)
 
 
+def _relabelled(notification: Notification, role: Role, now: datetime) -> Notice | None:
+    """Count the relabelled utterances in the version of the system that has the most, and lead to their list."""
+    entry = _entry(notification, role)
+    if entry is None or not permissions.is_designer(role, entry):
+        return None
+    verdicts = relabelled(Result.objects.verdicts().counted().filter(version__system=entry.pk))
+    most = verdicts.values_list("version").annotate(count=Count("pk")).order_by("count", "version").last()
+    if most is None:
+        text = _("The utterances of %(system)s have the labels that they were judged with") % {"system": entry}
+        return Notice(notification, "tags", text, entry.url("results"), is_current=False)
+    version, count = most
+    text = ngettext(
+        "%(count)d utterance for %(system)s was relabelled after you judged it",
+        "%(count)d utterances for %(system)s were relabelled after you judged them",
+        count,
+    ) % {"count": count, "system": entry}
+    return Notice(notification, "tags", text, f"{entry.url('version_results', version)}?show={RELABELLED}")
+
+
 def _challenge_deadline(notification: Notification, role: Role, now: datetime) -> Notice | None:
     challenge = role.campaign.challenge
     if not permissions.may_work(role) or (deadline := getattr(challenge, notification.kind)) is None:
@@ -69,5 +90,6 @@ def _entry(notification: Notification, role: Role) -> Entry | None:
 WORDINGS = {
     Kind.TO_REVIEW: _to_review,
     Kind.TO_REVISE: _to_revise,
+    Kind.RELABELLED: _relabelled,
     **dict.fromkeys(Notification.CHALLENGE_DEADLINES, _challenge_deadline),
 }

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Count, F, Max, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from campaign.models import Challenge, DerivedUtterance, Entry, Result, State, SystemVersion, Team, TestSet
 
@@ -22,7 +22,7 @@ class Pair:
     rejected: int
     approved: int
     judged: int
-    """The number of utterances that have a verdict for the system's latest version."""
+    """The number of utterances that have a verdict for the system's latest version with any result."""
     drafts: int
     """The number of drafts that can still be sent. Only the challenger may see this, `unanswered` and `corrected`."""
     unanswered: int
@@ -90,8 +90,7 @@ def progress_of(challenge: Challenge, now: datetime) -> Progress:
         for name, is_published in (("published", True), ("unpublished", False))
     }
     entries = list(entries_of(challenge).annotate(**initial_counts).order_by("code"))
-    latest = SystemVersion.objects.filter(system__entry__in=entries).values("system").annotate(last=Max("pk"))
-    versions = {each.system_id: each for each in SystemVersion.objects.filter(pk__in=latest.values("last"))}
+    versions = _versions_in_progress(entries)
     test_sets = {(each.entry_id, each.team_id): each for each in TestSet.objects.filter(entry__in=entries)}
     counts = _counts(entries, list(versions.values()), challenge.takes_new_at(now))
 
@@ -111,6 +110,13 @@ def progress_of(challenge: Challenge, now: datetime) -> Progress:
         cells = [pair(entry, team, published) for team in teams]
         systems.append(SystemProgress(entry, versions[entry.pk], published, unpublished, cells))
     return Progress(teams, systems, challenge.takes_new_at(now), challenge.validates_at(now))
+
+
+def _versions_in_progress(entries: list[Entry]) -> dict[int, SystemVersion]:
+    """Return each system's latest version that has a verdict or an output or, if none has, its latest version."""
+    results = Result.objects.standing().counted().filter(version=OuterRef("pk")).exclude(verdict="", output="")
+    versions = SystemVersion.objects.filter(system__entry__in=entries).alias(has_results=Exists(results))
+    return {each.system_id: each for each in versions.order_by("has_results", "pk")}
 
 
 def _counts(entries: list[Entry], versions: list[SystemVersion], takes_new: bool) -> dict[int, Counter[str]]:

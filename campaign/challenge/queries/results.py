@@ -1,15 +1,24 @@
 from collections.abc import Iterable
 
-from django.db.models import Count, Exists, OuterRef, Subquery
+from django.db.models import Count, Exists, F, OuterRef, Subquery
 
 from campaign.challenge.queries.utterances import Utterances
 from campaign.models import Basis, DerivedUtterance, Result, SystemVersion, User
-from campaign.models.results import VERDICTS
+from campaign.models.results import VERDICTS, ResultQuerySet
 from scoring.challenge.analysis import UNJUDGED
+
+RELABELLED = "relabelled"
+
+
+def relabelled(verdicts: ResultQuerySet) -> ResultQuerySet:
+    """Keep the verdicts whose utterance has been given other labels since it was judged."""
+    return verdicts.exclude(revision__labels=F("utterance__current__labels"))
 
 
 def with_verdict(approved: Utterances, version: SystemVersion, verdict: str) -> Utterances:
     verdicts = Result.objects.verdicts().filter(version=version, utterance=OuterRef("pk"))
+    if verdict == RELABELLED:
+        return approved.filter(Exists(relabelled(verdicts)))
     return approved.filter(~Exists(verdicts) if verdict == UNJUDGED else Exists(verdicts.filter(verdict=verdict)))
 
 
@@ -19,7 +28,7 @@ def results_for(version: SystemVersion, utterances: Iterable[DerivedUtterance] |
 
 
 def verdict_counts(version: SystemVersion) -> dict[str, int]:
-    counts = dict(version.results.verdicts().values_list("verdict").annotate(Count("pk")))
+    counts = dict(version.results.verdicts().counted().values_list("verdict").annotate(Count("pk")))
     return {verdict: counts.get(verdict, 0) for verdict in VERDICTS}
 
 
@@ -37,5 +46,5 @@ def verdicts_to_carry(version: SystemVersion) -> list[Result]:
     """For each output without a verdict, return the latest verdict that an earlier version got for the same output."""
     earlier = Result.objects.verdicts().filter(version__system=version.system_id, version__lt=version.pk)
     same = earlier.filter(utterance=OuterRef("utterance"), output=OuterRef("output")).order_by("-version")
-    waiting = version.results.standing().filter(verdict="").exclude(output="")
+    waiting = version.results.standing().counted().filter(verdict="").exclude(output="")
     return list(Result.objects.filter(pk__in=waiting.values(source=Subquery(same.values("pk")[:1]))))

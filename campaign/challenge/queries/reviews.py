@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from django.db.models import F
 
 from campaign.challenge.queries.utterances import Event, history, in_order
-from campaign.models import DerivedUtterance, Entry, Review, Revision, User
+from campaign.models import DerivedUtterance, Entry, Review, Revision, State, User
 from campaign.models.utterances import IN_PLAY
 from scoring.challenge.wording import sameness_key, utterance_warnings
 from scoring.notes import Note
@@ -36,6 +36,14 @@ def review_context(utterance: DerivedUtterance, entry: Entry) -> ReviewContext:
     )
 
 
+def earlier_rejections(entry: Entry) -> dict[int, Review]:
+    """Return, for each pending utterance that answers a rejection, that rejection."""
+    reviews = Review.objects.filter(revision__utterance__in=entry.utterances.filter(state=State.PENDING))
+    earlier = reviews.filter(revision__number__lt=F("revision__utterance__current__number")).select_related("revision")
+    latest = {review.revision.utterance_id: review for review in earlier.order_by("pk")}
+    return {utterance: review for utterance, review in latest.items() if review.decision == State.REJECTED}
+
+
 def last_decisions(entry: Entry, user: User | None, basis: str) -> list[Review]:
     """Return the user's latest decision that is still current, with those made in the same click."""
     standing = Review.objects.filter(author=user, basis=basis, stands_for__state=F("decision"))
@@ -50,7 +58,7 @@ def last_decisions(entry: Entry, user: User | None, basis: str) -> list[Review]:
 
 def review_warnings(utterances: Collection[DerivedUtterance], entry: Entry) -> dict[int, list[Note]]:
     """Return each utterance's warnings. Duplicates are sought among all teams' utterances from the same initial one."""
-    alike = DerivedUtterance.objects.filter(
+    alike = DerivedUtterance.objects.counted().filter(
         initial__in={each.initial_id for each in utterances}, folded_text__in={each.folded_text for each in utterances}
     )
     by_key = defaultdict(list)

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from campaign.challenge.queries.progress import Pair, Progress, SystemProgress, progress_of
+from campaign.challenge.queries.progress import Pair, Progress, SystemProgress, entries_of, progress_of
 from campaign.hooks.methods import Todo
 from campaign.models import Challenge, DerivedUtterance, Import, Job, State, Team
 
@@ -19,7 +19,9 @@ def for_organisers(challenge: Challenge, now: datetime) -> Iterator[Todo]:
     campaign = challenge.campaign
     yield from _previews(challenge, challenge.imports.filter(team=None))
     if challenge.validation_deadline and not challenge.validates_at(now):
-        pending = DerivedUtterance.objects.filter(entry__challenge=challenge, state=State.PENDING).count()
+        pending = (
+            DerivedUtterance.objects.counted().filter(entry__in=entries_of(challenge), state=State.PENDING).count()
+        )
         text = ngettext("Settle %(count)d pending utterance", "Settle %(count)d pending utterances", pending)
         if pending:
             yield Todo("check2-square", text % {"count": pending}, campaign, reverse("progress", args=[campaign.slug]))
@@ -66,7 +68,8 @@ def _as_designer(system: SystemProgress, progress: Progress) -> Iterator[_Task]:
         )
     if count := totals["unjudged"]:
         text = ngettext("Judge %(count)d result of %(system)s", "Judge %(count)d results of %(system)s", count)
-        yield "clipboard-check", text % {"count": count, "system": entry}, entry.url("results"), challenge.results_due
+        url = entry.url("version_results", system.version.pk)
+        yield "clipboard-check", text % {"count": count, "system": entry}, url, challenge.results_due
 
 
 def _as_author(system: SystemProgress) -> Iterator[_Task]:

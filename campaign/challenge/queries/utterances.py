@@ -8,12 +8,12 @@ from typing import Any
 from django.db.models import Count, Q, QuerySet
 
 from campaign.models import DerivedUtterance, Entry, Result, Review, Revision, State, TestSet, Withdrawal
-from campaign.models.utterances import IN_PLAY
+from campaign.models.utterances import IN_PLAY, DerivedUtteranceQuerySet
 from scoring.challenge.items import UtteranceId
 from scoring.challenge.labels import label_key, usual_spellings
 from scoring.challenge.wording import folded
 
-Utterances = QuerySet[DerivedUtterance]
+Utterances = DerivedUtteranceQuerySet
 Event = Revision | Review | Withdrawal | Result
 
 
@@ -40,7 +40,7 @@ def label_keys(labels: Iterable[str]) -> str:
 
 def sent_for(entry: Entry) -> Utterances:
     """Return the utterances that were sent for the system. Drafts are left out, since they are private."""
-    return in_order(entry.utterances.exclude(state=State.DRAFT))
+    return in_order(entry.utterances.counted().exclude(state=State.DRAFT))
 
 
 def in_order(utterances: Utterances) -> Utterances:
@@ -48,7 +48,7 @@ def in_order(utterances: Utterances) -> Utterances:
     return related.order_by(*DerivedUtterance.ORDER)
 
 
-def find_sent(entry: Entry, ids: Collection[UtteranceId]) -> dict[UtteranceId, DerivedUtterance]:
+def find_sent(entry: Entry, ids: Collection[UtteranceId], *related: str) -> dict[UtteranceId, DerivedUtterance]:
     wanted = set(ids)
     test_sets = entry.test_sets.filter(team__code__in={each.team for each in wanted}).select_related("team")
     by_pk = {test_set.pk: test_set for test_set in test_sets}
@@ -58,7 +58,7 @@ def find_sent(entry: Entry, ids: Collection[UtteranceId]) -> dict[UtteranceId, D
         number__in={each.number for each in wanted},
     )
     found = {}
-    for utterance in candidates.exclude(current=None).select_related("current", "review"):
+    for utterance in candidates.exclude(current=None).select_related("current", "review").prefetch_related(*related):
         utterance.entry, utterance.test_set = entry, by_pk[utterance.test_set_id]
         if utterance.full_id in wanted:
             found[utterance.full_id] = utterance
@@ -86,7 +86,8 @@ def next_in_queue(
 def spellings_of(utterances: Utterances) -> dict[str, str]:
     """Map each label's key to its most frequent spelling."""
     written: Counter[str] = Counter()
-    for labels, count in utterances.filter(state__in=IN_PLAY).values_list("current__labels").annotate(Count("pk")):
+    in_play = utterances.counted().filter(state__in=IN_PLAY)
+    for labels, count in in_play.values_list("current__labels").annotate(Count("pk")):
         written.update(dict.fromkeys(labels, count))
     return usual_spellings(written)
 

@@ -35,8 +35,12 @@ class EditConflictError(RefusedError):
 
 
 @transaction.atomic
-def add(initial: InitialUtterance, team: Team, draft: Draft, actor: Actor) -> DerivedUtterance:
+def add(initial: InitialUtterance, team: Team, draft: Draft, actor: Actor, key: str = "") -> DerivedUtterance:
+    """Add a draft. If one was already added with this idempotency key, return it while it is still the same."""
     test_set = locked_test_set(initial.entry, team, actor)
+    earlier = test_set.utterances.filter(initial=initial, idempotency_key=key) if key else ()
+    if repeated := next((each for each in earlier if _draft_of(each) == draft), None):
+        return repeated
     last = test_set.utterances.filter(initial_number=initial.number).aggregate(last=Max("number"))["last"] or 0
     utterance = DerivedUtterance(
         test_set=test_set,
@@ -45,6 +49,7 @@ def add(initial: InitialUtterance, team: Team, draft: Draft, actor: Actor) -> De
         initial_number=initial.number,
         initial_revision=initial.revision,
         number=last + 1,
+        idempotency_key=key,
     )
     return _save(utterance, draft, actor)
 

@@ -30,7 +30,8 @@ def set_pairings(
     db.save(challenge, ["within_laboratories"])
     spared, pairs = set(challenge.entries.values_list("pk", "spared_by")), []
     for (entry, team), is_challenging in choices.items():
-        (entry.spared_by.remove if is_challenging else entry.spared_by.add)(team)
         was_challenging = (entry.pk, team.pk) not in spared
+        if is_challenging != was_challenging:
+            (entry.spared_by.remove if is_challenging else entry.spared_by.add)(team)
         pairs.append(differences.of_values(f"{team.code} → {entry.code}", was_challenging, is_challenging))
     log.record(challenge.campaign, Subject.PAIRINGS, Action.CHANGED, differences=pairs)

@@ -1,6 +1,6 @@
 """Services that start, confirm and discard an upload. A job reads its files."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from functools import partial
 
@@ -18,14 +18,31 @@ from campaign.services.audit.log import Action, Subject
 from campaign.services.jobs import queue
 from scoring.sources import Source
 
+_CHOICES = ("challenge", "entry", "team", "purpose", "encoding", "version", "new_version")
 
-def start(upload: Import, sources: Sequence[Source]) -> None:
+
+class _RepeatedUploadError(ValidationError):
+    """This refusal makes the store remove the files that it has just written."""
+
+    def __init__(self, earlier: Import) -> None:
+        super().__init__("repeated")
+        self.earlier = earlier
+
+
+def start(upload: Import, sources: Sequence[Source], reused_stages: Collection[str] = ("reading",)) -> Import:
+    """Store and return the upload. If it repeats the last one, which is at one of these stages, return that one."""
     files = [(ImportFile(upload=upload), ContentFile(source.data, source.name)) for source in sources]
-    with storage.storing(files):
-        [upload.job] = queue.enqueue(Import.JOB_TYPE, upload.challenge_id, [upload.team_id])
-        upload.save()
-        ImportFile.objects.bulk_create(file for file, _content in files)
-        log_upload(upload, Action.ADDED)
+    try:
+        with storage.storing(files):
+            db.locked(upload.team or upload.challenge)  # identical uploads that arrive together take turns
+            _refuse_repeat(upload, sources, reused_stages)
+            [upload.job] = queue.enqueue(Import.JOB_TYPE, upload.challenge_id, [upload.team_id])
+            upload.save()
+            ImportFile.objects.bulk_create(file for file, _content in files)
+            log_upload(upload, Action.ADDED)
+    except _RepeatedUploadError as repeat:
+        return repeat.earlier
+    return upload
 
 
 @transaction.atomic
@@ -64,3 +81,15 @@ def log_upload(upload: Import, action: str) -> None:
     """Record an organiser's upload in the audit log. A team's uploads are private, even from organisers."""
     if upload.team_id is None:
         log.record(upload.challenge.campaign, Subject.PAST, action, upload)
+
+
+def _refuse_repeat(upload: Import, sources: Sequence[Source], stages: Collection[str]) -> None:
+    alike = Import.objects.filter(**{name: getattr(upload, name) for name in _CHOICES})
+    last = alike.select_related("job").first()
+    if last is None or last.stage not in stages:
+        return
+    # Sizes are compared first, so that the store is seldom read while the lock is held.
+    if list(last.files.values_list("file_name", "size")) == [(each.name, len(each.data)) for each in sources]:
+        with storage.refusing_on_store_error():
+            if [file.as_source() for file in last.files.all()] == list(sources):
+                raise _RepeatedUploadError(last)

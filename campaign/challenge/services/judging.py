@@ -12,7 +12,9 @@ from campaign.challenge.queries.utterances import find_sent
 from campaign.challenge.services.guards import UNKNOWN_ID, Actor, locked_entry, raise_if_refused
 from campaign.models import Basis, DerivedUtterance, Entry, Result, Review, Revision, State, SystemVersion
 from campaign.models.changes import Change, Outcome, Subject
+from campaign.services import db
 from campaign.services.errors import RefusedError
+from scoring.challenge.items import Verdict
 from scoring.challenge.records import Judgement
 from scoring.challenge.wording import comparable, note_fault
 from scoring.notes import Note, excerpt, translatable
@@ -40,6 +42,8 @@ def record(version: SystemVersion, judgements: Sequence[Judgement], actor: Actor
     }
     wording_check = _WordingCheck(list(utterances.values()))
     seen = {0: Result(), **version.results.in_bulk([each.seen_result for each in judgements if each.seen_result])}
+    failures = Result.objects.filter(utterance__in=utterances.values()).exclude(verdict__in=("", Verdict.CORRECT))
+    error_notes = set(failures.values_list("utterance", "note"))
     changes, results = [], {}
     for judgement in judgements:
         utterance = utterances.get(judgement.id)
@@ -57,6 +61,12 @@ def record(version: SystemVersion, judgements: Sequence[Judgement], actor: Actor
             old = standing.get(utterance.pk, Result())
             downloaded = None if judgement.seen_result is None else seen.get(judgement.seen_result)
             judgement = _edits_only(judgement, downloaded)
+            if (
+                judgement.verdict == Verdict.CORRECT
+                and judgement.note
+                and (utterance.pk, judgement.note) in error_notes
+            ):
+                judgement = replace(judgement, note="")  # the sheet still holds the note of the failure
             new = _merged(old, judgement, Result(utterance=utterance, revision=utterance.sent, version=version))
             if _has_conflict(judgement, downloaded, old, new, actor):
                 changes.append(replace(change, was=old.verdict, remarks=(_judged_meanwhile(old, entry),)))
@@ -193,6 +203,7 @@ def _compared(change: Change, old: Result, new: Result) -> Change:
 
 
 def _save(version: SystemVersion, results: Iterable[Result], actor: Actor) -> None:
+    db.locked(version)  # an empty version may be deleted meanwhile
     results = list(results)
     for result in results:
         result.author, result.created_at, result.basis = actor.user, actor.at, actor.basis

@@ -39,13 +39,17 @@ def decide(entry: Entry, decisions: Sequence[Decision], actor: Actor) -> list[Ch
     refuse(_timing_error(entry, actor))
     utterances = find_sent(entry, [decision.id for decision in decisions])
     judged = _judged(list(utterances.values()))
+    downloaded = _downloaded_reviews(entry, decisions) if actor.basis == Basis.FILE else {}
     changes, reviews = [], []
     for decision in decisions:
         utterance = utterances.pop(decision.id, None)
         # A suggestion starts as a copy of the text. Unedited, it would let the author approve the rejected text.
         if utterance and decision.suggestion == utterance.sent.text:
             decision = replace(decision, suggestion="")
-        changes.append(_change(utterance, decision, judged, actor))
+        seen = downloaded.get((utterance.pk, decision.seen_review)) if utterance else None
+        if seen and seen.decision == State.REJECTED and decision.approves and decision.comment == seen.comment:
+            decision = replace(decision, comment="")  # the sheet still holds the comment of the rejection
+        changes.append(_change(utterance, decision, seen, judged, actor))
         if utterance and changes[-1].is_effective:
             details = {"reason": decision.reason or "", "comment": decision.comment, "suggestion": decision.suggestion}
             review = Review(revision=utterance.sent, decision=changes[-1].becomes, **details, **actor.signature())
@@ -86,13 +90,24 @@ def _judged(utterances: list[DerivedUtterance]) -> set[int]:
     return Result.objects.filter(utterance__in=approved).judged_utterances()
 
 
-def _change(utterance: DerivedUtterance | None, decision: Decision, judged: set[int], actor: Actor) -> Change:
+def _downloaded_reviews(entry: Entry, decisions: Sequence[Decision]) -> dict[tuple[int, int | None], Review]:
+    """Return the reviews that a sheet was filled in with, by the ids of their utterance and their own."""
+    ids = [decision.seen_review for decision in decisions if decision.seen_review]
+    reviews = Review.objects.filter(pk__in=ids, revision__utterance__entry=entry).select_related("revision")
+    return {(review.revision.utterance_id, review.pk): review for review in reviews}
+
+
+def _change(
+    utterance: DerivedUtterance | None, decision: Decision, downloaded: Review | None, judged: set[int], actor: Actor
+) -> Change:
     change = Change(Subject.REVIEW, Outcome.REFUSED, str(decision.id), file=decision.file, line=decision.line)
     if utterance is None:
         return replace(change, remarks=(UNKNOWN_ID,))
     becomes = State.APPROVED if decision.approves else State.REJECTED
     detail = " · ".join(filter(None, (decision.reason, decision.comment, decision.suggestion)))
     change = replace(change, text=utterance.sent.text, was=utterance.state, detail=detail, replaces=utterance.review_id)
+    if downloaded and (downloaded.decision, downloaded.details) == (becomes, _details(decision)):
+        return replace(change, outcome=Outcome.UNCHANGED)  # the row was not edited, whatever has happened since
     fault = decision.fault() or _stale_error(utterance, decision)
     # A repeated sheet is no conflict. On the page, the decision is somebody else's, and the reviewer should know.
     if not fault and actor.basis == Basis.FILE and _is_already_decided(utterance, decision, becomes):
@@ -121,8 +136,11 @@ def _is_already_decided(utterance: DerivedUtterance, decision: Decision, becomes
     review = utterance.review
     if review is None or utterance.state != becomes:
         return False
-    details = (decision.reason or "", decision.comment, decision.suggestion)
-    return details in ((review.reason, review.comment, review.suggestion), ("", "", ""))
+    return _details(decision) in (review.details, ("", "", ""))
+
+
+def _details(decision: Decision) -> tuple[str, str, str]:
+    return decision.reason or "", decision.comment, decision.suggestion
 
 
 def _conflict(utterance: DerivedUtterance, decision: Decision) -> Note | None:

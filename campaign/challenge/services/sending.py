@@ -62,9 +62,11 @@ def send(entry: Entry, team: Team, wordings: Sequence[DerivedWording], actor: Ac
     sending = Sending(test_set, wordings, actor)
     today = test_set.entry.challenge.day_of(actor.at)
     sending.save(start_version(test_set, test_set.version + 1, today, actor) if sending.revisions else None)
+    designers, campaign = Team.objects.filter(systems=entry.pk), test_set.entry.challenge.campaign
     if any(change.becomes == State.PENDING for change in sending.changes):
-        designers = members_of(Team.objects.filter(systems=entry.pk))
-        notify(designers, test_set.entry.challenge.campaign, Kind.TO_REVIEW, entry.pk)
+        notify(members_of(designers), campaign, Kind.TO_REVIEW, entry.pk)
+    if sending.relabels_judged:
+        notify(members_of(designers), campaign, Kind.RELABELLED, entry.pk)
     return sending.changes
 
 
@@ -100,6 +102,11 @@ class Sending:
             self._apply_wording(utterance, wording) for utterance, wording in zip(utterances, wordings, strict=True)
         ]
         self.changes = self._with_warnings(utterances, changes) + self._absent(utterances)
+
+    @property
+    def relabels_judged(self) -> bool:
+        """Return whether a judged utterance is revised, which can change only its labels."""
+        return any(revision.utterance.pk in self._judged for revision in self.revisions)
 
     def save(self, version: TestSetVersion | None) -> None:
         DerivedUtterance.objects.bulk_create([each for each in self._touched if each.pk is None])

@@ -1,7 +1,7 @@
 """Services that save classes, syntheses and conclusions. An edit carries its original text, to detect conflicts."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -17,6 +17,7 @@ from campaign.models.audit import Difference, Form
 from campaign.services import db
 from campaign.services.audit import log
 from campaign.services.audit.log import Action, Subject
+from scoring.challenge.classes import kept_together
 from scoring.challenge.labels import label_key
 
 
@@ -36,18 +37,25 @@ class EditConflictsError(ValidationError):
 
 
 @transaction.atomic
-def set_classes(challenge: Challenge, edits: Sequence[Edit]) -> None:
-    """Set the class of each label. An empty name takes the label out of its class."""
+def set_classes(challenge: Challenge, edits: Sequence[Edit]) -> list[Edit]:
+    """Set the class of each label, or none if the name is empty. Return the changes of the labels that followed."""
     db.locked(challenge.campaign)
     standing = classes_of(challenge)
-    changed = _changed_without_conflict(edits, standing)
+    labels = spellings_of(DerivedUtterance.objects.filter(entry__challenge=challenge))
+    asked = {edit.key: edit for edit in _changed_without_conflict(edits, standing)}
+    followers = [
+        Edit(key, labels.get(key, key), standing.get(key, ""), name)
+        for key, name in kept_together(standing, {key: edit.text for key, edit in asked.items()}, labels).items()
+    ]
+    changed = list((asked | {edit.key: edit for edit in followers}).values())
     challenge.label_classes.filter(label_key__in=[edit.key for edit in changed]).delete()
     LabelClass.objects.bulk_create(
         LabelClass(challenge=challenge, label_key=edit.key, name=edit.text) for edit in changed if edit.text
     )
-    _follow_renamed_classes(challenge, changed)
+    _follow_renamed_classes(challenge, changed, labels)
     moves = [Difference(edit.name, standing.get(edit.key, ""), edit.text, Form.NAMED) for edit in changed]
     log.record(challenge.campaign, Subject.CLASSES, Action.CHANGED, differences=moves)
+    return followers
 
 
 @transaction.atomic
@@ -77,10 +85,9 @@ def conclude(challenge: Challenge, edit: Edit) -> None:
         db.save(challenge, ["conclusions"])
 
 
-def _follow_renamed_classes(challenge: Challenge, changed: list[Edit]) -> None:
+def _follow_renamed_classes(challenge: Challenge, changed: list[Edit], labels: Iterable[str]) -> None:
     """When a whole class moves into another, move each team's section with it, unless the team wrote about both."""
     classes, sections = classes_of(challenge), SynthesisSection.objects.filter(entry__challenge=challenge)
-    labels = spellings_of(DerivedUtterance.objects.filter(entry__challenge=challenge))
     remaining = {label_key(classes.get(key, key)) for key in labels}
     moves: dict[str, dict[str, str]] = defaultdict(dict)
     for edit in changed:

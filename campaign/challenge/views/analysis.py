@@ -7,6 +7,7 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext
 
+from campaign.challenge.exports import downloads
 from campaign.challenge.exports.figures import figure_download
 from campaign.challenge.forms.analysis import AnalysisScopeForm
 from campaign.challenge.permissions import may_see_analysis, may_see_dashboard, may_see_reviews
@@ -97,6 +98,12 @@ def utterances(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
             if name not in ("show", "search", "page")
         ],
     )
+
+
+@for_analysis
+def utterances_file(request: HttpRequest, role: Role, entry: Entry, extension: str) -> HttpResponse:
+    form = AnalysisScopeForm(request.GET, entry)
+    return downloads.selected(form.scope, form.selection(), extension, with_outputs=may_see_reviews(role, entry))
 
 
 @for_analysis

@@ -68,8 +68,13 @@ def classes(request: HttpRequest, role: Role) -> HttpResponse:
     form = bind(request, ClassesForm, shown=[(use.key, use.name, use.class_name) for use in listed])
     if form.is_valid():
         with form.saving():
-            synthesis.set_classes(challenge, form.edits())
+            followers = synthesis.set_classes(challenge, form.edits())
             messages.success(request, _("The classes are saved, and every analysis follows them."))
+            if followers:
+                moves = ", ".join(f"{edit.name} → {edit.text}" for edit in followers)
+                messages.info(
+                    request, _("These labels followed the rest of their class: %(moves)s.") % {"moves": moves}
+                )
             return redirect(request.get_full_path())
     return page(
         request,

@@ -17,6 +17,7 @@ from campaign.challenge.permissions import may_challenge, may_see_desk
 from campaign.challenge.queries.desk import Desk, line_warnings, team_labels
 from campaign.challenge.services import drafting
 from campaign.challenge.services.guards import Actor
+from campaign.challenge.views import undo
 from campaign.challenge.views.access import entry_page, for_entry
 from campaign.challenge.views.queues import posted_form
 from campaign.models import DerivedUtterance, Entry, InitialUtterance, Team
@@ -85,6 +86,7 @@ def write(request: HttpRequest, role: Role, entry: Entry, number: int) -> HttpRe
         **_permission_flags(role, entry),
         "initial": initial,
         "desk": desk,
+        "undo": undo.take(request),
         "lines": lines,
         "new_line": refused if refused and not refused.utterance else blank,
         "blank_line": Line(initial.text),
@@ -123,6 +125,8 @@ def line_action(request: HttpRequest, role: Role, entry: Entry, number: int) -> 
     elif action == "restore":
         with outcome_as_message(request, gettext("%(id)s is a draft again.") % {"id": utterance.tag}):
             drafting.restore(utterance, edits, actor)
+    if utterance and utterance.draft_text:
+        _offer_undo(request, utterance, _own_utterance(initial, team, utterance.pk))
     return redirect(entry.url("desk") if "to_desk" in request.POST else entry.url("write", number))
 
 
@@ -173,6 +177,15 @@ def _own_utterance(initial: InitialUtterance, team: Team, pk: int | None) -> Der
     return initial.derived.filter(test_set__team=team, pk=pk).first() if pk else None
 
 
+def _offer_undo(request: HttpRequest, before: DerivedUtterance, after: DerivedUtterance | None) -> None:
+    """Offer to put a draft back, if a button has just deleted or replaced it."""
+    if after and after.edits == before.edits:
+        return
+    fields = {"text": before.draft_text, "labels": join_labels(before.draft_labels), "reply": before.draft_reply}
+    fields |= {"utterance": str(after.pk), "edits": str(after.edits)} if after else {}
+    undo.offer(request, before.draft_text, before.entry.url("write", before.initial_number), fields)
+
+
 def _save(form: LineForm, initial: InitialUtterance, team: Team, actor: Actor) -> Line:
     """Save one line. If a teammate has discarded it meanwhile, it is saved as a new one."""
     given = form.cleaned_data
@@ -181,8 +194,10 @@ def _save(form: LineForm, initial: InitialUtterance, team: Team, actor: Actor) -
     try:
         if line.utterance:
             line.utterance = drafting.edit(line.utterance, line.edits, form.draft(), actor)
-        else:
-            line.utterance = drafting.add(initial, team, form.draft(), actor)
+        elif key := given["idempotency_key"]:
+            line.utterance = drafting.add(initial, team, form.draft(), actor, key)
+        else:  # without JavaScript there is no key, and a form that is sent twice is known by its text
+            line.utterance, _is_new = drafting.add_once(initial, team, form.draft(), actor)
         line.edits = line.utterance.edits
     except drafting.EditConflictError as error:
         line.error, line.edits = error, error.edits  # having seen the conflict, the author may overwrite

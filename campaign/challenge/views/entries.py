@@ -13,6 +13,7 @@ from campaign.challenge.permissions import is_designer, may_design, may_see_entr
 from campaign.challenge.queries.draft_hashes import hash_of_drafts
 from campaign.challenge.services import imports, initials
 from campaign.challenge.services.guards import Actor, raise_if_refused
+from campaign.challenge.views import undo
 from campaign.challenge.views.access import entry_page, for_entry
 from campaign.challenge.views.queues import PAGE_SIZE
 from campaign.forms.pasting import pasted_source
@@ -34,8 +35,7 @@ def detail(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
         if not is_plain_list(pasted.splitlines()):
             upload = Import(challenge=entry.challenge, purpose=Purpose.INITIALS, entry=entry, team=role.team)
             upload.author, upload.encoding = role.user, "utf-8"
-            imports.start(upload, [pasted_source(pasted)])
-            return redirect(upload)
+            return redirect(imports.start(upload, [pasted_source(pasted)]))
         if form.is_valid():
             changes = initials.write(entry, form.cleaned_data["lines"], Actor(role.user))
             raise_if_refused(changes)
@@ -52,6 +52,7 @@ def detail(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
         entry,
         "entry",
         form=form,
+        undo=undo.take(request),
         drafts=[(draft, outside_encoding(draft.text, entry.encoding)) for draft in drafts],
         draft_hash=hash_of_drafts(drafts),
         page=Paginator(entry.initials.filter(is_published=True), PAGE_SIZE).get_page(request.GET.get("page")),
@@ -99,8 +100,10 @@ def initial(request: HttpRequest, role: Role, entry: Entry, number: int) -> Http
 @for_entry(may_design)
 @require_POST
 def delete_initial(request: HttpRequest, role: Role, entry: Entry, number: int) -> HttpResponse:
+    draft = get_object_or_404(entry.initials, number=number)
     with outcome_as_message(request, _("The draft is deleted.")):
-        initials.delete_draft(get_object_or_404(entry.initials, number=number), Actor(role.user))
+        initials.delete_draft(draft, Actor(role.user))
+        undo.offer(request, draft.text, entry.get_absolute_url(), {"lines": draft.text})
     return redirect(entry)
 
 

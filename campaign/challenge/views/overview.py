@@ -1,6 +1,9 @@
 """The pages about the whole campaign: its rules, its progress, and a team's share of the work."""
 
+from itertools import product
+
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
@@ -11,11 +14,13 @@ from campaign.challenge.permissions import may_change_challenge, may_follow_chal
 from campaign.challenge.queries.blockers import blockers_by_team
 from campaign.challenge.queries.progress import entries_of, progress_of
 from campaign.challenge.services import entries
-from campaign.models import Team
+from campaign.models import Entry, Team
 from campaign.permissions import Role
 from campaign.services import db
 from campaign.web.access import for_role
 from campaign.web.pages import bind, page, refusals_on
+
+PAIRS_PER_PAGE = 900  # each tick posts a field, and Django accepts a thousand
 
 
 @for_role(may_follow_challenge)
@@ -50,15 +55,23 @@ def pairings(request: HttpRequest, role: Role) -> HttpResponse:
     systems = list(entries_of(challenge))
     if request.method == "POST":
         pairs = {f"{entry.pk}-{team.pk}": (entry, team) for entry in systems for team in teams}
-        shown, ticked = request.POST.get("shown", "").split(), request.POST.getlist("ticked")
+        shown, ticked = request.POST.get("shown", "").split(), set(request.POST.getlist("ticked"))
         choices = {pairs[name]: name in ticked for name in shown if name in pairs}
         entries.set_pairings(challenge, choices, within_laboratories="within_laboratories" in request.POST)
         messages.success(request, _("The pairings are saved."))
-        return redirect("challenge_pairings", role.campaign.slug)
+        return redirect(request.get_full_path())
+    listed = Paginator(_pairing_tables(systems, teams), 1).get_page(request.GET.get("page"))
+    [(rows, columns)] = listed
     grid = [
-        (entry, [(team, entry.is_open_to(team), entry.is_challenged_by(team)) for team in teams]) for entry in systems
+        (entry, [(team, entry.is_open_to(team), entry.is_challenged_by(team)) for team in columns]) for entry in rows
     ]
-    shown = [f"{entry.pk}-{team.pk}" for entry in systems for team in teams if entry.is_open_to(team)]
-    return page(
-        request, role, "challenge/pairings.html", challenge=challenge, teams=teams, grid=grid, shown=" ".join(shown)
-    )
+    shown = [f"{entry.pk}-{team.pk}" for entry in rows for team in columns if entry.is_open_to(team)]
+    context = {"challenge": challenge, "teams": columns, "grid": grid, "shown": " ".join(shown), "page": listed}
+    return page(request, role, "challenge/pairings.html", **context)
+
+
+def _pairing_tables(systems: list[Entry], teams: list[Team]) -> list[tuple[list[Entry], list[Team]]]:
+    """Split the pairs into tables that one form can post. A table has whole rows unless one row is too long."""
+    columns = Paginator(teams, PAIRS_PER_PAGE)
+    rows = Paginator(systems, max(PAIRS_PER_PAGE // max(len(teams), 1), 1))
+    return [(list(some_rows), list(some_columns)) for some_rows, some_columns in product(rows, columns)]

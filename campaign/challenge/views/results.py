@@ -44,7 +44,8 @@ def overview(request: HttpRequest, role: Role, entry: Entry, version_id: int | N
             return redirect(entry.url("version_results", form.instance.pk))
     filters, counts = ResultQueueForm(request.GET, entry, ALL), verdict_counts(version)
     page = Paginator(filters.queue(version), queues.PAGE_SIZE).get_page(request.GET.get("page"))
-    standing, approved = results_for(version, list(page)), entry.utterances.filter(state=State.APPROVED).count()
+    standing = results_for(version, list(page))
+    approved = entry.utterances.counted().filter(state=State.APPROVED).count()
     return entry_page(
         request,
         role,

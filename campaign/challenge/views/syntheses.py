@@ -1,6 +1,7 @@
 """The pages of a synthesis, which is a team's account of where its system fails."""
 
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -29,7 +30,7 @@ from scoring.challenge.analysis import Case
 from scoring.challenge.classes import NO_LABEL
 
 EXAMPLES = 3
-MAX_CLASSES = 300
+SECTIONS_PER_PAGE = 300  # each posts a field, and Django accepts a thousand
 
 
 @for_entry(may_read_synthesis, among=may_see_dashboard)
@@ -54,14 +55,15 @@ def read(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
 def write(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
     scope = AnalysisScope(entry, main_versions([entry])[entry.pk])
     analysis, grouping = scope.analysis, scope.grouping
-    rows = {row.keys[0]: row for row in analysis.rows(grouping)[:MAX_CLASSES] if row.keys != NO_LABEL}
+    rows = {row.keys[0]: row for row in analysis.rows(grouping) if row.keys != NO_LABEL}
     written = {section.class_key: section for section in entry.sections.exclude(draft="")}
     names = {OVERALL: _("Overall"), **{key: row.name for key, row in rows.items()}}
     names |= {key: section.class_name for key, section in written.items() if key not in names}
+    listed = Paginator(list(names.items()), SECTIONS_PER_PAGE).get_page(request.GET.get("page"))
     form = bind(
         request,
         TextsForm,
-        shown=[(key, name, written[key].draft if key in written else "") for key, name in names.items()],
+        shown=[(key, name, written[key].draft if key in written else "") for key, name in listed],
     )
     if form.is_valid():
         with form.saving():
@@ -82,6 +84,7 @@ def write(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
         "synthesis/write",
         form=form,
         sections=sections,
+        page=listed,
         scope=scope,
         drilldown_base=drilldown_base,
     )

@@ -120,8 +120,7 @@ def _form_page(request: HttpRequest, role: Role, upload: Import) -> HttpResponse
     form = bind(request, ImportForm, upload=upload, initial=initial)
     if form.is_valid():
         with refusals_on(form):
-            imports.start(upload, form.sources())
-            return redirect(upload)
+            return redirect(imports.start(upload, form.sources()))
     return _page(request, role, upload, "upload", form=form, recent=recent)
 
 
@@ -129,6 +128,15 @@ def _form_url(upload: Import) -> str:
     if upload.entry:
         return upload.entry.url("upload_step", upload.purpose)
     return reverse("load_past", args=[upload.challenge.campaign.slug])
+
+
+def _step_url(upload: Import) -> str:
+    entry = upload.entry
+    if entry is None:
+        return reverse("progress", args=[upload.challenge.campaign.slug])
+    if version := entry.system.versions.filter(label=upload.version_label).first():
+        return entry.url("version_results", version.pk)
+    return entry.url(_STEP_ROUTES[Purpose(upload.purpose)])
 
 
 def _page(request: HttpRequest, role: Role, upload: Import, name: str, **context: object) -> HttpResponse:
@@ -142,8 +150,6 @@ def _page(request: HttpRequest, role: Role, upload: Import, name: str, **context
         challenge=upload.challenge,
         upload=upload,
         form_url=_form_url(upload),
-        step_url=entry.url(_STEP_ROUTES[Purpose(upload.purpose)])
-        if entry
-        else reverse("progress", args=[role.campaign.slug]),
+        step_url=_step_url(upload),
         **context,
     )

@@ -57,3 +57,13 @@ def declare_system(system: System, first_version: str) -> SystemVersion:
 def delete_system(system: System) -> None:
     hooks_of(system.team.campaign).before_deleting(system)
     db.delete(system, _("This system has runs or published utterances, so it cannot be deleted."))
+
+
+@transaction.atomic
+def delete_version(version: SystemVersion) -> None:
+    # Lock the system, so that two deletions at once cannot remove its last version.
+    system, version = db.locked(version.system), db.locked(version)
+    if system.versions.count() == 1:
+        raise ValidationError(_("A system needs a version, so its only one cannot be deleted."))
+    hooks_of(system.team.campaign).before_deleting(version)
+    db.delete(version, _("This version has runs or results, so it cannot be deleted."))

@@ -86,6 +86,7 @@ def submit(upload: Upload) -> Submission:
     with storage.storing([(submission, ContentFile(upload.source.data, upload.source.name))]):
         # The team's lock guards its quota and its numbering, and the track's guards its list of boards.
         track, team = db.locked(upload.track), db.locked(submission.team)
+        db.locked(upload.version)  # it may have been deleted while the file was checked
         _admit(submission, team, track, upload.intended_phase)
         submission.number = (team.submissions.aggregate(last=Max("number"))["last"] or 0) + 1
         submission.save()

@@ -58,4 +58,13 @@ def edit_version(
         with outcome_on_form(request, form, _("The version is saved.")):
             db.save(form.instance)
             return redirect(team)
-    return page(request, role, "teams/version.html", form=form, team=team, system=system)
+    return page(request, role, "teams/version.html", form=form, team=team, system=system, version=version)
+
+
+@for_team(may_change_team)
+@require_POST
+def delete_version(request: HttpRequest, role: Role, team: Team, system_id: int, version_id: int) -> HttpResponse:
+    version = get_object_or_404(get_object_or_404(team.systems, pk=system_id).versions, pk=version_id)
+    with outcome_as_message(request, _("The version is deleted.")):
+        teams.delete_version(version)
+    return redirect(team)

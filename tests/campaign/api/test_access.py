@@ -34,7 +34,7 @@ OPERATIONS = table(
     ("download_track_file download_text", ADMITTED),
     (f"{ERRORS} {REFERENCE}", ORGANISER),
     ("get_team edit_team remove_member list_invitations invite_member revoke_invitation", TEAM),
-    ("declare_system edit_system delete_system add_version edit_version", TEAM),
+    ("declare_system edit_system delete_system add_version edit_version delete_version", TEAM),
     ("check_run upload_run", ENTERED),
     ("list_runs", ENTERED | ORGANISER),
     ("get_run download_run choose_run take_back_choice", TEAM),

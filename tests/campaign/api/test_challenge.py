@@ -137,6 +137,15 @@ def test_uploaded_results_start_a_version(challenge, designer):
     assert challenge.entry.system.versions.get(label="2").results.get().verdict == "wrong"
 
 
+def test_only_an_empty_version_is_deleted(challenge, designer):
+    challenges.approved(challenge, {"1.1": "un billet euh"})
+    challenges.judge(challenge, "1.1", output="∅")
+    designer.usual["team_id"] = challenge.team.pk
+    empty = designer.add_version(label="2")["id"]
+    assert designer.refusal("delete_version") == (409, "refused")
+    assert [designer.ask("delete_version", version_id=empty).status_code for _ in range(2)] == [204, 404]
+
+
 def test_synthesis_is_private_until_published(challenge, designer, challenger):
     sections = [{"label": "", "text": "Fragile."}, {"label": "Incise", "text": "It skips them."}]
     assert designer.write_synthesis(sections=sections) == designer.write_synthesis(sections=sections)

@@ -71,6 +71,7 @@ def _shared_task(cast, people):
         "invite_member": {"email": "new@example.org"},
         "declare_system": {"name": "Agent"},
         "add_version": {"label": "2"},
+        "delete_version": {"version_id": run.version.system.versions.create(label="empty").pk},
         "check_run": terms,
         "upload_run": {**terms, "version_id": run.version_id},
         "hand_in_list": terms,

@@ -18,7 +18,8 @@ from tests.support.access import admitted, ask, routes
 ORGANISER, DESIGNER, WRITER = {"organiser"}, {"teammate"}, {"rival"}
 CHALLENGERS = {"rival", "third"}
 INSIDE = ORGANISER | DESIGNER | CHALLENGERS
-ANALYSIS_ROUTES = ["analysis", "heat_maps", "error_notes", "compare_versions", "behind", "analysis_file"]
+ANALYSIS_ROUTES = ["analysis", "heat_maps", "error_notes", "compare_versions", "behind"]
+ANALYSIS_ROUTES += ["analysis_file", "utterances_file"]
 CHALLENGE_ROUTES = {
     **dict.fromkeys(["challenge_rules", "challenge_pairings", "load_past"], ORGANISER),
     **dict.fromkeys(["progress", "entry", "initial", "initials_file", "test_sets"], INSIDE),

@@ -7,7 +7,8 @@ from openpyxl import load_workbook
 
 from campaign.challenge.services import reviewing
 from campaign.challenge.services.guards import Actor
-from campaign.models import Challenge, Entry, LabelClass, Revision
+from campaign.models import Challenge, Entry, LabelClass, Revision, SynthesisSection
+from campaign.services.campaigns import teams
 from scoring.challenge.classes import read_classes
 from scoring.challenge.contents import Expected
 from scoring.challenge.report import as_data
@@ -101,6 +102,17 @@ def test_classes_are_set_in_one_page_and_leave_the_labels_as_written(past, organ
     assert sorted(LabelClass.objects.values_list("name", flat=True)) == ["Incise", "Other"]
 
 
+@pytest.mark.parametrize(("field", "is_one_save"), [("text-1", False), ("text-1", True), ("text-2", False)])
+def test_class_that_a_suggestion_merged_is_named_as_a_whole(past, organiser, field, is_one_save):
+    rail, page = load(past, *FILES[:2]), organiser.get("/c/past/organise/classes/")
+    typed = {"selected": soup(page).select_one("[name=selected]")["value"]}
+    if not is_one_save:
+        page, typed = press(organiser, page, "Save", **typed), {}
+    assert "followed the rest of their class" in press(organiser, page, "Save", **typed, **{field: "Aside"}).text
+    rows = table(organiser.get(rail.url("analysis_file", "rates", "csv")))
+    assert {row["Class"]: row["Judged"] for row in rows if row["Judged"] in ("4", "7", "11")} == {"Aside": "11"}
+
+
 def test_class_that_rests_on_one_challenger_is_pointed_out(past, organiser):
     page = organiser.get(load(past, *FILES[:2]).url("heat_maps"))
     assert texts(page, ".alert-warning strong") == ["INCISES", "Incise"]
@@ -116,6 +128,46 @@ def test_dashboard_sets_profiles_side_by_side_and_ranks_nothing(past, organiser)
     assert "rests on one challenger" in texts(page, ".breakers li")[0]
 
 
+def test_many_systems_are_split_into_tables_that_fit_a_printed_page(past, organiser):
+    load(past, *(results({"A": "0" * number + "1"}, system=f"S{number}") for number in range(1, 9)))
+    for name, selector in (("", ".profiles"), ("all.html", ".even")):
+        tables = soup(organiser.get(f"/c/past/synthesis/{name}")).select(selector)
+        assert [[cell.get_text().split()[0] for cell in each.select("thead th")[1:]] for each in tables] == [
+            ["S1", "S2", "S3", "S4"],
+            ["S5", "S6", "S7", "S8"],
+        ]
+        assert all(f"{n}/{n + 1}" in cell.text for n, cell in enumerate(tables[1].select("td"), 5))
+
+
+@pytest.mark.parametrize("compares", [False, True])
+def test_list_behind_a_number_downloads_whole_and_reads_back_unchanged(challenge, client_of, monkeypatch, compares):
+    monkeypatch.setattr("campaign.challenge.views.analysis.PAGE_SIZE", 1)
+    approved(challenge, {"1.1": "=a", "1.2": "b", "2.1": "c"})
+    second = challenge.entry.system.versions.create(label="2")
+    for tag, verdict in (("1.1", "wrong"), ("1.2", "correct"), ("2.1", "incomplete")):
+        judge(challenge, tag, "correct")
+        judge(challenge, tag, verdict, second, note=f"note {tag}", output="frame")
+    client, query = client_of(challenge.owner), {"against": challenge.version.pk, "show": "regressed"}
+    page = client.get(challenge.entry.url("behind"), query if compares else {})
+    workbook, sheet = (client.get(link["href"]) for link in soup(page).select(".downloads a"))
+    assert [(row["id"], row["error note"], row["output"], row.get("earlier verdict")) for row in table(sheet)] == [
+        (f"RIV/{tag}", f"note {tag}", "frame", "correct" if compares else None) for tag in ("1.1", "2.1")
+    ]
+    for source in (Source("a.csv", sheet.content), Source("a.xlsx", workbook.content)):
+        upload = preview(challenge, "results", source, version=second)
+        assert (upload.stage, upload.has_effect, upload.warnings) == ("preview", False, [])
+
+
+def test_synthesis_with_a_thousand_sections_can_be_saved(challenge, client_of):
+    SynthesisSection.objects.bulk_create(
+        SynthesisSection(entry=challenge.entry, class_key=f"k{n:04}", class_name=f"K{n}", draft="a")
+        for n in range(1000)
+    )
+    client, url = client_of(challenge.owner), challenge.entry.url("write_synthesis")
+    press(client, client.get(url, {"page": 4}), "Save and preview", **{"text-100": "changed"})
+    assert SynthesisSection.objects.get(draft="changed").class_name == "K999"
+
+
 def test_rejection_rate_counts_what_designers_really_rejected(challenge, client_of):
     send(challenge, {"1.1": "a", "1.2": "b", "1.3": "c", "1.4": "d", "1.5": "never reviewed"})
     for tag in ("1.1", "1.2", "1.3"):
@@ -126,6 +178,26 @@ def test_rejection_rate_counts_what_designers_really_rejected(challenge, client_
         decide(challenge, tag)
     [row] = table(client_of(challenge.organiser).get("/c/duel/synthesis/systems.csv"))
     assert (row["Rejected"], row["Reviewed"], row["Not judged"]) == ("2", "4", "3")
+
+
+def test_rejection_rate_keeps_what_was_reviewed_and_leaves_out_a_turned_away_team(challenge, client_of):
+    def figures():
+        [row] = table(client_of(challenge.organiser).get("/c/duel/synthesis/systems.csv"))
+        return [int(row[name]) for name in ("Rejected", "Reviewed", "Judged", "Not judged")]
+
+    send(challenge, {f"1.{number}": f"text {number}" for number in range(1, 19)})
+    for number in range(1, 19):
+        decide(challenge, f"1.{number}", number > 4)
+    judge(challenge, "1.5", "wrong")
+    send(challenge, {"1.5": "text 5", "1.6": "text 6"}, labels=("OTHER",))
+    assert figures() == [4, 18, 1, 13]
+    send(challenge, {"1.7": "reworded after its approval"})
+    assert figures() == [4, 18, 1, 12]
+    teams.decide(challenge.rivals, admit=False)
+    assert figures() == [0, 0, 0, 0]
+    assert "OTHER" not in client_of(challenge.organiser).get("/c/duel/organise/classes/").text
+    teams.decide(challenge.rivals, admit=True)
+    assert figures() == [4, 18, 1, 12]
 
 
 def test_synthesis_is_drafted_cites_utterances_and_is_published(challenge, client_of):

@@ -28,11 +28,15 @@ class Play:
         self.versions = [challenge.version, challenge.entry.system.versions.create(label="2")]
 
     def step(self):
-        challenge, pick = self.challenge, self.chance.choice
-        fresh = list(challenge.entry.utterances.exclude(current=None).select_related("current").order_by("pk"))
+        pick, own = self.chance.choice, self.challenge.entry.utterances.filter(test_set__team=self.challenge.rivals)
+        fresh = list(own.exclude(current=None).select_related("current").order_by("pk"))
         self.seen = [*self.seen, *fresh][-12:]
+        with suppress(ValidationError):
+            pick(self.actions(pick(pick([fresh, self.seen]))))()
+
+    def actions(self, one):
+        challenge, pick = self.challenge, self.chance.choice
         writer, designer, version = Actor(challenge.rival), Actor(challenge.owner), pick(self.versions)
-        one = pick(pick([fresh, self.seen])) if fresh else None
         draft = drafting.Draft(pick(TEXTS), pick(LABELS), pick(["", "reply"]))
         actions = [
             lambda: send(challenge, {pick(TAGS): draft.text}, labels=draft.labels, reply=draft.reply),
@@ -55,8 +59,7 @@ class Play:
             lambda: judging.undo(version, getattr(last_verdict(version, challenge.owner), "pk", 0), designer),
             lambda: judging.carry_over(version, designer),
         ]
-        with suppress(ValidationError):
-            pick([*actions, actions[5], actions[9]] if one else actions[:1])()
+        return [*actions, actions[5], actions[9]]
 
 
 def history():

@@ -1,15 +1,18 @@
 """The pages as plain forms, with no script."""
 
 import json
+import re
 
 import pytest
+from django.core.exceptions import ValidationError
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from campaign.challenge.services import drafting
 from campaign.challenge.services.guards import Actor
-from campaign.models import Challenge, Entry, Result
+from campaign.models import Challenge, Entry, Job, Result, System, Team
+from campaign.services.campaigns import teams
 from tests.support.challenges import approved, close, decide, get, judge, preview, send
 from tests.support.forms import press, soup
 from tests.support.item_files import item_file
@@ -96,6 +99,56 @@ def test_desk_from_a_prefilled_line_to_the_suggested_wording(challenge, writer):
     assert (get(challenge, "1.1").state, get(challenge, "1.1").sent.labels) == ("approved", ["INCISE"])
 
 
+def test_line_that_is_saved_twice_is_stored_once(challenge, writer):
+    for key in ("", "", "one", "one", "two"):
+        writer.post(challenge.entry.url("write", 1), {"text": "a", "idempotency_key": key})
+    assert list(challenge.entry.utterances.order_by("number").values_list("idempotency_key", flat=True)) == [
+        "",
+        "one",
+        "two",
+    ]
+
+
+@pytest.mark.parametrize("button", ["Delete", "Discard the change", "Use the suggested wording", "Withdraw"])
+def test_draft_that_a_button_drops_can_be_put_back(challenge, writer, button):
+    typed, url = {"text": "my <b> work", "labels": "A + B"}, challenge.entry.url("write", 1)
+    if button != "Delete":
+        send(challenge, {"1.1": "a"})
+        decide(challenge, "1.1", False, suggestion="mieux")
+        typed["reply"] = "Please."
+    page = press(writer, press(writer, writer.get(url), "Save", **typed), button)
+    assert not challenge.entry.utterances.filter(draft_text=typed["text"]).exists()
+    assert "Put the draft back" not in press(writer, page, "Put the draft back").text
+    assert list(challenge.entry.utterances.values_list("draft_text", "draft_labels", "draft_reply")) == [
+        (typed["text"], ["A", "B"], typed.get("reply", ""))
+    ]
+
+
+def test_deleted_draft_of_an_initial_utterance_can_be_put_back(challenge, designer):
+    designer.post(challenge.entry.get_absolute_url(), {"lines": "trois"})
+    page = press(designer, designer.get(challenge.entry.url("initial", 3)), "Delete the draft")
+    assert challenge.entry.initials.count() == 2
+    press(designer, page, "Put the draft back")
+    assert challenge.entry.initials.get(is_published=False).text == "trois"
+
+
+def test_empty_version_leaves_the_progress_alone_and_can_be_deleted(challenge, designer):
+    approved(challenge, {"1.1": "a", "1.2": "b"})
+    judge(challenge, "1.1", "correct")
+    empty, first_url = (
+        challenge.entry.system.versions.create(label="2"),
+        challenge.entry.url("version_results", challenge.version.pk),
+    )
+    assert soup(designer.get("/c/duel/progress/")).select_one("li.judged").text == "1 judged"
+    assert "Judge 1 result" in soup(designer.get("/")).select_one(f"a[href='{first_url}']").text
+    assert "Delete the version" not in designer.get(first_url).text
+    with pytest.raises(ValidationError, match="has runs or results"):
+        teams.delete_version(challenge.version)
+    preview(challenge, "results", "id,verdict\nRIV/1.1,wrong", version=empty)
+    press(designer, designer.get(challenge.entry.url("results")), "Yes, go ahead")
+    assert (list(challenge.entry.system.versions.all()), Job.objects.count()) == ([challenge.version], 0)
+
+
 def test_initial_utterances_are_typed_then_published(challenge, designer, writer):
     page = designer.get(challenge.entry.get_absolute_url())
     assert "Line 2:" in press(designer, page, "Add as drafts", lines="fine\nnot <3> fine").text
@@ -180,6 +233,25 @@ def test_organiser_sets_rules_and_pairings(challenge, client_of):
     assert list(Entry.objects.get().spared_by.all()) == [challenge.rivals]
 
 
+@pytest.mark.parametrize(("team_count", "system_count"), [(40, 30), (1100, 0)])
+def test_pairings_of_many_teams_are_saved_page_by_page(challenge, client_of, team_count, system_count):
+    added = Team.objects.bulk_create(
+        Team(campaign=challenge.campaign, name=f"Z{n}", code=f"Z{n:04}", status="admitted") for n in range(team_count)
+    )
+    for team in added[:system_count]:
+        teams.declare_system(System(team=team, name=team.code), "1")
+    organiser, unticked, offered = client_of(challenge.organiser), set(), 0
+    for number in (1, 2):
+        page = organiser.get(reverse("challenge_pairings", args=["duel"]), {"page": number})
+        *ticked, last = re.findall(r'name="ticked" value="(.*?)"', page.text)
+        posted = {"shown": page.context["shown"], "ticked": ticked, "within_laboratories": "on"}
+        assert organiser.post(page.wsgi_request.get_full_path(), posted).status_code == 302
+        unticked.add(last)
+        offered += len(ticked) + 1
+    assert offered == (system_count + 1) * (team_count + 2)
+    assert {f"{each.entry_id}-{each.team_id}" for each in Entry.spared_by.through.objects.all()} == unticked
+
+
 def test_queries_do_not_grow_with_the_test_set(challenge, designer, writer):
     def counts(size):
         send(
@@ -228,6 +300,7 @@ def test_queries_do_not_grow_with_the_test_set(challenge, designer, writer):
         designers += [
             url("compare_versions") + f"?version={second.pk}",
             url("analysis_file", "all", "xlsx"),
+            url("utterances_file", "csv"),
             "/c/duel/synthesis/",
         ]
         counted = []

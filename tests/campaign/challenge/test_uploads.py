@@ -9,6 +9,7 @@ from campaign.models import Basis, Challenge, DerivedUtterance, Import, Result, 
 from scoring.sources import Source
 from tests.support import make
 from tests.support.challenges import apply, approved, close, decide, get, judge, outcomes, preview, send
+from tests.support.forms import soup
 from tests.support.item_files import item_file
 
 
@@ -97,6 +98,55 @@ def test_review_sheet_does_not_override_a_decision_that_it_never_saw(challenge, 
     assert outcomes(preview(challenge, "reviews", approving)) == {"RIV/1.1": "changed"}
     decide(challenge, "1.1", False, suggestion="mieux")
     assert outcomes(preview(challenge, "reviews", approving)) == {"RIV/1.1": "refused"}
+
+
+@pytest.mark.parametrize("extension", ["csv", "xlsx"])
+def test_review_sheet_holds_the_decisions_and_reads_back_unchanged(challenge, client_of, extension):
+    def download(extension):
+        return client_of(challenge.owner).get(challenge.entry.url("review_sheet", extension), {"show": "all"})
+
+    send(challenge, {"1.1": "a", "1.2": "b", "1.3": "c"})
+    for tag in ("1.1", "1.2"):
+        decide(challenge, tag, False, comment="-too odd", suggestion="mieux")
+    decide(challenge, "1.3")
+    send(challenge, {"1.2": "b mended"})
+    rows = load_workbook(io.BytesIO(download("xlsx").content)).active.iter_rows(min_col=8, values_only=True)
+    assert [[cell or "" for cell in (*row[:4], row[5])] for row in rows] == [
+        ["decision", "reason", "comment", "suggestion", "earlier rejection"],
+        ["reject", "domain", "-too odd", "mieux", ""],
+        ["", "", "", "", "domain · -too odd · mieux"],
+        ["approve", "", "", "", ""],
+    ]
+    sheet, approving = (
+        Source(f"r.{extension}", download(extension).content),
+        filled_in(download("xlsx"), {2: {"decision": "approve"}}),
+    )
+    for change in (lambda: None, lambda: apply(preview(challenge, "reviews", approving))):
+        change()
+        upload = preview(challenge, "reviews", sheet)
+        assert (outcomes(upload), upload.warnings) == ({"RIV/1.1": "unchanged", "RIV/1.3": "unchanged"}, [])
+    assert (get(challenge, "1.1").state, get(challenge, "1.1").review.details) == ("approved", ("", "", ""))
+
+
+@pytest.mark.parametrize("label", ["1", "3"])
+def test_verdict_made_correct_by_sheet_loses_its_error_note_and_leads_on_to_its_version(challenge, client_of, label):
+    approved(challenge, {"1.1": "a", "1.2": "b"})
+    for tag in ("1.1", "1.2"):
+        judge(challenge, tag, "wrong", note="omission")
+    client, versions = client_of(challenge.owner), challenge.entry.system.versions
+    sheet = client.get(challenge.entry.url("results_file", challenge.version.pk, "xlsx"))
+    mended = filled_in(sheet, {2: {"verdict": "correct"}, 3: {"verdict": "correct", "error note": "by luck"}})
+    choice = {"version": challenge.version} if label == "1" else {"new_version": label}
+    upload = apply(preview(challenge, "results", mended, **choice))
+    version = versions.get(label=label)
+    assert sorted(version.results.standing().values_list("verdict", "note")) == [
+        ("correct", ""),
+        ("correct", "by luck"),
+    ]
+    assert not preview(challenge, "results", mended, version=version).has_effect
+    versions.create(label="latest")
+    link = soup(client.get(upload.get_absolute_url())).select_one(".alert-success a")
+    assert link["href"] == challenge.entry.url("version_results", version.pk)
 
 
 def test_old_results_sheet_does_not_undo_later_verdicts(challenge, client_of):

@@ -12,9 +12,10 @@ from campaign.challenge.queries.versions import differences, revisions_in
 from campaign.challenge.services import drafting, initials, reviewing
 from campaign.challenge.services.drafting import Draft
 from campaign.challenge.services.guards import Actor
-from campaign.models import Basis, Campaign, Challenge, Review, Revision
+from campaign.models import Basis, Campaign, Challenge, Import, Review, Revision
 from campaign.services.campaigns import teams
 from scoring.challenge.records import InitialWording
+from tests.support.api import Caller, file
 from tests.support.challenges import approved, close, decide, decision, get, judge, send
 
 
@@ -148,6 +149,24 @@ def test_of_two_people_reviewing_at_once_one_is_told_of_the_other(transactional_
         changes = list(pool.map(review, (challenge.owner, challenge.teammate), (decision(seen), decision(seen, False))))
     [refused] = [change for change in changes if change.outcome == "refused"]
     assert Review.objects.get().author.name in cause(refused)
+
+
+def test_identical_uploads_at_once_make_one(transactional_db, challenge, settings, tmp_path):
+    settings.MEDIA_ROOT, start = tmp_path / "uploads", Barrier(5)
+
+    def upload(caller):
+        start.wait()
+        try:
+            return caller.ask("start_upload", purpose="derived", files=[file("initial,text\n1,a", "sheet.csv")])
+        finally:
+            connection.close()
+
+    callers = [Caller(challenge.rival, campaign="duel", system_id=challenge.entry.pk) for _ in range(5)]
+    with ThreadPoolExecutor(5) as pool:
+        replies = list(pool.map(upload, callers))
+    assert sorted(reply.status_code for reply in replies) == [200, 200, 200, 200, 201]
+    assert {reply.json()["id"] for reply in replies} == {Import.objects.get().pk}
+    assert sum(path.is_file() for path in settings.MEDIA_ROOT.rglob("*")) == 1
 
 
 def test_undo_restores_the_earlier_decision_and_deletes_nothing(challenge):

@@ -89,6 +89,7 @@ CAMPAIGN_ROUTES = {
     "own_list": {"annotator"},
     **dict.fromkeys(["team", "edit_team", "remove_member", "revoke_invitation"], TEAM),
     **dict.fromkeys(["new_system", "edit_system", "delete_system", "new_version", "edit_version"], TEAM),
+    "delete_version": TEAM,
     **dict.fromkeys(["run", "run_status", "run_file", "run_report"], TEAM),
     "run_interval": TEAM,
     **dict.fromkeys(["organise", "edit_campaign", "open_campaign", "archive_campaign", "delete_campaign"], ORGANISER),

@@ -36,7 +36,9 @@ def test_shared_task_routes_log_what_they_change(cast, client_of, urls):
         Phase.objects.filter(pk=cast.phase.pk).update(deadline=timezone.now() - timedelta(hours=1))
 
     lifecycle.add_organiser(cast.campaign, cast.stranger)
+    empty = make.version(cast.team, "Other").system.versions.create(label="2")
     spare = {
+        "delete_version": [cast.team.pk, empty.system_id, empty.pk],
         "delete_phase": [make.phase(cast.campaign, "Spare", days=(8, 9)).pk],
         "delete_track": [make.track(cast.campaign, "Spare").slug],
         "delete_system": [cast.team.pk, make.version(cast.team, "Spare").system_id],

@@ -2,9 +2,10 @@ from datetime import timedelta
 
 import pytest
 from allauth.account.models import EmailAddress
+from django.urls import reverse
 from django.utils import timezone
 
-from campaign.models import Campaign, Invitation, Phase, Team
+from campaign.models import Campaign, Invitation, Phase, SystemVersion, Team
 from tests.support import make
 from tests.support.mail import send_all_mail
 
@@ -156,6 +157,16 @@ def test_system_gets_versions_with_distinct_labels(cast, client_of):
     assert "already has that version" in owner.post(url, {"label": "1"}).text
     owner.post(url, {"label": "2", "notes": "More data."})
     assert [version.label for version in system.versions.all()] == ["1", "2"]
+
+
+def test_version_is_deleted_unless_it_has_runs_or_is_the_only_one(cast, client_of):
+    used, only = make.run(cast.team, "ruche").version, make.version(cast.team, "Spare")
+    empty, client = used.system.versions.create(label="2"), client_of(cast.owner)
+    for version, words in ((used, "has runs or results"), (only, "its only one"), (empty, "The version is deleted")):
+        arguments = ["bees", cast.team.pk, version.system_id, version.pk]
+        assert ("Delete the version" in client.get(reverse("edit_version", args=arguments)).text) == (version == empty)
+        assert words in client.post(reverse("delete_version", args=arguments), follow=True).text
+    assert list(SystemVersion.objects.filter(pk__in=[used.pk, only.pk, empty.pk])) == [used, only]
 
 
 def test_registration_ends_with_the_last_deadline(cast, client_of):

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from bs4 import BeautifulSoup
 
-from scoring.challenge.classes import read_classes, suggest_classes
+from scoring.challenge.classes import kept_together, read_classes, suggest_classes
 from scoring.challenge.contents import Expected
 from scoring.challenge.figures import AnalysisFigures
 from scoring.challenge.report import FORMATS, as_data, as_html
@@ -69,6 +69,22 @@ def test_bad_classes_file_gets_its_lines():
         (3, "two-classes"),
         (4, "bad-label"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("classes", "edits", "followers"),
+    [
+        ({"b": "A", "c": "A"}, {"a": "New"}, {"b": "New", "c": "New"}),
+        ({"b": "A", "c": "A"}, {"b": "New", "c": "NEW"}, {"a": "NEW"}),
+        ({}, {"b": "C", "a": "B"}, {"a": "C"}),
+        ({"b": "A", "c": "A"}, {"b": "New"}, {}),  # one label leaves the others
+        ({"b": "A"}, {"b": ""}, {}),
+        ({"b": "A"}, {"b": "C"}, {}),  # it joins another class
+        ({"a": "A", "b": "A"}, {"a": "New"}, {}),  # both showed their class
+    ],
+)
+def test_labels_follow_a_class_that_is_named_after_one_of_them(classes, edits, followers):
+    assert kept_together(classes, edits, {"a", "b", "c"}) == followers
 
 
 def test_near_identical_labels_are_suggested_and_opposites_are_not():
