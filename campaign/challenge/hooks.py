@@ -12,11 +12,22 @@ from campaign.challenge.queries import notifications, todos
 from campaign.challenge.services import editions, entries, erasing, import_jobs, imports
 from campaign.hooks import job_types
 from campaign.hooks.methods import METHODS, Deadline, MethodHooks, Shift, Step, Todo
-from campaign.models import Campaign, Challenge, DerivedUtterance, Import, InitialUtterance, Notification, System, Team
+from campaign.models import (
+    Campaign,
+    Challenge,
+    DerivedUtterance,
+    Import,
+    InitialUtterance,
+    Notification,
+    System,
+    SystemVersion,
+    Team,
+)
 from campaign.queries.notifications import WORDINGS
 from campaign.services.archives.tables import register as register_tables
 from campaign.services.archives.validation import RULES_OF_METHOD
 from campaign.services.audit import watched_models
+from campaign.services.notifications.events import members_of, notify
 
 
 class ChallengeHooks(MethodHooks):
@@ -45,6 +56,13 @@ class ChallengeHooks(MethodHooks):
                 concerned = teams.exclude(systems=None) if kind == Notification.Kind.RESULTS_DUE else teams
                 yield Deadline(challenge.campaign, kind, challenge.pk, getattr(challenge, kind), concerned)
 
+    def announce(self, start: datetime, end: datetime) -> None:
+        for challenge in Challenge.objects.filter(teams_see_results_at__range=(start, end)).select_related("campaign"):
+            campaign, kind = challenge.campaign, Notification.Kind.RESULTS_SHARED
+            told = campaign.notifications.filter(kind=kind).values_list("user", flat=True)
+            if untold := set(members_of(campaign.teams.filter(status=Team.Status.ADMITTED))) - set(told):
+                notify(untold, campaign, kind, campaign.pk)
+
     def first_day(self, campaign: Campaign) -> date | None:
         return editions.first_day(campaign.challenge)
 
@@ -64,7 +82,7 @@ class ChallengeHooks(MethodHooks):
     def after_declaring(self, system: System) -> None:
         entries.enter(system)
 
-    def before_deleting(self, row: Campaign | Team | System) -> None:
+    def before_deleting(self, row: Campaign | Team | System | SystemVersion) -> None:
         match row:
             case Campaign():
                 erasing.erase(row.challenge)
@@ -74,6 +92,8 @@ class ChallengeHooks(MethodHooks):
                 row.test_sets.filter(version=0).delete()
             case System():
                 imports.remove(Import.objects.filter(entry=row.pk))
+            case SystemVersion():
+                imports.remove(Import.objects.filter(version=row))
 
 
 METHODS[Campaign.Method.CHALLENGE] = ChallengeHooks()

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from django.db.models import QuerySet
 
-from campaign.models import Campaign, Challenge, Phase, System, Team
+from campaign.models import Campaign, Challenge, Phase, System, SystemVersion, Team
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,9 @@ class MethodHooks:
         """Return the deadlines of this period, in all open campaigns of this method."""
         return ()
 
+    def announce(self, start: datetime, end: datetime) -> None:
+        """Notify people of what was due to happen in this period. It is called again and again for the same time."""
+
     def first_day(self, campaign: Campaign) -> date | None:
         return None
 
@@ -83,7 +86,7 @@ class MethodHooks:
     def after_declaring(self, system: System) -> None:
         """Add the method's own rows to a new system."""
 
-    def before_deleting(self, row: Campaign | Team | System) -> None:
+    def before_deleting(self, row: Campaign | Team | System | SystemVersion) -> None:
         """Delete the method's own rows that depend on this row and are safe to delete with it."""
 
 

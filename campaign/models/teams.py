@@ -133,6 +133,10 @@ class SystemVersion(models.Model):
     def __str__(self) -> str:
         return _("%(system)s (version %(label)s)") % {"system": self.system, "label": self.label}
 
+    @property
+    def is_deletable(self) -> bool:
+        return self.system.versions.count() > 1 and not (self.submissions.exists() or self.results.exists())
+
 
 def _refuse_namesake(row: Team | System, siblings: "models.QuerySet[Team | System]", constraint_name: str) -> None:
     """Apply a constraint on lower-case names to accented letters too, which SQLite leaves as they are."""

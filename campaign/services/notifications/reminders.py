@@ -14,6 +14,8 @@ REMINDER_PERIOD = timedelta(hours=48)
 
 
 def remind(now: datetime) -> None:
+    for hooks in METHODS.values():
+        hooks.announce(now - REMINDER_PERIOD, now)
     of_methods = (deadline for hooks in METHODS.values() for deadline in hooks.deadlines(now, now + REMINDER_PERIOD))
     for campaign, kind, subject_id, deadline, teams in (*_of_phases(now), *of_methods):
         if now <= deadline <= now + REMINDER_PERIOD:
