@@ -1,5 +1,6 @@
 """The notes that reading a file produces: problems, warnings, and facts about how it was read."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -8,6 +9,8 @@ from typing import NamedTuple
 MOST_NOTES_PER_CODE = 1000
 MOST_NOTES = 10_000
 EXCERPT_LENGTH = 60
+# These warnings say that a file may not have been read as its author saved it.
+_READING_DOUBTS = ("guessed-encoding", "damaged-text", "other-sheet")
 
 
 def translatable(text: str) -> str:
@@ -30,7 +33,8 @@ class Note(NamedTuple):
     line: int | None = None
 
     def message(self, translate: Callable[[str], str] = str) -> str:
-        return translate(self.template) % self.values
+        """Fill in the template. A % that starts no placeholder is a plain sign, whether or not it is doubled."""
+        return re.sub(r"%%|%(?!\()", "%%", translate(self.template)) % self.values
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}" if self.line else self.file
@@ -134,6 +138,17 @@ def catch_problems(problems: list[Note]) -> Iterator[None]:
         yield
     except UnusableInputError as error:
         problems += error.problems
+
+
+@contextmanager
+def with_reading_doubts(notes: Notes) -> Iterator[None]:
+    """Add to a refusal the warnings about the file's encoding or unread sheets, which may be its real cause."""
+    try:
+        yield
+    except UnusableInputError as error:
+        refused = {problem.file for problem in error.problems}
+        error.problems += [note for note in notes.warnings if note.code in _READING_DOUBTS and note.file in refused]
+        raise
 
 
 class _CappedList:

@@ -8,6 +8,7 @@ from typing import Any
 from django import template
 from django.conf import settings
 from django.forms import BoundField
+from django.template.defaultfilters import floatformat
 from django.utils import timezone
 from django.utils.formats import date_format, number_format
 from django.utils.html import format_html
@@ -25,7 +26,7 @@ from campaign.web.markdown import render_markdown
 from scoring.kinds.contract import Measure, Metric, Metrics
 from scoring.kinds.registry import AnyKind, all_kinds
 from scoring.notes import Note
-from scoring.reports.tables import Cell, Column, decimal_mark, show, show_probability
+from scoring.reports.tables import Cell, Column, decimal_mark, rounded, show, show_probability
 from scoring.sources import LARGEST_FILE
 
 _MOST_DECIMALS_OF_A_COUNT = 2
@@ -51,8 +52,14 @@ def by_code(notes: list[Note]) -> list[list[Note]]:
 @register.filter
 def figure(value: float | None, metric: Metric) -> str:
     if value is not None and not metric.is_rate and metric.decimals is None:
-        value = round(value, _MOST_DECIMALS_OF_A_COUNT)
+        value = rounded(value, _MOST_DECIMALS_OF_A_COUNT)
     return _number(value, metric.is_rate, metric.decimals)
+
+
+@register.filter
+def decimals(value: float, places: int | str) -> str:
+    """Format a sum as floatformat does, which would round down a half that a float holds as …4999."""
+    return floatformat(rounded(value, abs(int(str(places).rstrip("g")))), places)
 
 
 @register.filter

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from scoring.challenge.items import FileKind, ItemFile, UtteranceId
+from scoring.challenge.label_checks import check_labels
 from scoring.challenge.records import Decision, DerivedWording, InitialWording, Judgement, Record
 from scoring.formats.sheets import MOST_ROWS
 from scoring.notes import Notes, translatable
@@ -97,6 +98,9 @@ def check_together(contents: Contents, expected: Expected) -> None:
     ):
         _check_once(records, "repeated-number", repeated, contents.notes)
     _check_one_verdict_each(contents, is_one_step)
+    check_labels(
+        [*(each for file in contents.files for each in derived_in(file)), *contents.derived_rows], contents.notes
+    )
 
 
 def check_initials(wordings: Iterable[DerivedWording], known: Collection[int], notes: Notes) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from scoring.challenge.headers import FILLER, RULE, header_lines, read_header
-from scoring.challenge.items import PARTIAL_MARK, FileKind, Item, ItemFile, Verdict, split_partial_mark
+from scoring.challenge.items import PARTIAL_MARK, PARTIAL_WORD, FileKind, Item, ItemFile, Verdict, split_partial_mark
 from scoring.challenge.labels import join_labels, split_labels
 from scoring.challenge.wording import ITEM_TAG, VERDICT_START, note_fault, one_line, utterance_fault
 from scoring.formats.sheets import row_allowance
@@ -14,6 +14,7 @@ from scoring.notes import Notes, excerpt, translatable
 
 _LABELS = re.compile(r"\[([^\[\]]*)\]\Z")
 _VERDICT = re.compile(r"<\s*RES\s*=\s*+([^\s>]*+)\s*+(?:ERR\s*=(.*))?>", re.IGNORECASE)
+_MISPLACED_PARTIAL_MARK = re.compile(rf"(?:^|[\[(]){PARTIAL_WORD}\b")
 
 
 def looks_like_item_file(lines: list[str]) -> bool:
@@ -159,6 +160,9 @@ class _ItemReader:
             template = translatable("“%(text)s”: a verdict is 0 or 1. For incomplete, write <RES=0 ERR=[partiel]>.")
         else:
             is_partial, note = split_partial_mark((found[2] or "").strip())
+            if found[1] == "0" and not is_partial and _MISPLACED_PARTIAL_MARK.search(note):
+                template = translatable("Item %(tag)s counts as wrong. For incomplete, start its note with [partiel].")
+                self._notes.warn("partial-mark", template, self._file, span.line, tag=span.tag)
             if found[1] == "0" or not is_partial:
                 verdict = Verdict.CORRECT if found[1] == "1" else Verdict.INCOMPLETE if is_partial else Verdict.WRONG
                 return replace(item, text=item.text[: starts[0]].rstrip(), verdict=verdict, note=note)

@@ -1,11 +1,15 @@
 """The data that INIT, DERIVE and RESULT files hold."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
 PARTIAL_MARK = "[partiel]"
+PARTIAL_WORD = "(?i:par[tc]i[ae]l(?:le)?|incompl[eè]t[eoa]?)"
+"""This pattern matches the word of PARTIAL_MARK as people write it in French, English or Portuguese."""
+_PARTIAL_MARKS = re.compile(rf"\[\s*{PARTIAL_WORD}\s*\]")
 
 
 class Verdict(StrEnum):
@@ -82,6 +86,6 @@ class ItemFile:
 
 def split_partial_mark(note: str) -> tuple[bool, str]:
     """Return whether a failure's note starts with PARTIAL_MARK, and the note without that mark."""
-    if note.lower().startswith(PARTIAL_MARK):
-        return True, note[len(PARTIAL_MARK) :].strip()
+    if mark := _PARTIAL_MARKS.match(note):
+        return True, note[mark.end() :].strip()
     return False, note

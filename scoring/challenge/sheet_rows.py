@@ -25,6 +25,7 @@ RecordT = TypeVar("RecordT", bound=Record)
 Cells = Mapping[str, str]
 
 LONGEST_OUTPUT = 20_000
+TEXT_COLUMNS = ("text", "labels", "reply", "reason", "comment", "suggestion", "note", "output")
 
 
 def _keywords(meanings: dict[Value, str]) -> dict[str, Value]:

@@ -13,7 +13,7 @@ from scoring.challenge.items import FileKind, ItemFile
 from scoring.challenge.labels import label_key, usual_spellings
 from scoring.notes import Notes, refusal, translatable
 
-VERSION = 1
+VERSION = 2
 """Increase the version when, and only when, the same files would get different figures."""
 _NUMBERED = re.compile(r"(?:[vV] ?)?[0-9.]*")
 
@@ -84,7 +84,8 @@ def _check(contents: Contents, results: list[ItemFile]) -> None:
             values = {"own": file.header.system, "file_name": named[0].name, "other": named[0].header.system}
             notes.problem("several-systems", template, file.name, None, **values)
     for table in dict.fromkeys(row.file for row in contents.rows()):
-        notes.problem("other-kind", translatable("This is a table. The analysis reads RESULT files."), table)
+        template = translatable("This is a table or a plain list. The analysis reads RESULT files.")
+        notes.problem("other-kind", template, table)
     notes.stop_at_problems()
     if not results:
         template = translatable("No file has a verdict. Give RESULT files, whose items end in <RES=1> or <RES=0>.")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 
 from scoring.challenge import sheet_rows
 from scoring.challenge.contents import Contents, Expected, Purpose, check_together
@@ -11,11 +12,23 @@ from scoring.challenge.item_files import looks_like_item_file, parse_item_file
 from scoring.challenge.items import FileKind, ItemFile
 from scoring.challenge.records import InitialWording
 from scoring.challenge.wording import one_line, text_fault, unnumbered
-from scoring.formats.sheets import Grid, Sheet, name_columns, row_allowance, text_grid
+from scoring.formats.sheets import MOST_TITLE_LINES, Converted, Grid, Sheet, name_columns, row_allowance, text_grid
 from scoring.formats.text import DETECT, read_lines
-from scoring.formats.workbooks import is_workbook, naming_unread_sheets, workbook_grid
+from scoring.formats.workbooks import is_workbook, workbook_grid
 from scoring.formats.zips import MOST_FILES, unpack_all, unpacked_size
-from scoring.notes import MOST_NOTES, Allowance, Note, Notes, UnusableInputError, catch_problems, refusal, translatable
+from scoring.notes import (
+    MOST_NOTES,
+    Allowance,
+    Note,
+    Notes,
+    UnusableInputError,
+    catch_problems,
+    raise_if_problems,
+    refusal,
+    translatable,
+    with_reading_doubts,
+)
+from scoring.reports.tables import SPREADSHEET_ERROR
 from scoring.sources import LARGEST_FILE, MEBIBYTE, Source
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl")
@@ -44,7 +57,7 @@ def read_upload(sources: Iterable[Source], expected: Expected, encoding: str = D
     """Read and check the files, or raise UnusableInputError with the problems of all of them."""
     contents, problems = Contents(), list[Note]()
     for source in _files(sources, problems):
-        with catch_problems(problems), naming_unread_sheets(contents.notes):
+        with catch_problems(problems):
             _read(source, expected, encoding, contents)
         if contents.item_count() > expected.most_items:
             template = translatable("With this file, the upload has more than the limit of %(limit)s items. Divide it.")
@@ -54,8 +67,8 @@ def read_upload(sources: Iterable[Source], expected: Expected, encoding: str = D
     check_together(contents, expected)
     with catch_problems(problems):
         contents.notes.stop_at_problems()
-    if problems:
-        raise UnusableInputError(sorted(problems, key=lambda problem: (problem.file, problem.line or 0)))
+    with with_reading_doubts(contents.notes):
+        raise_if_problems(sorted(problems, key=lambda problem: (problem.file, problem.line or 0)))
     return contents
 
 
@@ -91,14 +104,15 @@ def _read(source: Source, expected: Expected, encoding: str, contents: Contents)
         if looks_like_item_file(lines) and not _starts_with_headings(lines):
             _add_item_file(parse_item_file(lines, name, notes), expected, contents)
             return
-        is_table = name.lower().endswith(_TABLE_SUFFIXES) or _starts_with_headings(lines)
-        if expected.purpose == Purpose.INITIALS and not is_table:
+        is_json = next(filter(str.strip, lines)).lstrip().startswith('{"')
+        is_table = name.lower().endswith(_TABLE_SUFFIXES) or is_json or _has_headings(lines)
+        if not is_table and (expected.purpose == Purpose.INITIALS or (not expected.purpose and _has_no_tab(lines))):
             _add_plain_lines(lines, name, contents)
             return
         if grid := sheet_rows.bare_outputs(lines, name):
             notes.fact("layout", translatable("Read as an id, a tab and the system’s output on each line."), name)
         grid = grid or text_grid(lines, name, sheet_rows.column_of, notes)
-    sheet = name_columns(grid, name, sheet_rows.column_of, notes) if grid else None
+    sheet = name_columns(grid, name, sheet_rows.column_of, sheet_rows.TEXT_COLUMNS, notes) if grid else None
     if sheet is None or expected.purpose == Purpose.PAST:
         raise refusal("unknown-layout", _FORMAT_ADVICE[expected.purpose], name)
     _add_sheet(sheet, expected, contents)
@@ -106,15 +120,27 @@ def _read(source: Source, expected: Expected, encoding: str, contents: Contents)
 
 def _starts_with_headings(lines: list[str]) -> bool:
     """Return whether the first line is headings. One among other cells is too few: an utterance may hold “note”."""
-    first = next((line for line in lines if line.strip()), "")
-    known = [bool(sheet_rows.column_of(name)) for cell in re.split("[\t;,]", first) if (name := cell.strip(' "'))]
+    known = _known_headings(next(filter(str.strip, lines), ""))
     return sum(known) > 1 or known == [True]
 
 
+def _has_headings(lines: list[str]) -> bool:
+    """Return whether headings stand on the first line or under a title."""
+    top = map(_known_headings, islice(filter(str.strip, lines), MOST_TITLE_LINES))
+    return _starts_with_headings(lines) or any(sum(known) > max(1, len(known) / 2) for known in top)
+
+
+def _known_headings(line: str) -> list[bool]:
+    return [bool(sheet_rows.column_of(name)) for cell in re.split("[\t;,]", line) if (name := cell.strip(' "'))]
+
+
+def _has_no_tab(lines: list[str]) -> bool:
+    """Return whether no tab divides a line. The tab after a word processor's bullet or number does not."""
+    return not any("\t" in text for text in unnumbered([line.strip() for line in lines if "\t" in line]))
+
+
 def is_plain_list(lines: list[str]) -> bool:
-    return not (
-        looks_like_item_file(lines) or _starts_with_headings(lines) or any("\t" in each.strip() for each in lines)
-    )
+    return not (looks_like_item_file(lines) or _has_headings(lines)) and _has_no_tab(lines)
 
 
 def _add_item_file(file: ItemFile, expected: Expected, contents: Contents) -> None:
@@ -169,9 +195,12 @@ def _add_plain_lines(lines: list[str], name: str, contents: Contents) -> None:
     row_allowance(name).spend(sum(not FILLER.fullmatch(line) for line in lines))
     filled = [(number, one_line(line)) for number, line in enumerate(lines, 1) if not FILLER.fullmatch(line)]
     contents.notes.fact("layout", translatable("Read as one utterance a line."), name)
+    contents.notes.fact("items", _COUNT_MESSAGES[FileKind.INITIAL], name, count=len(filled))
     for (number, _), text in zip(filled, unnumbered([text for _, text in filled]), strict=True):
         if fault := text_fault(text):
             contents.notes.add_problem(fault._replace(file=name, line=number))
+        elif SPREADSHEET_ERROR.fullmatch(text):
+            contents.notes.add_problem(Converted(text).problem(name, number))
         elif "\t" in text:
             template = translatable(
                 "This line has columns. Give the table a first row with the headings “id” and “text”."

@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Literal
 
-from scoring.challenge.items import PARTIAL_MARK, split_partial_mark
+from scoring.challenge.items import split_partial_mark
+from scoring.formats.text import BULLET
 from scoring.notes import Note, excerpt, translatable
 
 LONGEST_TEXT = 2000
@@ -24,7 +25,8 @@ SYSTEM_ENCODINGS = {
 
 _LINE_BREAK = re.compile("[\n\r\x0b\x0c\x85\u2028\u2029]")
 _UNWRITABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_LIST_NUMBER = re.compile(r"[0-9]{1,4}[.)]\s+")
+_LIST_BULLET = re.compile(rf"^{BULLET}\s+")
+_LIST_NUMBER = re.compile(r"^\(?[0-9]{1,4} ?[-–.)]\s+")
 _PIECE = 100
 # A piece ends before an ASCII character, with which nothing combines, if one comes soon enough.
 _PIECES = re.compile(rf"(?s).{{1,{_PIECE}}}[^\x00-\x7f]{{0,{_PIECE}}}")
@@ -37,9 +39,10 @@ def one_line(text: str) -> str:
 
 
 def unnumbered(lines: list[str]) -> list[str]:
-    """Remove the “1.” of a word processor's list, if every line has one."""
-    numbers = [_LIST_NUMBER.match(line) for line in lines]
-    return [line[found.end() :] for line, found in zip(lines, numbers, strict=True) if found] if all(numbers) else lines
+    """Remove a list's bullets, and its numbers if most lines have one."""
+    if 2 * sum(bool(_LIST_NUMBER.match(line)) for line in lines) > len(lines):
+        lines = [_LIST_NUMBER.sub("", line) for line in lines]
+    return [_LIST_BULLET.sub("", line) for line in lines]
 
 
 def comparable(text: str) -> str:
@@ -82,7 +85,7 @@ def utterance_fault(text: str, labels: Sequence[str]) -> Note | None:
 def note_fault(note: str) -> Note | None:
     if split_partial_mark(note)[0]:
         template = translatable("“%(mark)s” marks incomplete understanding in files. Give that verdict instead.")
-        return Note("partial-mark", template, {"mark": PARTIAL_MARK})
+        return Note("partial-mark", template, {"mark": note[: note.index("]") + 1]})
     return comment_fault(note) or _tag_fault(f"{note}>")  # in a file, a “>” follows it
 
 

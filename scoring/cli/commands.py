@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from scoring.cli.run_names import anonymous, named, run_paths
-from scoring.cli.terminal import add_options, flags, print_warnings
+from scoring.cli.terminal import add_options, as_help, flags, print_warnings
 from scoring.kinds.contract import ReferenceFiles
 from scoring.kinds.options import Options, Scope
 from scoring.kinds.registry import AnyKind
@@ -66,7 +66,7 @@ class Commands:
         return self.kind.handout(self.args.format, files)
 
     def add_check_arguments(self) -> None:
-        self.parser.add_argument("files", nargs="+", metavar="FILE", help=self.kind.run_help)
+        self.parser.add_argument("files", nargs="+", metavar="FILE", help=as_help(self.kind.run_help))
         add_options(self.parser, self.kind.options_in(Scope.INTAKE, Scope.RUN))
 
     def extra_checks(self, notes: Notes) -> None:
@@ -74,10 +74,11 @@ class Commands:
 
     def add_input_arguments(self) -> None:
         add = self.parser.add_argument
-        add("runs", nargs="*", metavar="RUN", help=f"{self.kind.run_help} A folder stands for all the files in it.")
+        runs_help = f"{as_help(self.kind.run_help)} A folder stands for all the files in it."
+        add("runs", nargs="*", metavar="RUN", help=runs_help)
         for role in self.kind.reference_roles:
             names = flags(role.name, self.aliases)
-            add(*names, action="append", default=[], required=role.required, metavar="FILE", help=role.help)
+            add(*names, action="append", default=[], required=role.required, metavar="FILE", help=as_help(role.help))
         add_options(self.parser, self.kind.options, self.aliases)
 
     def add_score_arguments(self) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from scoring.formats.text import read_lines
 from scoring.formats.zips import is_clutter
-from scoring.notes import Notes, excerpt, refusal, translatable
+from scoring.notes import Notes, excerpt, refusal, translatable, with_reading_doubts
 from scoring.reports.report import Report, ranked
 from scoring.sources import Source
 
@@ -40,7 +40,8 @@ def named(reports: list[Report], table: Source) -> list[Report]:
         else:
             template = translatable("No line names %(run)s. Add its file or folder, a tab or a comma, and a name.")
             notes.problem("unnamed-run", template, table.name, run=report.run)
-    notes.stop_at_problems()
+    with with_reading_doubts(notes):
+        notes.stop_at_problems()
     counts = Counter(shown.values())
     shown |= {run: f"{name} ({Path(run).name})" for run, name in shown.items() if counts[name] > 1}
     return [report._replace(run=shown[report.run]) for report in reports]

@@ -33,8 +33,12 @@ def add_options(parser: argparse.ArgumentParser, options: Iterable[Option], alia
             parsing = {"action": _AddLine}
         elif option.value_type is not str:
             parsing = {"type": _number_parser(option), "metavar": "N"}
-        help_text = option.help.replace("%", "%%")
-        parser.add_argument(*flags(option.name, aliases), default=option.default, help=help_text, **parsing)
+        parser.add_argument(*flags(option.name, aliases), default=option.default, help=as_help(option.help), **parsing)
+
+
+def as_help(text: str) -> str:
+    """Escape a kind's text for argparse, which takes a % for a placeholder."""
+    return text.replace("%", "%%")
 
 
 def flags(name: str, aliases: Mapping[str, str]) -> list[str]:

@@ -2,19 +2,19 @@
 
 import csv
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from scoring.notes import Allowance, Notes, excerpt, refusal, translatable
-from scoring.reports.tables import undefuse
+from scoring.notes import Allowance, Note, Notes, excerpt, refusal, translatable
+from scoring.reports.tables import SPREADSHEET_ERROR, undefuse
 
 _SEPARATORS = {
     "\t": translatable("Read as a table with tabs between its columns."),
     ";": translatable("Read as a table with semicolons between its columns."),
     ",": translatable("Read as a table with commas between its columns."),
 }
-_MOST_TITLE_LINES = 10
+MOST_TITLE_LINES = 10
 MOST_ROWS = 200_000
 MOST_COLUMNS = 100
 MOST_CELLS = 2_000_000
@@ -25,9 +25,26 @@ ColumnNamer = Callable[[str], str | None]
 
 @dataclass(frozen=True)
 class Converted:
-    """A cell that a spreadsheet turned into a date or an error, so that what was typed is lost."""
+    """A cell that a spreadsheet turned into a date, a percentage, an error or the like. What was typed is lost."""
 
     shown: str
+    value: str | None = None
+    """This is the number or the truth value that the cell holds, if any. It serves where no text is expected."""
+    is_formula: bool = False
+
+    def __str__(self) -> str:
+        return self.shown
+
+    def problem(self, file: str, line: int) -> Note:
+        template = translatable(
+            "The spreadsheet turned a cell of this row into “%(text)s”. Format the cell as text, and retype it."
+        )
+        if self.is_formula:
+            template = translatable(
+                "The formula “%(text)s” was saved without its result. "
+                "Open the workbook in a spreadsheet and save it again or, if this is text, format the cell as text."
+            )
+        return Note("converted-cell", template, {"text": excerpt(self.shown)}, file, line)
 
 
 GridRow = tuple[int, list[str | Converted]]
@@ -71,7 +88,7 @@ def row_allowance(file: str) -> Allowance:
 
 def text_grid(lines: list[str], file: str, column_of: ColumnNamer, notes: Notes) -> Grid | None:
     """Split JSON Lines or a delimited table into cells. Return None if no line near the top has a known heading."""
-    top = list(islice(((index, line) for index, line in enumerate(lines) if line.strip()), _MOST_TITLE_LINES))
+    top = list(islice(((index, line) for index, line in enumerate(lines) if line.strip()), MOST_TITLE_LINES))
     if top and top[0][1].lstrip().startswith("{"):
         notes.fact("layout", translatable("Read as JSON Lines."), file)
         keys: dict[str, None] = {}
@@ -90,12 +107,12 @@ def text_grid(lines: list[str], file: str, column_of: ColumnNamer, notes: Notes)
     return titles + as_grid(_separated_rows(lines, -negated_start, separator, file), file)
 
 
-def name_columns(grid: Grid, file: str, column_of: ColumnNamer, notes: Notes) -> Sheet | None:
+def name_columns(
+    grid: Grid, file: str, column_of: ColumnNamer, text_columns: Collection[str], notes: Notes
+) -> Sheet | None:
     """Key each row's cells by column name. Return None if no row near the top has a known heading."""
-    filled = [
-        (line, cells) for line, cells in grid if any(isinstance(each, Converted) or each.strip() for each in cells)
-    ]
-    known = [sum(bool(column_of(str(cell))) for cell in cells) for _, cells in filled[:_MOST_TITLE_LINES]]
+    filled = [(line, cells) for line, cells in grid if any(str(cell).strip() for cell in cells)]
+    known = [sum(bool(column_of(str(cell))) for cell in cells) for _, cells in filled[:MOST_TITLE_LINES]]
     if not any(known):
         return None
     start = known.index(max(known))
@@ -111,28 +128,34 @@ def name_columns(grid: Grid, file: str, column_of: ColumnNamer, notes: Notes) ->
         elif heading and not column:
             template = translatable("The column “%(heading)s” is not known, and was left out.")
             notes.warn("unknown-column", template, file, heading_line, heading=excerpt(heading))
-    rows = [_row(line, cells, headings, columns, file, notes) for line, cells in filled[start + 1 :]]
+        elif not heading and any(cells[index : index + 1] not in ([], [""]) for _, cells in filled[start:]):
+            template = translatable("Column %(number)s has no heading, and was left out.")
+            notes.warn("unknown-column", template, file, heading_line, number=index + 1)
+    rows = [_row(line, cells, columns, text_columns, file, notes) for line, cells in filled[start + 1 :]]
     return Sheet(file, [column for column in columns if column], rows)
 
 
 def _row(
-    line: int, cells: list[str | Converted], headings: list[str], columns: list[str | None], file: str, notes: Notes
+    line: int,
+    cells: list[str | Converted],
+    columns: list[str | None],
+    text_columns: Collection[str],
+    file: str,
+    notes: Notes,
 ) -> Row:
     named = dict.fromkeys(filter(None, columns), "")
-    for index, cell in enumerate(cells):
-        column = columns[index] if index < len(columns) else None
-        if column and isinstance(cell, Converted):
-            template = translatable(
-                "The spreadsheet turned this row’s %(column)s into “%(text)s”. Format the cell as text, and retype it."
-            )
-            notes.problem("converted-cell", template, file, line, column=column, text=excerpt(cell.shown))
-        elif column:
-            named[column] = str(cell).strip()
-        elif str(cell).strip() and not (index < len(headings) and headings[index]):
-            template = translatable(
-                "“%(text)s” is under no heading. If it belongs to the cell before it, put that cell in double quotes."
-            )
-            notes.problem("extra-cell", template, file, line, text=excerpt(str(cell)))
+    for column, cell in zip(columns, cells, strict=False):
+        if column and isinstance(cell, str):
+            named[column] = cell.strip()
+        elif column and isinstance(cell, Converted):
+            if cell.value is None or column in text_columns:
+                notes.add_problem(cell.problem(file, line))
+            named[column] = cell.value or cell.shown
+    for text in filter(str.strip, map(str, cells[len(columns) :])):
+        template = translatable(
+            "“%(text)s” is under no heading. If it belongs to the cell before it, put that cell in double quotes."
+        )
+        notes.problem("extra-cell", template, file, line, text=excerpt(text))
     return Row(line, named)
 
 
@@ -157,7 +180,7 @@ def quoted_rows(
 
 def _separated_rows(lines: list[str], start: int, separator: str, file: str) -> Iterator[GridRow]:
     for line, cells in quoted_rows(lines[start:], start + 1, separator, file):
-        yield line, [cell and undefuse(cell) for cell in cells]
+        yield line, [Converted(cell) if SPREADSHEET_ERROR.fullmatch(cell) else undefuse(cell) for cell in cells]
 
 
 def _json_rows(lines: list[str], keys: dict[str, None], file: str) -> Iterator[GridRow]:

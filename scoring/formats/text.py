@@ -16,6 +16,8 @@ LONGEST_LINE = 100_000
 LONGEST_WIDE_TEXT = 16_000_000
 """One character past U+FFFF makes Python keep every character of a text in four bytes."""
 TOO_LONG = translatable("This line has more than the limit of %(limit)s characters. Check the file’s format.")
+BULLET = "[-*•–—·◦▪‣●○■\uf0b7\uf0a7]"
+"""The last two bullets are what Word's become when they are pasted as text."""
 DETECT = "auto"
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -48,7 +50,7 @@ _NOT_TEXT = {
 _CONTROLS = [chr(code) for code in (*range(0x09), *range(0x0E, 0x20), *range(0x7F, 0x85), *range(0x86, 0xA0))]
 # In capitals, a real Ã can end a word and stand before a closing quote.
 # The patterns are separate because a pattern that starts with a fixed character is found many times faster.
-_DOUBLY_ENCODED = ("Ã(?<![A-Z]{2}Ã)[\xa1-\xbf‰€]", "â€[™œ“”˜]", "Å“", "\ufffd")
+_DOUBLY_ENCODED = ("Ã(?<![A-Z][A-ZÇ]Ã)[\xa1-\xbf‰€]", "â€[™œ“”˜]", "Å“", "\ufffd")
 
 
 def read_lines(source: Source, notes: Notes, encoding: str = DETECT) -> list[str]:

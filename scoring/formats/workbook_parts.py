@@ -24,18 +24,18 @@ _LONGEST_NAMESPACE = 1000
 _MOST_READINGS = 4
 
 
-def checked_copy(workbook: Source) -> io.BytesIO:
-    """Return a copy with unused and non-XML parts emptied, or raise UnusableInputError if it passes a limit."""
+def checked_copy(workbook: Source) -> tuple[bytes, bool]:
+    """Return a copy with unused and non-XML parts emptied, and whether it has formulas. Refuse one past a limit."""
     copy, checker = io.BytesIO(), _PartChecker(workbook.name)
     with ZipFile(copy, "w") as archive:
         for name, data in dict(parts_of(workbook)).items():
             archive.writestr(name, data if checker.accepts(data) else b"")
-    return _LimitedBuffer(copy.getvalue())
+    return copy.getvalue(), checker.has_formulas
 
 
 class _PartChecker:
     def __init__(self, file: str) -> None:
-        self._file, self._depth = file, 0
+        self._file, self._depth, self.has_formulas = file, 0, False
         template = translatable(
             "The workbook’s cells, with the empty ones that are formatted, take more than the limit of %(limit)s XML "
             "elements. Save it as CSV."
@@ -62,6 +62,7 @@ class _PartChecker:
         if not self._depth and name not in _ROOTS_OF_USEFUL_PARTS:
             _reject()
         (self._cells if name in _CELL_TAGS else self._others).spend(1)
+        self.has_formulas |= name == "f"
         self._depth += 1
         if self._depth > MOST_XML_DEPTH:
             raise refusal("limit", TOO_DEEP, self._file, limit=MOST_XML_DEPTH)
@@ -80,7 +81,7 @@ def _check_namespace(prefix: str | None, uri: str | None) -> None:
         _reject()
 
 
-class _LimitedBuffer(io.BytesIO):
+class LimitedBuffer(io.BytesIO):
     """A buffer that limits the bytes read, since many sheets could name one part and have it parsed for each."""
 
     def __init__(self, data: bytes) -> None:

@@ -4,13 +4,13 @@ import io
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from itertools import repeat
 from typing import Any
 
 from scoring.formats.sheets import Converted, Grid, GridRow, as_grid
 from scoring.formats.text import LONGEST_LINE, TOO_LONG
 from scoring.notes import Allowance, Notes, UnusableInputError, excerpt, refusal, translatable
-from scoring.reports.tables import Table
+from scoring.reports.tables import SPREADSHEET_ERROR, Table
 from scoring.sources import LARGEST_FILE, Source
 
 CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -19,6 +19,7 @@ MOST_PLACES = 20_000_000
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _NOT_IN_TITLES = re.compile(r"[\\/*?:\[\]']")
+_PLAIN_FORMATS = ("general", "@", "0")
 _WIDEST_COLUMN = 60
 _LEAST_PLACES_IN_A_ROW = 15
 
@@ -41,17 +42,6 @@ def workbook_grid(source: Source, notes: Notes) -> Grid:
         notes.warn("other-sheet", template, source.name, title=excerpt(title))
     notes.fact("layout", translatable("Read as a workbook. A line is a row of its sheet."), source.name)
     return grid
-
-
-@contextmanager
-def naming_unread_sheets(notes: Notes) -> Iterator[None]:
-    """Add the warnings about skipped sheets to a refusal, since what the workbook lacks may be on one of them."""
-    try:
-        yield
-    except UnusableInputError as error:
-        refused = {problem.file for problem in error.problems}
-        error.problems += [note for note in notes.warnings if note.code == "other-sheet" and note.file in refused]
-        raise
 
 
 def as_workbook(tables: Iterable[Table], choices: Mapping[str, Sequence[str]] | None = None) -> bytes:
@@ -106,24 +96,26 @@ def _first_grid(source: Source) -> tuple[Grid, list[str]]:
     """Return the cells of the first non-empty visible sheet, and the titles of the later non-empty ones."""
     from openpyxl import load_workbook
 
-    from scoring.formats.workbook_parts import checked_copy
+    from scoring.formats.workbook_parts import LimitedBuffer, checked_copy
 
     try:
-        copy = checked_copy(source)
+        copy, has_formulas = checked_copy(source)
     except UnusableInputError as error:
         if error.problems[0].code == "bad-archive":  # whoever saved it does not know that it is a zip
             raise _damaged(source) from error
         raise
-    workbook = load_workbook(copy, read_only=True, data_only=True, keep_links=False)
+    # openpyxl gives either the formulas or their results, and a formula with no result looks like an empty cell.
+    workbook = load_workbook(LimitedBuffer(copy), read_only=True, data_only=True, keep_links=False)
+    formulas = load_workbook(LimitedBuffer(copy), read_only=True, keep_links=False) if has_formulas else None
     sheets = (sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible")
-    rows = _Rows(source.name)
+    rows = _Rows(source.name, formulas)
     grid = next(filter(None, (as_grid(rows.of(sheet), source.name) for sheet in sheets)), [])
     return grid, [sheet.title for sheet in sheets if any(rows.of(sheet))]
 
 
 class _Rows:
-    def __init__(self, file: str) -> None:
-        self._file = file
+    def __init__(self, file: str, formulas: Any) -> None:
+        self._file, self._formulas = file, formulas
         template = translatable(
             "The sheets span more than the limit of %(limit)s cells, with the empty ones. Save the table as CSV."
         )
@@ -134,23 +126,38 @@ class _Rows:
 
     def of(self, sheet: Any) -> Iterator[GridRow]:
         """Yield the sheet's non-empty rows."""
-        sheet.reset_dimensions()  # some programs state them wrongly, and rows would be lost
-        for line, cells in enumerate(sheet.iter_rows(), 1):
+        formula_rows = _all_rows(self._formulas[sheet.title]) if self._formulas else repeat(())
+        for line, (cells, formula_cells) in enumerate(zip(_all_rows(sheet), formula_rows, strict=False), 1):
             self._places.spend(max(len(cells), _LEAST_PLACES_IN_A_ROW))
             values = ["" if cell.value is None else _value(cell) for cell in cells]
+            for index, formula in enumerate(formula_cells):
+                # A result that is an empty text has the type “str”.
+                if formula.data_type == "f" and cells[index].value is None and cells[index].data_type != "str":
+                    values[index] = Converted(str(getattr(formula.value, "text", formula.value)), is_formula=True)
             if not any(values):
                 continue
-            length = sum(len(value if isinstance(value, str) else value.shown) for value in filter(None, values))
+            length = sum(len(str(value)) for value in filter(None, values))
             if length > LONGEST_LINE:
                 raise refusal("long-line", TOO_LONG, self._file, line, limit=LONGEST_LINE)
             self._characters.spend(length, line)
             yield line, values
 
 
+def _all_rows(sheet: Any) -> Any:
+    sheet.reset_dimensions()  # some programs state them wrongly, and rows would be lost
+    return sheet.iter_rows()
+
+
 def _value(cell: Any) -> str | Converted:
     value = cell.value
     if cell.data_type == "e" or not isinstance(value, str | int | float):
         return Converted(str(value))
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return str(value).replace("_x000D_\n", "\n")  # Excel's escape for CR
+    if isinstance(value, str):
+        is_error = SPREADSHEET_ERROR.fullmatch(value) and cell.number_format != "@"
+        return Converted(value) if is_error else value.replace("_x000D_\n", "\n")  # Excel's escape for CR
+    if isinstance(value, bool):
+        return Converted(str(value).upper(), str(value))
+    number = str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    if cell.number_format.lower() in _PLAIN_FORMATS:
+        return number
+    return Converted(f"{value * 100:g}%" if "%" in cell.number_format else number, number)

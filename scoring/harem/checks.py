@@ -6,10 +6,11 @@ from itertools import pairwise, zip_longest
 from scoring.harem.documents import Collection, Document
 from scoring.harem.taxonomy import Tree, known_part
 from scoring.harem.words import WORD, words_between_cuts
-from scoring.notes import Note, Notes, excerpt, raise_if_problems, refusal, translatable
+from scoring.notes import Note, Notes, excerpt, raise_if_problems, refusal, translatable, with_reading_doubts
 
 _PLACES_SHOWN = 3
 _WORDS_SHOWN = 4
+_NAMES_SHOWN = 10
 
 Place = tuple[int | None, str]
 
@@ -25,6 +26,27 @@ def check_annotated(collection: Collection, notes: Notes) -> None:
             "The file has no entity. They are read from <EM> in XML, the last column in CoNLL, and “spans” in JSON."
         )
         notes.warn("no-entity", template, collection.name)
+
+
+def drop_wordless_entities(collection: Collection, notes: Notes) -> None:
+    """Remove the entities that hold no word. They are aligned by their words, so nothing could match these."""
+    places: list[Place] = []
+    for document in collection.documents.values():
+        if wordless := [(entity.line, f"“{entity.plain_text}”") for entity in document.entities if not entity.words]:
+            places += wordless
+            document.entities[:] = [entity for entity in document.entities if entity.words]
+    template = translatable("Entities with no letter or digit, which were left out: %(count)s. First: %(places)s.")
+    notes.add_warnings(_summary_notes("wordless-entity", template, collection.name, places))
+
+
+def check_unread_markup(first_lines: dict[str, int], file: str, notes: Notes) -> None:
+    """Warn of the tags and attributes that HAREM does not have, since they may have been meant as labels."""
+    if first_lines:
+        template = translatable(
+            "These tags or attributes are not read: %(names)s. An entity is an <EM>, with CATEG, TIPO and SUBTIPO."
+        )
+        names = ", ".join(map(excerpt, list(first_lines)[:_NAMES_SHOWN]))
+        notes.warn("unknown-markup", template, file, min(first_lines.values()), names=names)
 
 
 def check_labels(collection: Collection, taxonomy: Tree, notes: Notes) -> None:
@@ -48,7 +70,9 @@ def check_documents(run: Collection, collection: Collection, notes: Notes, *, ig
     """
     missing = _missing(run, collection)
     if len(missing) == len(collection.documents):
-        raise refusal("no-shared-document", translatable("None of its DOCIDs is one of the collection’s."), run.name)
+        with with_reading_doubts(notes):
+            template = translatable("None of its DOCIDs is one of the collection’s.")
+            raise refusal("no-shared-document", template, run.name)
     template = translatable("Documents that the run lacks: %(count)s. First: %(places)s.")
     notes.add_warnings(_summary_notes("missing-document", template, run.name, missing))
     template = translatable(

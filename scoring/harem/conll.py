@@ -1,8 +1,10 @@
-"""The CoNLL reader. After a line `-DOCSTART- DOCID`, each line has a token and, last, its BIO or BIOES tag."""
+"""The CoNLL reader. After a line `-DOCSTART- DOCID`, each line has a token and then its BIO or BIOES tag."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import islice
 
 from scoring.formats.text import check_line_lengths
 from scoring.harem.documents import PARAGRAPH, Collection, Mark, attributes_of, build_document
@@ -14,7 +16,9 @@ DOCUMENT_START = "-DOCSTART-"
 
 _TAG = re.compile(r"O|([BIESLU])(?:[-_](.+))?")
 _FILLERS = ("-X-", "O", "_")
+_CONFIDENCE = re.compile(r"[-+]?[0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+|%)?")
 _COMMENT = re.compile(r"# ?\w[\w. ]*=")
+_SAMPLE_SIZE = 20
 
 Line = tuple[int, str]
 Tag = tuple[str, dict[str, str]]
@@ -41,15 +45,16 @@ def _documents(text: str, file: str) -> Iterator[tuple[Line, list[Line]]]:
     lines: list[Line] = []
     written = text.split("\n")
     check_line_lengths(written, file)
-    for number, line in enumerate(map(str.strip, written), 1):
-        if line.startswith(DOCUMENT_START):
+    for number, line in enumerate(map(str.rstrip, written), 1):
+        bare = line.lstrip()
+        if bare.startswith(DOCUMENT_START):
             if heading:
                 yield heading, lines
-            heading, lines = (number, line.removeprefix(DOCUMENT_START)), []
+            heading, lines = (number, bare.removeprefix(DOCUMENT_START)), []
         elif heading:
-            if not _COMMENT.match(line):
+            if not _COMMENT.match(bare):
                 lines.append((number, line))
-        elif line and not line.startswith("#"):
+        elif bare and not bare.startswith("#"):
             template = translatable("“%(text)s” comes before the first line “-DOCSTART- DOCID”.")
             raise refusal("bad-conll", template, file, number, text=excerpt(line))
     if heading:
@@ -58,29 +63,36 @@ def _documents(text: str, file: str) -> Iterator[tuple[Line, list[Line]]]:
 
 def _columns(line: str) -> list[str]:
     """Split a line at its tabs if it has any, so that a token may hold a space, and otherwise at its spaces."""
-    return [each.strip() for each in line.split("\t" if "\t" in line else " ") if each]
+    columns = [each.strip() for each in line.strip().split("\t" if "\t" in line else " ") if each]
+    while len(columns) > 1 and _CONFIDENCE.fullmatch(columns[-1]):
+        columns.pop()
+    return columns
 
 
-def _is_numbered(lines: list[Line]) -> bool:
-    """Return whether each line starts with the token's number, as some taggers write it."""
-    return all(len(columns) > 2 and columns[0].isdecimal() for _, line in lines if (columns := _columns(line)))
+def _rows(lines: list[Line]) -> Iterator[tuple[int, list[str]]]:
+    """Yield each line's columns from its token on. Some taggers number the tokens, or make one of a spare space."""
+    widths = Counter(len(_columns(line)) for _, line in islice(lines, _SAMPLE_SIZE) if line)
+    usual_width = max(widths, key=lambda width: (widths[width], width), default=0)
+    is_numbered = all(len(columns) > 2 and columns[0].isdecimal() for _, line in lines if (columns := _columns(line)))
+    for number, line in lines:
+        columns = _columns(line)[is_numbered:]
+        is_blank_token = line[:1].isspace() and len(columns) + is_numbered < usual_width
+        yield number, ["", *columns] if is_blank_token else columns
 
 
 def _text_and_marks(
     lines: list[Line], tag_of: Callable[[str], Tag | None], collection: Collection, notes: Notes, strays: list[int]
 ) -> tuple[str, list[Mark]]:
     """Return the tokens joined by CUT, and the marks of the entities."""
-    file, first_column = collection.name, int(_is_numbered(lines))
     segments: list[str] = []
     marks: list[Mark] = []
     unfinished = None  # the attributes of an entity that the next token may continue
-    for number, line in lines:
-        columns = _columns(line)[first_column:]
+    for number, columns in _rows(lines):
         token, *others = columns or [PARAGRAPH, "O"]  # an empty line
         tag = tag_of(others[-1]) if others else None
         if tag is None:
             template = translatable("“%(text)s” is not a token and then a tag, such as O or B-LOCAL/HUMANO/PAIS.")
-            notes.problem("bad-conll", template, file, number, text=excerpt(" ".join(columns)))
+            notes.problem("bad-conll", template, collection.name, number, text=excerpt(" ".join(columns)))
             continue
         position, attributes = tag
         continues = position in "IEL"

@@ -5,8 +5,8 @@ from itertools import chain, compress, zip_longest
 from operator import itemgetter
 from typing import NamedTuple, TypeVar
 
-from scoring.harem.taxonomy import Label
-from scoring.harem.words import CUT, FUNCTION_WORDS, words_between_cuts
+from scoring.harem.taxonomy import Label, standard_name
+from scoring.harem.words import CUT, FUNCTION_WORDS, composed, words_between_cuts
 from scoring.notes import Allowance, Notes, excerpt, refusal, translatable
 
 PARAGRAPH = "\x1e"  # white space to Python, and in no text
@@ -156,7 +156,7 @@ def build_document(
         space = " " if "".join(segments[first:end])[:1].isspace() else ""
         segments[first : end + 1] = [*[""] * (end - first), space + segments[end].lstrip()]
         words[first:end] = [[]] * (end - first)
-    return Document(name, line, " ".join(chain.from_iterable(words)), scored, ignored, segments, omitted)
+    return Document(composed(name), line, " ".join(chain.from_iterable(words)), scored, ignored, segments, omitted)
 
 
 def attributes_of(labels: Sequence[Label]) -> dict[str, str]:
@@ -196,7 +196,7 @@ def _without_function_words(keys: Iterable[Key]) -> list[Key]:
 
 def _labels(levels: Iterable[str]) -> tuple[Label, ...]:
     """Parse the levels into labels. A vague entity's are paired by position, and an empty level ends its label."""
-    positions = list(zip_longest(*(map(str.strip, level.upper().split("|")) for level in levels), fillvalue=""))
+    positions = list(zip_longest(*(map(standard_name, level.split("|")) for level in levels), fillvalue=""))
     labels = [names[: names.index("")] if "" in names else names for names in positions if names[0]]
     # A type whose position has no category stays as an unknown label, so that it is warned about.
     strays = [("?", names[1]) for names in positions if names[1] and not names[0]]

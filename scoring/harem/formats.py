@@ -4,11 +4,12 @@ import re
 
 from scoring.formats.text import DETECT, read_text
 from scoring.formats.zips import unpack
+from scoring.harem.checks import drop_wordless_entities
 from scoring.harem.documents import Collection, FileLimits
 from scoring.harem.limits import check_entities
 from scoring.harem.markup import read_markup
 from scoring.harem.words import composed
-from scoring.notes import Notes, refusal, translatable
+from scoring.notes import Notes, refusal, translatable, with_reading_doubts
 from scoring.sources import Source
 
 _DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]+)""")
@@ -19,10 +20,12 @@ def read_collection(source: Source, notes: Notes, *, is_gold: bool, encoding: st
     """Recognise the file's format and read its documents, or raise UnusableInputError."""
     source = unpack(source, notes)
     collection = Collection(source.name, {}, FileLimits(source.name))
-    format_name = _read_into(collection, _decoded(source, notes, encoding), notes, is_gold)
-    for document in collection.documents.values():
-        check_entities(document.entities, source.name, notes)
-    notes.stop_at_problems()
+    with with_reading_doubts(notes):
+        format_name = _read_into(collection, _decoded(source, notes, encoding), notes, is_gold)
+        for document in collection.documents.values():
+            check_entities(document.entities, source.name, notes)
+        notes.stop_at_problems()
+    drop_wordless_entities(collection, notes)
     if not collection.documents:
         raise refusal("no-document", translatable('The file has no <DOC DOCID="…"> element.'), source.name)
     labels = [entity.labels for document in collection.documents.values() for entity in document.entities]

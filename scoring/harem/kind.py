@@ -51,7 +51,7 @@ class Harem(Kind[Reference, Collection]):
     label = translatable("Named entities (HAREM)")
     description = translatable("Named entities in Portuguese, under the measure of the Second HAREM.")
     run_help = translatable("The annotated text, as HAREM’s XML, CoNLL or JSON Lines.")
-    version = 1
+    version = 2
     reference_roles = (GOLD, COLLECTION, CONF)
     measures = MEASURES
     headline = MEASURES[0]

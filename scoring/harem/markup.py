@@ -1,19 +1,31 @@
 """The reader of HAREM's XML. No DTD or external entity is ever loaded, and no entity can be declared."""
 
-from pyexpat import ErrorString, ExpatError, ParserCreate
+import re
+from pyexpat import ExpatError, ParserCreate
 from typing import NoReturn
 
-from scoring.formats.xml import MOST_XML_DEPTH, TOO_DEEP, parse_xml
+from scoring.formats.xml import MOST_XML_DEPTH, TOO_DEEP, parse_xml, without_declarations, xml_problem
+from scoring.harem.checks import check_unread_markup
 from scoring.harem.documents import LEVELS, PARAGRAPH, Collection, Mark, Stretch, build_document
 from scoring.harem.limits import MOST_ALTERNATIVES
 from scoring.harem.words import CUT
 from scoring.notes import Notes, excerpt, refusal, translatable
 
 _OWN_TAGS = ("DOC", "EM", "ALT", "OMITIDO")
+# All but the first two belong to HAREM's other tracks.
+_UNSCORED_ATTRIBUTES = "ID COMENT COREL TIPOREL FACS_ORIGEM FACS_ALVO TEMPO_REF SENTIDO VAL_NORM VAL_DELTA"
+_FIRST_HAREM = translatable(
+    "This is the older format of the First HAREM, with <DOCID> and tags such as <PESSOA>. "
+    'Give that of the Second, with <DOC DOCID="…"> and <EM CATEG="PESSOA">.'
+)
 _CAPITALS = translatable("Write “%(name)s” in capitals.")
 
 
 def read_markup(text: str, collection: Collection, notes: Notes, *, is_gold: bool) -> None:
+    text = without_declarations(text)
+    first_tag = re.search("<(?![?!])", text)
+    if first_tag and text.startswith("DOC", first_tag.end()):  # documents that were put end to end have no root
+        text = f"{text[: first_tag.start()]}<_>{text[first_tag.start() :]}</_>"
     _Reader(collection, notes, is_gold).read(text)
 
 
@@ -23,7 +35,8 @@ class _Reader:
     def __init__(self, collection: Collection, notes: Notes, is_gold: bool) -> None:
         self._collection, self._notes, self._is_gold = collection, notes, is_gold
         self._texts: list[str] = []
-        self._attribute_names = set(LEVELS)
+        self._attribute_names = {*LEVELS, *_UNSCORED_ATTRIBUTES.split()}
+        self._unread: dict[str, int] = {}
         self._depth = 0  # of the elements that can nest, which leaves out DOC, ALT and EM
         self._reset(None)
         self._parser = parser = ParserCreate("utf-8")
@@ -36,12 +49,10 @@ class _Reader:
         try:
             parse_xml(self._parser, text.encode(), self._collection.name, self._check_growth)
         except ExpatError as error:
-            template = translatable("The XML is broken at column %(column)s (%(cause)s): “%(text)s”.")
-            around = text.split("\n", error.lineno)[error.lineno - 1][max(error.offset - 30, 0) :]
-            values = {"column": str(error.offset + 1), "cause": ErrorString(error.code), "text": excerpt(around)}
-            self._notes.problem("bad-xml", template, self._collection.name, error.lineno, **values)
+            self._notes.add_problem(xml_problem(error, text, self._collection.name))
         finally:
             del self._parser  # its handlers point back here, and the cycle would keep the collection in memory
+        check_unread_markup(self._unread, self._collection.name, self._notes)
 
     def _reset(self, document: tuple[str, int] | None) -> None:
         self._document = document
@@ -67,8 +78,15 @@ class _Reader:
         elif tag.upper() in _OWN_TAGS:
             self._refuse("bad-tag", _CAPITALS, name=tag)
         else:
+            if tag != "P" and self._document:
+                self._note_unknown_tag(tag, has_id=bool(self._document[0]))
             self._descend()
             self._texts.append(PARAGRAPH if tag == "P" else " ")
+
+    def _note_unknown_tag(self, tag: str, *, has_id: bool) -> None:
+        if tag == "DOCID" and not has_id:
+            self._refuse("first-harem", _FIRST_HAREM)
+        self._unread.setdefault(f"<{tag}>", self._parser.CurrentLineNumber)
 
     def _start_structure(self, tag: str, attributes: dict[str, str]) -> None:
         is_in_text = self._document and not self._entity
@@ -147,14 +165,15 @@ class _Reader:
         del self._open_omissions[-1:]
 
     def _check_names(self, attributes: dict[str, str]) -> None:
-        """Refuse a label attribute that is not in capitals. It would be ignored, and its label lost in silence."""
-        for name in attributes:
-            if name not in LEVELS and name.upper() in LEVELS:
+        """Refuse a label attribute that is not in capitals, and note any other that is not HAREM's."""
+        for name in sorted(attributes.keys() - self._attribute_names):
+            if name.upper() in LEVELS:
                 self._refuse("bad-tag", _CAPITALS, name=name)
+            self._unread[name] = self._parser.CurrentLineNumber
         self._attribute_names.update(attributes)
 
     def _refuse_entity(self, name: str, *details: object) -> NoReturn:
-        template = translatable("The XML entity “%(name)s” is refused. Write the characters themselves.")
+        template = translatable("The XML or HTML entity “%(name)s” is refused. Write the characters themselves.")
         self._refuse("xml-entity", template, name=excerpt(name))
 
     def _refuse(self, code: str, template: str, **values: str | int) -> NoReturn:

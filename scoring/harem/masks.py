@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple, NoReturn
 
-from scoring.harem.taxonomy import Tree
+from scoring.harem.taxonomy import Tree, standard_name
 from scoring.notes import excerpt, refusal, translatable
 
 EVERYTHING = "*"
@@ -52,7 +52,7 @@ def _format_tree(tree: Tree, known: Tree, depth: int) -> str:
 class _Parser:
     def __init__(self, mask: str) -> None:
         self._mask = mask
-        tokens = [(found[0].upper(), found.start()) for found in _TOKEN.finditer(mask)]
+        tokens = [(standard_name(found[0]), found.start()) for found in _TOKEN.finditer(mask)]
         self._tokens = [("", len(mask)), *reversed(tokens)]
 
     def level(self, known: Tree, depth: int) -> Tree:

@@ -1,6 +1,7 @@
 """The JSON Lines reader. Each line is a document with its id, its text, and spans counted in characters."""
 
 import json
+import re
 from collections import Counter
 from functools import partial
 from itertools import accumulate, pairwise
@@ -22,8 +23,11 @@ from scoring.harem.words import CUT, composed
 from scoring.notes import Notes, UnusableInputError, excerpt, refusal, translatable
 
 _ID_KEYS = ("id", "docid", "doc_id", "document_id")
-_SPANS_KEYS = ("spans", "entities", "ents", "labels", "label")
-_LABEL_KEYS = ("label", "labels")
+# These are the names that spaCy, Hugging Face, Stanza, Flair, doccano and Label Studio give.
+_SPANS_KEYS = ("spans", "entities", "ents", "labels", "label", "annotations", "predictions")
+_START_KEYS = ("start", "start_char", "start_offset", "start_pos", "begin")
+_END_KEYS = ("end", "end_char", "end_offset", "end_pos")
+_LABEL_KEYS = ("label", "labels", "label_", "entity_group", "entity_type", "entity", "category", "categ", "tag", "type")
 _LOWER_LEVEL_KEYS = ("type", "subtype", "tipo", "subtipo")
 _bad_line = partial(refusal, "bad-json")
 
@@ -102,14 +106,20 @@ def _span(given: Any, text: str, place: int) -> _Span:
     if isinstance(given, list) and len(given) == 3:
         given = dict(zip(("start", "end", "label"), given, strict=True))
     fields = _fields(given)
-    start, end, label, quoted = fields.get("start"), fields.get("end"), _first(fields, _LABEL_KEYS), fields.get("text")
+    fields |= _fields(fields.get("value"))
+    label_key = next((key for key in _LABEL_KEYS if key in fields), "")
+    start, end, label = _first(fields, _START_KEYS), _first(fields, _END_KEYS), fields.pop(label_key, ...)
     written = label if isinstance(label, list) else ["" if label is None else label]
+    written, quoted = [_fields(each).get("value", each) for each in written], fields.get("text")
     if type(start) is not int or type(end) is not int or not all(isinstance(each, str) for each in written):
         template = translatable("Span %(place)s needs a whole “start” and “end”, and a “label”, which may be null.")
         raise _bad_line(template, place=place)
     if level_key := next(filter(fields.get, _LOWER_LEVEL_KEYS), None):
         template = translatable("Span %(place)s has a “%(key)s”. Put it in the label, like LOCAL/HUMANO/PAIS.")
         raise _bad_line(template, place=place, key=level_key)
+    if any(re.match("[BI]-", each) for each in written):
+        template = translatable("Span %(place)s has a token’s tag, “%(text)s”. Give one span for each whole entity.")
+        raise _bad_line(template, place=place, text=excerpt("|".join(written)))
     if not 0 <= start < end <= len(text):
         template = translatable("Span %(place)s is empty, or outside the text, which has %(length)s characters.")
         raise _bad_line(template, place=place, length=len(text))

@@ -1,5 +1,7 @@
 """The taxonomy of a harem.conf file: the categories, their types, and the types' subtypes."""
 
+import unicodedata
+
 from scoring.formats.text import read_lines
 from scoring.notes import Allowance, Notes, excerpt, refusal, translatable
 from scoring.sources import Source
@@ -13,6 +15,7 @@ MOST_NAMES = 10_000
 _DEPTHS = {"C": 0, "T": 1, "S": 2}
 _OF_OTHER_TRACKS = ("X", "Y", "R")
 _NOT_IN_NAMES = frozenset(':;,(){}*|"# ')
+_OLDER_SPELLINGS = {"ABSTRACAO": "ABSTRACCAO", "OBJETO": "OBJECTO"}
 
 # Each type is followed by its subtypes. OUTRO is added by rule, except below LOCAL's OUTRO.
 _SECOND_HAREM = {
@@ -29,6 +32,15 @@ _SECOND_HAREM = {
 }
 
 
+def standard_name(written: str) -> str:
+    """Spell a name as HAREM does: in capitals, without accents, and as before the spelling reform."""
+    name = written.strip().upper()
+    if not name.isascii():
+        decomposed = "".join(unicodedata.normalize("NFD", each) for each in name)
+        name = "".join(each for each in decomposed if not "\u0300" <= each <= "\u036f")
+    return _OLDER_SPELLINGS.get(name, name)
+
+
 def second_harem() -> Tree:
     return _with_others(
         {
@@ -43,7 +55,7 @@ def read_taxonomy(source: Source, notes: Notes) -> Tree:
     path = [tree]  # the tree, then its last category, then that category's last type
     names = Allowance(MOST_NAMES, translatable("The file has more than the limit of %(limit)s names."), source.name)
     for number, line in enumerate(read_lines(source, notes), 1):
-        key, _, name = (part.strip().upper() for part in line.partition(":"))
+        key, _, name = map(standard_name, line.partition(":"))
         if not line.strip() or key.startswith("#") or key in _OF_OTHER_TRACKS:
             continue
         if key not in _DEPTHS or not name or _NOT_IN_NAMES.intersection(name):

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
+from scoring.kinds.annotators import annotator_names
 from scoring.kinds.options import Option, Options, Preset, Scope, Value
 from scoring.notes import Note, Notes, UnusableInputError, translatable
 from scoring.sources import Source
@@ -252,4 +253,10 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
         for role in sorted(role.name for role in self.reference_roles if role.is_in_signature):
             if digests := sorted(hashlib.sha256(source.data).digest() for source in files.get(role, ())):
                 parts.append(f"{role}:{hashlib.sha256(b''.join(digests)).hexdigest()[:12]}")
+        # With several lists, each annotator's view depends on which of them is theirs.
+        if self.annotator_role and len(lists := files.get(self.annotator_role.name, ())) > 1:
+            owned = sorted(
+                zip(annotator_names(lists), (hashlib.sha256(each.data).digest() for each in lists), strict=True)
+            )
+            parts.append(f"annotators:{hashlib.sha256(ascii(owned).encode()).hexdigest()[:12]}")
         return "|".join(parts)

@@ -2,8 +2,8 @@
 
 import csv
 import io
+import math
 import re
-import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -14,31 +14,16 @@ Cell = str | float | None
 
 # A spreadsheet that expects another separator, as French and Portuguese ones do, starts cells inside ours.
 _CELL_START = r"(?:^|(?<=[;\t\r\n]))"
+# A spreadsheet writes these in place of what was typed, in English, French or Portuguese.
+SPREADSHEET_ERROR = re.compile(
+    r"#(?:N/[AD]|(?:NAME|NOME?)\?|(?:VALUE|VALEUR|VALOR|REF|DIV/0|N[UÚ]M|NOMBRE|NUL[LO]?|SPILL|CALC|ERROR)!)"
+    r"|Err ?:\d{3}"
+)
 # Apostrophes count, so that a text that starts with one comes back from undefuse() as it was.
-_FORMULA = r"""(?='*[ "]*[-=+@])"""
+_FORMULA = rf"""(?='*(?:[ "]*[-=+@]|(?:{SPREADSHEET_ERROR.pattern})\Z))"""
 _LIVE_FORMULA, _DEFUSED_FORMULA = re.compile(_CELL_START + _FORMULA), re.compile(f"{_CELL_START}'{_FORMULA}")
 # This matches controls, line breaks and text-direction marks. Joiners stay, since some scripts need them.
 _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]+")
-_LATEX_ESCAPES = str.maketrans(
-    {
-        **{character: f"\\{character}" for character in "&%$#_{}"},
-        **{character: f"{{{character}}}" for character in "[]*"},  # after \\ they would be read as its arguments
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        '"': r"\textquotedbl{}",
-        "`": r"\textasciigrave{}",
-        # pdfLaTeX stops at these. French puts the thin spaces before its punctuation.
-        **dict.fromkeys("\u2009\u202f", r"\,"),
-        "−": r"\ensuremath{-}",
-        "≤": r"\ensuremath{\leq}",
-        "≥": r"\ensuremath{\geq}",
-    }
-)
-_LATEX_LIGATURE = re.compile(r"([-,'])(?=\1)")
 
 
 class Column(NamedTuple):
@@ -93,28 +78,11 @@ class Table(NamedTuple):
         return "\n".join([plain_line(self.caption), "", *lines, ""])
 
     def as_latex(self, translate: Callable[[str], str] = str) -> str:
-        shown = self._formatted_rows(decimal_mark(translate))
-        header, *rows = (" & ".join(map(_as_latex, row)) + r" \\" for row in shown)
+        from scoring.reports.latex import latex_table
+
         alignment = "".join("r" if column.is_number else "l" for column in self.columns)
         caption = f"{self.caption}. {self.method}" if self.method else self.caption
-        lines = [
-            r"% Needs \usepackage{booktabs,adjustbox} and, with pdfLaTeX, \usepackage[T1]{fontenc}.",
-            "% Other scripts than the Latin one need LuaLaTeX or XeLaTeX, and a font that has them.",
-            r"\begin{table}",
-            r"\centering\small",
-            r"\begin{adjustbox}{max width=\linewidth}",
-            rf"\begin{{tabular}}{{{alignment}}}",
-            r"\toprule",
-            header,
-            r"\midrule",
-            *rows,
-            r"\bottomrule",
-            r"\end{tabular}",
-            r"\end{adjustbox}",
-            rf"\caption{{{_as_latex(caption)}}}",
-            r"\end{table}",
-        ]
-        return "\n".join([*lines, ""])
+        return latex_table(plain_line(caption), alignment, self._formatted_rows(decimal_mark(translate)))
 
     def as_html(self) -> str:
         import html
@@ -143,8 +111,13 @@ def show(cell: Cell, is_rate: bool, decimals: int | None = None) -> str:
     if isinstance(cell, str):
         return cell
     if is_rate:
-        return f"{cell * 100:.{1 if decimals is None else decimals}f}"
-    return f"{cell:.4f}".rstrip("0").rstrip(".") if decimals is None else f"{cell:.{decimals}f}"
+        return _fixed(cell * 100, 1 if decimals is None else decimals)
+    return _fixed(cell, 4).rstrip("0").rstrip(".") if decimals is None else _fixed(cell, decimals)
+
+
+def rounded(value: float, decimals: int) -> float:
+    """Round a half away from zero, as people do. The nudge catches a half that a float holds as …4999."""
+    return round(value + math.copysign(10 ** -(decimals + 9), value), decimals)
 
 
 def decimal_mark(translate: Callable[[str], str]) -> str:
@@ -153,7 +126,7 @@ def decimal_mark(translate: Callable[[str], str]) -> str:
 
 
 def show_probability(p: float) -> str:
-    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+    return "< 0.001" if p < 0.001 else _fixed(p, 3)
 
 
 def plain_line(text: str) -> str:
@@ -171,6 +144,5 @@ def _defuse(cell: Cell) -> Cell:
     return _LIVE_FORMULA.sub("'", cell.replace("\r\n", "\n").replace("\r", "\n"))
 
 
-def _as_latex(text: str) -> str:
-    escaped = unicodedata.normalize("NFC", plain_line(text)).translate(_LATEX_ESCAPES)
-    return _LATEX_LIGATURE.sub(r"\1{}", escaped)
+def _fixed(value: float, decimals: int) -> str:
+    return f"{rounded(value, decimals):z.{decimals}f}"

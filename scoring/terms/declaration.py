@@ -104,7 +104,7 @@ CLASS = Preset(
 THRESHOLD = Option(
     "threshold",
     translatable("Threshold"),
-    translatable("Keeps the lines whose specificity, or other score, is at least this. Only for a file with scores."),
+    translatable("Keeps the lines whose specificity, or other score, is this or better. Only for a file with scores."),
     Scope.RUN,
     value_type=float,
     is_prominent=True,
@@ -134,8 +134,17 @@ FORMS_COLUMN = Option(
 SCORE_COLUMN = Option(
     "score_column",
     translatable("Column of scores"),
-    translatable("In a table, the heading or the number of the column that ranks the lines, highest first."),
+    translatable("In a table, the heading or the number of the column that ranks the lines."),
     Scope.RUN,
+)
+LOWEST = "lowest"
+BEST_SCORE = Option(
+    "best_score",
+    translatable("Best score"),
+    translatable("In a table, which scores rank first. The lowest is the best for YAKE, a p-value or a rank."),
+    Scope.RUN,
+    default="highest",
+    choices={"highest": translatable("The highest"), LOWEST: translatable("The lowest")},
 )
 COLUMN_SEPARATOR = Option(
     "column_separator",
@@ -165,6 +174,6 @@ VARIANT_SEPARATOR = Option(
         "none": translatable("Nothing: a cell is one form"),
     },
 )
-TABLE_OPTIONS = (FORMS_COLUMN, SCORE_COLUMN, COLUMN_SEPARATOR, VARIANT_SEPARATOR)
+TABLE_OPTIONS = (FORMS_COLUMN, SCORE_COLUMN, BEST_SCORE, COLUMN_SEPARATOR, VARIANT_SEPARATOR)
 OPTIONS = (MIN_VOTES, LABELS, RANKING, DECORATION, THRESHOLD, LAYOUT, *TABLE_OPTIONS, ENCODING)
 SEPARATORS = {"tab": "\t", "underscores": "___", "bar": "|", "semicolon": ";", "comma": ",", "none": ""}

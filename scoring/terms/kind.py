@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from copy import copy
 from typing import TYPE_CHECKING
 
-from scoring.formats.workbooks import naming_unread_sheets
 from scoring.kinds.contract import Kind, Metrics, ReferenceFiles, View
 from scoring.kinds.options import Options
-from scoring.notes import Notes, translatable
+from scoring.notes import Notes, translatable, with_reading_doubts
 from scoring.sources import Source
 from scoring.terms.counting import count
 from scoring.terms.declaration import BY_FORM, CLASS, GOLD, MEASURES, OPTIONS, RANKING
@@ -30,7 +29,7 @@ class Terms(Kind[Reference, Run]):
     run_help = translatable(
         "A plain list with one term a line, a TermoStat or TermSuite table, TBX, or any table in CSV, TSV or xlsx."
     )
-    version = 2
+    version = 3
     reference_roles = (GOLD,)
     measures = tuple(MEASURES[BY_FORM].values())
     headline = MEASURES[BY_FORM][LOWERCASE]
@@ -52,11 +51,11 @@ class Terms(Kind[Reference, Run]):
         return kind
 
     def read_reference(self, files: ReferenceFiles, options: Options, notes: Notes) -> Reference:
-        with naming_unread_sheets(notes):
+        with with_reading_doubts(notes):
             return read_annotations(files[GOLD.name], self.values(options), notes)
 
     def read_run(self, source: Source, options: Options, notes: Notes) -> Run:
-        with naming_unread_sheets(notes):
+        with with_reading_doubts(notes):
             # A run that was accepted before an option existed has no value for it.
             return read_candidates(source, self.values(options), notes)
 

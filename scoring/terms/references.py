@@ -35,14 +35,16 @@ class Reference(NamedTuple):
     annotators: list[Annotator]
     min_votes: int
     majority: FormsByRule
+    voters: list[Annotator]
+    """These are the annotators, less any list that repeats another."""
 
     @classmethod
-    def voted(cls, annotators: list[Annotator], min_votes: int) -> "Reference":
+    def voted(cls, annotators: list[Annotator], voters: list[Annotator], min_votes: int) -> "Reference":
         majority = {}
         for rule in RULES:
-            votes = Counter(form for each in annotators for form in each.forms[rule])
+            votes = Counter(form for each in voters for form in each.forms[rule])
             majority[rule] = {form for form, count in votes.items() if count >= min_votes}
-        return cls(annotators, min_votes, majority)
+        return cls(annotators, min_votes, majority, voters)
 
     @property
     def views(self) -> list[View]:
@@ -52,7 +54,9 @@ class Reference(NamedTuple):
 
     def behind(self, view: View) -> list[Annotator]:
         """Return the annotators whose lists make up a view."""
-        return [each for each in self.annotators if view.name in (MAIN_VIEW, annotator_view(each.name).name)]
+        if view.name == MAIN_VIEW:
+            return self.voters
+        return [each for each in self.annotators if view.name == annotator_view(each.name).name]
 
     def forms(self, view: View, rule: str) -> set[str]:
         return self.majority[rule] if view.name == MAIN_VIEW else self.behind(view)[0].forms[rule]
@@ -72,5 +76,5 @@ def annotator_view(initials: str) -> View:
 
 def for_calculator(reference: Reference) -> dict[str, Any]:
     """Return `minVotes` and `annotators`, as the browser's calculator takes them for one language."""
-    annotators = [{"name": each.name, "terms": alphabetical(set(each.terms))} for each in reference.annotators]
+    annotators = [{"name": each.name, "terms": alphabetical(set(each.terms))} for each in reference.voters]
     return {"minVotes": reference.min_votes, "annotators": annotators}

@@ -15,7 +15,16 @@ EXACT, LOWERCASE, LOOSE = RULES = ("exact", "lowercase", "loose")
 
 _SPACES = "\x0c\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 _EXACT_EQUIVALENTS = {**dict.fromkeys(_SPACES, " "), **dict.fromkeys("’‘ʼ", "'")}
-_LOOSE_EQUIVALENTS = {"œ": "oe", "æ": "ae", **dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015", " ")}
+LIGATURES = "ﬀﬁﬂﬃﬄﬅﬆĳ"
+"""Text that is copied from a PDF holds these."""
+APOSTROPHE_LOOK_ALIKES = "´`′‛"
+_LOOSE_EQUIVALENTS = {
+    "œ": "oe",
+    "æ": "ae",
+    **{ligature: unicodedata.normalize("NFKD", ligature) for ligature in LIGATURES},
+    **dict.fromkeys(APOSTROPHE_LOOK_ALIKES, "'"),
+    **dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", " "),
+}
 _NOT_ASCII = re.compile("([^\x00-\x7f]{1,30})")
 _BLOCK = 100_000
 
@@ -58,7 +67,7 @@ def alphabetical(terms: Iterable[str]) -> list[str]:
 
 
 def _loosened_block(text: str) -> str:
-    pieces = _NOT_ASCII.split(text.replace("-", " "))
+    pieces = _NOT_ASCII.split(text.replace("-", " ").replace("`", "'"))
     pieces[1::2] = map(_loosened, pieces[1::2])
     return "".join(pieces)
 

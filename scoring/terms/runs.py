@@ -4,7 +4,6 @@ from bisect import bisect_right
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, repeat
-from operator import neg
 
 from scoring.terms.rules import exact, relaxed
 
@@ -16,14 +15,16 @@ class Run:
     lines: list[str]
     """A line holds its forms as written, joined by FORM_BREAK. Lines are in counting order wherever order matters."""
     scores: list[float] | None = None
-    """Each line has a score, from the highest down. This is None for a file without scores."""
+    """Each line has a score, from the best down. This is None for a file without scores."""
     threshold: float | None = None
-    """Lines below the threshold stay in `lines`, but are not counted."""
+    """Lines that score worse than the threshold stay in `lines`, but are not counted."""
+    sign: int = 1
+    """A score times the sign is higher for a better line. It is -1 where the lowest score is the best."""
     _owners: dict[str, dict[str, int]] = field(default_factory=dict, repr=False, compare=False)
 
     @classmethod
-    def ordered(cls, lines: list[str], scores: list[float] | None) -> "Run":
-        """Build a run sorted by falling score, then by sorted exact forms, so that the file's order changes nothing."""
+    def ordered(cls, lines: list[str], scores: list[float] | None, sign: int = 1) -> "Run":
+        """Build a run sorted by score, then by sorted exact forms, so that the file's order changes nothing."""
         # FORM_BREAK sorts before any character of a form, so these keys compare as the lists would.
         keys = [
             FORM_BREAK.join(sorted(set(line.split(FORM_BREAK)))) if FORM_BREAK in line else line
@@ -31,9 +32,9 @@ class Run:
         ]
         order = sorted(range(len(lines)), key=keys.__getitem__)
         if scores is not None:
-            order.sort(key=scores.__getitem__, reverse=True)
+            order.sort(key=scores.__getitem__, reverse=sign > 0)
             scores = [scores[index] for index in order]
-        return cls([lines[index] for index in order], scores)
+        return cls([lines[index] for index in order], scores, sign=sign)
 
     def at(self, threshold: float | None) -> "Run":
         """Return the same run under another threshold, or under none. Nothing is read or sorted again."""
@@ -44,7 +45,7 @@ class Run:
         """Return how many lines the threshold keeps. They are the first ones."""
         if self.scores is None or self.threshold is None:
             return len(self.lines)
-        return bisect_right(self.scores, -self.threshold, key=neg)
+        return bisect_right(self.scores, -self.sign * self.threshold, key=lambda score: -self.sign * score)
 
     def owners(self, rule: str) -> dict[str, int]:
         """Map each form to the index of the first line that holds it, since a repeated form counts only there.

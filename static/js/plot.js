@@ -3,7 +3,8 @@
 const { axes, points } = JSON.parse(document.getElementById("plot-data").textContent);
 const section = document.querySelector("[data-plot]");
 const theme = getComputedStyle(document.body);
-const percent = new Intl.NumberFormat(document.documentElement.lang, { style: "percent", maximumFractionDigits: 1 });
+const { format } = new Intl.NumberFormat(document.documentElement.lang, { style: "percent", maximumFractionDigits: 1 });
+const percent = (rate) => format(rate + 1e-12); // a half that a float holds as …4999 is rounded up, as in the table
 const STEPS = 40;
 
 const curves = [0.2, 0.4, 0.6, 0.8].map((f) => {
@@ -18,7 +19,7 @@ const captions = {
   afterDatasetsDraw({ ctx, scales: { x, y } }) {
     const write = (text, at, shift) => ctx.fillText(text, x.getPixelForValue(at.x) + shift, y.getPixelForValue(at.y) + shift * 2);
     Object.assign(ctx, { font: `11px ${theme.fontFamily}`, textAlign: "right", textBaseline: "middle", fillStyle: theme.getPropertyValue("--muted") });
-    for (const { f, data } of curves) write(`${axes.curve} ${percent.format(f)}`, data.at(-1), -5);
+    for (const { f, data } of curves) write(`${axes.curve} ${percent(f)}`, data.at(-1), -5);
     Object.assign(ctx, { font: `600 11px ${theme.fontFamily}`, textAlign: "center", fillStyle: "#fff" });
     // Points are drawn from last to first, so a number is left out where a better run's point would cover it.
     const drawn = [];
@@ -30,7 +31,7 @@ const captions = {
   },
 };
 
-const axis = (text) => ({ min: 0, max: 1, title: { display: true, text }, grid: { color: "#f0eee9" }, ticks: { stepSize: 0.2, callback: percent.format } });
+const axis = (text) => ({ min: 0, max: 1, title: { display: true, text }, grid: { color: "#f0eee9" }, ticks: { stepSize: 0.2, callback: percent } });
 
 section.hidden = false;
 await document.fonts.ready;
@@ -61,7 +62,7 @@ new Chart(section.querySelector("canvas"), {
       tooltip: {
         displayColors: false,
         filter: ({ datasetIndex }) => datasetIndex === 0,
-        callbacks: { label: ({ raw }) => [raw.name.join(" · "), `${axes.y} ${percent.format(raw.y)}, ${axes.x} ${percent.format(raw.x)}`] },
+        callbacks: { label: ({ raw }) => [raw.name.join(" · "), `${axes.y} ${percent(raw.y)}, ${axes.x} ${percent(raw.x)}`] },
       },
     },
   },

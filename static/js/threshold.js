@@ -7,7 +7,8 @@ const [thresholdFigure, ...figures] = section.querySelectorAll("[data-figure]");
 const theme = getComputedStyle(document.body);
 const locale = document.documentElement.lang;
 const number = new Intl.NumberFormat(locale, { maximumFractionDigits: 6 });
-const percent = (digits) => new Intl.NumberFormat(locale, { style: "percent", minimumFractionDigits: digits }).format;
+// The nudge catches a half that a float holds as …4999, so that it is rounded up as in the tables.
+const percent = (digits) => (rate) => (rate + 1e-12).toLocaleString(locale, { style: "percent", minimumFractionDigits: digits });
 const STYLES = [{ borderColor: "#1f4e79" }, { borderColor: "#5f8fba", borderDash: [6, 4] }, { borderColor: "#c2410c" }];
 
 const cursor = {

@@ -151,7 +151,7 @@ def list_near_misses(request: HttpRequest, path: Path[RunPath], query: Query[Pag
 
 @router.get(RUN + "/terms/thresholds", response=Page[Threshold])
 def list_thresholds(request: HttpRequest, path: Path[RunPath], query: Query[PagedTermQuery]) -> Page[Threshold]:
-    """List the scores that each threshold would give, from the highest threshold down."""
+    """List the scores that each threshold would give, from the strictest threshold on."""
     return query.of(threshold_curve(*_subject(request, path, query)), Threshold.of)
 
 

@@ -93,8 +93,8 @@ class RunTables:
         """Return the slider's data, lowest threshold first. Thinning keeps the run's own point and the best one."""
         if not (points := self._points[::-1]):
             return None
-        threshold, ranked_by = self._run.threshold, self._measure.ranked_by
-        own = next((each for each in points if threshold is None or each.threshold >= threshold), None)
+        threshold, sign, ranked_by = self._run.threshold, self._run.sign, self._measure.ranked_by
+        own = next((each for each in points if threshold is None or sign * each.threshold >= sign * threshold), None)
         best = max(points, key=lambda point: getattr(point.counts, ranked_by.name) or 0)
         kept = sorted({*points[:: len(points) // _MAX_POINTS + 1], points[-1], best, own or best})
         shown = [*self._measure.highlights, metrics.CANDIDATES]

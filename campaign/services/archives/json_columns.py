@@ -80,7 +80,7 @@ def read_note(given: Any) -> Any:
     note = _read_note_fields(given)
     names = [name for name in _PLACEHOLDER.findall(note["template"]) if name]
     has_values = note.get("values", {}).keys() >= set(names)
-    if "%" in _PLACEHOLDER.sub("", note["template"]) or len(names) > _MOST_PLACEHOLDERS or not has_values:
+    if "%(" in _PLACEHOLDER.sub("", note["template"]) or len(names) > _MOST_PLACEHOLDERS or not has_values:
         raise ValidationError(
             _("The sentence “%(text)s” does not fit its values.") % {"text": excerpt(note["template"])}
         )

@@ -25,16 +25,16 @@ class DisputedTerm(NamedTuple):
 
 def agreement(reference: Reference, rule: str) -> Agreement:
     """Compute the F1 of each annotator's list against each other one."""
-    lists = [annotator.forms[rule] for annotator in reference.annotators]
+    lists = [annotator.forms[rule] for annotator in reference.voters]
     f1 = [[rate(2 * len(one & other), len(one) + len(other)) for other in lists] for one in lists]
     pairs = [value for index, row in enumerate(f1) for value in row[:index] if value is not None]
-    names = [annotator.name for annotator in reference.annotators]
+    names = [annotator.name for annotator in reference.voters]
     return Agreement(names, list(map(len, lists)), f1, rate(sum(pairs), len(pairs)))
 
 
 def disputed_terms(reference: Reference, rule: str) -> list[DisputedTerm]:
     """Return the terms that only some annotators listed, by falling votes and then alphabetically."""
-    annotators = reference.annotators
+    annotators = reference.voters
     written = spellings((term for each in annotators for term in each.terms), rule)
     form_of = {term: form for form, term in written.items()}
     disputed = []

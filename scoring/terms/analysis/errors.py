@@ -26,7 +26,7 @@ class Errors(NamedTuple):
 
 
 def errors(reference: Reference, run: Run, view: View, rule: str) -> Errors:
-    """List the errors at the run's threshold. Candidates go by falling score, then alphabetically like missed terms."""
+    """List the errors at the run's threshold. Candidates go best first, then alphabetically like missed terms."""
     expected, owners = reference.terms(view, rule), run.owners(rule)
     written = spellings((form for line in run.lines[: run.kept] for form in line.split(FORM_BREAK)), rule)
     form_of = {spelling: form for form, spelling in written.items()}
@@ -41,7 +41,7 @@ def errors(reference: Reference, run: Run, view: View, rule: str) -> Errors:
         )
         for line, forms in lines.items()
     ]
-    candidates.sort(key=lambda candidate: -(candidate.score or 0))
+    candidates.sort(key=lambda candidate: -run.sign * (candidate.score or 0))
     found = found_by(run, expected.keys(), rule)
     return Errors(
         correct=[candidate for candidate in candidates if candidate.terms],

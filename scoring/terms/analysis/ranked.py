@@ -59,7 +59,7 @@ def ranked_measures(
     expected = reference.forms(view, rule)
     finders = list(found_by(run.at(None), expected, rule).values())
     candidates = sorted(set(run.owners(rule).values()))
-    ties = _ties(run.scores, candidates, finders)
+    ties = _ties([run.sign * score for score in run.scores], candidates, finders)
     return RankedMeasures(
         [PrecisionAt(k, sum(tie.correct_within(k) for tie in ties) / k) for k in cutoffs if k <= len(candidates)],
         rate(sum(tie.found * tie.precision_at_a_correct_one() for tie in ties), len(expected)),
@@ -84,7 +84,7 @@ class Point(NamedTuple):
 
 
 def threshold_curve(reference: Reference, run: Run, view: View, rule: str) -> list[Point]:
-    """Return a point for each distinct score, highest first, whatever the run's threshold. No scores give no points.
+    """Return a point for each distinct score, best first, whatever the run's threshold. No scores give no points.
 
     The run's lines were sorted once, when it was read, so each count is a running total.
     """

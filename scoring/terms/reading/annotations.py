@@ -3,36 +3,37 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import PurePath
 
 from scoring.formats.text import check_line_lengths
+from scoring.kinds.annotators import annotator_keys, annotator_names
 from scoring.kinds.options import Options
 from scoring.notes import Allowance, Note, Notes, catch_problems, excerpt, raise_if_problems, refusal, translatable
 from scoring.sources import Source
-from scoring.terms.declaration import LABELS, MIN_VOTES, TERMOSTAT, TERMSUITE
-from scoring.terms.reading.content import read_content
+from scoring.terms.declaration import LABELS, MIN_VOTES, OPTIONS, TABLE
+from scoring.terms.reading.columns import choose_columns
+from scoring.terms.reading.content import Content, read_content
 from scoring.terms.reading.headings import find_headings
 from scoring.terms.reading.lists import TermList, read_list
+from scoring.terms.reading.tables import read_term_column
 from scoring.terms.references import Annotator, Reference
 from scoring.terms.rules import LOWERCASE
 
 MOST_TERMS = 200_000
 MOST_CHARACTERS = 10_000_000
 _MOST_LABELS_SHOWN = 20
+_FEWEST_TERMS_OF_A_COPY = 10
+"""Two people may well write the same few terms, but not this many in the same order."""
 
 
 def read_annotations(sources: Sequence[Source], options: Options, notes: Notes) -> Reference:
     lists = _read_lists(sources, notes)
     counted = _counted_labels(lists, str(options[LABELS.name] or ""), notes)
-    annotators: list[Annotator] = []
-    for source, name, listed in zip(sources, _names(sources), lists, strict=True):
-        annotator = _annotator(name, listed, counted, source.name, notes)
-        if any(annotator.forms == earlier.forms for earlier in annotators):
-            template = translatable("An earlier reference list has the very same terms, so they get two votes.")
-            notes.warn("same-list", template, source.name)
-        annotators.append(annotator)
+    annotators = [
+        _annotator(name, listed, counted, source.name, notes)
+        for source, name, listed in zip(sources, annotator_names(sources), lists, strict=True)
+    ]
     notes.stop_at_problems()
-    reference = _voted(annotators, int(options[MIN_VOTES.name] or 0), notes)
+    reference = _voted(annotators, _voters(annotators, sources, notes), int(options[MIN_VOTES.name] or 0), notes)
     notes.stop_at_problems()
     return reference
 
@@ -55,25 +56,41 @@ def _read_lists(sources: Sequence[Source], notes: Notes) -> list[TermList]:
         characters.spend(length, file=source.name)
         with catch_problems(problems):
             check_line_lengths(content.lines, source.name)
-            if (headings := find_headings(content)) and headings.layout in (TERMOSTAT, TERMSUITE):
-                template = translatable("This is an extractor’s table. A reference is a list with one term a line.")
-                raise refusal("not-a-list", template, source.name, headings.line)
-            lists.append(read_list(content, notes))
+            lists.append(_read_list(content, notes))
     raise_if_problems(problems)
     return lists
 
 
-def _names(sources: Sequence[Source]) -> list[str]:
-    """Name each annotator after the file's stem. If two files share a stem, the second becomes “AB (2)”."""
-    names: list[str] = []
-    for source in sources:
-        name = stem = PurePath(source.name).stem
-        number = 1
-        while name in names:
-            number += 1
-            name = f"{stem} ({number})"
-        names.append(name)
-    return names
+def _read_list(content: Content, notes: Notes) -> TermList:
+    if (top := find_headings(content)) and (top.layout != TABLE or "variants" in top.roles):
+        template = translatable("This is an extractor’s table. A reference is a list with one term a line.")
+        raise refusal("not-a-list", template, content.file, top.line)
+    columns = choose_columns(content, {option.name: option.default for option in OPTIONS}, notes)
+    return read_term_column(content, columns, notes) if columns else read_list(content, notes)
+
+
+def _voters(annotators: list[Annotator], sources: Sequence[Source], notes: Notes) -> list[Annotator]:
+    """Return the lists that vote: one for each annotator, which is the latest copy by its name, and none twice."""
+    voters: dict[tuple[str, str], Annotator] = {}
+    files = zip(annotators, sources, annotator_keys(sources), strict=True)
+    for annotator, source, key in sorted(files, key=lambda each: (len(each[0].name), each[0].name), reverse=True):
+        twin = next((each for each in voters.values() if each.forms == annotator.forms), None)
+        if key in voters:
+            template = translatable(
+                "By its name, this list has the same annotator as “%(name)s”, so only that one votes. "
+                "Remove one or, if they are two people’s, name each after its annotator’s initials."
+            )
+            notes.warn("same-annotator", template, source.name, name=excerpt(voters[key].name))
+        elif twin and twin.terms == annotator.terms and len(twin.terms) >= _FEWEST_TERMS_OF_A_COPY:
+            template = translatable("This list is a copy of “%(name)s”, line for line, so the two get one vote.")
+            notes.warn("same-list", template, source.name, name=excerpt(twin.name))
+        else:
+            voters[key] = annotator
+            if twin:
+                template = translatable("This list has the very same terms as “%(name)s”. Each gets a vote.")
+                notes.warn("same-list", template, source.name, name=excerpt(twin.name))
+    names = {each.name for each in voters.values()}
+    return [each for each in annotators if each.name in names]
 
 
 def _counted_labels(lists: Sequence[TermList], asked: str, notes: Notes) -> set[str]:
@@ -109,12 +126,12 @@ def _annotator(name: str, listed: TermList, counted: set[str], file: str, notes:
     return Annotator.of(name, [listed.terms[line] for line in kept], [labels[line] for line in kept])
 
 
-def _voted(annotators: list[Annotator], asked_votes: int, notes: Notes) -> Reference:
-    votes = asked_votes or len(annotators) // 2 + 1
-    reference = Reference.voted(annotators, votes)
-    if votes > len(annotators):
+def _voted(annotators: list[Annotator], voters: list[Annotator], asked_votes: int, notes: Notes) -> Reference:
+    votes = asked_votes or len(voters) // 2 + 1
+    reference = Reference.voted(annotators, voters, votes)
+    if votes > len(voters):
         template = translatable("Votes needed: %(votes)s. Reference lists: only %(lists)s. Ask for fewer votes.")
-        notes.problem_unless_gathering("too-many-votes", template, votes=votes, lists=len(annotators))
+        notes.problem_unless_gathering("too-many-votes", template, votes=votes, lists=len(voters))
         return reference
     size = len(reference.majority[LOWERCASE])
     if len(annotators) == 1:

@@ -6,21 +6,24 @@ A line that probably holds more than a term gets a warning, and is still scored 
 import re
 
 from scoring.notes import Notes, excerpt, refusal, translatable
+from scoring.terms.reading.decoration import MODEL_TOKEN
 from scoring.terms.reading.lines import Line, Lines
 
 _SAMPLE_SIZE = 200
-MARKUP = re.compile(r"<[?!]|<[A-Za-z][\w:-]*(?:\s[^<>]*)?>")
+MARKUP = re.compile(rf"(?!{MODEL_TOKEN})(?:<[?!]|<[A-Za-z][\w:-]*(?:\s[^<>]*)?>)")
 _XML_START = re.compile(r"<\?xml |<(?:martif|tbx)[ >]")
 _JSON = re.compile(r"""[\[{]\s*(?:$|["'{\[]|[\]}]$)""")
 _FENCE = re.compile(r"```|~~~")
 _QUOTED = re.compile(r'"[^"]*"')
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d+[- ]\w)")
-HEADING = re.compile(r"(?:candidate? )?(?:term(?:e|o|ine|ini)?s?|términos?|candidate?s?|candidatos?)", re.IGNORECASE)
 
 _FEWEST_FOR_A_PATTERN = 3
-_ODD_START = re.compile(r"^(?:[^\w\s]|\d+\s*[-–.:)]|[a-zA-Z][.)]\s)")
+_ODD_START = re.compile(r"^(?:[^\w\s]|\d+[-–.:)\s]|[a-zA-Z][.)]\s)")
 _ODD_END = re.compile(r"(?:[.,;)]|\s[\d.,%]+)$|\s[-–—=]\s|:\s")
-_ODD_LINE = re.compile(r"^[^\w\s]\s|^\"[^\"]*$|[:!?,;]$|\S:\s|___|^(?:\S+\s+){5,}\S*\.$")
+_ODD_LINE = re.compile(
+    r"^[^\w\s]\s|^\"[^\"]*$|^#|[:!?,;]$|___|</?\w+>|^(?:\S+\s+){5,}\S*\.$"
+    r"|:\s|\s(?:[-–=|]|[-=]>)\s|[—→]|\s(?:\([^()]*\)|\[[^\[\]]*\]|\d+[.,]\d+|\d+\s?%)$"  # a gloss or a score
+)
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060]")
 
 
@@ -51,7 +54,7 @@ def _refuse_separated(sample: list[Line], separator: str, file: str) -> None:
     if len(divided) >= 0.8 * len(sample) and sum(counts) >= 3:
         template = translatable(
             "The lines are divided by “%(separator)s”, as in a table: “%(text)s”. "
-            "Keep only the terms, one a line, or, for a run, name its column of forms."
+            "Keep only the terms, one a line, or head their column “term”."
         )
         number, text = divided[0]
         raise refusal("not-a-list", template, file, number, separator=separator, text=excerpt(text))
@@ -61,11 +64,13 @@ def warn_of_odd_lines(lines: Lines, file: str, notes: Notes, *, clean: bool) -> 
     """Warn of odd lines, only once if most share the oddity. Without `clean`, a shared leading mark is a problem."""
     if line := _shared_by_most(lines, _ODD_START):
         template = translatable(
-            "Most lines start with a mark, as in “%(text)s”, which would count as part of the term."
+            "Most lines start with a mark or a number, as in “%(text)s”, which would count as part of the term."
         )
         (notes.warn if clean else notes.problem)("shared-mark", template, file, line[0], text=excerpt(line[1]))
     elif line := _shared_by_most(lines, _ODD_END):
-        template = translatable("Most lines seem to hold more than a term, as in “%(text)s”. Each is scored whole.")
+        template = translatable(
+            "Most lines seem to add a gloss or a number to the term, as in “%(text)s”. Each is scored whole."
+        )
         notes.warn("shared-mark", template, file, line[0], text=excerpt(line[1]))
     else:
         _warn_line_by_line(lines, file, notes)
@@ -80,9 +85,6 @@ def _shared_by_most(lines: Lines, pattern: re.Pattern[str]) -> Line | None:
 def _warn_line_by_line(lines: Lines, file: str, notes: Notes) -> None:
     doubtful = translatable("“%(text)s” does not look like a term, but counts as one. If it is not, mend the line.")
     invisible = translatable("“%(text)s” holds an invisible character (U+%(point)s), which prevents a match.")
-    for number, term in lines.first(1):
-        if HEADING.fullmatch(term):
-            notes.warn("doubtful-term", doubtful, file, number, text=term)
     for number, term in lines.unusual():
         if _ODD_LINE.search(term):
             notes.warn("doubtful-term", doubtful, file, number, text=excerpt(term))

@@ -16,8 +16,9 @@ from scoring.terms.declaration import (
 )
 from scoring.terms.reading import headings
 from scoring.terms.reading.content import Content
-from scoring.terms.reading.headings import FORM_ROLES, SCORE_ROLES, Headings, find_headings, top_rows
+from scoring.terms.reading.headings import FORM_ROLES, SCORE_ROLES, Headings, find_headings, top_rows, warn_of_heading
 from scoring.terms.reading.numbers import is_number
+from scoring.terms.reading.shapes import NumberedTable, numbered_table, term_headings
 
 
 class Columns(NamedTuple):
@@ -27,6 +28,8 @@ class Columns(NamedTuple):
     """If the table has no headings, `top` is its first candidate."""
     forms: int
     score: int | None
+    extra: int | None = None
+    """This column is read too, and a row may lack it. It holds a run's variants, or a reference's labels."""
 
     def name(self, index: int) -> str:
         heading = self.top.cells[index] if self.has_headings else ""
@@ -40,8 +43,14 @@ def choose_columns(content: Content, options: Options, notes: Notes) -> Columns 
     separators = SEPARATORS.get(str(options[COLUMN_SEPARATOR.name]), headings.SEPARATORS)
     names = [name for name in (forms_name, score_name) if name and not name.isdecimal()]
     top = find_headings(content, separators, names)
-    if top is None and layout == DETECT and not forms_name and not score_name:
-        return None
+    if layout == DETECT and not forms_name and not score_name:
+        is_vague = top is None or (top.layout == TABLE and not top.names_terms)
+        if is_vague and (table := numbered_table(content, separators)):
+            return _by_shape(table, file, notes)
+        if top is None and (top := term_headings(content, separators)):
+            warn_of_heading(top, file, notes)
+        if top is None:
+            return None
 
     is_known = top is not None
     rows = list(top_rows(content, separators))
@@ -62,7 +71,17 @@ def choose_columns(content: Content, options: Options, notes: Notes) -> Columns 
     if not has_headings and score is None:
         template = translatable("“%(text)s” counts as a candidate. If it is a heading, name the column by it.")
         notes.warn("no-headings", template, file, top.line, text=excerpt(top.cells[forms]))
-    return Columns(layout, top, has_headings, forms, score)
+    variants = _column_by_role(top, ("variants",), file) if layout == TABLE and not forms_name else None
+    return Columns(layout, top, has_headings, forms, score, variants)
+
+
+def _by_shape(table: NumberedTable, file: str, notes: Notes) -> Columns:
+    score = table.scores[0] if len(table.scores) == 1 else None
+    if table.has_headings:
+        warn_of_heading(table.top, file, notes)
+        named_score = _column_by_role(table.top, SCORE_ROLES[TABLE], file)
+        score = named_score if named_score in table.scores else score
+    return Columns(TABLE, table.top, table.has_headings, table.words, score)
 
 
 def _first_full_row(rows: list[Headings], file: str) -> Headings:
@@ -81,7 +100,9 @@ def _looks_like_headings(top: Headings, rows: list[Headings], forms: int) -> boo
     """Return whether the row's cell of forms is a known heading, or one of its words stands above a number."""
     below = next((row.cells for row in rows if row.line > top.line and row.separator == top.separator), [])
     pairs = zip(top.cells, below, strict=False)
-    return top.roles[forms] in ("term", "variants") or any(a and not is_number(a) and is_number(b) for a, b in pairs)
+    return top.roles[forms] in ("term", "candidate", "variants") or any(
+        a and not is_number(a) and is_number(b) for a, b in pairs
+    )
 
 
 def _column_by_name(top: Headings, name: str, file: str) -> int:

@@ -1,5 +1,6 @@
 """The content of a file before its layout is known: lines of text, or a workbook's rows."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -10,9 +11,11 @@ from scoring.formats.zips import unpack
 from scoring.notes import Notes, excerpt, translatable
 from scoring.sources import Source
 from scoring.terms.reading.lines import Line
+from scoring.terms.rules import APOSTROPHE_LOOK_ALIKES, LIGATURES
 
 # TermoStat's own heading, in Latin-1. It settles the encoding, so there is no guess to warn of.
 _WESTERN_HEADING = "Spécificité".encode("latin-1")
+_LOOK_ALIKE = re.compile(rf"[{LIGATURES}{APOSTROPHE_LOOK_ALIKES}](?:(?<=[{LIGATURES}])|(?<=\w.)(?=\w))")
 
 
 class Content(NamedTuple):
@@ -39,16 +42,26 @@ class Content(NamedTuple):
 def read_content(source: Source, notes: Notes, encoding: str = DETECT) -> Content:
     source = unpack(source, notes)
     if is_workbook(source):
-        return Content(source.name, [], workbook_grid(source, notes))
+        grid = workbook_grid(source, notes)
+        _warn_of_look_alikes(((number, " ".join(map(str, cells))) for number, cells in grid), source.name, notes)
+        return Content(source.name, [], grid)
     text, _ = read_text(source, notes, encoding, is_western_expected=_WESTERN_HEADING in source.data[:1000])
-    return Content(source.name, text.split("\n"))
+    lines = text.split("\n")
+    if any(character in text for character in LIGATURES + APOSTROPHE_LOOK_ALIKES):
+        _warn_of_look_alikes(enumerate(lines, 1), source.name, notes)
+    return Content(source.name, lines)
+
+
+def _warn_of_look_alikes(lines: Iterable[Line], file: str, notes: Notes) -> None:
+    template = translatable(
+        "“%(text)s” holds “%(sign)s”, a ligature or a look-alike of the apostrophe. Only the loose rule ignores that."
+    )
+    for number, text in lines:
+        if found := _LOOK_ALIKE.search(text):
+            notes.warn("look-alike", template, file, number, text=excerpt(text), sign=found[0])
 
 
 def cell_text(cell: str | Converted, file: str, line: int, notes: Notes) -> str:
     if isinstance(cell, Converted):
-        template = translatable(
-            "The spreadsheet turned a cell of this row into “%(text)s”. Format the cell as text, and retype it."
-        )
-        notes.problem("converted-cell", template, file, line, text=excerpt(cell.shown))
-        return cell.shown
-    return " ".join(cell.split())
+        notes.add_problem(cell.problem(file, line))
+    return " ".join(str(cell).split())

@@ -1,17 +1,22 @@
-"""This module removes decoration: the bullets, numbers, Markdown and preambles that language models add to a list."""
+"""This module removes the bullets, numbers, Markdown, preambles and tokens that language models add to a list."""
 
 import re
 
+from scoring.formats.text import BULLET
 from scoring.notes import Notes, excerpt, translatable
 from scoring.terms.reading.lines import Lines
 
 # A bullet or a number is decoration only before a space: “1.5-T MRI scanner” is a term.
-# The last two bullets are what Word's become when they are pasted as text.
-_BULLET = "[-*•–—·◦▪‣●○■\uf0b7\uf0a7]"
-MARKER = rf"(?:{_BULLET}|\d+[.)]|\(\d+\)|\[[ x]\])"
+MARKER = rf"(?:{BULLET}|\d+[.)]|\(\d+\)|\[[ x]\])"
 _MARKERS = re.compile(rf"(?:{MARKER}\s+)+")
 _EMPHASIS = re.compile(r"(?<!\w)(\*\*\*|\*\*|__|`)([^*_`]+)\1(?!\w)|^([*_])([^*_]+)\3$")
 _LAYOUT_LINE = re.compile(r"(?:```|~~~)[\w-]*|#{1,6}\s.*|[-*_=]{3,}|[-*•]")
+MODEL_TOKEN = (
+    r"</?s>|<(?:\|im_start\||\|start_header_id\||start_of_turn)>\w*|<[|｜][\w▁]+[|｜]>|<(?:bos|eos|pad|unk|end_of_turn)>"
+    r"|\[INST\].*\[/INST\]|\[/?INST\]|\[(?:CLS|SEP|PAD|end of text)\]"
+)
+_MODEL_TOKENS = re.compile(MODEL_TOKEN)
+_LEADING_NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?: ?[-–:])?\s+(?=\S)")
 
 
 def remove_decoration(lines: Lines, file: str, notes: Notes, *, clean: bool) -> None:
@@ -29,6 +34,19 @@ def remove_decoration(lines: Lines, file: str, notes: Notes, *, clean: bool) -> 
             report("decoration", _template(term, clean), file, number, text=excerpt(text), term=excerpt(term))
 
 
+def remove_leading_numbers(lines: Lines, file: str, notes: Notes, *, clean: bool) -> None:
+    """Remove a count, a score or a rank from the start of the lines. A term may start with a number, but not all do."""
+    if len(lines) < 2 or not all(map(_LEADING_NUMBER.match, lines.texts.values())):
+        return
+    template = translatable("Every line starts with a number, as in “%(text)s”. The numbers were left out.")
+    if not clean:
+        template = translatable("Every line starts with a number, as in “%(text)s”. Write only the terms.")
+    [(first, text)] = lines.first(1)
+    (notes.warn if clean else notes.problem)("decoration", template, file, first, text=excerpt(text))
+    for number, text in lines.texts.items():
+        lines.rewrite(number, _LEADING_NUMBER.sub("", text, count=1))
+
+
 def _template(term: str, clean: bool) -> str:
     if clean and term:
         return translatable("“%(text)s” was read as “%(term)s”.")
@@ -41,6 +59,8 @@ def _template(term: str, clean: bool) -> str:
 
 def _undecorated(line: str, *, is_first: bool) -> str:
     """Return the term on a trimmed line, or "" if the whole line is decoration."""
+    if _MODEL_TOKENS.search(line):
+        line = " ".join(_MODEL_TOKENS.sub(" ", line).split())
     if _LAYOUT_LINE.fullmatch(line):
         return ""
     term = _without_marker(line)

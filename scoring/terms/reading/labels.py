@@ -1,13 +1,15 @@
 """This module separates terms from labels, in a list that has two columns or that a spreadsheet has saved."""
 
+import csv
 import re
 
 from scoring.notes import Notes, excerpt, translatable
-from scoring.terms.reading.checks import HEADING
 from scoring.terms.reading.decoration import MARKER
+from scoring.terms.reading.headings import Headings, warn_of_heading
 from scoring.terms.reading.lines import Lines
 
 _LINES_FOR_A_TITLE = 4
+_FEWEST_LABELLED_ROWS = 3
 _SPREADSHEET_QUOTES = re.compile(r'"((?:[^"]|"")+)"')
 # A word processor puts a tab after a bullet, which makes no column.
 _TAB_AFTER_MARKER = re.compile(rf"^\s*({MARKER})\t")
@@ -18,13 +20,14 @@ def take_labels(lines: Lines, file: str, notes: Notes) -> dict[int, str]:
     for number, text in lines.unusual():
         lines.rewrite(number, _TAB_AFTER_MARKER.sub(r"\1 ", text))
     rows = {number: _cells(text) for number, text in lines.unusual() if "\t" in text.strip()}
+    rows = rows or _csv_rows(lines)
     if rows:
         _check_columns(rows, len(lines), file, notes)
         _check_lone_cells(lines, rows, file, notes)
         _drop_heading(lines, rows, file, notes)
-    if rows:
+    if label := next((cells[1] for cells in rows.values() if cells[1]), None):
         template = translatable("Terms come from the first column. The second is a label, such as “%(label)s”.")
-        notes.fact("labels", template, file, label=excerpt(next(iter(rows.values()))[1]))
+        notes.fact("labels", template, file, label=excerpt(label))
     for number, text in lines.unusual():
         lines.rewrite(number, rows[number][0] if number in rows else text.strip())
     return {number: unquoted(cells[1]) for number, cells in rows.items()}
@@ -41,6 +44,20 @@ def _cells(text: str) -> list[str]:
     return cells if len(cells) <= 3 else [*cells[:2], " | ".join(cells[2:])]
 
 
+def _csv_rows(lines: Lines) -> dict[int, list[str]]:
+    """Divide a list that was saved as CSV, if each line has two cells and the second repeats itself as labels do."""
+    for separator in ";,":
+        if len(lines) < _FEWEST_LABELLED_ROWS or not all(separator in text for text in lines.texts.values()):
+            continue
+        rows = {number: next(csv.reader([text], delimiter=separator)) for number, text in lines.texts.items()}
+        # A spreadsheet writes no space after the comma, as a person does inside a term.
+        if all(len(cells) == 2 and cells[0].strip() and not cells[1].startswith(" ") for cells in rows.values()):
+            labels = {cells[1] for cells in rows.values()}
+            if 3 * len(labels) <= 2 * len(rows) and all(not label[:1].isdigit() for label in labels):
+                return {number: [cell.strip() for cell in cells] for number, cells in rows.items()}
+    return {}
+
+
 def _check_columns(rows: dict[int, list[str]], line_count: int, file: str, notes: Notes) -> None:
     def add_problem(code: str, template: str, number: int) -> None:
         notes.problem(code, template, file, number, text=excerpt(" | ".join(rows[number])))
@@ -50,14 +67,12 @@ def _check_columns(rows: dict[int, list[str]], line_count: int, file: str, notes
     without_letters = [number for number, cells in rows.items() if not any(map(str.isalpha, cells[0]))]
     if len(wide) * 2 > line_count:
         template = translatable(
-            "This is a table of three or more columns: “%(text)s”. "
-            "Keep only the column of terms or, for a run, name its column of forms."
+            "This is a table of three or more columns: “%(text)s”. Keep only the terms, or head their column “term”."
         )
         add_problem("not-a-list", template, wide[0])
     elif len(without_letters) * 2 > len(rows):
         template = translatable(
-            "The first column holds no words: “%(text)s”. "
-            "Keep only the column of terms or, for a run, name its column of forms."
+            "The first column holds no words: “%(text)s”. Keep only the terms, or head their column “term”."
         )
         add_problem("not-a-list", template, without_letters[0])
     else:
@@ -72,9 +87,11 @@ def _check_columns(rows: dict[int, list[str]], line_count: int, file: str, notes
 
 def _drop_heading(lines: Lines, rows: dict[int, list[str]], file: str, notes: Notes) -> None:
     number, cells = next(iter(rows.items()))
-    if number in dict(lines.first(_LINES_FOR_A_TITLE)) and HEADING.fullmatch(unquoted(cells[0])):
-        template = translatable("“%(text)s” names the columns, and was left out.")
-        notes.warn("heading", template, file, number, text=excerpt(" | ".join(cells)))
+    top = Headings(number, "\t", list(map(unquoted, cells)))
+    is_named = top.names_terms or top.roles[1] in ("label", "score", "frequency")
+    is_a_label = sum(other[1] == cells[1] for other in rows.values()) > 1
+    if number in dict(lines.first(_LINES_FOR_A_TITLE)) and is_named and not is_a_label:
+        warn_of_heading(top, file, notes)
         lines.rewrite(number, "")
         del rows[number]
 

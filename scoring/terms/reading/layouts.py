@@ -60,11 +60,13 @@ def _warn_of_unused_options(options: Options, file: str, notes: Notes) -> None:
         notes.warn("unused-options", template, file)
 
 
-def _with_threshold(run: Run, highest: float, file: str, notes: Notes) -> Run:
+def _with_threshold(run: Run, best: float, file: str, notes: Notes) -> Run:
     threshold = f"{run.threshold:.15g}"
     template = translatable("Lines with a score of at least %(threshold)s: %(kept)s of %(count)s.")
+    if run.sign < 0:
+        template = translatable("Lines with a score of at most %(threshold)s: %(kept)s of %(count)s.")
     notes.fact("threshold", template, file, threshold=threshold, kept=run.kept, count=len(run.lines))
     if not run.kept:
-        template = translatable("No line reaches the threshold of %(threshold)s. The highest score is %(highest)s.")
-        notes.warn("nothing-kept", template, file, threshold=threshold, highest=f"{highest:.15g}")
+        template = translatable("No line reaches the threshold of %(threshold)s. The best score is %(best)s.")
+        notes.warn("nothing-kept", template, file, threshold=threshold, best=f"{best:.15g}")
     return run

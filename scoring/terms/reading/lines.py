@@ -8,15 +8,17 @@ LONGEST_TERM = 1000
 
 Line = tuple[int, str]
 
-# A line that matches this passes every per-line check, so it can be skipped. Nearly all lines match.
-_ORDINARY = re.compile(rf"[^\W_][^\t\"*_`.:!?,;)\u00ad\u200b\u2060]{{0,{LONGEST_TERM - 1}}}+(?<!\s)")
+# A line that matches this, and has no hyphen between spaces, passes every per-line check. Nearly all do.
+_ORDINARY = re.compile(
+    rf"[^\W_][^\t\"*_`.:!?,;)\]<>|=%–—→\xa0\u00ad\u200b\u202f\u2060]{{0,{LONGEST_TERM - 1}}}+(?<!\s)"
+)
 
 
 class Lines:
     def __init__(self, numbered: Iterable[Line]) -> None:
         self.texts = dict(numbered)
         is_ordinary = _ORDINARY.fullmatch
-        self._unusual = [number for number, text in self.texts.items() if not is_ordinary(text)]
+        self._unusual = [number for number, text in self.texts.items() if " - " in text or not is_ordinary(text)]
 
     def __len__(self) -> int:
         return len(self.texts)

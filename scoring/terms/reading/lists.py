@@ -3,9 +3,11 @@
 from typing import NamedTuple
 
 from scoring.notes import Notes, refusal, translatable
+from scoring.reports.tables import undefuse
 from scoring.terms.reading.checks import refuse_other_shapes, warn_of_odd_lines
 from scoring.terms.reading.content import Content
-from scoring.terms.reading.decoration import remove_decoration
+from scoring.terms.reading.decoration import remove_decoration, remove_leading_numbers
+from scoring.terms.reading.headings import Headings, warn_of_heading
 from scoring.terms.reading.labels import take_labels, unquoted
 from scoring.terms.reading.lines import LONGEST_TERM, Lines
 
@@ -23,8 +25,13 @@ def read_list(content: Content, notes: Notes, *, clean: bool = True) -> TermList
     labels = take_labels(lines, file, notes)
     refuse_other_shapes(lines, file)
     for number, text in lines.unusual():
-        lines.rewrite(number, unquoted(text))
+        lines.rewrite(number, undefuse(unquoted(text)))
     remove_decoration(lines, file, notes, clean=clean)
+    remove_leading_numbers(lines, file, notes, clean=clean)
+    for number, text in lines.first(1):
+        if number not in labels and (top := Headings(number, "", [text])).names_terms:
+            warn_of_heading(top, file, notes)
+            lines.rewrite(number, "")
     warn_of_odd_lines(lines, file, notes, clean=clean)
     notes.stop_at_problems()
     if not lines:

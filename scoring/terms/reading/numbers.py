@@ -19,30 +19,74 @@ def is_number(cell: str) -> bool:
 def read_scores(cells: dict[int, str], file: str, notes: Notes) -> list[float]:
     """Parse cells that are keyed by line number. A cell that is not a finite number is a problem."""
     joined = "".join(cells.values())
-    is_mixed = "," in joined and "." in joined
-    if not is_mixed and not _NOT_IN_A_NUMBER.search(joined):
+    is_plain = not _NOT_IN_A_NUMBER.search(joined) and not ("," in joined and "." in joined)
+    # One mark that is surely decimal settles them all, and float() is many times faster than the patterns.
+    if is_plain and not (_has_mark(joined) and all(map(_is_ambiguous, filter(_has_mark, cells.values())))):
         with suppress(ValueError):
             scores = [float(cell.replace(",", ".")) for cell in cells.values()]
             if all(map(math.isfinite, scores)):
                 return scores
 
-    sure_marks = {mark for cell in cells.values() if not _is_ambiguous(cell) for mark in re.findall("[.,]", cell)[-1:]}
-    scores = []
+    values = {line: _value(cell) for line, cell in cells.items()}
     for line, cell in cells.items():
-        value = _value(cell)
         if not cell.strip():
             notes.problem("bad-score", translatable("This line has no score. Give it one, or remove it."), file, line)
-        elif value is None:
+        elif values[line] is None:
             template = translatable("The score “%(text)s” is not a number. Mend it, or name another column of scores.")
             notes.problem("bad-score", template, file, line, text=excerpt(cell))
-        elif is_mixed and _is_ambiguous(cell) and sure_marks != set(cell) & set(".,"):
-            template = translatable(
-                "The scores have both points and commas, so “%(text)s” can be read in two ways. "
-                "Write them with no separator of thousands."
-            )
-            notes.problem("bad-score", template, file, line, text=excerpt(cell))
-        scores.append(value or 0.0)
+    return _with_thousands({line: value or 0.0 for line, value in values.items()}, cells, file, notes)
+
+
+def _with_thousands(values: dict[int, float], cells: dict[int, str], file: str, notes: Notes) -> list[float]:
+    """Settle the scores such as “1,234”, by the other cells' marks or else by the order of the lines."""
+    marked = {line: cell.strip() for line, cell in cells.items() if _has_mark(cell)}
+    ambiguous = {line: cell for line, cell in marked.items() if _is_ambiguous(cell)}
+    as_decimals = list(values.values())
+    if not ambiguous:
+        return as_decimals
+    as_thousands = [float(re.sub("[.,]", "", cells[line])) if line in ambiguous else values[line] for line in values]
+    marks = {cell[-4] for cell in ambiguous.values()}
+    sure_marks = {_decimal_mark(cell) for line, cell in marked.items() if line not in ambiguous}
+    is_grouped = any(_GROUPED.fullmatch(cell) for line, cell in marked.items() if line not in ambiguous)
+
+    if len(marks) == 1 and sure_marks == marks:
+        return as_decimals
+    if len(marks) == len(sure_marks) == 1 and is_grouped:
+        return as_thousands
+    if len(marks | sure_marks) > 1:
+        template = translatable(
+            "The scores have both points and commas, so “%(text)s” can be read in two ways. "
+            "Write them with no separator of thousands."
+        )
+        for line, cell in ambiguous.items():
+            if sure_marks != {cell[-4]}:
+                notes.problem("bad-score", template, file, line, text=excerpt(cell))
+        return as_decimals
+
+    scores = as_thousands if _is_sorted(as_thousands) and not _is_sorted(as_decimals) else as_decimals
+    if len(ambiguous) < len(cells) or marks == {","}:
+        template = translatable(
+            "The mark in “%(text)s” may be a decimal one or a separator of thousands. It was read as %(value)s. "
+            "If that is wrong, write the scores another way."
+        )
+        line, cell = next(iter(ambiguous.items()))
+        value = f"{scores[list(cells).index(line)]:g}"
+        notes.warn("ambiguous-score", template, file, line, text=excerpt(cell), value=value)
     return scores
+
+
+def _has_mark(cell: str) -> bool:
+    return "." in cell or "," in cell
+
+
+def _decimal_mark(cell: str) -> str:
+    """Return the decimal mark that a number shows or, like “1,234,567”, implies."""
+    last = max(".,", key=cell.rfind)
+    return last if cell.count(last) == 1 else ".,".replace(last, "")
+
+
+def _is_sorted(scores: list[float]) -> bool:
+    return sorted(scores) in (scores, scores[::-1])
 
 
 def _value(cell: str) -> float | None:

@@ -1,9 +1,11 @@
 """This module takes the cells of forms and of scores from a table's rows."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from scoring.formats.sheets import quoted_rows
+from scoring.formats.sheets import Converted, quoted_rows
 from scoring.notes import Notes, UnusableInputError, excerpt, translatable
+from scoring.reports.tables import undefuse
 from scoring.terms.reading.columns import Columns
 from scoring.terms.reading.content import Content, cell_text
 from scoring.terms.reading.headings import top_rows
@@ -11,21 +13,31 @@ from scoring.terms.reading.headings import top_rows
 _Row = tuple[int, Sequence[str]]
 
 
-def read_cells(content: Content, columns: Columns, notes: Notes) -> tuple[dict[int, str], dict[int, str]]:
-    """Return the table's cells of forms and its cells of scores, each keyed by line number."""
+class Cells(NamedTuple):
+    """The cells of the columns that are read, each keyed by line number."""
+
+    forms: dict[int, str]
+    scores: dict[int, str]
+    extras: dict[int, str]
+
+
+def read_cells(content: Content, columns: Columns, notes: Notes) -> Cells:
     file, top, forms_at, score_at = content.file, columns.top, columns.forms, columns.score
     _warn_of_titles(content, columns, notes)
     width, needed = len(top.cells), max(forms_at, score_at or 0) + 1
     heading = top.cells[forms_at] if columns.has_headings else None
-    form_cells, score_cells = {}, {}
+    form_cells, score_cells, extras = cells = Cells({}, {}, {})
+    extra_at = columns.extra
     for line, row in _rows(content, columns, notes):
         forms = row[forms_at].strip() if needed <= len(row) else ""
         is_usual = forms and forms != heading and len(row) <= width
         if is_usual or _is_candidate(row, line, columns, file, notes):
-            form_cells[line] = forms
+            form_cells[line] = undefuse(forms)
             if score_at is not None:
                 score_cells[line] = row[score_at]
-    return form_cells, score_cells
+            if extra_at is not None and extra_at < len(row):
+                extras[line] = undefuse(row[extra_at].strip())
+    return cells
 
 
 def _is_candidate(row: Sequence[str], line: int, columns: Columns, file: str, notes: Notes) -> bool:
@@ -83,8 +95,14 @@ def _quoted_rows(lines: list[str], first: int, separator: str, file: str) -> Ite
 
 def _workbook_rows(content: Content, first: int, columns: Columns, notes: Notes) -> Iterator[_Row]:
     """Yield a workbook's rows. A cell that became a date is a problem only in the columns that are read."""
-    width, read = len(columns.top.cells), (columns.forms, columns.score)
+
+    def text(cell: str | Converted, at: int, line: int) -> str:
+        if at == columns.score and isinstance(cell, Converted) and cell.value:
+            return cell.value
+        is_read = at in (columns.forms, columns.score, columns.extra)
+        return cell_text(cell, content.file, line, notes) if is_read else str(cell)
+
+    width = len(columns.top.cells)
     for line, cells in content.grid or ():
         if line >= first:
-            padded = enumerate([*cells, *[""] * width][:width])
-            yield line, [cell_text(cell, content.file, line, notes) if at in read else str(cell) for at, cell in padded]
+            yield line, [text(cell, at, line) for at, cell in enumerate([*cells, *[""] * width][:width])]

@@ -1,15 +1,28 @@
 """The reader of tables of candidates: TermoStat's, TermSuite's, or any other whose columns are named."""
 
 import re
+from itertools import islice
+from operator import gt, lt
 
 from scoring.kinds.options import Options
 from scoring.notes import Notes, excerpt, refusal, translatable
-from scoring.terms.declaration import CLEAN, DECORATION, SEPARATORS, TABLE, TERMOSTAT, TERMSUITE, VARIANT_SEPARATOR
+from scoring.terms.declaration import (
+    BEST_SCORE,
+    CLEAN,
+    DECORATION,
+    LOWEST,
+    SEPARATORS,
+    TABLE,
+    TERMOSTAT,
+    TERMSUITE,
+    VARIANT_SEPARATOR,
+)
 from scoring.terms.reading.checks import warn_of_odd_lines
 from scoring.terms.reading.columns import Columns
 from scoring.terms.reading.content import Content
 from scoring.terms.reading.decoration import remove_decoration
 from scoring.terms.reading.lines import LONGEST_TERM, Lines
+from scoring.terms.reading.lists import TermList
 from scoring.terms.reading.numbers import read_scores
 from scoring.terms.reading.rows import read_cells
 from scoring.terms.runs import FORM_BREAK, Run
@@ -33,18 +46,26 @@ _VARIANT_SEPARATORS = {TERMOSTAT: ("___", "|", ";", ","), TERMSUITE: (), TABLE: 
 
 def read_table(content: Content, columns: Columns, options: Options, notes: Notes) -> Run:
     file = content.file
-    cells, score_cells = read_cells(content, columns, notes)
-    if columns.layout == TABLE:  # a language model may have written it
-        written, clean = Lines(cells.items()), options[DECORATION.name] == CLEAN
-        remove_decoration(written, file, notes, clean=clean)
-        warn_of_odd_lines(written, file, notes, clean=clean)
-        cells = written.texts
-        _warn_of_total_row(cells, file, notes)
-    separator = _variant_separator(cells, columns.layout, options, file, notes)
-    lines = _split_variants(cells, separator, file, notes)
-    scores = None
+    cells, score_cells, variants = read_cells(content, columns, notes)
+    if columns.layout == TABLE:
+        cells = _cleaned(cells, file, notes, clean=options[DECORATION.name] == CLEAN)
+    if columns.extra is None:
+        separator = _variant_separator(cells, columns.layout, options, file, notes)
+        lines = _split_variants(cells, separator, file, notes)
+    else:
+        template = translatable(
+            "The column “%(forms)s” and the column “%(variants)s” both give forms. To compare only one, name it."
+        )
+        names = {"forms": columns.name(columns.forms), "variants": columns.name(columns.extra)}
+        notes.warn("two-columns", template, file, columns.top.line, **names)
+        separator = _variant_separator(variants, TERMOSTAT, options, file, notes)
+        variants = _split_variants({line: cell for line, cell in variants.items() if cell}, separator, file, notes)
+        lines = _split_variants(cells, "", file, notes)
+        lines |= {line: lines[line] + FORM_BREAK + forms for line, forms in variants.items() if line in lines}
+    scores, sign = None, -1 if options[BEST_SCORE.name] == LOWEST else 1
     if columns.score is not None:
         scores = read_scores({line: score_cells[line] for line in lines}, file, notes)
+        _warn_of_score_order(scores, sign, file, notes)
     notes.stop_at_problems()
     if not lines:
         raise refusal("empty", translatable("This table has no candidate. Check that it is the right file."), file)
@@ -53,7 +74,46 @@ def read_table(content: Content, columns: Columns, options: Options, notes: Note
             "limit", translatable("The table has more than the limit of %(limit)s forms."), file, limit=MOST_FORMS
         )
     _note_layout(columns, len(lines), separator, file, notes)
-    return Run.ordered(list(lines.values()), scores)
+    return Run.ordered(list(lines.values()), scores, sign)
+
+
+def read_term_column(content: Content, columns: Columns, notes: Notes) -> TermList:
+    """Read a table as a reference list. Its labels are in the column so headed, or in the second of two."""
+    file, roles = content.file, columns.top.roles
+    label = 1 if len(roles) == 2 and not columns.forms else None
+    if columns.has_headings and "label" in roles:
+        label = roles.index("label")
+    columns = columns._replace(score=None, extra=label)
+    cells, _, labels = read_cells(content, columns, notes)
+    terms = _split_variants(_cleaned(cells, file, notes, clean=True), "", file, notes)
+    notes.stop_at_problems()
+    if not terms:
+        raise refusal("empty", translatable("There is no term here. Give one term a line."), file)
+    template = translatable("Table. Lines with a term: %(count)s. The terms come from the column “%(forms)s”.")
+    notes.fact("terms", template, file, count=len(terms), forms=columns.name(columns.forms))
+    return TermList(terms, labels)
+
+
+def _cleaned(cells: dict[int, str], file: str, notes: Notes, *, clean: bool) -> dict[int, str]:
+    """Clean and check a column of terms as a list is, since a person or a language model may have written it."""
+    lines = Lines(cells.items())
+    remove_decoration(lines, file, notes, clean=clean)
+    warn_of_odd_lines(lines, file, notes, clean=clean)
+    _warn_of_total_row(lines.texts, file, notes)
+    return lines.texts
+
+
+def _warn_of_score_order(scores: list[float], sign: int, file: str, notes: Notes) -> None:
+    """Extractors write their best candidate first, so warn if the file would be ranked from its end."""
+    rises, falls = (sum(map(is_step, scores, islice(scores, 1, None))) for is_step in (lt, gt))
+    better, worse = (rises, falls) if sign > 0 else (falls, rises)
+    if better >= max(2, 4 * worse):
+        template = translatable(
+            "The scores rise down the file, so its last lines rank first. If the lowest score is the best, say so."
+        )
+        if sign < 0:
+            template = translatable("The scores fall down the file, so its last lines rank first: the lowest is best.")
+        notes.warn("score-order", template, file)
 
 
 def _warn_of_total_row(cells: dict[int, str], file: str, notes: Notes) -> None:
@@ -101,7 +161,7 @@ def _split_variants(cells: dict[int, str], separator: str, file: str, notes: Not
 
 def _note_layout(columns: Columns, count: int, separator: str, file: str, notes: Notes) -> None:
     notes.fact("terms", _LAYOUTS[columns.layout], file, count=count)
-    if columns.top.separator:
+    if columns.top.separator and len(columns.top.cells) > 1:
         notes.fact("column-separator", _COLUMN_SEPARATORS[columns.top.separator], file)
     forms = columns.name(columns.forms)
     if columns.score is None:

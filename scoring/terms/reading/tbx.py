@@ -1,10 +1,10 @@
 """The reader of TBX, of 2008 or of 2019. No DTD or external entity is ever loaded, and no entity can be declared."""
 
-from pyexpat import ErrorString, ExpatError, ParserCreate
+from pyexpat import ExpatError, ParserCreate
 from typing import NoReturn
 
-from scoring.formats.xml import MOST_XML_DEPTH, TOO_DEEP, parse_xml
-from scoring.notes import Notes, excerpt, refusal, translatable
+from scoring.formats.xml import MOST_XML_DEPTH, TOO_DEEP, parse_xml, without_declarations, xml_problem
+from scoring.notes import Notes, UnusableInputError, excerpt, refusal, translatable
 from scoring.terms.reading.content import Content
 from scoring.terms.reading.lines import LONGEST_TERM
 from scoring.terms.runs import FORM_BREAK, Run
@@ -34,7 +34,7 @@ class _Reader:
         self.entries: list[str] = []
         self.languages: set[str] = set()
         self._file, self._notes = file, notes
-        self._lines_skipped = self._depth = 0
+        self._depth = 0
         self._entry: list[str] | None = None
         self._term: list[str] | None = None
         self._parser = parser = ParserCreate("utf-8")
@@ -44,21 +44,15 @@ class _Reader:
         parser.EntityDeclHandler = parser.SkippedEntityHandler = self._refuse_entity
 
     def read(self, lines: list[str]) -> None:
-        text = "\n".join(lines)
-        markup = text.lstrip()  # XML allows nothing before its declaration, but people leave a blank line there
-        self._lines_skipped = text.count("\n", 0, len(text) - len(markup))
+        text = without_declarations("\n".join(lines))
         try:
-            parse_xml(self._parser, markup.encode(), self._file)
+            parse_xml(self._parser, text.encode(), self._file)
         except ExpatError as error:
-            template = translatable("The XML is broken at column %(column)s (%(cause)s): “%(text)s”.")
-            line = error.lineno + self._lines_skipped
-            around = excerpt("".join(lines[line - 1 : line])[max(error.offset - 30, 0) :])
-            column, cause = error.offset + 1, ErrorString(error.code)
-            raise refusal("bad-xml", template, self._file, line, column=column, cause=cause, text=around) from error
+            raise UnusableInputError([xml_problem(error, text, self._file)]) from error
 
     @property
     def _line(self) -> int:
-        return self._parser.CurrentLineNumber + self._lines_skipped
+        return self._parser.CurrentLineNumber
 
     def _start_root(self, tag: str, attributes: dict[str, str]) -> None:
         if _name(tag) not in _ROOTS:
@@ -105,7 +99,7 @@ class _Reader:
             self._entry = None
 
     def _refuse_entity(self, name: str, *details: object) -> NoReturn:
-        template = translatable("The entity “%(name)s” is not read. Write the characters that it stands for.")
+        template = translatable("The XML or HTML entity “%(name)s” is refused. Write the characters themselves.")
         raise refusal("xml-entity", template, self._file, self._line, name=excerpt(name))
 
 

@@ -26,14 +26,16 @@ export function majority(references, minVotes) {
 }
 
 /**
- * Builds a run: for each rule, its candidates from the highest score down. A repeated form counts for the first line
+ * Builds a run: for each rule, its candidates from the best score down. A repeated form counts for the first line
  * that holds it, and lines with the same score go by their sorted forms, so that the file's order changes nothing.
+ * `sign` is -1 where the lowest score is the best.
  */
-export function runOf(lines) {
+export function runOf(lines, sign) {
+  const byScore = (one, other) => sign * (other.score - one.score);
   const keyOf = (forms) => [...new Set(forms.map((form) => inCodePointOrder(RULES.exact(form))))].sort().join("\t");
   const ordered = lines
     .map((line) => ({ ...line, key: keyOf(line.forms) }))
-    .sort((one, other) => other.score - one.score || compare(one.key, other.key));
+    .sort((one, other) => byScore(one, other) || compare(one.key, other.key));
   return byRule((rule) => {
     const seen = new Set();
     const candidates = ordered.flatMap(({ forms, score }) => {
@@ -41,14 +43,14 @@ export function runOf(lines) {
       for (const [form] of own) seen.add(form);
       return own.length ? [{ forms: own.map(([form]) => form), written: own.map(([, term]) => term), score }] : [];
     });
-    return candidates.sort((one, other) => other.score - one.score || alphabetically(one.forms[0], other.forms[0]));
+    return candidates.sort((one, other) => byScore(one, other) || alphabetically(one.forms[0], other.forms[0]));
   });
 }
 
 /** Returns the correct and wrong candidates, the forms found, and the metrics. A null threshold keeps every line. */
-export function judge(run, reference, rule, threshold) {
+export function judge(run, reference, rule, threshold, sign) {
   const expected = reference[rule];
-  const kept = threshold === null ? run[rule] : run[rule].filter(({ score }) => score >= threshold);
+  const kept = threshold === null ? run[rule] : run[rule].filter(({ score }) => sign * score >= sign * threshold);
   const isCorrect = (candidate) => candidate.forms.some((form) => expected.has(form));
   const correct = kept.filter(isCorrect);
   const found = new Set(correct.flatMap(({ forms }) => forms.filter((form) => expected.has(form))));

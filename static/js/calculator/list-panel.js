@@ -45,7 +45,7 @@ export class ListPanel {
     name.textContent = file?.name ?? "";
     remove.hidden = read.hidden = !file;
     zone.classList.toggle("has-file", Boolean(file));
-    showNotes(problems, reading?.notes.problems ?? []);
+    showNotes(problems, reading?.notes.causes ?? []);
     showNotes(warnings, reading?.run ? reading.notes.warnings : []);
     showNotes(facts, reading?.notes.facts ?? []);
     for (const field of overrides.querySelectorAll("[data-option]")) field.value = options[field.dataset.option] ?? "";
@@ -63,7 +63,7 @@ export class ListPanel {
     if (scores.hidden) return undefined;
 
     const judged = Object.fromEntries(
-      Object.keys(RULES).map((rule) => [rule, judge(reading.run, reference, rule, threshold)]),
+      Object.keys(RULES).map((rule) => [rule, judge(reading.run, reference, rule, threshold, reading.sign)]),
     );
     for (const row of scores.querySelectorAll("[data-rule]"))
       row.classList.toggle("marked", row.dataset.rule === selectedRule);
@@ -99,9 +99,9 @@ export class ListPanel {
     const { slider, typed, badThreshold } = this.#parts;
     const {
       threshold,
-      reading: { scores },
+      reading: { scores, sign },
     } = this.#list;
-    const step = threshold === null ? 0 : scores.findIndex((score) => score >= threshold);
+    const step = threshold === null ? 0 : scores.findIndex((score) => sign * score >= sign * threshold);
     slider.max = scores.length - 1;
     slider.value = step < 0 ? slider.max : step;
     slider.setAttribute("aria-valuetext", number(scores[slider.value]));

@@ -3,6 +3,7 @@
 import { onFiles } from "./choosing.js";
 import { majority } from "./counting.js";
 import { readReference } from "./reading/files.js";
+import { annotatorKey, byName, voting } from "./voters.js";
 import { partsOf, say, showNotes } from "./wording.js";
 
 export class ReferencePanel {
@@ -25,13 +26,15 @@ export class ReferencePanel {
     this.#language = language;
     const { choice, view, votes, size, files } = this.#parts;
     const usable = language.annotators.filter(({ reference }) => reference);
-    const minVotes = language.minVotes ?? Math.floor(usable.length / 2) + 1;
+    // A campaign's lists have been through this check already.
+    const { voters, remarks } = files ? voting(usable) : { voters: usable };
+    const minVotes = language.minVotes ?? Math.floor(voters.length / 2) + 1;
     const chosen = usable.find(({ name }) => name === language.view) ?? (usable.length === 1 ? usable[0] : undefined);
     this.reference =
       chosen?.reference ??
       (usable.length
         ? majority(
-            usable.map(({ reference }) => reference),
+            voters.map(({ reference }) => reference),
             minVotes,
           )
         : undefined);
@@ -46,10 +49,10 @@ export class ReferencePanel {
       ? say(chosen ? "size" : "majority-size", { votes: minVotes, size: this.reference.lowercase.size })
       : "";
     if (!files) return;
-    votes.replaceChildren(...usable.map((_, index) => new Option(index + 1)));
+    votes.replaceChildren(...voters.map((_, index) => new Option(index + 1)));
     votes.value = minVotes;
     votes.parentElement.hidden = Boolean(chosen);
-    files.replaceChildren(...language.annotators.map((annotator) => this.#row(annotator)));
+    files.replaceChildren(...language.annotators.map((annotator) => this.#row(annotator, remarks.get(annotator) ?? [])));
   }
 
   #change(changes) {
@@ -62,23 +65,24 @@ export class ReferencePanel {
     const read = await Promise.all(
       files.map(async (file) => ({ name: file.name.replace(/(?<=.)\.[^.]*$/, ""), ...(await readReference(file)) })),
     );
-    const byName = new Map(this.#language.annotators.map((annotator) => [annotator.name, annotator]));
-    for (const annotator of read) {
-      if (byName.get(annotator.name)?.reference) annotator.notes.warn("replaced-list", null, { name: annotator.name });
-      byName.set(annotator.name, annotator);
+    const byKey = new Map(this.#language.annotators.map((annotator) => [annotatorKey(annotator.name), annotator]));
+    for (const annotator of read.sort(byName)) {
+      const earlier = byKey.get(annotatorKey(annotator.name));
+      if (earlier?.reference) annotator.notes.warn("replaced-list", null, { name: earlier.name });
+      byKey.set(annotatorKey(annotator.name), annotator);
     }
-    this.#change({ annotators: [...byName.values()], minVotes: null });
+    this.#change({ annotators: [...byKey.values()], minVotes: null });
   }
 
-  #row(annotator) {
+  #row(annotator, remarks) {
     const row = document.getElementById("calculator-annotator").content.cloneNode(true);
     const { name, facts, warnings, problems, remove } = partsOf(row);
     name.textContent = annotator.name;
     facts.textContent = annotator.reference
       ? annotator.notes.facts.map(({ code, values }) => say(code, values)).join(" ")
       : "";
-    showNotes(warnings, annotator.reference ? annotator.notes.warnings : []);
-    showNotes(problems, annotator.notes.problems);
+    showNotes(warnings, annotator.reference ? [...annotator.notes.warnings, ...remarks] : []);
+    showNotes(problems, annotator.notes.causes);
     remove.setAttribute("aria-label", say("remove", { name: annotator.name }));
     remove.addEventListener("click", () => {
       this.#change({ annotators: this.#language.annotators.filter((each) => each !== annotator), minVotes: null });

@@ -1,6 +1,14 @@
 // The three matching rules, as scoring/terms/rules.py has them.
 
-const LOOSE_EQUIVALENTS = { œ: "oe", æ: "ae" };
+export const LIGATURES = "ﬀﬁﬂﬃﬄﬅﬆĳ";
+export const APOSTROPHE_LOOK_ALIKES = "´`′‛";
+const LOOSE_EQUIVALENTS = Object.fromEntries([
+  ...Object.entries({ œ: "oe", æ: "ae" }),
+  ...[...LIGATURES].map((ligature) => [ligature, ligature.normalize("NFKD")]),
+  ...[...APOSTROPHE_LOOK_ALIKES].map((sign) => [sign, "'"]),
+  ...[..."\u2010\u2011\u2012\u2013\u2014\u2015\u2212"].map((dash) => [dash, " "]),
+]);
+const LOOSENED = new RegExp(`[-${Object.keys(LOOSE_EQUIVALENTS).join("")}]`, "g");
 const HIGHEST_MARK = "\u0345";
 
 const respaced = (text) => text.replace(/\p{White_Space}+/gu, " ").replace(/^ | $/g, "");
@@ -14,7 +22,7 @@ const loose = (term) =>
     lowercase(term)
       .normalize("NFD")
       .replace(/\p{M}/gu, (mark) => (combines(mark) ? "" : mark))
-      .replace(/[-\u2010-\u2015œæ]/g, (character) => LOOSE_EQUIVALENTS[character] ?? " "),
+      .replace(LOOSENED, (character) => LOOSE_EQUIVALENTS[character] ?? " "),
   );
 
 export const RULES = { exact, lowercase, loose };

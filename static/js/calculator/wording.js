@@ -11,11 +11,8 @@ const bare = new Intl.NumberFormat(LANGUAGE, ONE_DECIMAL).format;
 export const withSign = new Intl.NumberFormat(LANGUAGE, { ...ONE_DECIMAL, style: "unit", unit: "percent" }).format;
 
 export function percentage(rate, format = bare) {
-  if (rate === null) return "–";
-  // Python rounds an exact half to the even digit, and the site's figure must not differ from this one.
-  const value = rate * 100;
-  const isExactHalf = Number.isInteger(value * 4) && !Number.isInteger(value * 2);
-  return format(isExactHalf ? Math.round(value * 5) / 5 : Number(value.toFixed(1)));
+  // The nudge catches a half that a float holds as …4999, so that it is rounded up as on the site.
+  return rate === null ? "–" : format(rate * 100 + 1e-10);
 }
 
 export function say(code, values = {}) {

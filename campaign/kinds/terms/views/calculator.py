@@ -21,6 +21,7 @@ from scoring.formats.text import DETECT
 from scoring.kinds.options import ENCODING
 from scoring.terms import KIND
 from scoring.terms.declaration import (
+    BEST_SCORE,
     COLUMN_SEPARATOR,
     FORMS_COLUMN,
     SCORE_COLUMN,
@@ -37,6 +38,11 @@ _unconnected = csp_replace({"connect-src": [NONE]})
 _OVERRIDES = [
     ("formsColumn", FORMS_COLUMN, {}),
     ("scoreColumn", SCORE_COLUMN, {}),
+    (
+        "bestScore",
+        BEST_SCORE,
+        {"" if name == BEST_SCORE.default else name: text for name, text in BEST_SCORE.choices.items()},
+    ),
     ("columnSeparator", COLUMN_SEPARATOR, {_SEPARATORS[name]: text for name, text in COLUMN_SEPARATOR.choices.items()}),
     (
         "variantSeparator",

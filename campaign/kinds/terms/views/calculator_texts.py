@@ -14,9 +14,11 @@ TEXTS = {
     "some-of": _("%(count)s of %(total)s"),
     "by-form": _("Over its %(forms)s forms, precision is %(precision)s and F1 %(f1)s."),
     "replaced-list": _("This file took the place of an earlier list named “%(name)s”."),
+    "copied-list": _("This list is a copy of “%(name)s”, line for line, so the two get one vote."),
+    "same-list": _("This list has the very same terms as “%(name)s”. Each gets a vote."),
     "no-scores-list": _("A plain list has no scores, so a threshold cannot apply."),
     "no-scores-tbx": _("TBX has no specificity, so a threshold cannot apply. Export the TSV file instead."),
-    "no-scores-termostat": _("This table has no column of scores, so a threshold cannot apply. Name that column."),
+    "no-scores-table": _("This table has no column of scores, so a threshold cannot apply. Name that column."),
     # Any file
     "too-large": _("The file is larger than the limit of %(limit)s MiB. Check that it is the right one."),
     "unreadable": _("The file cannot be opened. If it has changed or moved, choose it again."),
@@ -33,7 +35,15 @@ TEXTS = {
         "“%(text)s” looks damaged by an earlier change of encoding. If so, save it again from the original."
     ),
     "unused-options": _("This file was not read as a table, so the columns and separators named do not apply."),
-    "other-table": _("This table is not TermoStat’s: “%(text)s”. Keep only the column of terms, with one term a line."),
+    "look-alike": _(
+        "“%(text)s” holds “%(sign)s”, a ligature or a look-alike of the apostrophe. Only the loose rule ignores that."
+    ),
+    "guessed-heading": _("“%(text)s” was taken for a heading, and left out. If it is a term, move it further down."),
+    "other-table": _("This looks like a table: “%(text)s”. Keep only the terms, or head their column “term”."),
+    "divided-lines": _(
+        "The lines are divided by “%(separator)s”, as in a table: “%(text)s”. "
+        "Keep only the terms, one a line, or head their column “term”."
+    ),
     "table-as-reference": _("This is an extractor’s table. A reference is a list with one term a line."),
     # Plain lists
     "list": _("Plain list. Lines with a term: %(count)s. A repeated term counts once."),
@@ -50,11 +60,17 @@ TEXTS = {
     "heading": _("“%(text)s” names the columns, and was left out."),
     "cleaned": _("“%(text)s” was read as “%(term)s”."),
     "not-a-term": _("“%(text)s” is not a term, and was left out."),
-    "shared-start": _("Most lines start with a mark, as in “%(text)s”, which would count as part of the term."),
-    "shared-end": _("Most lines seem to hold more than a term, as in “%(text)s”. Each is scored whole."),
+    "leading-numbers": _("Every line starts with a number, as in “%(text)s”. The numbers were left out."),
+    "shared-start": _(
+        "Most lines start with a mark or a number, as in “%(text)s”, which would count as part of the term."
+    ),
+    "shared-end": _("Most lines seem to add a gloss or a number to the term, as in “%(text)s”. Each is scored whole."),
     "doubtful-term": _("“%(text)s” does not look like a term, but counts as one. If it is not, mend the line."),
     "invisible": _("“%(text)s” holds an invisible character (U+%(point)s), which prevents a match."),
-    # TermoStat
+    # Tables
+    "table": _("Table. Lines with a candidate: %(count)s."),
+    "term-column": _("Table. Lines with a term: %(count)s. The terms come from the column “%(forms)s”."),
+    "termsuite": _("TermSuite table. Lines with a candidate: %(count)s. Each variant is a candidate too."),
     "termostat": _("TermoStat table. Lines with a candidate: %(count)s. The lemma is not compared."),
     "tabs": _("Tabs divide the columns."),
     "semicolons": _("Semicolons divide the columns."),
@@ -66,6 +82,11 @@ TEXTS = {
     "divided-at-commas": _(
         "“%(text)s” was divided at its commas. If they are part of the term, say that nothing divides variants."
     ),
+    "undivided": _("“%(text)s” counts as one form. If it holds several, say what divides variants."),
+    "two-columns": _(
+        "The column “%(forms)s” and the column “%(variants)s” both give forms. To compare only one, name it."
+    ),
+    "no-forms": _("Name this table’s column of forms, by its heading or its number: %(columns)s."),
     "no-variants": _(
         "This table has no column of variants, and TermoStat’s lemma is never compared. Export it again with its "
         "variants, or name the column of forms: %(columns)s."
@@ -87,15 +108,23 @@ TEXTS = {
     "long-form": _("A form on this line has over %(limit)s characters. Check the column of forms."),
     "no-score": _("This line has no score. Give it one, or remove it."),
     "bad-score": _("The score “%(text)s” is not a number. Mend it, or name another column of scores."),
+    "rising-scores": _(
+        "The scores rise down the file, so its last lines rank first. If the lowest score is the best, say so."
+    ),
+    "falling-scores": _("The scores fall down the file, so its last lines rank first: the lowest is best."),
     "ambiguous-score": _(
+        "The mark in “%(text)s” may be a decimal one or a separator of thousands. It was read as %(value)s. "
+        "If that is wrong, write the scores another way."
+    ),
+    "mixed-marks": _(
         "The scores have both points and commas, so “%(text)s” can be read in two ways. Write them with no separator "
         "of thousands."
     ),
     "empty-table": _("This table has no candidate. Check that it is the right file."),
     # TBX
     "tbx": _("TBX. Entries with a term: %(count)s. Each is one candidate, with all its terms."),
-    "bad-xml": _("The XML is broken (%(cause)s)."),
-    "xml-entity": _("The entity “%(name)s” is not read. Write the characters that it stands for."),
+    "bad-xml": _("The XML is broken. Check that each tag is closed. In text, write & as &amp; and < as &lt;."),
+    "xml-entity": _("The XML or HTML entity “%(name)s” is refused. Write the characters themselves."),
     "not-tbx": _("This starts with the tag <%(tag)s>, so it is not TBX. Give TBX, a table, or one term a line."),
     "bad-tbx": _("<%(tag)s> is out of place. A TBX file holds entries, and an entry holds terms."),
     "long-term": _("A term has over %(limit)s characters. Check that its tag is closed."),

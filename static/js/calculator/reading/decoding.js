@@ -19,7 +19,7 @@ const NOT_TEXT = {
 // TermoStat's own heading, in Latin-1. It settles the encoding, so there is no guess to warn of.
 const WESTERN_HEADING = "Spécificité";
 const CONTROL = /[\0-\x08\x0e-\x1f\x7f-\x84\x86-\x9f]/;
-const DAMAGE = /(?<![A-Z]{2})Ã[\xa1-\xbf‰€]|â€[™œ“”˜]|Å“|\ufffd/;
+const DAMAGE = /(?<![A-Z][A-ZÇ])Ã[\xa1-\xbf‰€]|â€[™œ“”˜]|Å“|\ufffd/;
 
 /** Returns the file's lines, each with its number in an editor. */
 export async function readLines(bytes, notes, askedEncoding) {

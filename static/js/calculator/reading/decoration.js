@@ -1,21 +1,26 @@
 // Strips the markup that a language model adds to a list, and warns of lines that probably hold more than a term.
-// The patterns are those of scoring/terms/reading/decoration.py and warnings.py.
+// The patterns are those of scoring/terms/reading/decoration.py and checks.py.
 
 import { codePoint } from "./decoding.js";
 import { excerpt } from "./notes.js";
 
 export const MARKER = String.raw`(?:[-*•–—·◦▪‣●○■\uf0b7\uf0a7]|\p{Nd}+[.)]|\(\p{Nd}+\)|\[[ x]\])`;
-export const HEADING = /^(?:candidate? )?(?:term(?:e|o|ine|ini)?s?|términos?|candidate?s?|candidatos?)$/iu;
+export const MODEL_TOKEN =
+  String.raw`</?s>|<(?:\|im_start\||\|start_header_id\||start_of_turn)>\w*|<[|｜][\w▁]+[|｜]>` +
+  String.raw`|<(?:bos|eos|pad|unk|end_of_turn)>|\[INST\].*\[/INST\]|\[/?INST\]|\[(?:CLS|SEP|PAD|end of text)\]`;
 
+const MODEL_TOKENS = new RegExp(MODEL_TOKEN, "gu");
+const LEADING_NUMBER = /^\p{Nd}+(?:[.,]\p{Nd}+)?(?: ?[-–:])?\s+(?=\S)/u;
 const MARKERS = new RegExp(String.raw`^(?:${MARKER}\s+)+`, "u");
 const EMPHASIS = /(?<![\p{L}\p{N}_])(\*\*\*|\*\*|__|`)([^*_`]+)\1(?![\p{L}\p{N}_])|^([*_])([^*_]+)\3$/gu;
 const LAYOUT_LINE = /^(?:(?:```|~~~)[\p{L}\p{N}_-]*|#{1,6}\s.*|[-*_=]{3,}|[-*•])$/u;
 
 const SAMPLE_SIZE = 200;
 const MIN_LINES_FOR_PATTERN = 3;
-const ODD_START = /^(?:[^\p{L}\p{N}_\s]|\p{Nd}+\s*[-–.:)]|[a-zA-Z][.)]\s)/u;
+const ODD_START = /^(?:[^\p{L}\p{N}_\s]|\p{Nd}+[-–.:)\s]|[a-zA-Z][.)]\s)/u;
 const ODD_END = /(?:[.,;)]|\s[\p{Nd}.,%]+)$|\s[-–—=]\s|:\s/u;
-const ODD_LINE = /^[^\p{L}\p{N}_\s]\s|^"[^"]*$|[:!?,;]$|\S:\s|___|^(?:\S+\s+){5,}\S*\.$/u;
+const ODD_LINE = /^[^\p{L}\p{N}_\s]\s|^"[^"]*$|^#|[:!?,;]$|___|<\/?[\p{L}\p{N}_]+>|^(?:\S+\s+){5,}\S*\.$/u;
+const GLOSS_OR_SCORE = /:\s|\s(?:[-–=|]|[-=]>)\s|[—→]|\s(?:\([^()]*\)|\[[^[\]]*\]|\p{Nd}+[.,]\p{Nd}+|\p{Nd}+\s?%)$/u;
 const INVISIBLE = /[\u00ad\u200b\u2060]/;
 
 export function withoutDecoration(lines, notes) {
@@ -29,7 +34,16 @@ export function withoutDecoration(lines, notes) {
   return terms;
 }
 
-function undecorated(line, isFirst) {
+/** Removes a count, a score or a rank from the start of the lines. A term may start with a number, but not all do. */
+export function withoutLeadingNumbers(lines, notes) {
+  if (lines.length < 2 || !lines.every(({ text }) => LEADING_NUMBER.test(text))) return lines;
+  notes.warn("leading-numbers", lines[0].number, { text: excerpt(lines[0].text) });
+  return lines.map(({ number, text }) => ({ number, text: text.replace(LEADING_NUMBER, "") }));
+}
+
+function undecorated(written, isFirst) {
+  const bare = written.replace(MODEL_TOKENS, " ");
+  const line = bare === written ? written : bare.replace(/\s+/g, " ").trim();
   if (LAYOUT_LINE.test(line)) return "";
   const term = line.replace(MARKERS, "").replace(EMPHASIS, "$2$4").trim().replace(MARKERS, "");
   return isFirst && term.endsWith(":") ? "" : term;
@@ -46,9 +60,9 @@ export function warnOfOddLines(lines, notes) {
       return;
     }
   }
-  for (const [index, { number, text }] of lines.entries()) {
+  for (const { number, text } of lines) {
     const [hidden] = text.match(INVISIBLE) ?? [];
-    if (ODD_LINE.test(text) || (!index && HEADING.test(text)))
+    if (ODD_LINE.test(text) || GLOSS_OR_SCORE.test(text))
       notes.warn("doubtful-term", number, { text: excerpt(text) });
     else if (hidden) notes.warn("invisible", number, { text: excerpt(text), point: codePoint(hidden) });
   }

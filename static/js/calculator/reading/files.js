@@ -1,39 +1,48 @@
 // Recognises a file's layout and reads it. Each reader gives its `notes`, and its result unless the file is refused.
 
 import { referenceOf, runOf } from "../counting.js";
+import { APOSTROPHE_LOOK_ALIKES, LIGATURES } from "../rules.js";
+import { chooseColumns } from "./columns.js";
 import { readLines } from "./decoding.js";
 import { findHeadings } from "./headings.js";
 import { MARKUP, readList } from "./lists.js";
 import { excerpt, Notes, Refusal } from "./notes.js";
+import { readTable, readTermColumn } from "./tables.js";
 import { readTbx } from "./tbx.js";
-import { readTermoStat } from "./termostat.js";
 
 const MEBIBYTE = 2 ** 20;
 const LARGEST_FILE = 16 * MEBIBYTE;
+const LOOK_ALIKE = new RegExp(
+  `[${LIGATURES}]|(?<=[\\p{L}\\p{N}_])[${APOSTROPHE_LOOK_ALIKES}](?=[\\p{L}\\p{N}_])`,
+  "u",
+);
 
 export function readReference(file) {
   return readFile(file, {}, (lines, notes) => {
     const top = findHeadings(lines);
-    if (top?.isTermoStat) notes.refuse("table-as-reference", top.number);
-    return { reference: referenceOf(readList(lines, notes)) };
+    if (top && (top.layout !== "table" || top.roles.includes("variants")))
+      notes.refuse("table-as-reference", top.number);
+    const columns = chooseColumns(lines, {}, notes);
+    const terms = columns ? readTermColumn(lines, columns, notes) : readList(lines, notes);
+    return { terms, reference: referenceOf(terms) };
   });
 }
 
-/** Returns the `run`, its `layout`, and its distinct `scores` from the lowest up. */
+/** Returns the `run`, its `layout`, the `sign` that makes a better score higher, and its distinct `scores`, worst first. */
 export function readRun(file, options = {}) {
   return readFile(file, options, (lines, notes) => {
-    const [layout, candidates] = readCandidates(lines, options, notes);
+    const sign = options.bestScore === "lowest" ? -1 : 1;
+    const [layout, candidates] = readCandidates(lines, { ...options, sign }, notes);
     const scores = [...new Set(candidates.map(({ score }) => score))].filter((score) => score !== null);
-    return { layout, run: runOf(candidates), scores: scores.sort((one, other) => one - other) };
+    return { layout, sign, run: runOf(candidates, sign), scores: scores.sort((one, other) => sign * (one - other)) };
   });
 }
 
 function readCandidates(lines, options, notes) {
   if (MARKUP.test(lines.find(({ text }) => text.trim())?.text.trim() ?? "")) return ["tbx", readTbx(lines, notes)];
-  const top = findHeadings(lines, options.columnSeparator);
-  if (top?.isTermoStat) return ["termostat", readTermoStat(lines, top, options, notes)];
-  if (top) notes.refuse("other-table", top.number, { text: excerpt(top.cells.join(" | ")) });
-  if (Object.entries(options).some(([name, value]) => value && name !== "encoding")) notes.warn("unused-options");
+  const columns = chooseColumns(lines, options, notes);
+  if (columns) return ["table", readTable(lines, columns, options, notes)];
+  if (options.columnSeparator || options.variantSeparator || options.bestScore) notes.warn("unused-options");
   return ["list", readList(lines, notes).map((term) => ({ forms: [term], score: null }))];
 }
 
@@ -42,7 +51,12 @@ async function readFile(file, options, read) {
   try {
     if (file.size > LARGEST_FILE) notes.refuse("too-large", null, { limit: LARGEST_FILE / MEBIBYTE });
     const buffer = await file.arrayBuffer().catch(() => notes.refuse("unreadable"));
-    return { notes, ...read(await readLines(new Uint8Array(buffer), notes, options.encoding), notes) };
+    const lines = await readLines(new Uint8Array(buffer), notes, options.encoding);
+    for (const { number, text } of lines) {
+      const [sign] = text.match(LOOK_ALIKE) ?? [];
+      if (sign) notes.warn("look-alike", number, { text: excerpt(text), sign });
+    }
+    return { notes, ...read(lines, notes) };
   } catch (error) {
     if (error instanceof Refusal) return { notes };
     throw error;

@@ -1,10 +1,15 @@
 // Reads a plain list, as scoring/terms/reading/lists.py does: one term a line, which a tab and a label may follow.
 
-import { HEADING, MARKER, warnOfOddLines, withoutDecoration } from "./decoration.js";
+import { MARKER, MODEL_TOKEN, warnOfOddLines, withoutDecoration, withoutLeadingNumbers } from "./decoration.js";
+import { namesTerms, roleOf, warnOfHeading } from "./headings.js";
 import { excerpt } from "./notes.js";
+import { splitRows, undefused } from "./rows.js";
 
 export const LONGEST_TERM = 1000;
-export const MARKUP = /^(?:<[?!]|<[A-Za-z][\p{L}\p{N}_:-]*(?:\s[^<>]*)?>)/u;
+export const MARKUP = new RegExp(
+  String.raw`^(?!${MODEL_TOKEN})(?:<[?!]|<[A-Za-z][\p{L}\p{N}_:-]*(?:\s[^<>]*)?>)`,
+  "u",
+);
 
 const XML_START = /^(?:<\?xml |<(?:martif|tbx)[ >])/;
 const JSON_START = /^[[{]\s*(?:$|["'{[]|[\]}]$)/;
@@ -12,6 +17,7 @@ const DECIMAL_COMMA = /(?<=\p{Nd}),(?=\p{Nd}+[- ][\p{L}\p{N}_])/gu;
 // A word processor puts a tab after a bullet, which makes no column.
 const TAB_AFTER_MARKER = new RegExp(String.raw`^\s*(${MARKER})\t`, "u");
 const LINES_FOR_A_TITLE = 4;
+const FEWEST_LABELLED_ROWS = 3;
 const SAMPLE_SIZE = 200;
 
 export const isTooLong = (text) => text.length > LONGEST_TERM && [...text].length > LONGEST_TERM;
@@ -24,10 +30,11 @@ export function readList(allLines, notes) {
   notes.stopAtProblems();
   const cells = firstColumn(filled, notes);
   refuseOtherShapes(cells, notes);
-  const terms = withoutDecoration(
-    cells.map(({ number, text }) => ({ number, text: unquoted(text) })).filter(({ text }) => text),
-    notes,
-  );
+  const bare = cells.map(({ number, text }) => ({ number, text: undefused(unquoted(text)) })).filter(({ text }) => text);
+  const terms = withoutLeadingNumbers(withoutDecoration(bare, notes), notes);
+  const [first] = terms;
+  if (first && namesTerms(first.text) && !cells.find(({ number }) => number === first.number).isLabelled)
+    warnOfHeading({ ...terms.shift(), cells: [first.text] }, notes);
   warnOfOddLines(terms, notes);
   notes.stopAtProblems();
   if (!terms.length) notes.refuse("empty-list");
@@ -40,7 +47,7 @@ function unquoted(text) {
 }
 
 function firstColumn(filled, notes) {
-  const lines = filled.map(({ number, text: whole }) => {
+  const tabbed = filled.map(({ number, text: whole }) => {
     const text = whole.replace(TAB_AFTER_MARKER, "$1 ");
     return {
       number,
@@ -51,19 +58,39 @@ function firstColumn(filled, notes) {
         .filter(Boolean),
     };
   });
+  const lines = tabbed.some(({ cells }) => cells.length > 1) ? tabbed : (csvRows(tabbed) ?? tabbed);
   const rows = lines.filter(({ cells }) => cells.length > 1);
   if (rows.length) {
     checkColumns(rows, lines.length, notes);
     checkLoneCells(lines, rows, notes);
     const index = lines.indexOf(rows[0]);
-    if (index < LINES_FOR_A_TITLE && HEADING.test(unquoted(rows[0].cells[0]))) {
-      notes.warn("heading", rows[0].number, { text: excerpt(rows[0].cells.join(" | ")) });
+    const cells = rows[0].cells.map(unquoted);
+    const isNamed = cells.some(namesTerms) || ["label", "score", "frequency"].includes(roleOf(cells[1]));
+    const isALabel = rows.some((row, at) => at && row.cells[1] === rows[0].cells[1]);
+    if (index < LINES_FOR_A_TITLE && isNamed && !isALabel) {
+      warnOfHeading({ ...rows[0], cells }, notes);
       lines.splice(index, 1);
       rows.shift();
     }
   }
-  if (rows.length) notes.fact("labels", { label: excerpt(rows[0].cells[1]) });
-  return lines.map(({ number, cells }) => ({ number, text: cells[0] }));
+  const labelled = rows.find(({ cells }) => cells[1]);
+  if (labelled) notes.fact("labels", { label: excerpt(labelled.cells[1]) });
+  return lines.map(({ number, cells }) => ({ number, text: cells[0], isLabelled: cells.length > 1 }));
+}
+
+/** Divides a list that was saved as CSV, if each line has two cells and the second repeats itself as labels do. */
+function csvRows(lines) {
+  for (const separator of ";,") {
+    if (lines.length < FEWEST_LABELLED_ROWS || !lines.every(({ text }) => text.includes(separator))) continue;
+    const rows = lines.map((line) => ({ ...line, cells: splitRows([line], separator).rows[0].cells }));
+    // A spreadsheet writes no space after the comma, as a person does inside a term.
+    const isSaved = ({ text, cells }) =>
+      cells.length === 2 && cells[0] && !text.replace(/"[^"]*"/g, "").includes(`${separator} `);
+    const labels = [...new Set(rows.map(({ cells }) => cells[1]))];
+    if (rows.every(isSaved) && 3 * labels.length <= 2 * rows.length && !labels.some((label) => /^\d/.test(label)))
+      return rows;
+  }
+  return undefined;
 }
 
 function checkColumns(rows, lineCount, notes) {
@@ -108,7 +135,7 @@ function refuseOtherShapes(lines, notes) {
     );
     const divided = sample.filter((_, index) => counts[index]);
     if (divided.length >= 0.8 * sample.length && counts.reduce((sum, count) => sum + count) >= 3) {
-      notes.refuse("other-table", divided[0].number, { text: excerpt(divided[0].text) });
+      notes.refuse("divided-lines", divided[0].number, { separator, text: excerpt(divided[0].text) });
     }
   }
 }

@@ -20,6 +20,12 @@ export class Notes {
   warnings = [];
   problems = [];
 
+  /** The problems come with any doubt about the encoding, which may be their real cause. */
+  get causes() {
+    const doubts = this.warnings.filter(({ code }) => ["guessed-encoding", "damaged-text"].includes(code));
+    return this.problems.length ? [...this.problems, ...doubts] : [];
+  }
+
   fact(code, values) {
     this.facts.push({ code, values });
   }

@@ -16,22 +16,43 @@ export function readNumber(cell) {
 }
 
 export function readScores(cells, notes) {
-  const isAmbiguous = (text) => NUMBER.test(text) && GROUPED.test(text); // such as “1,234”
-  const lastMark = (text) => text.match(/[.,]/g)?.at(-1);
-  const isMixed = [...".,"].every((mark) => cells.some(({ text }) => text.includes(mark)));
-  const sureMarks = new Set(
-    cells
-      .filter(({ text }) => !isAmbiguous(text))
-      .map(({ text }) => lastMark(text))
-      .filter(Boolean),
-  );
-  return cells.map(({ number, text }) => {
+  const values = cells.map(({ number, text }) => {
     const value = readNumber(text);
     if (!text) notes.problem("no-score", number);
     else if (value === null) notes.problem("bad-score", number, { text: excerpt(text) });
-    else if (isMixed && isAmbiguous(text) && !(sureMarks.size === 1 && sureMarks.has(lastMark(text)))) {
-      notes.problem("ambiguous-score", number, { text: excerpt(text) });
-    }
-    return value;
+    return value ?? 0;
   });
+  return withThousands(values, cells, notes);
+}
+
+const isAmbiguous = ({ text }) => NUMBER.test(text) && GROUPED.test(text);
+const isSorted = (scores) =>
+  [1, -1].some((sign) => scores.every((score, index) => !index || sign * score >= sign * scores[index - 1]));
+
+/** Returns the decimal mark that a number shows or, like “1,234,567”, implies. */
+function decimalMark({ text }) {
+  const last = text.match(/[.,]/g).at(-1);
+  return text.split(last).length === 2 ? last : ".,".replace(last, "");
+}
+
+/** Settles the scores such as “1,234”, by the other cells' marks or else by the order of the lines. */
+function withThousands(asDecimals, cells, notes) {
+  const ambiguous = cells.filter(isAmbiguous);
+  if (!ambiguous.length) return asDecimals;
+  const sure = cells.filter((cell) => /[.,]/.test(cell.text) && !isAmbiguous(cell));
+  const asThousands = cells.map((cell, at) => (isAmbiguous(cell) ? +cell.text.replace(/[.,]/, "") : asDecimals[at]));
+  const [marks, sureMarks] = [ambiguous, sure].map((some) => [...new Set(some.map(decimalMark))].join(""));
+
+  if (marks.length === 1 && sureMarks === marks) return asDecimals;
+  if (marks.length === 1 && sureMarks.length === 1 && sure.some(({ text }) => GROUPED.test(text))) return asThousands;
+  if (new Set(marks + sureMarks).size > 1) {
+    for (const cell of ambiguous)
+      if (sureMarks !== decimalMark(cell)) notes.problem("mixed-marks", cell.number, { text: excerpt(cell.text) });
+    return asDecimals;
+  }
+  const scores = isSorted(asThousands) && !isSorted(asDecimals) ? asThousands : asDecimals;
+  const [first] = ambiguous;
+  if (ambiguous.length < cells.length || marks === ",")
+    notes.warn("ambiguous-score", first.number, { text: first.text, value: `${scores[cells.indexOf(first)]}` });
+  return scores;
 }

@@ -1,5 +1,10 @@
 // Divides lines into cells, with a spreadsheet's quotes.
 
+// Joute writes an apostrophe before what a spreadsheet would take for a formula or an error.
+const DEFUSED = /(?<=^|[;\t])'(?='*(?:[ "]*[-=+@]|(?:#[^\s;]+|Err ?:\d{3})$))/g;
+
+export const undefused = (cell) => cell.replace(DEFUSED, "");
+
 /** A row has the number of its first line, and its trimmed cells. `brokenAt` is where quoting stopped making sense. */
 export function splitRows(lines, separator) {
   const { rows, brokenAt } = quotedRows(lines, separator);

@@ -39,10 +39,11 @@ function parse(lines, notes) {
   const markup = lines
     .map(({ text }) => text)
     .join("\n")
-    .trimStart()
+    .replace(/<\?xml\s[^<>]{0,200}\?>/g, (found) => found.replace(/./g, " "))
     .replace(/<!DOCTYPE[^>[]*(?:\[[^\]]*\]\s*)?>/, (found) => found.replace(/./g, " "));
   const parsed = new DOMParser().parseFromString(markup, "application/xml");
   const error = parsed.querySelector("parsererror");
-  if (error) notes.refuse("bad-xml", null, { cause: (error.querySelector("div") ?? error).textContent.trim() });
+  // Each browser words the cause in its own way, and gives the line first.
+  if (error) notes.refuse("bad-xml", Number(error.textContent.match(/\bline(?: number)? (\d+)/i)?.[1]));
   return parsed.documentElement;
 }
