@@ -106,7 +106,7 @@ def _span(given: Any, text: str, place: int) -> _Span:
     if isinstance(given, list) and len(given) == 3:
         given = dict(zip(("start", "end", "label"), given, strict=True))
     fields = _fields(given)
-    fields |= _fields(fields.get("value"))
+    fields = _fields(fields.get("value")) or fields
     label_key = next((key for key in _LABEL_KEYS if key in fields), "")
     start, end, label = _first(fields, _START_KEYS), _first(fields, _END_KEYS), fields.pop(label_key, ...)
     written = label if isinstance(label, list) else ["" if label is None else label]

@@ -10,6 +10,7 @@ from campaign.kinds.terms.views.calculator_texts import TEXTS
 from scoring.notes import Notes, UnusableInputError
 from tests.scoring.terms.samples import reference_of, run_of, scores, source, tbx, termostat
 from tests.scoring.terms.test_lists import AGENT_REPLY
+from tests.scoring.terms.test_shapes import GROUPED, LABELLED, RISING, SCORED, with_scores
 from tests.scoring.terms.test_tables import SAME_TABLE, TABLE
 from tests.scoring.terms.test_tbx import OF_2019, with_doctype
 from tests.support.needs import SHARED, needs_shared
@@ -45,6 +46,8 @@ AWKWARD = [
         "lʼeau",
         "l'eau",
         "ﬁl",
+        "fil",
+        "l´eau",
         "𝒜",
         "🐝",
         "कुल",
@@ -86,6 +89,18 @@ UNTIDY = [
     "«IRMÃ»\nruche".encode("windows-1252"),
     "BMI\nœuf gelé",
     "gelée\n".encode() + "fumée\nruche".encode("latin-1"),
+    *SCORED,
+    *LABELLED,
+    *map(with_scores, GROUPED),
+    RISING,
+    "term,variants,score\nruche,ruches; hive,2\nmiel,,1\nTotal,,3",
+    "#\ttype\tpilot\tspec\n1\tT\tbrood box\t3,5",
+    "Candidat\nruche | ruches\n'-miel",
+    "Terme\n\"ruche, vide\"\n'-miel\n'#N/A",
+    "   41 ruche\n    7 miel",
+    "<s> ruche\nmiel – sucré\ncire (f.)\nhive<|eot_id|>",
+    "hive 2,5\nwax 1,5\ncomb 1,5",
+    termostat((1, "gelée"), ("n/a", "a")).replace("Matrice", "Score").encode("mac-roman") + b"\nx",
     b"%PDF-1.7",
     b"",
 ]
@@ -96,11 +111,11 @@ CALCULATE = """async (cases) => {
     const results = [];
     for (const { lists, run: content, threshold, votes } of cases) {
         const references = await Promise.all(lists.map(async (list) => (await readReference(fileOf(list))).reference));
-        const { run, notes } = await readRun(fileOf(content));
+        const { run, notes, sign } = await readRun(fileOf(content));
         const metrics = Object.keys(run ?? {}).flatMap((rule) =>
-            Object.entries(judge(run, majority(references, votes), rule, threshold).metrics)
+            Object.entries(judge(run, majority(references, votes), rule, threshold, sign).metrics)
                 .map(([name, value]) => [`${rule}.${name}`, value]));
-        const told = run ? notes.warnings : notes.problems;
+        const told = run ? notes.warnings : notes.causes;
         const codes = [...notes.facts, ...told].map(({ code }) => code);
         results.push({ metrics: Object.fromEntries(metrics), lines: told.map(({ line }) => line ?? 0), codes });
     }
@@ -184,6 +199,7 @@ def assert_same_as_python(page, cases):
 def test_figures_warnings_and_refusals_are_the_python_scorers(open_calculator):
     chance, terms = Random(6), ["ruche", "ruches", "miel", "gelée royale", "hive", "brood box", "œuf gelé"]
     cases = [*(case(content, [terms]) for content in UNTIDY), *(random_case(chance) for _ in range(150))]
+    cases += [case("ruche\nhive\n-miel\n#N/A", [content]) for content in (*LABELLED, *SCORED, "Term\nruche\n'-miel")]
     assert_same_as_python(open_calculator(), cases)
 
 
@@ -235,6 +251,23 @@ def test_two_lists_side_by_side_on_a_phone(open_calculator):
     first.get_by_label("Between variants").select_option("none")
     expect_row(first, "3 1 1 33.3 25.0 28.6")
     give(second, {"terms.tbx": with_doctype('[<!ENTITY bee "abeille">]', "&bee;")})
-    expect(second.get_by_role("alert")).to_contain_text("The entity “bee” is not read.")
+    expect(second.get_by_role("alert")).to_contain_text("The XML or HTML entity “bee” is refused.")
     expect(second.get_by_role("table")).to_be_hidden()
+
+    give(second, {"yake.csv": "term,score\nmiel,0.1\ncire,0.2\ntable,0.3"})
+    expect(second).to_contain_text("The scores rise down the file")
+    second.get_by_text("Read it another way").click()
+    second.get_by_label("Best score").select_option("lowest")
+    expect(second).not_to_contain_text("The scores rise down the file")
+    second.get_by_role("slider").press("ArrowRight")
+    expect_row(second, "2 2 2 100.0 50.0 66.7")
+
+    copied = [f"terme {letter}" for letter in "abcdefghij"]
+    give(references, {"a (1).txt": "miel", "D.txt": copied, "E.txt": copied})
+    expect(references).to_contain_text("took the place of an earlier list named “A”")
+    expect(references).to_contain_text("This list is a copy of “E”")
+    expect(references.get_by_label("Votes needed").get_by_role("option", include_hidden=True)).to_have_count(4)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    halves = """import("/static/js/calculator/wording.js")
+        .then(({ percentage }) => [297 / 400, 23 / 80].map((rate) => percentage(rate)))"""
+    assert page.evaluate(halves) == ["74.3", "28.8"]

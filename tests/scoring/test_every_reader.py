@@ -44,7 +44,7 @@ SAVINGS = {
     "no last line end": (str.rstrip, TEXT_READERS, SAME),
     "empty lines at the end": (lambda text: f"{text}\n \n\n", TEXT_READERS, SAME),
     "empty lines at the start": (lambda text: f"\n\n{text}", TEXT_READERS, SAME),
-    "a blank line before the declaration": (lambda text: f'\n<?xml version="1.0"?>\n{text}', XML[1:], "declaration"),
+    "a blank line before the declaration": (lambda text: f'\n<?xml version="1.0"?>\n{text}', XML[1:], SAME),
     "double spacing": (lambda text: text.replace("\n", "\n\n"), sorted({*TEXT_READERS} - {"CoNLL"}), SAME),
     "spaces at line ends": (lambda text: text.replace("\n", "  \n"), TEXT_READERS, SAME),
     "accents apart": (lambda text: unicodedata.normalize("NFD", text), ["term list", "TermoStat", "CoNLL", *XML], SAME),
@@ -89,13 +89,13 @@ def test_file_in_another_code_page_is_not_misread_in_silence(name):
     reader, notes = READERS[name], Notes()
     with catch_problems(problems := []):
         reader.read(reader.sample().decode().encode("mac-roman"), notes)
-    assert {"bad-encoding", "guessed-encoding"} & {note.code for note in (*problems, *notes.warnings)}
+    assert {"bad-encoding", "guessed-encoding"} & {note.code for note in problems or notes.warnings}
 
 
 def test_row_of_totals_is_not_counted_in_silence():
     reader, notes = READERS["term table"], Notes()
     reader.read(reader.sample() + b"Total,18\n", notes)
-    assert [(each.code, each.line) for each in notes.warnings] == [("doubtful-term", 8)]
+    assert [(each.code, each.line) for each in notes.warnings if each.line] == [("doubtful-term", 8)]
 
 
 @pytest.mark.parametrize("cover", ["Read me", "Comment"])

@@ -4,6 +4,7 @@ import json
 import pytest
 
 from campaign.models import Submission, Track
+from tests.scoring.terms.samples import reference_of, run_of
 from tests.support import make
 from tests.support.forms import soup
 
@@ -136,3 +137,24 @@ def test_term_that_annotators_spelled_differently_is_a_near_miss_for_that_reason
     runs = [make.scored_run(cast.team, text, track=track) for text in ("gelée", "gelee")]
     reasons = {rows(owner.get(f"{run.get_absolute_url()}terms/near.csv"))[0][2] for run in runs}
     assert reasons == {"The annotators spelled it in different ways", "Differs only in accents, hyphens or ligatures"}
+
+
+@pytest.mark.parametrize("language", ["en", "fr", "pt"])
+def test_downloaded_lists_read_back(cast, client_of, language):
+    terms = {"terme", "-OH", "cire, brute", 'la "danse"', "a;=b", "10 cadres"}
+    track = make.track(cast.campaign, "Class", ["\n".join(sorted(terms)), "\n".join(terms)])
+    run = make.scored_run(cast.team, TERMOSTAT + "x\t1\t1\t-OH\tNom", track=track)
+    organiser = client_of(cast.organiser)
+
+    def download(address):
+        return organiser.get(address, headers={"Accept-Language": language}).content
+
+    for address, expected in {
+        f"{TRACK}agreement/majority.csv": terms,
+        f"{run.get_absolute_url()}terms/missed.csv": terms - {"-OH"},
+    }.items():
+        content = download(address)
+        assert reference_of(content).majority["exact"] == set(run_of(content).lines) == expected
+    assert run_of(download(f"{run.get_absolute_url()}terms/correct.csv")).lines == ["-OH"]
+    wrong = run_of(download(f"{run.get_absolute_url()}terms/wrong.csv"))
+    assert (wrong.lines, wrong.scores) == (["miel\truche", "gelée", "table\ttables", "couvain"], [20.5, 8, 8, 2])

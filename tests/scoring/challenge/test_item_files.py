@@ -43,6 +43,8 @@ def problems(*sources):
         ("<1.2> x < res = 0 > </1.2>", Item(1, 2, "x", (), Verdict.WRONG)),
         ("<1.2> x [A] <RES=0 ERR=a -> [b] (c>d)></1.2>", Item(1, 2, "x", ("A",), Verdict.WRONG, "a -> [b] (c>d)")),
         ("<1.2> x <RES=0 ERR=[Partiel] la date></1.2>", Item(1, 2, "x", (), Verdict.INCOMPLETE, "la date")),
+        ("<1.2> x <RES=0 ERR=[ partial ] la date></1.2>", Item(1, 2, "x", (), Verdict.INCOMPLETE, "la date")),
+        ("<1.2> x <RES=0 ERR=[INCOMPLETO]></1.2>", Item(1, 2, "x", (), Verdict.INCOMPLETE)),
         ("<1.2> <euh> 3 < 4 <respire> </1.2>", Item(1, 2, "<euh> 3 < 4 <respire>")),
         ("<3> un train [bruit] </3>", Item(3, None, "un train [bruit]")),
     ],
@@ -143,6 +145,25 @@ def test_doubtful_items_are_pointed_out():
         (13, "dots-as-text"),
         (15, "brackets-as-text"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("end", "code"),
+    [
+        ("[Incise, FAUX DEPART] <RES=1>", "joined-labels"),
+        ("[INCISE et faux départ] <RES=1>", "joined-labels"),
+        ("[INCISE] [FAUX DEPART] <RES=1>", "brackets-as-text"),
+        ("[FAUX-DÉPART] <RES=1>", "similar-labels"),
+        ("[INCISES] <RES=1>", "similar-labels"),
+        ("<RES=0 ERR=partiel : la date>", "partial-mark"),
+        ("<RES=0 ERR=la date (partial)>", "partial-mark"),
+        ("[bruit] [INCISE ET AUTRE] <RES=0 ERR=analyse partielle>", None),
+    ],
+)
+def test_what_probably_counts_otherwise_than_meant_is_pointed_out(end, code):
+    file = item_file("RESULT", "<1.1> a [INCISE + FAUX DEPART] <RES=1></1.1>", f"<1.2> b {end}</1.2>")
+    warnings = read_upload([file], Expected()).notes.warnings
+    assert [(note.line, note.code) for note in warnings] == ([(11, code)] if code else [])
 
 
 def test_label_is_shown_as_it_was_most_often_written():

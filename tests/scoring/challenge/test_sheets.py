@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from openpyxl import Workbook, load_workbook
+from openpyxl import load_workbook
 
 from scoring.challenge.changes import changed_words
 from scoring.challenge.contents import Expected, Purpose
@@ -18,17 +18,15 @@ from scoring.formats.workbooks import as_workbook
 from scoring.notes import UnusableInputError
 from scoring.reports.tables import Column, Table
 from scoring.sources import Source
+from tests.support import workbooks
 from tests.support.item_files import item_file
+from tests.support.readers import workbook_parts, zipped
 
 FIRST, TENTH = UtteranceId("RIV", 1, 1), UtteranceId("RIV", 1, 10)
 
 
 def workbook(*rows):
-    book, output = Workbook(), io.BytesIO()
-    for row in rows:
-        book.active.append(row)
-    book.save(output)
-    return output.getvalue()
+    return workbooks.workbook(rows)
 
 
 def read(content, purpose, name="sheet.csv", **expected):
@@ -54,6 +52,8 @@ def placeless(records):
         "Our results\nerr\tid\tRES\n\tRIV/1.1\tOK\na, b; é\tRIV/1.10\tFaux".encode("utf-16"),
         '{"id": "RIV/1.1", "verdict": true}\n{"id": "RIV/1.10", "verdict": 0, "note": "a, b; é"}',
         workbook([], ["id", "verdict", "note"], ["RIV/1.1", 1], ["RIV/1.10", 0.0, "a, b; é"]),
+        workbook(["id", "verdict", "note"], ["RIV/1.1", True], ["RIV/1.10", (0, "0.00"), "a, b; é"]),
+        ',id,verdict,note\n0,RIV/1.1,correct,\n1,RIV/1.10,wrong,"a, b; é"',
     ],
 )
 def test_results_are_the_same_however_the_table_was_saved(content):
@@ -74,7 +74,11 @@ def test_script_can_answer_the_plain_lines_with_its_outputs():
 
 
 def test_numbers_of_a_pasted_list_are_not_text():
-    for pasted, texts in (("1. un\n2) deux", ["un", "deux"]), ("1. un\ndeux", ["1. un", "deux"])):
+    for pasted, texts in (
+        ("1. un\n2) deux", ["un", "deux"]),
+        ("1. un\ndeux", ["1. un", "deux"]),
+        ("•\tun\n- deux\n-3 degrés", ["un", "deux", "-3 degrés"]),
+    ):
         assert [each.text for each in read(pasted, Purpose.INITIALS, "list.txt").initials()] == texts
 
 
@@ -91,6 +95,13 @@ def test_review_sheet_takes_a_known_reason_or_free_words():
     [
         (Purpose.RESULTS, workbook(["id", "verdict"], [1.10, "wrong"]), 2, "challenger’s code"),
         (Purpose.RESULTS, workbook(["id", "verdict", "note"], ["RIV/1.1", 0, date(2001, 12, 10)]), 2, "as text"),
+        (Purpose.INITIALS, workbook(["text"], ["un"], ['=A2&" deux"']), 3, "saved without its result"),
+        (Purpose.INITIALS, workbook(["text"], [True]), 2, "into “TRUE”"),
+        (Purpose.INITIALS, workbook(["text"], [(0.5, "0%")]), 2, "into “50%”"),
+        (Purpose.INITIALS, workbook(["text"], [(12.5, "0.00 €")]), 2, "as text"),
+        (Purpose.INITIALS, workbook(["text"], ["#VALUE!"]), 2, "into “#VALUE!”"),
+        (Purpose.INITIALS, workbook(["text"], ["#NOM?"]), 2, "into “#NOM?”"),
+        (Purpose.INITIALS, "id,text\n1,#VALUE!", 2, "into “#VALUE!”"),
         (Purpose.RESULTS, "id,verdict\nRIV/1.1,2", 2, "correct, incomplete, wrong"),
         (Purpose.RESULTS, "id,verdict,note\nRIV/1.1,0,a, b", 2, "under no heading"),
         (Purpose.RESULTS, 'id,verdict,note\nRIV/1.1,0,"a\nRIV/1.2,1,', 2, "double quote"),
@@ -125,6 +136,21 @@ def test_bad_table_gets_its_line_and_its_cause(purpose, content, line, cause):
 def test_plain_initial_utterances_are_not_taken_for_a_table():
     contents = read("non, texte, pardon\n\nune note\n", Purpose.INITIALS, "list.txt")
     assert [(each.line, each.text) for each in contents.initials()] == [(1, "non, texte, pardon"), (3, "une note")]
+
+
+def test_check_takes_the_plain_list_that_the_site_takes():
+    assert [each.text for each in read("•\tun billet, vite\n•\tune note", None, "list.txt").initials()] == [
+        "un billet, vite",
+        "une note",
+    ]
+    assert read("Ours\nid;verdict\nRIV/1.1;1", None, "list.txt").judgements()[0].id == FIRST
+    assert problems("un\n#VALEUR!", None, name="list.txt")[0][0] == 2
+
+
+def test_formula_is_read_by_its_result_even_an_empty_one():
+    rows = ('<c t="s"><v>0</v></c>', '<c t="str"><f>B1</f><v></v></c>', '<c t="str"><f>B2</f><v>un</v></c>')
+    book = zipped(workbook_parts("".join(f"<row>{cells}</row>" for cells in rows), ["text"]))
+    assert [each.text for each in read(book, Purpose.INITIALS).initials()] == ["un"]
 
 
 def test_what_is_left_out_is_pointed_out():

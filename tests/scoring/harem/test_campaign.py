@@ -91,7 +91,7 @@ def test_collection_must_hold_the_golds_documents_and_words():
     ("run", "code"),
     [
         ({"a": "[Ana] mora em Faro", "b": PUBLIC["b"]}, "missing-document"),
-        (PUBLIC | {"c": '<EM ID="1">Rui</EM><EM ID="1"/>'}, "duplicate-id"),
+        (PUBLIC | {"c": '<ALT><EM ID="1">Rui</EM> | <EM ID="1">Rui</EM></ALT>'}, "duplicate-id"),
     ],
 )
 def test_rules_of_2010_refuse_a_run_that_would_gain_by_trickery(run, code):

@@ -42,6 +42,10 @@ def handouts(gold, public=None):
         "Rua\xa0Nova B-LOCAL/HUMANO/RUA,Ana B-PESSOA",
         "1 Rua B-LOCAL/HUMANO/RUA,2 Nova I-LOCAL/HUMANO/RUA,,1 Ana B-PESSOA",
         "# text = Plano B,Rua B-LOCAL/HUMANO/RUA,Nova I-LOCAL/HUMANO/RUA,# O,Ana B-PESSOA",
+        "Rua O B-LOCAL/HUMANO/RUA 0.98,Nova O I-LOCAL/HUMANO/RUA 1,Ana O B-PESSOA 9.5e-01",
+        "Rua\tB-LOCAL/HUMANO/RUA, \tI-LOCAL/HUMANO/RUA,Nova\tI-LOCAL/HUMANO/RUA,,\tO,Ana\tB-PESSOA",
+        "Rua O B-LOCAL/HUMANO/RUA,  O I-LOCAL/HUMANO/RUA,Nova O I-LOCAL/HUMANO/RUA,Ana O B-PESSOA",
+        "  Rua B-LOCAL/HUMANO/RUA,  Nova I-LOCAL/HUMANO/RUA,  Ana B-PESSOA",
     ],
 )
 def test_conll_as_taggers_write_it(lines):
@@ -69,11 +73,24 @@ def test_conll_docid_may_be_followed_by_empty_columns():
         json_line([12, 15, "pessoa"], [2.0, 10.0, "LOCAL HUMANO RUA"]),
         json_line({"Start": 2, "End": 10, "labels": ["LOCAL:HUMANO:RUA"], "text": "Rua Nova"}, [12, 15, "PESSOA"]),
         json_line(entities=[[2, 10, "LOCAL/HUMANO/RUA"], [12, 15, "PESSOA"]]),
+        json_line(
+            {"start": 2, "end": 10, "entity_group": "LOCAL/HUMANO/RUA", "score": 0.9},
+            {"start_char": 12, "end_char": 15, "type": "PESSOA"},
+        ),
+        json_line(
+            {"start_pos": 2, "end_pos": 10, "labels": [{"value": "LOCAL/HUMANO/RUA", "confidence": 1}]},
+            {"type": "labels", "value": {"start": 12, "end": 15, "labels": ["PESSOA"]}},
+        ),
         json_line([2, 10, "LOCAL/HUMANO/RUA"], [13, 16, "PESSOA"], text="e\u0301Rua\nNova, \0Ana"),
     ],
 )
 def test_json_lines_as_taggers_write_them(line):
     assert entities(line) == [("Rua Nova", STREET), ("Ana", PERSON)]
+
+
+def test_id_from_a_macs_file_name_is_found():
+    run = Source("run", json_line([0, 4, None], id="sa\u0303o", text="Faro").encode())
+    assert score({"são": "[Faro]"}, run)["strict.identification.f"] == 1
 
 
 def test_spans_may_overlap_and_be_vague_or_unclassified():
@@ -91,6 +108,7 @@ def test_offsets_that_cut_a_word_are_warned_about():
     ("text", "line", "code"),
     [
         (conll("Faro"), 2, "bad-conll"),
+        (conll("Faro O LOCAL 0.9"), 2, "bad-conll"),
         (conll("em O,Faro LOCAL"), 3, "bad-conll"),
         (conll("Faro B-A/B/C/D"), 2, "bad-conll"),
         ("Faro O\n-DOCSTART- d", 1, "bad-conll"),
@@ -102,6 +120,7 @@ def test_offsets_that_cut_a_word_are_warned_about():
         (json_line([2, 16, "LOCAL"]), 1, "bad-json"),
         (json_line([2.5, 10, "LOCAL"]), 1, "bad-json"),
         (json_line({"start": 2, "end": 10}), 1, "bad-json"),
+        (json_line({"start": 2, "end": 5, "entity": "B-LOCAL"}), 1, "bad-json"),
         (json_line({"start": 3, "end": 11, "label": "LOCAL", "text": "Rua Nova"}), 1, "bad-json"),
         (json_line({"start": 2, "end": 10, "label": "LOCAL", "tipo": "HUMANO"}), 1, "bad-json"),
         (json_line([2, 10, "LOCAL"], entities=[[12, 15, "PESSOA"]]), 1, "bad-json"),

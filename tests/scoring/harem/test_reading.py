@@ -79,13 +79,65 @@ def test_accents_are_joined_to_their_letters():
 
 
 @pytest.mark.parametrize(
-    ("run", "code"),
-    [('<LOCAL TIPO="HUMANO">Faro</LOCAL>', "no-entity"), ("[Faro/LOCAL HUMANO|FISICO]", "unknown-label")],
+    ("run", "said"),
+    [
+        ('<LOCAL TIPO="HUMANO">Faro</LOCAL>', "The file has no entity"),
+        ('[Faro/LOCAL] <PESSOA TIPO="POVO"/>', "not read: <PESSOA>."),
+        ('<EM ID="1" COREL="2" CATEG="LOCAL" TYPE="HUMANO" SUB="RUA">Faro</EM>', "not read: SUB, TYPE."),
+        ("[Faro/LOCAL HUMANO|FISICO]", "the taxonomy lacks"),
+    ],
 )
-def test_annotation_that_would_be_lost_is_warned_about(run, code):
+def test_annotation_that_would_be_lost_is_warned_about(run, said):
     notes = Notes()
     score("[Faro/LOCAL]", run, notes)
-    assert [each.code for each in notes.warnings] == [code]
+    assert said in notes.warnings[0].message()
+
+
+@pytest.mark.parametrize(
+    "xml",
+    [
+        '<DOC DOCID="a"><EM>x</EM></DOC>\n<DOC DOCID="b"/>',
+        '<?xml version="1.0"?>\n<DOC DOCID="a"><EM>x</EM></DOC>\n<?xml version="1.0"?>\n<DOC DOCID="b"/>',
+        '\n<!-- ours -->\n<?xml version="1.0"?><c><DOC DOCID="a"><EM>x</EM></DOC><DOC DOCID="b"/></c>',
+    ],
+)
+def test_documents_need_no_root_and_a_declaration_may_stand_anywhere(xml):
+    assert {name: len(document.entities) for name, document in read(xml.encode()).items()} == {"a": 1, "b": 0}
+
+
+@pytest.mark.parametrize(
+    ("xml", "cause"),
+    [
+        ('<c><DOC DOCID="a">São João & filhos</DOC></c>', "& is written &amp;"),
+        ('<c><DOC DOCID="a">AT&T e</DOC></c>', "& is written &amp;"),
+        ('<c><DOC DOCID="a">a&nbsp;b</DOC></c>', "HTML"),
+        ('<c><DOC DOCID="a">3 < 4</DOC></c>', "write < as &lt;"),
+        ("<c><DOC DOCID=“a”/></c>", "straight quotes"),
+        ('<c><DOC DOCID="a"><EM>a</DOC></c>', "left open"),
+        ('<c><DOC DOCID="a"><EM ID="1" ID="2"/></DOC></c>', "same attribute twice"),
+        ('<c><DOC DOCID="a">a', "The file ends before"),
+        ('<c><DOC DOCID="a"/></c><c/>', "root element"),
+        ("<DOC>\n<DOCID>a</DOCID><TEXTO><PESSOA|LOCAL>Faro</PESSOA|LOCAL></TEXTO></DOC><DOC/>", "First HAREM"),
+    ],
+)
+def test_broken_xml_is_explained_in_plain_words(xml, cause):
+    with pytest.raises(UnusableInputError, match=cause):
+        read(xml.encode())
+
+
+def test_labels_may_be_spelled_as_in_portuguese():
+    gold, notes = "[Sé/ORGANIZACAO INSTITUICAO] [Fé/ABSTRACCAO] [Nó/COISA OBJECTO]", Notes()
+    run = "[Sé/Organização instituição] [Fé/ABSTRAÇÃO] [Nó/coisa objeto]"
+    metrics = score(gold, run, notes, scenario="Organização(*):abstração:COISA(OBJETO)")
+    assert (metrics["strict.identification.gold"], metrics["strict.classification.f"], notes.warnings) == (3, 1, [])
+    assert score("[Sé/AÇÃO]", "[Sé/ACAO]", conf="C:Ação")["strict.classification.score"] == 1.5
+
+
+def test_entity_with_no_word_is_left_out_of_the_gold_and_the_run():
+    text, notes = "[Faro/LOCAL] [%/VALOR] [/TEMPO]", Notes()
+    metrics = score(text, text, notes)
+    assert (metrics["strict.identification.gold"], metrics["strict.classification.f"]) == (1, 1)
+    assert [(each.code, each.values["count"]) for each in notes.warnings] == [("wordless-entity", 2)]
 
 
 def test_entities_with_no_category_are_counted():

@@ -5,8 +5,9 @@ import math
 import pytest
 
 from scoring.kinds.contract import Metric
+from scoring.notes import Note
 from scoring.reports.ranking import rank
-from scoring.reports.tables import Column, Table, undefuse
+from scoring.reports.tables import Column, Table, show, show_probability, undefuse
 
 COLUMNS = [Column("Name"), Column("F1", is_number=True, is_rate=True)]
 
@@ -44,6 +45,7 @@ def test_latex_holds_nothing_that_pdflatex_stops_at_or_joins():
         ("a\n- b", "a\n'- b"),
         ('a\t"@b', "a\t'\"@b"),
         ("'=1;'+2", "''=1;''+2"),
+        ("#N/A", "'#N/A"),
         ("l'a; b-c", "l'a; b-c"),
     ],
 )
@@ -65,3 +67,25 @@ def test_html_escapes_text():
 )
 def test_a_metric_declares_its_decimals(is_rate, decimals, shown):
     assert Column.of(Metric("f", "F", is_rate, decimals=decimals), "F").shown(0.85123) == shown
+
+
+def test_halves_are_rounded_up_as_by_hand():
+    for whole in (16, 80, 400, 2000):
+        for part in range(whole + 1):
+            tenths = (2000 * part + whole) // (2 * whole)
+            assert show(part / whole, is_rate=True) == f"{tenths // 10}.{tenths % 10}"
+    assert [show(-0.125, False, 2), show(-0.001, False, 2), show_probability(0.0625)] == ["-0.13", "0.00", "0.063"]
+
+
+@pytest.mark.parametrize("template", ["50% of %(what)s, 5%", "50%% of %(what)s, 5%%", "50% of all, 5%"])
+def test_percent_sign_in_a_message_is_text(template):
+    assert Note("code", template, {"what": "all"} if "what" in template else {}).message() == "50% of all, 5%"
+
+
+@pytest.mark.parametrize(
+    ("character", "stand_in"), [("ễ", r"\~{\^{e}}"), ("ʼ", "'"), ("″", "''"), ("\u2007", " "), ("語", "{[}U+8A9E{]}")]
+)
+def test_latex_keeps_a_rare_character_and_gives_pdflatex_a_stand_in(character, stand_in):
+    latex = Table("", COLUMNS, [[f"a{character}", 1]]).as_latex()
+    assert f"a{character} & " in latex
+    assert rf"\gdef\csname u8:\detokenize{{{character}}}\endcsname{{{stand_in}}}\fi" in latex

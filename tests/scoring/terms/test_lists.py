@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from scoring.notes import Notes, UnusableInputError
-from tests.scoring.terms.samples import places, refusal, run_of
+from tests.scoring.terms.samples import places, reference_of, refusal, run_of, scores
 
 AGENT_REPLY = "Here are the terms:\n```text\n- hive\n2. **brood box**\n3) `queen`\n•\tsmoker\n---\ncomb\n```"
 
@@ -26,6 +26,8 @@ def test_terms_that_resemble_something_else_are_kept():
         "null",
         "10 frame hive",
         "2.5-mm mesh",
+        "5′-end",
+        "candidate",
         "-OH group",
         "wax, refined",
         "A* search",
@@ -45,7 +47,7 @@ def test_decoration_is_refused_with_every_line():
 
 
 def test_doubtful_lines_are_scored_but_not_in_silence():
-    terms, warnings = read("Terms\nhive\nTools:\nsmo\u200bker\nTell me if you would like more.")
+    terms, warnings = read("#N/A\nhive\nTools:\nsmo\u200bker\nTell me if you would like more.")
     assert len(terms) == 5
     assert warnings == [("doubtful-term", 1), ("doubtful-term", 3), ("invisible", 4), ("doubtful-term", 5)]
 
@@ -75,9 +77,10 @@ def test_spreadsheet_quotes_are_not_part_of_a_term():
     "text",
     [
         "word\tcount\tweight\nhive\t3\t2.5",
-        "1\thive\n2\twax",
-        "word;weight\nhive;2,5\nwax;1,5",
-        "word,weight\nhive,2.5\nwax,1.5",
+        "1\thive\n2\twax\nthree\tcomb",
+        "hive;noun;2,5\nwax;verb;1,5",
+        "hive 2,5\nwax 1,5\ncomb 1,5",
+        "wax, raw\nhoney, raw\nsugar, raw",
         "hive, wax, queen, smoker",
         "| term |\n|---|\n| hive |",
         '["hive", "wax"]',
@@ -112,9 +115,7 @@ def test_other_bullets_and_indents_are_not_part_of_a_term(line):
     assert read("\n".join(map(line.format, ["hive", "wax", "comb"])))[0] == ["hive", "wax", "comb"]
 
 
-@pytest.mark.parametrize(
-    "line", ["-{}", "1.{}", "1 - {}", "a. {}", "« {} »", "{} (12)", "{} 0.91", "{} – a thing", "{}."]
-)
+@pytest.mark.parametrize("line", ["-{}", "1.{}", "a. {}", "« {} »", "{} (12)", "{} 0.91", "{} – a thing", "{}."])
 def test_what_most_lines_carry_besides_a_term_is_pointed_out(line):
     assert read("\n".join(map(line.format, ["hive", "wax", "comb"])))[1] == [("shared-mark", 1)]
 
@@ -141,3 +142,40 @@ def test_only_a_line_before_the_first_term_is_a_preamble():
 
 def test_variants_pasted_into_a_list_are_pointed_out():
     assert read("wax\nhive___hives")[1] == [("doubtful-term", 2)]
+
+
+@pytest.mark.parametrize("line", ["     41 {}", "0,93 {}", "7 - {}", "7: {}"])
+def test_number_before_every_term_is_decoration(line):
+    text = "\n".join(map(line.format, ["hive", "10 frame hive"]))
+    assert read(text) == (["hive", "10 frame hive"], [("decoration", 1)])
+    assert problems(text, clean=False) == [("decoration", 1)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "hive\nwax</s>",
+        "hive\nwax <|eot_id|>",
+        "<s> hive\nwax",
+        "[INST] List the terms [/INST] hive\nwax",
+        "<|im_start|>assistant\nhive\nwax",
+    ],
+)
+def test_models_own_tokens_are_decoration(text):
+    terms, [(code, _)] = read(text)
+    assert (terms, code) == (["hive", "wax"], "decoration")
+
+
+@pytest.mark.parametrize(
+    "gloss",
+    [" – a fat", " - a fat", " : a fat", "—a fat", " = cire", " -> cire", " (a fat)", " [noun]", " 0.91", "</a>"],
+)
+def test_one_gloss_is_pointed_out(gloss):
+    assert read(f"hive\nwax{gloss}\ncomb")[1] == [("doubtful-term", 2)]
+
+
+def test_look_alikes_match_under_the_loose_rule_and_are_pointed_out():
+    typed, terms = "ﬂeur\nnid d´abeille\nl`essaim", "fleur\nnid d’abeille\nl'essaim"
+    metrics = scores(reference_of(terms), run_of(typed))
+    assert (metrics["lowercase.found"], metrics["loose.found"]) == (0, 3)
+    assert read(typed)[1] == [("look-alike", line) for line in (1, 2, 3)]

@@ -48,7 +48,33 @@ def test_view_names_stay_when_an_annotator_is_added():
 
 def test_two_files_of_one_stem_are_two_annotators():
     names = view_names("first/AB.txt", "second/AB.txt")
+    files = [source("ruche", "first/AB.txt"), source("miel", "second/AB.txt")]
+    assert KIND.read_reference({"gold": files}, {}, Notes()).min_votes == 2
     assert (list(names), len(set(names.values()))) == (["Majority", "AB", "AB (2)"], 3)
+
+
+@pytest.mark.parametrize("copy", ["AB (1).txt", "ab.txt", "AB - Copie.txt", "Copy of AB.csv", "old/AB(2).txt"])
+def test_one_annotators_two_files_get_one_vote(copy):
+    notes, lists = Notes(), {"AB.txt": "ruche\nmiel", copy: "ruche\nmiel\ncire", "CD.txt": "ruche\ncire"}
+    files = [source(terms, name) for name, terms in lists.items()]
+    for given in (files, files[::-1]):
+        assert KIND.read_reference({"gold": given}, {}, notes).majority["exact"] == {"ruche", "cire"}
+    assert {(each.code, each.file) for each in notes.warnings} == {("same-annotator", "AB.txt")}
+
+
+@pytest.mark.parametrize(("order", "size"), [(1, 1), (-1, 10)])
+def test_copy_under_another_name_gets_no_vote_but_the_same_terms_do(order, size):
+    notes, terms = Notes(), [f"ruche {letter}" for letter in "abcdefghij"]
+    assert len(reference_of(terms, terms[::order], terms[:1], notes=notes).majority["exact"]) == size
+    assert places(notes.warnings) == [("same-list", None)]
+
+
+def test_signature_tells_which_annotator_has_which_list():
+    def signature(**lists):
+        return KIND.signature({"gold": [source(terms, f"{name}.txt") for name, terms in lists.items()]}, {})
+
+    assert signature(AB="ruche", CD="miel") == signature(CD="miel", AB="ruche") != signature(AB="miel", CD="ruche")
+    assert signature(AB="ruche") == signature(CD="ruche")
 
 
 def test_only_the_chosen_labels_count():

@@ -6,7 +6,6 @@ from datetime import date
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from openpyxl import Workbook
 
 from scoring.formats.workbook_parts import MOST_OTHER_ELEMENTS
 from scoring.formats.workbooks import workbook_grid
@@ -14,6 +13,7 @@ from scoring.notes import Notes, UnusableInputError
 from scoring.sources import Source
 from tests.scoring.terms.samples import HEADINGS, places, reference_of, refusal, run_of, termostat
 from tests.support.readers import workbook_parts, zipped
+from tests.support.workbooks import workbook
 
 TABLE = termostat((7.25, "gelée royale"), (1200.5, "ruche", "ruches"), (-3, "cire, brute"))
 ROWS = [line.split("\t") for line in TABLE.split("\n")]
@@ -39,14 +39,6 @@ def problems(content, **options):
 def saved(rows, **dialect):
     output = io.StringIO()
     csv.writer(output, **dialect).writerows(rows)
-    return output.getvalue()
-
-
-def workbook(rows):
-    book, output = Workbook(), io.BytesIO()
-    for row in rows:
-        book.active.append(row)
-    book.save(output)
     return output.getvalue()
 
 
@@ -212,3 +204,10 @@ def test_any_table_gives_candidates_or_a_refusal(headings, rows, column, layout)
         run = run_of(headings + rows, forms_column=column, layout=layout)
         assert run.lines
         assert all(form and form == form.strip() for line in run.lines for form in line.split("\t"))
+
+
+def test_percentage_in_a_workbook_is_a_score_but_no_term():
+    assert read(workbook([["term", "score"], ["hive", (0.5, "0%")]])) == [(0.5, "hive")]
+    assert problems(workbook([["hive"], [(0.5, "0%")], [True], ["=A1"]])) == [
+        ("converted-cell", line) for line in (2, 3, 4)
+    ]
