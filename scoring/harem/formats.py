@@ -63,6 +63,9 @@ def _read_into(collection: Collection, text: str, notes: Notes, is_gold: bool) -
 
         read_spans(text, collection, notes)
         return "JSON Lines"
+    if first == "[":
+        template = translatable("This is one JSON list. Give JSON Lines: each document on its own line, with no [ ].")
+        raise refusal("unknown-form", template, collection.name)
     from scoring.harem.conll import DOCUMENT_START, read_conll
 
     if not re.search(rf"^[ \t]*{DOCUMENT_START}", text, re.MULTILINE):

@@ -29,6 +29,7 @@ _START_KEYS = ("start", "start_char", "start_offset", "start_pos", "begin")
 _END_KEYS = ("end", "end_char", "end_offset", "end_pos")
 _LABEL_KEYS = ("label", "labels", "label_", "entity_group", "entity_type", "entity", "category", "categ", "tag", "type")
 _LOWER_LEVEL_KEYS = ("type", "subtype", "tipo", "subtipo")
+_INSIDE_A_WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f]){2}")  # an accent may be stored apart from its letter
 _bad_line = partial(refusal, "bad-json")
 
 
@@ -144,7 +145,7 @@ def _within_limit(spans: list[_Span]) -> list[_Span]:
 
 
 def _cuts_a_word(span: _Span, text: str) -> bool:
-    return any(0 < offset < len(text) and text[offset - 1 : offset + 1].isalpha() for offset in (span.start, span.end))
+    return any(offset and _INSIDE_A_WORD.match(text, offset - 1) for offset in (span.start, span.end))
 
 
 def _document(limits: FileLimits, name: str, line: int, text: str, spans: list[_Span]) -> Document:

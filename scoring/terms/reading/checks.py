@@ -6,14 +6,13 @@ A line that probably holds more than a term gets a warning, and is still scored 
 import re
 
 from scoring.notes import Notes, excerpt, refusal, translatable
-from scoring.terms.reading.decoration import MODEL_TOKEN
+from scoring.terms.reading.decoration import FENCES, MODEL_TOKEN
 from scoring.terms.reading.lines import Line, Lines
 
 _SAMPLE_SIZE = 200
 MARKUP = re.compile(rf"(?!{MODEL_TOKEN})(?:<[?!]|<[A-Za-z][\w:-]*(?:\s[^<>]*)?>)")
 _XML_START = re.compile(r"<\?xml |<(?:martif|tbx)[ >]")
 _JSON = re.compile(r"""[\[{]\s*(?:$|["'{\[]|[\]}]$)""")
-_FENCE = re.compile(r"```|~~~")
 _QUOTED = re.compile(r'"[^"]*"')
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d+[- ]\w)")
 
@@ -28,7 +27,7 @@ _INVISIBLE = re.compile("[\u00ad\u200b\u2060]")
 
 
 def refuse_other_shapes(lines: Lines, file: str) -> None:
-    sample = [(number, text) for number, text in lines.first(_SAMPLE_SIZE) if not _FENCE.match(text)]
+    sample = [(number, text) for number, text in lines.first(_SAMPLE_SIZE) if not text.startswith(FENCES)]
     if sample and sample[0][1].endswith(":"):
         del sample[0]
     if not sample:

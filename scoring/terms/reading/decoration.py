@@ -11,6 +11,7 @@ MARKER = rf"(?:{BULLET}|\d+[.)]|\(\d+\)|\[[ x]\])"
 _MARKERS = re.compile(rf"(?:{MARKER}\s+)+")
 _EMPHASIS = re.compile(r"(?<!\w)(\*\*\*|\*\*|__|`)([^*_`]+)\1(?!\w)|^([*_])([^*_]+)\3$")
 _LAYOUT_LINE = re.compile(r"(?:```|~~~)[\w-]*|#{1,6}\s.*|[-*_=]{3,}|[-*•]")
+FENCES = ("```", "~~~")
 MODEL_TOKEN = (
     r"</?s>|<(?:\|im_start\||\|start_header_id\||start_of_turn)>\w*|<[|｜][\w▁]+[|｜]>|<(?:bos|eos|pad|unk|end_of_turn)>"
     r"|\[INST\].*\[/INST\]|\[/?INST\]|\[(?:CLS|SEP|PAD|end of text)\]"

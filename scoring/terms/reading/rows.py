@@ -8,6 +8,7 @@ from scoring.notes import Notes, UnusableInputError, excerpt, translatable
 from scoring.reports.tables import undefuse
 from scoring.terms.reading.columns import Columns
 from scoring.terms.reading.content import Content, cell_text
+from scoring.terms.reading.decoration import FENCES
 from scoring.terms.reading.headings import top_rows
 
 _Row = tuple[int, Sequence[str]]
@@ -30,7 +31,7 @@ def read_cells(content: Content, columns: Columns, notes: Notes) -> Cells:
     extra_at = columns.extra
     for line, row in _rows(content, columns, notes):
         forms = row[forms_at].strip() if needed <= len(row) else ""
-        is_usual = forms and forms != heading and len(row) <= width
+        is_usual = forms and forms != heading and len(row) <= width and forms not in FENCES
         if is_usual or _is_candidate(row, line, columns, file, notes):
             form_cells[line] = undefuse(forms)
             if score_at is not None:
@@ -45,7 +46,9 @@ def _is_candidate(row: Sequence[str], line: int, columns: Columns, file: str, no
     if not any(row):
         return False
     text = excerpt(" | ".join(filter(None, row)))
-    if len(row) <= max(columns.forms, columns.score or 0):
+    if text.startswith(FENCES):
+        notes.warn("decoration", translatable("“%(text)s” is not a term, and was left out."), file, line, text=text)
+    elif len(row) <= max(columns.forms, columns.score or 0):
         template = translatable("“%(text)s” has only %(count)s of the %(width)s columns. Mend this line, or remove it.")
         notes.problem("short-row", template, file, line, text=text, count=len(row), width=len(top))
     elif any(row[len(top) :]):

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from scoring.terms.reading.content import Content
+from scoring.terms.reading.decoration import FENCES
 from scoring.terms.reading.headings import Headings, top_rows
 from scoring.terms.reading.numbers import is_number
 
@@ -38,6 +39,7 @@ def numbered_table(content: Content, separators: str) -> NumberedTable | None:
             and all(
                 len(row.cells) == len(shape) and all(_is_figure(row.cells[index]) for index in numbers)
                 for row in islice(top_rows(content, separator, None), start, None)
+                if not "".join(row.cells).startswith(FENCES)
             )
             and any(_WORDS.fullmatch(row.cells[words]) for row in body)
         ):

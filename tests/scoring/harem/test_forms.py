@@ -102,6 +102,8 @@ def test_offsets_that_cut_a_word_are_warned_about():
     notes = Notes()
     entities(json_line([2, 9, "LOCAL"]), notes)
     assert [(each.code, each.values["text"]) for each in notes.warnings] == [("cut-word", "Rua Nov")]
+    entities(json_line([0, 2, "LOCAL"], text="Se\u0301"), notes)
+    assert len(notes.warnings) == 2
 
 
 @pytest.mark.parametrize(

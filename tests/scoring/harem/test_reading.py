@@ -115,12 +115,13 @@ def test_documents_need_no_root_and_a_declaration_may_stand_anywhere(xml):
         ("<c><DOC DOCID=“a”/></c>", "straight quotes"),
         ('<c><DOC DOCID="a"><EM>a</DOC></c>', "left open"),
         ('<c><DOC DOCID="a"><EM ID="1" ID="2"/></DOC></c>', "same attribute twice"),
+        ('[{"id": "a", "text": "b", "spans": []}]', "one JSON list"),
         ('<c><DOC DOCID="a">a', "The file ends before"),
         ('<c><DOC DOCID="a"/></c><c/>', "root element"),
         ("<DOC>\n<DOCID>a</DOCID><TEXTO><PESSOA|LOCAL>Faro</PESSOA|LOCAL></TEXTO></DOC><DOC/>", "First HAREM"),
     ],
 )
-def test_broken_xml_is_explained_in_plain_words(xml, cause):
+def test_broken_file_is_explained_in_plain_words(xml, cause):
     with pytest.raises(UnusableInputError, match=cause):
         read(xml.encode())
 

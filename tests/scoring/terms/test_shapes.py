@@ -12,6 +12,8 @@ from tests.support.workbooks import workbook
 SCORED = [
     "9\thive\n4\twax\n2\t10 frame box",
     "hive;9,0\nwax;4,0\n10 frame box;2,0",
+    "```csv\nterm,score\nhive,9\nwax,4\n10 frame box,2\n```",
+    "```\nhive,9\nwax,4\n10 frame box,2\n```",
     "1,hive,9\n2,wax,4\n3,10 frame box,2",
     "keyword\tscore\nhive\t9\nwax\t4\n10 frame box\t2",
     "Candidato,Pontuação\nhive,9\nwax,4\n10 frame box,2",
@@ -49,7 +51,7 @@ def test_one_column_of_words_among_numbers_needs_no_option(content):
 
 def test_row_numbers_are_no_scores_and_a_guessed_heading_is_pointed_out():
     assert read("1\thive\n2\twax") == ["hive", "wax"]
-    assert told(SCORED[5])[1] == [("title-line", 1), ("heading", 2)]
+    assert told(SCORED[7])[1] == [("title-line", 1), ("heading", 2)]
 
 
 @pytest.mark.parametrize("content", LABELLED)

@@ -5,6 +5,7 @@ import { codePoint } from "./decoding.js";
 import { excerpt } from "./notes.js";
 
 export const MARKER = String.raw`(?:[-*•–—·◦▪‣●○■\uf0b7\uf0a7]|\p{Nd}+[.)]|\(\p{Nd}+\)|\[[ x]\])`;
+export const FENCE = /^(?:```|~~~)/;
 export const MODEL_TOKEN =
   String.raw`</?s>|<(?:\|im_start\||\|start_header_id\||start_of_turn)>\w*|<[|｜][\w▁]+[|｜]>` +
   String.raw`|<(?:bos|eos|pad|unk|end_of_turn)>|\[INST\].*\[/INST\]|\[/?INST\]|\[(?:CLS|SEP|PAD|end of text)\]`;

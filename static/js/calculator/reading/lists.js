@@ -1,6 +1,6 @@
 // Reads a plain list, as scoring/terms/reading/lists.py does: one term a line, which a tab and a label may follow.
 
-import { MARKER, MODEL_TOKEN, warnOfOddLines, withoutDecoration, withoutLeadingNumbers } from "./decoration.js";
+import { FENCE, MARKER, MODEL_TOKEN, warnOfOddLines, withoutDecoration, withoutLeadingNumbers } from "./decoration.js";
 import { namesTerms, roleOf, warnOfHeading } from "./headings.js";
 import { excerpt } from "./notes.js";
 import { splitRows, undefused } from "./rows.js";
@@ -117,7 +117,7 @@ function checkLoneCells(lines, rows, notes) {
 }
 
 function refuseOtherShapes(lines, notes) {
-  const sample = lines.slice(0, SAMPLE_SIZE).filter(({ text }) => !/^(?:```|~~~)/.test(text));
+  const sample = lines.slice(0, SAMPLE_SIZE).filter(({ text }) => !FENCE.test(text));
   if (sample[0]?.text.endsWith(":")) sample.shift();
   if (!sample.length) return;
   if (MARKUP.test(sample[0].text)) notes.refuse("markup", sample[0].number);

@@ -1,5 +1,6 @@
 // Recognises a table by its shape, as scoring/terms/reading/shapes.py does.
 
+import { FENCE } from "./decoration.js";
 import { cellsOf, filledLines, namesTerms, topRows } from "./headings.js";
 import { readNumber } from "./numbers.js";
 
@@ -24,7 +25,7 @@ export function numberedTable(lines, separators) {
     const column = (index) => rows.slice(start).map(({ cells }) => cells[index]);
     if (
       rows.slice(0, start - hasHeadings).every(({ cells }) => cells.length === 1) &&
-      filledLines(lines).every((line, index) => index < start || fits(cellsOf(line, separator))) &&
+      filledLines(lines).every((line, at) => at < start || FENCE.test(line.text) || fits(cellsOf(line, separator))) &&
       column(words).some((cell) => WORDS.test(cell))
     ) {
       const scores = numbers.filter((index) => !numbersTheRows(column(index)));

@@ -1,6 +1,6 @@
 // Reads a table, as scoring/terms/reading/tables.py does. A row is a candidate, with all its variants.
 
-import { warnOfOddLines, withoutDecoration } from "./decoration.js";
+import { FENCE, warnOfOddLines, withoutDecoration } from "./decoration.js";
 import { isTooLong, LONGEST_TERM } from "./lists.js";
 import { excerpt } from "./notes.js";
 import { readScores } from "./numbers.js";
@@ -66,7 +66,8 @@ function isCandidate({ number, cells }, { top, hasHeadings, forms, score }, note
   const width = top.cells.length;
   const about = () => ({ text: excerpt(cells.filter(Boolean).join(" | ")), count: cells.length, width });
   if (!cells.some(Boolean)) return false;
-  if (cells.length <= Math.max(forms, score ?? 0)) notes.problem("short-row", number, about());
+  if (FENCE.test(cells[0])) notes.warn("not-a-term", number, about());
+  else if (cells.length <= Math.max(forms, score ?? 0)) notes.problem("short-row", number, about());
   else if (cells.slice(width).some(Boolean)) notes.problem("extra-cell", number, about());
   else if (hasHeadings && width > 1 && top.cells.every((cell, index) => cell === cells[index]))
     notes.warn("heading", number, about());
