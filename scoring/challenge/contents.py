@@ -93,7 +93,11 @@ def check_together(contents: Contents, expected: Expected) -> None:
     repeated = translatable("%(id)s is given a second time. The first is in %(other)s, line %(first)s.")
     for records in (
         [(str(each.number), each) for each in initials if each.number is not None],
-        [(f"{each.initial}.{each.number}", each) for each in derived if each.number is not None],
+        [
+            (f"{each.team}/{each.initial}.{each.number}".lstrip("/"), each)
+            for each in derived
+            if each.number is not None
+        ],
         [(str(each.id), each) for each in contents.decisions],
     ):
         _check_once(records, "repeated-number", repeated, contents.notes)

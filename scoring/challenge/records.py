@@ -38,6 +38,8 @@ class DerivedWording(Record):
     withdraws: bool = False
     revision: int | None = None
     """The author started from this revision."""
+    team: str = ""
+    """This is the challenger's code, in a table that may hold the utterances of several."""
 
 
 @dataclass(frozen=True)

@@ -137,7 +137,8 @@ def derived_wordings(sheet: Sheet, team: str | None, notes: Notes) -> Iterator[D
         _raise_if_fault(utterance_fault(text, labels or ()) or comment_fault(reply))
         withdraws = bool(_parse_choice(cells, "withdraw", _YES, "yes, no"))
         number, revision = (given_id.number, _optional_number(cells, "revision")) if given_id else (None, None)
-        return DerivedWording(initial, number, text, labels, reply, withdraws, revision)
+        own_team = given_id.team if given_id and team is None else ""
+        return DerivedWording(initial, number, text, labels, reply, withdraws, revision, own_team)
 
     _require_columns(sheet, ["text"], ["id", "initial"])
     return _records(sheet, read, notes)

@@ -9,7 +9,7 @@ from pathlib import PurePath
 from scoring.sources import Source
 
 # Browsers and file managers add these to the name of a second copy.
-_COPY_MARKS = re.compile(r"^(?:copy of|copie de|cópia de) |(?: ?\(\d+\)|[-_ ]{1,3}(?:copy|copie|cópia)(?: \d+)?)+$")
+_COPY_MARKS = r"^(?:copy of|copie de|cópia de) |(?: ?\(\d+\)|[-_ ]{1,3}(?:copy|copie|cópia)(?: \d+)?)+$"
 
 
 def annotator_names(sources: Sequence[Source]) -> list[str]:
@@ -34,7 +34,7 @@ def annotator_keys(sources: Sequence[Source]) -> list[tuple[str, str]]:
     folder_counts = Counter(stem for stem, _ in {(path.stem, path.parent) for path in paths})
     return [
         (
-            _COPY_MARKS.sub("", unicodedata.normalize("NFC", path.stem).lower().strip()),
+            re.sub(_COPY_MARKS, "", unicodedata.normalize("NFC", path.stem).lower().strip()),
             str(path.parent) if folder_counts[path.stem] > 1 else "",
         )
         for path in paths

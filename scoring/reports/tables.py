@@ -21,7 +21,8 @@ SPREADSHEET_ERROR = re.compile(
 )
 # Apostrophes count, so that a text that starts with one comes back from undefuse() as it was.
 _FORMULA = rf"""(?='*(?:[ "]*[-=+@]|(?:{SPREADSHEET_ERROR.pattern})\Z))"""
-_LIVE_FORMULA, _DEFUSED_FORMULA = re.compile(_CELL_START + _FORMULA), re.compile(f"{_CELL_START}'{_FORMULA}")
+# These two are compiled on use, since the command line must start fast.
+_LIVE_FORMULA, _DEFUSED_FORMULA = _CELL_START + _FORMULA, f"{_CELL_START}'{_FORMULA}"
 # This matches controls, line breaks and text-direction marks. Joiners stay, since some scripts need them.
 _INVISIBLE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]+")
 
@@ -134,14 +135,14 @@ def plain_line(text: str) -> str:
 
 
 def undefuse(cell: str) -> str:
-    return _DEFUSED_FORMULA.sub("", cell) if "'" in cell else cell
+    return re.sub(_DEFUSED_FORMULA, "", cell) if "'" in cell else cell
 
 
 def _defuse(cell: Cell) -> Cell:
     if not isinstance(cell, str):
         return cell
     # The writer may leave a carriage return unquoted, and it would end the row.
-    return _LIVE_FORMULA.sub("'", cell.replace("\r\n", "\n").replace("\r", "\n"))
+    return re.sub(_LIVE_FORMULA, "'", cell.replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def _fixed(value: float, decimals: int) -> str:

@@ -4,6 +4,8 @@ import pytest
 from bs4 import BeautifulSoup
 from django.test import Client
 
+from campaign.web import tags
+from scoring.kinds.contract import Metric
 from tests.support.needs import ROOT
 
 TEMPLATES = sorted((ROOT / "templates").rglob("*.html"))
@@ -50,3 +52,9 @@ def test_error_pages_are_the_sites_own(client, monkeypatch):
     for status, response in responses.items():
         assert response.status_code == status
         assert "Go to the home page" in response.text
+
+
+def test_filters_round_a_half_up():
+    count = Metric("count", "Count", is_rate=False)
+    assert (tags.hundredths(297 / 400), tags.figure(0.125, count)) == ("74.3", "0.13")
+    assert (tags.decimals(2.55625 - 1e-15, 4), tags.decimals(1200.0, "-1g")) == ("2.5563", "1,200")

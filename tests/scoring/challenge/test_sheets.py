@@ -147,6 +147,11 @@ def test_check_takes_the_plain_list_that_the_site_takes():
     assert problems("un\n#VALEUR!", None, name="list.txt")[0][0] == 2
 
 
+def test_check_takes_the_approved_set_in_which_each_challenger_has_a_first_utterance():
+    assert [each.text for each in read("id,text\nRIV/1.1,a\nELM/1.1,b", None).derived()] == ["a", "b"]
+    assert "RIV/1.1 is given a second time" in problems("id,text\nRIV/1.1,a\nRIV/1.1,b", None)[0][1]
+
+
 def test_formula_is_read_by_its_result_even_an_empty_one():
     rows = ('<c t="s"><v>0</v></c>', '<c t="str"><f>B1</f><v></v></c>', '<c t="str"><f>B2</f><v>un</v></c>')
     book = zipped(workbook_parts("".join(f"<row>{cells}</row>" for cells in rows), ["text"]))
