@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from scoring.challenge.items import FileKind, ItemFile, UtteranceId
+from scoring.challenge.label_checks import check_labels
 from scoring.challenge.records import Decision, DerivedWording, InitialWording, Judgement, Record
 from scoring.formats.sheets import MOST_ROWS
 from scoring.notes import Notes, translatable
@@ -92,11 +93,18 @@ def check_together(contents: Contents, expected: Expected) -> None:
     repeated = translatable("%(id)s is given a second time. The first is in %(other)s, line %(first)s.")
     for records in (
         [(str(each.number), each) for each in initials if each.number is not None],
-        [(f"{each.initial}.{each.number}", each) for each in derived if each.number is not None],
+        [
+            (f"{each.team}/{each.initial}.{each.number}".lstrip("/"), each)
+            for each in derived
+            if each.number is not None
+        ],
         [(str(each.id), each) for each in contents.decisions],
     ):
         _check_once(records, "repeated-number", repeated, contents.notes)
     _check_one_verdict_each(contents, is_one_step)
+    check_labels(
+        [*(each for file in contents.files for each in derived_in(file)), *contents.derived_rows], contents.notes
+    )
 
 
 def check_initials(wordings: Iterable[DerivedWording], known: Collection[int], notes: Notes) -> None:
