@@ -151,6 +151,16 @@ def with_reading_doubts(notes: Notes) -> Iterator[None]:
         raise
 
 
+@contextmanager
+def about_file(name: str) -> Iterator[None]:
+    """Give this file's name to the problems that are raised without one."""
+    try:
+        yield
+    except UnusableInputError as error:
+        error.problems = [problem._replace(file=problem.file or name) for problem in error.problems]
+        raise
+
+
 class _CappedList:
     def __init__(self) -> None:
         self._kept: list[Note] = []

@@ -8,10 +8,10 @@ from typing import Any
 
 from scoring.cli.run_names import anonymous, named, run_paths
 from scoring.cli.terminal import add_options, as_help, flags, print_warnings
-from scoring.kinds.contract import ReferenceFiles
+from scoring.kinds.contract import ReferenceFiles, finite
 from scoring.kinds.options import Options, Scope
 from scoring.kinds.registry import AnyKind
-from scoring.notes import Note, Notes, catch_problems, raise_if_problems
+from scoring.notes import Note, Notes, about_file, catch_problems, raise_if_problems
 from scoring.reports.report import FORMATS, Report
 from scoring.sources import Source
 
@@ -119,10 +119,11 @@ class Commands:
                 notes.take(reference_notes)
                 self.run = kind.read_run(Source.from_path(path), options, notes)
                 if self.reference is not None:
-                    kind.check_alone(self.reference, self.run, options, notes)
+                    with about_file(path):
+                        kind.check_alone(self.reference, self.run, options, notes)
                 if not problems:
                     metrics = kind.score(self.reference, self.run, views, options)
-                    by_view = {view: metrics[view.name] for view in views}
+                    by_view = {view: finite(metrics[view.name]) for view in views}
                     reports.append(
                         Report(kind.with_options(options), path, signature, by_view, notes.facts, notes.warnings)
                     )

@@ -1,6 +1,7 @@
 """The contract that every kind of task implements. Its forms, leaderboards, downloads and commands derive from it."""
 
 import hashlib
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -18,6 +19,11 @@ Metrics = dict[str, float | None]
 ReferenceFiles = Mapping[str, Sequence[Source]]
 ReferenceT = TypeVar("ReferenceT")
 RunT = TypeVar("RunT")
+
+
+def finite(metrics: Metrics) -> Metrics:
+    """Return the metrics with None for NaN and infinity, which cannot be ranked or written as JSON."""
+    return {key: value if value is not None and math.isfinite(value) else None for key, value in metrics.items()}
 
 
 class Metric(NamedTuple):

@@ -271,3 +271,15 @@ def test_two_lists_side_by_side_on_a_phone(open_calculator):
     halves = """import("/static/js/calculator/wording.js")
         .then(({ percentage }) => [297 / 400, 23 / 80].map((rate) => percentage(rate)))"""
     assert page.evaluate(halves) == ["74.3", "28.8"]
+
+
+def test_change_of_language_keeps_the_chosen_files(site, new_page):
+    page = new_page(site)
+    page.goto("/calculator/")
+    expect(page.locator("[data-list] [type=file]").first).to_be_enabled()
+    give(page.locator("[data-reference]"), {"AB.txt": "ruche\nmiel"})
+    give(panel := page.locator("[data-list]").first, {"run.txt": "ruche"})
+    expect(panel.locator("tr.marked")).to_contain_text("66.7")
+    page.get_by_role("button", name="Français").click()
+    expect(panel.locator("tr.marked")).to_contain_text("66,7")
+    assert page.evaluate("history.state") is None

@@ -9,7 +9,7 @@ from campaign.hooks.job_types import JobType, RetryLaterError, Work
 from campaign.models import Board, Evaluation, Job, Score, Submission
 from campaign.services.notifications import events
 from campaign.services.runs import submissions
-from scoring.kinds.contract import Metrics
+from scoring.kinds.contract import Metrics, finite
 from scoring.kinds.registry import AnyKind
 from scoring.notes import Note, translatable
 
@@ -33,14 +33,10 @@ def _prepare(job: Job) -> Work:
 
 def _store_scores(evaluation: Evaluation, metrics_by_view: dict[str, Metrics]) -> None:
     Score.objects.bulk_create(
-        Score(evaluation=evaluation, view=view, metric=metric, value=_finite(value))
+        Score(evaluation=evaluation, view=view, metric=metric, value=value)
         for view, metrics in metrics_by_view.items()
-        for metric, value in metrics.items()
+        for metric, value in finite(metrics).items()
     )
-
-
-def _finite(value: float | None) -> float | None:
-    return value if value is not None and math.isfinite(value) else None
 
 
 def _worth_retrying(broken_down: QuerySet[Job]) -> QuerySet[Job]:

@@ -4,6 +4,7 @@ import { referenceOf } from "./counting.js";
 import { ErrorsPanel } from "./errors-panel.js";
 import { emptyList, ListPanel } from "./list-panel.js";
 import { ReferencePanel } from "./reference-panel.js";
+import { keepChoicesOnSwitching, restoreChoices } from "./switching.js";
 
 const root = document.getElementById("calculator");
 const chosen = (name) => root.querySelector(`[name=${name}]:checked`)?.value;
@@ -46,4 +47,7 @@ document.querySelector("link[rel=icon]").href = root.dataset.icon;
 // Load every font at once: fetching one when a character needs it would tell the server something about the files.
 await Promise.allSettled([...document.fonts].map((font) => font.load()));
 showLanguage();
+await restoreChoices(languages, references);
+showLanguage();
+keepChoicesOnSwitching(languages);
 root.disabled = false;

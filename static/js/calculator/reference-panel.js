@@ -19,7 +19,7 @@ export class ReferencePanel {
     const { view, zone, votes } = this.#parts;
     view.addEventListener("change", () => this.#change({ view: view.value }));
     votes?.addEventListener("change", () => this.#change({ minVotes: Number(votes.value) }));
-    if (zone) onFiles(zone, (files) => this.#add(files));
+    if (zone) onFiles(zone, (files) => this.add(files));
   }
 
   show(language) {
@@ -61,9 +61,9 @@ export class ReferencePanel {
   }
 
   /** Adds annotators' files. A file with the initials of an earlier one replaces it, with a warning. */
-  async #add(files) {
+  async add(files, choices = { minVotes: null }) {
     const read = await Promise.all(
-      files.map(async (file) => ({ name: file.name.replace(/(?<=.)\.[^.]*$/, ""), ...(await readReference(file)) })),
+      files.map(async (file) => ({ file, name: file.name.replace(/(?<=.)\.[^.]*$/, ""), ...(await readReference(file)) })),
     );
     const byKey = new Map(this.#language.annotators.map((annotator) => [annotatorKey(annotator.name), annotator]));
     for (const annotator of read.sort(byName)) {
@@ -71,7 +71,7 @@ export class ReferencePanel {
       if (earlier?.reference) annotator.notes.warn("replaced-list", null, { name: earlier.name });
       byKey.set(annotatorKey(annotator.name), annotator);
     }
-    this.#change({ annotators: [...byKey.values()], minVotes: null });
+    this.#change({ annotators: [...byKey.values()], ...choices });
   }
 
   #row(annotator, remarks) {
