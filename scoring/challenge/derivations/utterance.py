@@ -85,12 +85,14 @@ class Utterance:
             return "question"
         if self.verb and self.verb.imperative:
             return "order"
-        return "wish" if self.verb_end > self.head or self.is_in(self.head, "implied_wishes") else "other"
+        asks = self.verb_end > self.head or self._later_order or self.is_in(self.head, "implied_wishes")
+        return "wish" if asks else "other"
 
     @cached_property
     def register(self) -> Register | None:
-        if self.verb and self.verb.register and self.mood != "question":
-            return self.verb.register
+        verb = self.verb or self._later_order
+        if verb and verb.register and self.mood != "question":
+            return verb.register
         return "informal" if self.has("informal") else "formal" if self.has("formal") else None
 
     @cached_property
@@ -117,8 +119,11 @@ class Utterance:
             and not self.is_in(index - 1, "leaning")
             and not self.is_in(index + 1, "prepositions", "pronouns", "conjunctions", "polite")
         ]
-        if self.head < self.verb_end < len(self.words) and (
-            self.is_in(self.verb_end, "determiners", "prepositions") or self.words[self.verb_end].protected
+        is_adverb = self.skip(self.verb_end, "set_phrases") > self.verb_end  # as in "monte un peu le son"
+        if (
+            self.head < self.verb_end < len(self.words)
+            and not is_adverb
+            and (self.is_in(self.verb_end, "determiners", "prepositions") or self.words[self.verb_end].protected)
         ):
             starts.append(self.verb_end)
         return [index for index in starts if self.is_open(index)]
@@ -151,6 +156,12 @@ class Utterance:
                 yield _BY_REGISTER.sub(r"\1", phrase)
             if self.register != "informal":
                 yield _BY_REGISTER.sub(r"\2", phrase)
+
+    @cached_property
+    def _later_order(self) -> Verb | None:
+        """An imperative after a comma, as in "Tomorrow, wake me at six"."""
+        verbs = (self._verb_at(index)[0] for index, word in enumerate(self.words) if "," in word.gap)
+        return next((verb for verb in verbs if verb and verb.imperative), None)
 
     def _verb_at(self, index: int) -> tuple[Verb | None, int]:
         verbs = self.lexicon.verbs

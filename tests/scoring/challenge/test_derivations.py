@@ -81,6 +81,8 @@ def test_a_rule_offers(language, phenomenon, text, rewrite):
         ("fr", "politeness", "Note mon rendez-vous.", "vous plaît"),
         ("fr", "politeness", "Ouvre la porte et allume le four.", "ouvrir"),
         ("fr", "politeness", "J'ai perdu ma carte.", "plaît"),
+        ("pt", "self_correction", "Amanhã, acorda-me às seis.", "desculpe"),
+        ("fr", "interpolation", "Monte un peu le son à 8.", "Monte,"),
         ("pt", "politeness", "Sabes que horas são?", "Desculpe"),
         ("fr", "self_correction", "Le relevé d'avril", "d'(mars|mai|juin|février)"),
         ("fr", "self_correction", "Un train de Lyon à Nantes", "de Nantes|à Lyon"),
