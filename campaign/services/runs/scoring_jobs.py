@@ -1,6 +1,5 @@
 """The job that scores one run on one board."""
 
-import math
 from functools import partial
 
 from django.db.models import Exists, OuterRef, QuerySet
