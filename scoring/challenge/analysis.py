@@ -11,6 +11,7 @@ from typing import Generic, NamedTuple, TypeVar
 from scoring.challenge.classes import NO_LABEL, Grouping, Keys
 from scoring.challenge.items import UtteranceId, Verdict
 from scoring.challenge.labels import label_key, usual_spellings
+from scoring.challenge.meanings import Match
 from scoring.challenge.statistics import interval
 from scoring.challenge.wording import folded
 from scoring.rates import rate
@@ -35,6 +36,11 @@ class Case(NamedTuple):
     number: int = 0
     text: str = ""
     note: str = ""
+    is_automatic: bool = False
+    is_suggested: bool = False
+    """A rule suggested the text, and nobody has edited it."""
+    match: Match | None = None
+    """This sets the output against the nearest acceptable meaning, where both are known and are wanted."""
 
     @property
     def id(self) -> UtteranceId:

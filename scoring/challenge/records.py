@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from scoring.challenge.items import UtteranceId, Verdict
+from scoring.challenge.meanings import Meaning
 from scoring.challenge.wording import comment_fault, text_fault
 from scoring.notes import Note, translatable
 
@@ -26,6 +27,7 @@ class Record:
 class InitialWording(Record):
     number: int | None
     text: str
+    meanings: list[Meaning] | None = None
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class DerivedWording(Record):
     withdraws: bool = False
     revision: int | None = None
     """The author started from this revision."""
+    meaning_changes: bool | None = None
     team: str = ""
     """This is the challenger's code, in a table that may hold the utterances of several."""
 
@@ -54,6 +57,7 @@ class Decision(Record):
     seen_state: str = "pending"
     seen_review: int | None = None
     """The reviewer saw this as the latest review, or 0 if there was none. A home-made sheet gives only the state."""
+    meaning_changes: bool | None = None
 
     def fault(self) -> Note | None:
         if self.approves is False and self.reason is None:
@@ -74,3 +78,6 @@ class Judgement(Record):
     revision: int | None = None
     seen_result: int | None = None
     """This was the latest result when the sheet was downloaded, or 0 if there was none."""
+    meanings: list[Meaning] | None = None
+    """These are all the meanings that are acceptable for the utterance, those of its initial one included."""
+    meaning_changes: bool | None = None
