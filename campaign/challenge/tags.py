@@ -1,15 +1,17 @@
 """Template tags and filters of a challenge's pages, available in every template."""
 
+import shlex
 from urllib.parse import urlencode
 
 from django import template
+from django.conf import settings
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.translation import gettext, gettext_lazy
+from django.utils.translation import get_language, gettext, gettext_lazy
 
 from campaign.challenge import permissions
-from campaign.models import Challenge, Entry, State, SystemVersion
+from campaign.models import Challenge, DerivedUtterance, Entry, Result, State, SystemVersion
 from campaign.models.authored import Authored
 from campaign.models.changes import Outcome
 from campaign.models.results import VERDICTS
@@ -18,7 +20,9 @@ from campaign.web.tags import hundredths
 from scoring.challenge import charts
 from scoring.challenge.analysis import UNJUDGED, Rate
 from scoring.challenge.changes import changed_words, marked
+from scoring.challenge.derivations import LANGUAGES, PHENOMENA
 from scoring.challenge.figures import FINDINGS, UNLABELLED, rate_legend
+from scoring.challenge.meanings import Fact, Match, Meaning, best_match, facts_of
 
 register = template.Library()
 
@@ -41,6 +45,32 @@ def dropped_in(old: str, new: str) -> str:
 def status(code: str) -> str:
     """Render a state, a verdict or an upload's outcome as a badge."""
     return format_html('<span class="tag tag-{}">{}</span>', code, _NAMES[code]) if code else ""
+
+
+@register.filter
+def facts(meaning: Meaning, entry: Entry) -> list[Fact]:
+    return facts_of(meaning, entry.ignored_keys)
+
+
+@register.filter
+def match_for(result: Result | None, utterance: DerivedUtterance) -> Match | None:
+    """Set a result's output against the nearest of the utterance's acceptable meanings."""
+    if not (result and result.output):
+        return None
+    return best_match(result.meaning, utterance.acceptable_meanings, utterance.entry.ignored_keys)
+
+
+@register.inclusion_tag("challenge/suggestion_fields.html")
+def suggestion_fields(entry: Entry, *, with_phenomenon: bool = False) -> dict[str, object]:
+    chosen = entry.language or (get_language() or "")[:2]
+    return {"entry": entry, "languages": LANGUAGES, "chosen": chosen, "phenomena": PHENOMENA if with_phenomenon else {}}
+
+
+@register.simple_tag(takes_context=True)
+def run_command(context: template.RequestContext, entry: Entry, label: str) -> str:
+    site = settings.SITE_URL or context.request.build_absolute_uri("/").rstrip("/")
+    target = [site, entry.challenge.campaign.slug, "--system", entry.code, "--version", label]
+    return shlex.join(["joute", "run", "--url", *target, "--python", "my_nlu:parse"])
 
 
 @register.filter

@@ -14,6 +14,7 @@ class Basis(models.TextChoices):
     SUGGESTION = "suggestion", _("the suggested wording was adopted")
     LABELS = "labels", _("only the labels changed")
     CARRIED = "carried", _("carried over")
+    AUTOMATIC = "automatic", _("worked out from the expected meaning")
     UNDO = "undo", _("by undoing")
 
 

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 
 from campaign.models.campaigns import ANYWHERE_ON_EARTH, Campaign, end_of
 from campaign.models.teams import System, Team
+from scoring.challenge.derivations import LANGUAGES
 from scoring.challenge.wording import SYSTEM_ENCODINGS, folded
 
 # A writing sheet has a row for each utterance of the target.
@@ -80,6 +81,11 @@ class Entry(models.Model):
         default="utf-8",
     )
     constraints = models.TextField(_("other constraints"), max_length=2000, blank=True)
+    language = models.CharField(
+        _("language"), max_length=8, choices=[(code, _(name)) for code, name in LANGUAGES.items()], blank=True
+    )
+    # Verdicts leave these keys out of meanings and outputs, at any depth.
+    ignored_keys = models.JSONField(default=list, blank=True)
     spared_by = models.ManyToManyField(Team, related_name="spared_entries", blank=True)
 
     class Meta:
@@ -104,6 +110,10 @@ class Entry(models.Model):
     @property
     def team(self) -> Team:
         return self.system.team
+
+    @property
+    def has_meanings(self) -> bool:
+        return self.initials.exclude(meanings=[]).exists()
 
     def is_open_to(self, team: Team) -> bool:
         """Tell whether the rules let the team challenge this entry, ignoring the organisers' exceptions."""

@@ -12,6 +12,8 @@ class InitialUtterance(models.Model):
     is_published = models.BooleanField(default=False)
     # This is the number of its latest revision, or 0 while it has none.
     revision = models.PositiveIntegerField(default=0)
+    # These are its acceptable meanings, which its derived utterances inherit. Challengers never see them.
+    meanings = models.JSONField(default=list, blank=True)
 
     class Meta:
         ordering = ["number"]

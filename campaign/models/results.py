@@ -2,10 +2,12 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import pgettext_lazy
 
-from campaign.models.authored import Authored
+from campaign.models.authored import Authored, Basis
 from campaign.models.teams import SystemVersion
 from campaign.models.utterances import DerivedUtterance, Revision, TestSet
 from scoring.challenge.items import Verdict
+from scoring.challenge.meaning_texts import read_meaning
+from scoring.challenge.meanings import Meaning
 
 VERDICTS = {
     Verdict.CORRECT.value: pgettext_lazy("a verdict", "Correct"),
@@ -24,6 +26,12 @@ class ResultQuerySet(models.QuerySet["Result"]):
 
     def verdicts(self) -> "ResultQuerySet":
         return self.standing().exclude(verdict="")
+
+    def automatic(self) -> "ResultQuerySet":
+        return self.verdicts().filter(basis=Basis.AUTOMATIC)
+
+    def by_people(self) -> "ResultQuerySet":
+        return self.verdicts().exclude(basis=Basis.AUTOMATIC)
 
     def judged_utterances(self) -> set[int]:
         return set(self.verdicts().values_list("utterance", flat=True))
@@ -56,3 +64,12 @@ class Result(Authored):
 
     def __str__(self) -> str:
         return f"{self.revision}: {self.verdict}"
+
+    @property
+    def is_automatic(self) -> bool:
+        return bool(self.verdict) and self.basis == Basis.AUTOMATIC
+
+    @property
+    def meaning(self) -> Meaning:
+        """Return the output as data."""
+        return read_meaning(self.output)

@@ -8,6 +8,7 @@ from campaign.models.challenges import Entry
 from campaign.models.initials import InitialUtterance
 from campaign.models.teams import Team
 from scoring.challenge.items import UtteranceId
+from scoring.challenge.meanings import Meaning
 from scoring.challenge.records import Reason
 
 REASONS = {
@@ -84,10 +85,18 @@ class DerivedUtterance(models.Model):
     # This is the revision of the initial utterance that the author last saw.
     initial_revision = models.PositiveIntegerField(default=0)
 
+    # This is the challenger's claim, until the designers settle it. If true, it inherits no meaning.
+    meaning_changes = models.BooleanField(default=False)
+    # These meanings are acceptable for this utterance alone.
+    meanings = models.JSONField(default=list, blank=True)
+    # A rule suggested this text. The utterance counts as suggested for as long as nobody edits it.
+    suggested_text = models.TextField(blank=True)
+
     # The draft is unsent, and private to the team. `edits` is a counter that detects two members writing at once.
     draft_text = models.TextField(blank=True)
     draft_labels = models.JSONField(default=list, blank=True)
     draft_reply = models.TextField(blank=True)
+    draft_meaning_changes = models.BooleanField(default=False)
     edits = models.PositiveIntegerField(default=0)
     # The page gives each new line a random key, so that a save that is sent twice adds one utterance.
     idempotency_key = models.CharField(max_length=40, blank=True)
@@ -142,6 +151,18 @@ class DerivedUtterance(models.Model):
     def own_labels(self) -> list[str]:
         return list(self.draft_labels if self.draft_text else self.sent.labels)
 
+    @property
+    def own_meaning_changes(self) -> bool:
+        return self.draft_meaning_changes if self.draft_text else self.sent.meaning_changes
+
+    @property
+    def is_suggested(self) -> bool:
+        return self.suggested_text == (self.current.text if self.current else self.draft_text)
+
+    @property
+    def acceptable_meanings(self) -> list[Meaning]:
+        return [*(() if self.meaning_changes else self.initial.meanings), *self.meanings]
+
 
 class Revision(Authored):
     utterance = models.ForeignKey(DerivedUtterance, models.PROTECT, related_name="revisions")
@@ -150,6 +171,7 @@ class Revision(Authored):
     text = models.TextField()
     labels = models.JSONField(default=list, blank=True)
     reply = models.TextField(blank=True)
+    meaning_changes = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["utterance", "number"], name="revision_number_unique")]
@@ -174,6 +196,7 @@ class Review(Authored):
     reason = models.CharField(max_length=12, choices=REASONS, blank=True)
     comment = models.TextField(blank=True)
     suggestion = models.TextField(blank=True)
+    meaning_changes = models.BooleanField(default=False)
 
     class Meta:
         indexes = [models.Index(fields=["created_at"], name="reviews_of_one_click")]

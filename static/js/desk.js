@@ -24,7 +24,8 @@ class Line {
   }
 
   get content() {
-    return JSON.stringify([this.fields.text.value, this.fields.labels.value, this.fields.reply?.value]);
+    const { text, labels, reply, meaning_changes: meaningChanges } = this.fields;
+    return JSON.stringify([text.value, labels.value, reply?.value, meaningChanges?.checked]);
   }
 
   get isUnsaved() {
@@ -45,6 +46,17 @@ class Line {
     this.fields.labels.value = [...new Set([...this.labels, label])].join(" + ");
     if (isBlank) this.saved = this.content;
     else this.save();
+  }
+
+  // A suggestion is saved only once its author accepts or edits it.
+  offer({ text, label }) {
+    this.fields.text.value = this.fields.suggested.value = text;
+    this.fields.labels.value = label;
+    this.saved = this.content;
+  }
+
+  get isOffer() {
+    return this.isBlank && this.fields.suggested.value === this.fields.text.value;
   }
 
   saveSoon(pause) {
@@ -125,7 +137,32 @@ const saveAll = () => Promise.all(unsaved().map((line) => line.save()));
 desk.querySelectorAll(".draft-line").forEach((form) => new Line(form));
 desk.querySelector("[data-scripted]")?.removeAttribute("hidden");
 
+const suggestForm = document.getElementById("suggest");
+let nextSeed = 0;
+
+async function suggest() {
+  const status = suggestForm.querySelector("[role=status]");
+  const query = new URLSearchParams([...new FormData(suggestForm), ["seed", nextSeed]]);
+  const response = await fetch(`${suggestForm.action}?${query}`, { headers: { "HX-Request": "true" } }).catch(() => null);
+  const answer = (await response?.json().catch(() => null)) ?? { refusal: desk.dataset.offline };
+  status.textContent = answer.refusal ?? status.dataset.accept;
+  if (answer.refusal) return;
+  nextSeed = answer.seed + 1;
+  const last = lines.get(desk.querySelector(".is-new"));
+  if (last.isUnsaved) last.addBlankLine();
+  const line = lines.get(desk.querySelector(".is-new"));
+  line.offer(answer);
+  focusAtEnd(line.fields.text);
+}
+
+suggestForm?.addEventListener("submit", (event) => {
+  event.preventDefault();
+  suggest();
+});
+document.addEventListener("keydown", (event) => event.key === "F2" && suggestForm && suggest());
+
 desk.addEventListener("input", ({ target }) => {
+  if (!lineOf(target)) return;
   lastWrittenLine = lineOf(target);
   lastWrittenLine.saveSoon(SAVE_DELAY_MS);
   if (target.name === "labels") offerLabels(target);
@@ -142,7 +179,8 @@ desk.addEventListener("keydown", (event) => {
   const line = lineOf(event.target);
   if (event.key !== "Enter" || event.isComposing || !event.target.matches("input, textarea")) return;
   event.preventDefault();
-  if (event.target.name === "text") return focusAtEnd(line.fields.labels);
+  if (line.isOffer) line.saved = null;
+  else if (event.target.name === "text") return focusAtEnd(line.fields.labels);
   if (line.isUnsaved) line.addBlankLine();
   line.save();
   focusAtEnd(line.form.nextElementSibling?.elements.text);
@@ -164,7 +202,7 @@ desk.addEventListener("click", async (event) => {
 
 // A link or button that leaves the page waits for the lines to be saved.
 document.addEventListener("click", async (event) => {
-  const control = event.target.closest("a[href], button");
+  const control = event.target.closest("a[href], button:not(#suggest *)");
   if (!control || event.defaultPrevented || event.ctrlKey || event.metaKey || !event.isTrusted || !unsaved().length) return;
   event.preventDefault();
   const own = lineOf(control);

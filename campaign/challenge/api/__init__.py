@@ -2,8 +2,19 @@
 
 from ninja import Router
 
-from campaign.challenge.api import analyses, desk, entries, initials, results, reviews, syntheses, test_sets, uploads
+from campaign.challenge.api import (
+    analyses,
+    desk,
+    entries,
+    initials,
+    meanings,
+    results,
+    reviews,
+    syntheses,
+    test_sets,
+    uploads,
+)
 
 router = Router()
-for module in (entries, initials, desk, test_sets, reviews, results, uploads, syntheses, analyses):
+for module in (entries, initials, meanings, desk, test_sets, reviews, results, uploads, syntheses, analyses):
     router.add_router("", module.router)

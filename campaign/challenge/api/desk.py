@@ -44,6 +44,7 @@ class Draft(Output):
     text: str
     labels: list[str]
     reply: str
+    meaning_changes: bool
 
 
 class DeskLine(Utterance):
@@ -55,7 +56,12 @@ class DeskLine(Utterance):
 
     @classmethod
     def with_warnings(cls, utterance: DerivedUtterance, warnings: Sequence[Note]) -> Self:
-        draft = Draft(text=utterance.draft_text, labels=utterance.draft_labels, reply=utterance.draft_reply)
+        draft = Draft(
+            text=utterance.draft_text,
+            labels=utterance.draft_labels,
+            reply=utterance.draft_reply,
+            meaning_changes=utterance.draft_meaning_changes,
+        )
         return cls(
             **dict(Utterance.model_validate(utterance)),
             draft=draft if draft.text else None,
@@ -78,9 +84,10 @@ class DeskLines(Page[DeskLine], Output):
 class Wording(Input):
     text: Line
     labels: list[Line] = []
+    meaning_changes: bool = False
 
     def as_draft(self, reply: str = "") -> drafting.Draft:
-        return drafting.Draft(self.text, split_labels(join_labels(self.labels)), reply)
+        return drafting.Draft(self.text, split_labels(join_labels(self.labels)), reply, self.meaning_changes)
 
 
 class NewDraft(Wording):

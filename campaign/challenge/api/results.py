@@ -4,7 +4,7 @@ from typing import Literal, Self
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import Path, Query, Router
-from pydantic import Field
+from pydantic import Field, JsonValue
 
 from campaign.api.schemas import FILE_REPLY, Input, Line, Number, Output, Page
 from campaign.challenge.api.access import ENTRY, EntryPath, actor_of
@@ -36,11 +36,19 @@ class VersionPath(EntryPath):
 
 class JudgedUtterance(Utterance):
     result: Result | None
+    acceptable_meanings: list[JsonValue]
 
     @classmethod
     def all_of(cls, shown: list[DerivedUtterance], version: SystemVersion) -> Iterator[Self]:
         results = {pk: Result.model_validate(each) for pk, each in results_for(version, shown).items()}
-        return (cls(**dict(Utterance.model_validate(each)), result=results.get(each.pk)) for each in shown)
+        return (
+            cls(
+                **dict(Utterance.model_validate(each)),
+                result=results.get(each.pk),
+                acceptable_meanings=each.acceptable_meanings,
+            )
+            for each in shown
+        )
 
 
 class Judgement(Input):
@@ -75,7 +83,7 @@ def list_results(
     request: HttpRequest,
     path: Path[VersionPath],
     query: Query[UtteranceQuery],
-    verdict: Literal["unjudged", "correct", "incomplete", "wrong"] | None = None,
+    verdict: Literal["unjudged", "correct", "incomplete", "wrong", "automatic"] | None = None,
 ) -> Page[JudgedUtterance]:
     """List the approved utterances, each with its result for this version of the system."""
     entry, version = path.fetch_version(request, may_see_reviews)
@@ -86,7 +94,10 @@ def list_results(
 
 @router.post(_RESULTS, response=Changes)
 def judge_utterances(request: HttpRequest, path: Path[VersionPath], body: Judgements) -> Changes:
-    """Give outputs, verdicts or both. A verdict is refused if it would replace another that you have not seen."""
+    """Give outputs, verdicts or both. An output is JSON or plain text, and is judged at once if its meaning is known.
+
+    A verdict is refused if it would replace a person's that you have not seen.
+    """
     entry, version = path.fetch_version(request, may_design)
     named = named_utterances(entry, [each.utterance_id for each in body.judgements])
     return Changes.of(judging.record(version, list(map(Judgement.on, body.judgements, named)), actor_of(request)))
@@ -101,7 +112,7 @@ def undo_verdict(request: HttpRequest, path: Path[VersionPath], result_id: Numbe
 
 @router.post(_RESULTS + "/carry-over", response=CarriedOver)
 def carry_verdicts_over(request: HttpRequest, path: Path[VersionPath]) -> CarriedOver:
-    """Copy the verdicts of earlier versions wherever this version's output is exactly the same."""
+    """Copy people's verdicts from earlier versions wherever this version's output has the same facts."""
     _entry, version = path.fetch_version(request, may_design)
     return CarriedOver(count=judging.carry_over(version, actor_of(request)))
 

@@ -29,11 +29,15 @@ class Decision(Input):
     """`reason`, `comment` and `suggestion` apply to a rejection, which needs a reason."""
     comment: Line = ""
     suggestion: Line = ""
+    meaning_changes: bool | None = None
+    """An approval settles whether the meaning changes. By default it confirms what the challenger says."""
 
     def on(self, utterance: DerivedUtterance) -> records.Decision:
         name, seen = utterance.full_id, self.review_id or 0
         if self.decision == "approved":
-            return records.Decision(name, self.revision, approves=True, seen_review=seen)
+            return records.Decision(
+                name, self.revision, approves=True, seen_review=seen, meaning_changes=self.meaning_changes
+            )
         return records.Decision(
             name, self.revision, False, self.reason, self.comment, self.suggestion, seen_review=seen
         )

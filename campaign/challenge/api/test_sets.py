@@ -38,6 +38,8 @@ class Revision(Output):
     text: str
     labels: list[str]
     reply: str
+    meaning_changes: bool
+    """The challenger says that its meaning is not that of the initial utterance."""
 
 
 class Result(Output):
@@ -47,6 +49,7 @@ class Result(Output):
     """The verdict is `correct`, `incomplete` or `wrong`. It is empty while there is only an output."""
     note: str
     output: str
+    is_automatic: bool
 
 
 class Utterance(Output):
@@ -62,6 +65,10 @@ class Utterance(Output):
     revision: Revision | None = Field(validation_alias="current")
     """The revision that was last sent."""
     review: Review | None
+    meaning_changes: bool
+    """This is the challenger's claim, until the designers settle it by approving."""
+    is_suggested: bool
+    """A rule suggested the text, and nobody has edited it."""
 
 
 class Event(Output):

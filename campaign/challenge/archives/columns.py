@@ -14,6 +14,7 @@ from campaign.models.results import VERDICTS
 from campaign.services.archives.columns import Codec, read_text
 from campaign.services.archives.derived_fields import set_job_types
 from campaign.services.archives.json_columns import list_of, object_with, one_of, read_line, read_note
+from scoring.challenge.meaning_limits import meanings_fault
 from scoring.challenge.wording import folded, labels_fault, text_fault
 
 
@@ -58,6 +59,12 @@ def _read_labels(given: Any) -> Any:
     return labels
 
 
+def _read_meanings(given: Any) -> Any:
+    meanings = list_of(lambda meaning: meaning)(given)
+    refuse(meanings_fault(meanings))
+    return meanings
+
+
 def _without_site_ids(changes: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return [{name: value for name, value in change.items() if name != "replaces"} for change in changes]
 
@@ -71,3 +78,5 @@ _read_change = object_with(
 )
 LABELS = Codec(_read_labels)
 CHANGES = Codec(list_of(_read_change), _without_site_ids)
+MEANINGS = Codec(_read_meanings)
+KEYS = Codec(list_of(read_text))

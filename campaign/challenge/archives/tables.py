@@ -3,7 +3,16 @@
 from django.db.models import F, JSONField, Q, Value
 
 from campaign import models
-from campaign.challenge.archives.columns import CHANGES, KEY, LABELS, UTTERANCE, index_utterances, mark_applied
+from campaign.challenge.archives.columns import (
+    CHANGES,
+    KEY,
+    KEYS,
+    LABELS,
+    MEANINGS,
+    UTTERANCE,
+    index_utterances,
+    mark_applied,
+)
 from campaign.models import Campaign
 from campaign.services.archives.columns import ZONE
 from campaign.services.archives.table import Table, fields
@@ -29,13 +38,27 @@ TABLES = [
             time_zone=("time_zone", ZONE),
         ),
     ),
-    Table("entries", models.Entry, "challenge", fields("system", "code", "domain", "encoding", "constraints")),
+    Table(
+        "entries",
+        models.Entry,
+        "challenge",
+        fields("system", "code", "domain", "encoding", "constraints", "language", ignored_keys=("ignored_keys", KEYS)),
+        added=["language", "ignored_keys"],
+    ),
     Table("exemptions", models.Entry.spared_by.through, "entry__challenge", fields("entry", "team")),
     Table(
         "initials",
         models.InitialUtterance,
         "entry__challenge",
-        fields("entry", "number", "text", published="is_published", latest_revision="revision"),
+        fields(
+            "entry",
+            "number",
+            "text",
+            published="is_published",
+            latest_revision="revision",
+            meanings=("meanings", MEANINGS),
+        ),
+        added=["meanings"],
         private_rows=Q(is_published=False),
     ),
     Table(
@@ -63,6 +86,8 @@ TABLES = [
         "entry__challenge",
         fields(
             *("entry", "test_set", "initial", "initial_number", "number", "state", "draft_text", "draft_reply"),
+            *("meaning_changes", "draft_meaning_changes", "suggested_text"),
+            meanings=("meanings", MEANINGS),
             draft_labels=("draft_labels", LABELS),
             current_revision="current",
             standing_review="review",
@@ -72,22 +97,29 @@ TABLES = [
             **dict.fromkeys(["folded_text", "label_keys"], "It follows from the current revision."),
             **dict.fromkeys(["edits", "idempotency_key"], "It matters only to the pages that are open."),
         },
+        added=["meaning_changes", "draft_meaning_changes", "suggested_text", "meanings"],
         late=["state", "current", "review"],
         complete=index_utterances,
         private_rows=Q(state=models.State.DRAFT),
-        without_drafts={"draft_text": Value(""), "draft_reply": Value(""), "draft_labels": Value([], JSONField())},
+        without_drafts={
+            "draft_text": Value(""),
+            "draft_reply": Value(""),
+            "draft_labels": Value([], JSONField()),
+            "draft_meaning_changes": Value(False),
+        },
     ),
     Table(
         "revisions",
         models.Revision,
         "utterance__entry__challenge",
         fields(
-            *("utterance", "number", "reply"),
+            *("utterance", "number", "reply", "meaning_changes"),
             test_set_version="version",
             text=("text", UTTERANCE),
             labels=("labels", LABELS),
         )
         | _AUTHORED,
+        added=["meaning_changes"],
     ),
     Table(
         "withdrawals",
@@ -99,7 +131,8 @@ TABLES = [
         "reviews",
         models.Review,
         "revision__utterance__entry__challenge",
-        fields("revision", "decision", "reason", "comment", "suggestion") | _AUTHORED,
+        fields("revision", "decision", "reason", "comment", "suggestion", "meaning_changes") | _AUTHORED,
+        added=["meaning_changes"],
     ),
     Table(
         "results",

@@ -20,22 +20,30 @@ from campaign.models import DerivedUtterance, Entry, Result, Review, State, Syst
 from scoring.challenge.item_files import write_item_file
 from scoring.challenge.items import FileKind, Header, Item, ItemFile, Person, Verdict
 from scoring.challenge.labels import join_labels
+from scoring.challenge.meaning_texts import write_meaning
+from scoring.challenge.meanings import Meaning
 from scoring.challenge.records import Reason
 from scoring.formats.workbooks import CONTENT_TYPE, as_workbook
 from scoring.reports.tables import Cell, Column, Table
 
 _DESCRIPTION = "id, revision, initial text, text, labels"
+_MEANING = "expected, expected_any, meaning_changes, suggested"
+_YES_NO = {True: "yes", False: "no"}
 _DECISIONS: dict[str, str] = {State.APPROVED: "approve", State.REJECTED: "reject"}
 _CHOICES: dict[str, Sequence[str]] = {
     "decision": list(_DECISIONS.values()),
     "reason": list(Reason),
     "verdict": list(Verdict),
     "withdraw": ["yes"],
+    "meaning_changes": list(_YES_NO.values()),
 }
 
 
 def initials(entry: Entry, extension: str, *, with_drafts: bool) -> HttpResponse:
     shown = [each for each in entry.initials.exclude(text="") if each.is_published or with_drafts]
+    if extension != "txt" and with_drafts:
+        rows: list[list[Cell]] = [[each.number, each.text, *_meaning_cells(each.meanings)] for each in shown]
+        return _sheet(f"initials-{entry.code}", "id, text, expected, expected_any", rows, extension)
     if extension != "txt":
         return _sheet(f"initials-{entry.code}", "id, text", [[each.number, each.text] for each in shown], extension)
     encoding = "" if entry.encoding == "utf-8" else entry.encoding.upper()
@@ -60,12 +68,15 @@ def writing_sheet(desk: Desk, extension: str) -> HttpResponse:
         answer = review.details if review else ("", "", "")
         wording = [each.current.number if each.current else None, each.own_text, join_labels(each.own_labels)]
         state = State.DRAFT.value if each.draft_text else each.state
-        written[each.initial_number].append([str(each), *wording, state, *answer, each.draft_reply, ""])
+        written[each.initial_number].append(
+            [str(each), *wording, state, *answer, each.draft_reply, "", _YES_NO[each.own_meaning_changes]]
+        )
     rows: list[list[Cell]] = []
     for number, own in written.items():
-        blanks: list[list[Cell]] = [[""] * 10] * (desk.entry.challenge.derived_target - len(own))
+        blanks: list[list[Cell]] = [[""] * 11] * (desk.entry.challenge.derived_target - len(own))
         rows += [[number, desk.initials[number].text, *row] for row in own + blanks]
     headings = "initial, initial text, id, revision, text, labels, state, reason, comment, suggestion, reply, withdraw"
+    headings += ", meaning_changes"
     return _sheet(f"derived-{desk.entry.code}-{desk.team.code}", headings, rows, extension)
 
 
@@ -76,8 +87,19 @@ def review_sheet(entry: Entry, utterances: Utterances, extension: str) -> HttpRe
         review = each.review if each.review and each.state in _DECISIONS else Review()
         decision = [_DECISIONS.get(each.state, ""), *review.details]
         answered = " · ".join(filter(None, rejections[each.pk].details)) if each.pk in rejections else ""
-        rows.append([*_described(each), each.sent.reply, each.state, *decision, each.review_id or 0, answered])
+        rows.append(
+            [
+                *_described(each),
+                each.sent.reply,
+                each.state,
+                *decision,
+                each.review_id or 0,
+                answered,
+                _YES_NO[each.meaning_changes],
+            ]
+        )
     headings = f"{_DESCRIPTION}, reply, state, decision, reason, comment, suggestion, last review, earlier rejection"
+    headings += ", meaning_changes"
     return _sheet(f"review-{entry.code}", headings, rows, extension)
 
 
@@ -88,13 +110,22 @@ def approved_set(entry: Entry, extension: str) -> HttpResponse:
     if extension == "txt":
         return text_download("".join(f"{each}\t{each.sent.text}\n" for each in approved), f"{name}.txt", "text/plain")
     if extension == "jsonl":
-        lines = (
-            {"id": str(each), "revision": each.sent.number, "text": each.sent.text, "labels": each.sent.labels}
-            for each in approved
-        )
+        lines = map(as_data, approved)
         text = "".join(f"{json.dumps(line, ensure_ascii=False)}\n" for line in lines)
         return text_download(text, f"{name}.jsonl", "application/jsonl")
-    return _sheet(name, _DESCRIPTION, [_described(each) for each in approved], extension)
+    rows = [[*_described(each), *_about_meaning(each)] for each in approved]
+    return _sheet(name, f"{_DESCRIPTION}, {_MEANING}", rows, extension)
+
+
+def as_data(utterance: DerivedUtterance) -> dict[str, object]:
+    """Return an approved utterance as `joute run` reads it."""
+    sent, meanings = utterance.sent, utterance.acceptable_meanings
+    expected = {"expected": meanings[0]} if len(meanings) == 1 else {"expected_any": meanings} if meanings else {}
+    return {
+        **{"id": str(utterance), "revision": sent.number, "text": sent.text, "labels": sent.labels},
+        **{"initial_text": utterance.initial.text, **expected},
+        **{"meaning_changes": utterance.meaning_changes, "suggested": utterance.is_suggested},
+    }
 
 
 def approved_of(test_set: TestSet) -> HttpResponse:
@@ -109,8 +140,21 @@ def results(entry: Entry, version: SystemVersion, extension: str) -> HttpRespons
         files = [ItemFile(FileKind.RESULT, replace(f.header, system_version=version.label), f.items) for f in derived]
         return _archive(name, files)
     pairs = [(each, standing.get(each.pk) or Result()) for each in approved]
-    rows = [[*_described(each), result.output, result.verdict, result.note, result.pk or 0] for each, result in pairs]
-    return _sheet(name, f"{_DESCRIPTION}, output, verdict, error note, last result", rows, extension)
+    rows = [
+        [
+            *_described(each),
+            result.output,
+            result.verdict,
+            result.note,
+            result.pk or 0,
+            *_about_meaning(each),
+            _YES_NO[result.is_automatic],
+        ]
+        for each, result in pairs
+    ]
+    return _sheet(
+        name, f"{_DESCRIPTION}, output, verdict, error note, last result, {_MEANING}, automatic", rows, extension
+    )
 
 
 def selected(scope: AnalysisScope, selection: Selection, extension: str, *, with_outputs: bool) -> HttpResponse:
@@ -131,6 +175,18 @@ def selected(scope: AnalysisScope, selection: Selection, extension: str, *, with
 def _described(utterance: DerivedUtterance) -> list[Cell]:
     sent = utterance.sent
     return [str(utterance), sent.number, utterance.initial.text, sent.text, join_labels(sent.labels)]
+
+
+def _about_meaning(utterance: DerivedUtterance) -> list[Cell]:
+    flags = (utterance.meaning_changes, utterance.is_suggested)
+    return [*_meaning_cells(utterance.acceptable_meanings), *(_YES_NO[flag] for flag in flags)]
+
+
+def _meaning_cells(meanings: list[Meaning]) -> list[Cell]:
+    """Return the cells `expected`, for one meaning, and `expected_any`, for several."""
+    if len(meanings) == 1:
+        return [write_meaning(meanings[0]), ""]
+    return ["", json.dumps(meanings, ensure_ascii=False) if meanings else ""]
 
 
 def _approved(entry: Entry) -> list[DerivedUtterance]:

@@ -17,9 +17,10 @@ MAX_TYPED_LINES = 2000
 class EntryForm(forms.ModelForm[Entry]):
     class Meta:
         model = Entry
-        fields = ["domain", "encoding", "constraints", "code"]
+        fields = ["domain", "language", "encoding", "constraints", "code"]
         widgets = {"domain": forms.Textarea({"rows": 5}), "constraints": forms.Textarea({"rows": 2})}
         help_texts = {
+            "language": _("Challengers can then have rewrites suggested. Leave it empty for any other language."),
             "encoding": _("Challengers are warned of any other character."),
             "constraints": _("Such as “lower case, no punctuation, numbers in words”."),
             "code": _("It stands for the system in file names, as in INIT_CODE.TXT."),

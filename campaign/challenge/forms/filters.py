@@ -4,13 +4,14 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from campaign.challenge.forms.fields import RowNumberField
-from campaign.challenge.queries.results import RELABELLED, with_verdict
+from campaign.challenge.queries.results import AUTOMATIC, RELABELLED, sample_to_check, with_verdict
 from campaign.challenge.queries.utterances import Filter, Utterances, sent_for, spellings_of, test_sets_of
 from campaign.models import Entry, State, SystemVersion
 from campaign.models.results import VERDICTS
 from scoring.challenge.analysis import UNJUDGED
 
-ALL = "all"
+ALL, SAMPLE = "all", "sample"
+SAMPLE_SIZE = 20
 
 
 class QueueForm(forms.Form):
@@ -57,11 +58,22 @@ class ReviewQueueForm(QueueForm):
 
 
 class ResultQueueForm(QueueForm):
-    shows = {UNJUDGED: _("Not judged"), **VERDICTS, RELABELLED: _("Relabelled since judged"), ALL: _("All")}
+    size = RowNumberField(required=False)
+
+    shows = {
+        UNJUDGED: _("Not judged"),
+        **VERDICTS,
+        AUTOMATIC: _("Automatic verdicts"),
+        SAMPLE: _("Sample to check"),
+        RELABELLED: _("Relabelled since judged"),
+        ALL: _("All"),
+    }
 
     def in_any_state(self) -> Utterances:
         return super().in_any_state().filter(state=State.APPROVED)
 
     def queue(self, version: SystemVersion) -> Utterances:
         approved = self.in_any_state()
+        if self.shown == SAMPLE:
+            return sample_to_check(approved, version, self.cleaned_data.get("size") or SAMPLE_SIZE)
         return approved if self.shown == ALL else with_verdict(approved, version, self.shown)

@@ -11,6 +11,8 @@ from scoring.challenge.labels import label_key, usual_spellings
 from scoring.challenge.wording import sameness_key, utterance_warnings
 from scoring.notes import Note
 
+GRID_ROWS = 50
+
 Number = tuple[int, int]
 
 
@@ -41,6 +43,10 @@ class Desk:
     @property
     def drafts_with_warnings_first(self) -> list[DerivedUtterance]:
         return sorted(self.drafts, key=lambda draft: not self.warnings[draft.pk])
+
+    @property
+    def suggested_drafts(self) -> list[DerivedUtterance]:
+        return [draft for draft in self.drafts if draft.current is None and draft.is_suggested]
 
     @property
     def has_revisions(self) -> bool:

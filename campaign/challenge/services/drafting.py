@@ -1,6 +1,6 @@
 """A challenger's actions at the writing desk: saving, discarding and sending drafts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.db import transaction
 from django.db.models import Max
@@ -25,6 +25,9 @@ class Draft:
     text: str
     labels: tuple[str, ...] = ()
     reply: str = ""
+    meaning_changes: bool = False
+    suggested_text: str = field(default="", compare=False)
+    """A rule suggested this text, from which the author started."""
 
 
 class EditConflictError(RefusedError):
@@ -75,7 +78,11 @@ def adopt_suggestion(utterance: DerivedUtterance, seen_edits: int, seen_review: 
     review = utterance.review
     if review is None or review.pk != seen_review or not review.suggestion:
         raise RefusedError(Note("overtaken", translatable("The designers have changed their decision meanwhile.")))
-    _save(utterance, Draft(review.suggestion, tuple(utterance.own_labels)), actor)
+    _save(
+        utterance,
+        Draft(review.suggestion, tuple(utterance.own_labels), meaning_changes=utterance.own_meaning_changes),
+        actor,
+    )
 
 
 @transaction.atomic
@@ -117,7 +124,14 @@ def send_drafts(entry: Entry, team: Team, seen_hash: str, actor: Actor) -> list[
     drafts = drafts_of(locked_test_set(entry, team, actor))
     refuse_unseen_drafts(drafts, seen_hash)
     wordings = [
-        DerivedWording(each.initial_number, each.number, each.draft_text, tuple(each.draft_labels), each.draft_reply)
+        DerivedWording(
+            each.initial_number,
+            each.number,
+            each.draft_text,
+            tuple(each.draft_labels),
+            each.draft_reply,
+            meaning_changes=each.draft_meaning_changes,
+        )
         for each in drafts
     ]
     changes = send(entry, team, wordings, actor)[: len(drafts)]
@@ -129,7 +143,7 @@ def send_drafts(entry: Entry, team: Team, seen_hash: str, actor: Actor) -> list[
 
 
 def _draft_of(utterance: DerivedUtterance) -> Draft:
-    return Draft(utterance.own_text, tuple(utterance.own_labels), utterance.draft_reply)
+    return Draft(utterance.own_text, tuple(utterance.own_labels), utterance.draft_reply, utterance.own_meaning_changes)
 
 
 def _locked(utterance: DerivedUtterance, seen_edits: int, actor: Actor) -> DerivedUtterance:
@@ -150,9 +164,13 @@ def _save(utterance: DerivedUtterance, draft: Draft, actor: Actor) -> DerivedUtt
     if current and draft.text != current.text and Result.objects.verdicts().filter(utterance=utterance).exists():
         raise RefusedError(HAS_RESULT)
     clear_draft(utterance)
-    is_as_sent = current is not None and draft == Draft(current.text, tuple(current.labels))
+    is_as_sent = current is not None and draft == Draft(
+        current.text, tuple(current.labels), "", current.meaning_changes
+    )
     if not is_as_sent or utterance.state == State.WITHDRAWN:
         utterance.draft_text, utterance.draft_reply = draft.text, draft.reply
-        utterance.draft_labels = list(draft.labels)
+        utterance.draft_labels, utterance.draft_meaning_changes = list(draft.labels), draft.meaning_changes
+    if current is None and draft.text == draft.suggested_text:
+        utterance.suggested_text = draft.text
     utterance.save()
     return utterance

@@ -6,11 +6,13 @@ from itertools import count
 
 from django.db import transaction
 
+from campaign.challenge.services import meanings
 from campaign.challenge.services.guards import Actor, locked_entry, raise_if_refused, refuse, refuse_unseen_drafts
 from campaign.models import Entry, InitialRevision, InitialUtterance
 from campaign.models.changes import Change, Outcome, Subject
 from campaign.services import db
 from campaign.services.errors import RefusedError
+from scoring.challenge.meaning_limits import meanings_fault
 from scoring.challenge.records import InitialWording
 from scoring.challenge.wording import text_fault
 from scoring.notes import Note, translatable
@@ -28,7 +30,7 @@ def write(entry: Entry, wordings: Sequence[InitialWording], actor: Actor) -> lis
     by_text = {numbered.get(number, initial.text): initial for number, initial in by_number.items()}
     unnamed = dict(by_number)
     free_numbers = count(max([0, *by_number, *(wording.number or 0 for wording in wordings)]) + 1)
-    changes, written = [], {}
+    changes, written, with_meanings = [], {}, {}
     for wording in wordings:
         initial = by_text.get(wording.text) if wording.number is None else by_number.get(wording.number)
         if initial is None:
@@ -39,8 +41,13 @@ def write(entry: Entry, wordings: Sequence[InitialWording], actor: Actor) -> lis
         if changes[-1].is_effective:
             initial.text = wording.text
             written[initial.number] = by_number[initial.number] = by_text[initial.text] = initial
+        if changes[-1].outcome != Outcome.REFUSED and wording.meanings and wording.meanings != initial.meanings:
+            initial.meanings, with_meanings[initial.number] = wording.meanings, initial
+            outcome = changes[-1].outcome if changes[-1].is_effective else Outcome.CHANGED
+            changes[-1] = replace(changes[-1], outcome=outcome, remarks=(*changes[-1].remarks, meanings.MEANING_SET))
     InitialUtterance.objects.bulk_create([initial for initial in written.values() if initial.pk is None])
     _save(written.values(), actor)
+    meanings.save(entry, list(with_meanings.values()), [], actor)
     absent = [Change(Subject.INITIAL, Outcome.ABSENT, str(each.number), each.text) for each in unnamed.values()]
     return changes + absent
 
@@ -77,6 +84,8 @@ def _change(entry: Entry, initial: InitialUtterance, wording: InitialWording, ac
     change = Change(
         Subject.INITIAL, Outcome.UNCHANGED, str(initial.number), wording.text, file=wording.file, line=wording.line
     )
+    if fault := meanings_fault(wording.meanings or ()):
+        return replace(change, outcome=Outcome.REFUSED, remarks=(fault,))
     if wording.text and wording.text == initial.text:
         return change
     deadline_error = actor.validation_deadline_error if initial.is_published else actor.writing_deadline_error

@@ -8,7 +8,9 @@ from django.utils import translation
 
 from campaign.challenge.queries.reviews import last_decisions
 from campaign.challenge.queries.utterances import find_sent
+from campaign.challenge.services import automatic
 from campaign.challenge.services.guards import UNKNOWN_ID, Actor, locked_entry, refuse, replaced
+from campaign.challenge.services.sending import set_review
 from campaign.models import Basis, DerivedUtterance, Entry, Result, Review, State, Team
 from campaign.models.audit import Difference, Form
 from campaign.models.changes import Change, Outcome, Subject
@@ -53,6 +55,7 @@ def decide(entry: Entry, decisions: Sequence[Decision], actor: Actor) -> list[Ch
         if utterance and changes[-1].is_effective:
             details = {"reason": decision.reason or "", "comment": decision.comment, "suggestion": decision.suggestion}
             review = Review(revision=utterance.sent, decision=changes[-1].becomes, **details, **actor.signature())
+            review.meaning_changes = _meaning_changes(utterance, decision)
             reviews.append((utterance, review))
     _record(entry, reviews, actor)
     return changes
@@ -73,7 +76,9 @@ def undo(entry: Entry, seen_review: int, actor: Actor) -> list[DerivedUtterance]
     reviews = []
     for utterance in utterances:
         before = earlier.get(utterance.sent.pk, Review(decision=State.PENDING))
-        details = {name: getattr(before, name) for name in ("decision", "reason", "comment", "suggestion")}
+        details = {
+            name: getattr(before, name) for name in ("decision", "reason", "comment", "suggestion", "meaning_changes")
+        }
         reviews.append((utterance, Review(revision=utterance.sent, **details, **actor.signature(Basis.UNDO))))
     _record(entry, reviews, actor)
     return utterances
@@ -136,11 +141,17 @@ def _is_already_decided(utterance: DerivedUtterance, decision: Decision, becomes
     review = utterance.review
     if review is None or utterance.state != becomes:
         return False
+    if decision.approves and _meaning_changes(utterance, decision) != utterance.meaning_changes:
+        return False
     return _details(decision) in (review.details, ("", "", ""))
 
 
 def _details(decision: Decision) -> tuple[str, str, str]:
     return decision.reason or "", decision.comment, decision.suggestion
+
+
+def _meaning_changes(utterance: DerivedUtterance, decision: Decision) -> bool:
+    return utterance.meaning_changes if decision.meaning_changes is None else decision.meaning_changes
 
 
 def _conflict(utterance: DerivedUtterance, decision: Decision) -> Note | None:
@@ -175,8 +186,10 @@ def _record(entry: Entry, reviews: list[tuple[DerivedUtterance, Review]], actor:
         notify(challengers, entry.challenge.campaign, Kind.TO_REVISE, entry.pk)
     Review.objects.bulk_create(review for _, review in reviews)
     for utterance, review in reviews:
-        utterance.state, utterance.review = review.decision, review
-    db.update_many([utterance for utterance, _ in reviews], ["state", "review"])
+        set_review(utterance, review)
+    utterances = [utterance for utterance, _ in reviews]
+    db.update_many(utterances, ["state", "review", "meaning_changes"])
+    automatic.judge_again(entry, entry.utterances.filter(pk__in=[each.pk for each in utterances]), actor)
 
 
 def _log_settlement(entry: Entry, reviews: list[tuple[DerivedUtterance, Review]]) -> None:

@@ -38,12 +38,13 @@ HAS_RESULT = Note("has-result", translatable("It has a result, so only its label
 _NOT_A_CHALLENGER = Note("not-a-challenger", translatable("Your team does not challenge this system."))
 _NO_INITIAL = Note("unknown-initial", translatable("Its initial utterance is not published."))
 _STAYS_WITHDRAWN = Note("withdrawn", translatable("It stays withdrawn."))
+_MEANING_CHANGES = Note("meaning", translatable("Its meaning is not that of the initial utterance."))
 _REPLACES_DRAFT = translatable("It replaces your team’s draft: “%(text)s”.")
 _GOES_BACK = translatable("This goes back to the wording of revision %(number)s. Is the file out of date?")
 _REPLY = translatable("With the reply: “%(text)s”")
 _CHANGING_FIELDS = (
-    *("state", "current", "review", "folded_text", "label_keys"),
-    *("draft_text", "draft_labels", "draft_reply", "edits"),
+    *("state", "current", "review", "folded_text", "label_keys", "meaning_changes", "meanings"),
+    *("draft_text", "draft_labels", "draft_reply", "draft_meaning_changes", "edits"),
 )
 
 
@@ -119,7 +120,7 @@ class Sending:
         for revision in self.revisions:
             _make_current(revision)
         for approval in self._approvals:
-            approval.revision.utterance.state, approval.revision.utterance.review = State.APPROVED, approval
+            set_review(approval.revision.utterance, approval)
         for withdrawal in self._withdrawals:
             withdrawal.revision.utterance.state = State.WITHDRAWN
         for utterance in self._touched:
@@ -183,11 +184,22 @@ class Sending:
         """Fill in the current values wherever a file leaves them out, or only repeats those of an older revision."""
         current = utterance.current
         labels = tuple(current.labels if current else utterance.draft_labels)
+        is_settled = current is not None and utterance.state == State.APPROVED and wording.text == current.text
+        if wording.meaning_changes is None or is_settled:
+            claim = current.meaning_changes if current else utterance.draft_meaning_changes
+            wording = replace(wording, meaning_changes=claim)
         if current is None or self._actor.basis == Basis.PAGE:
             return replace(wording, labels=labels if wording.labels is None else wording.labels)
         seen = self._earlier[utterance.pk].get(wording.revision or 0)
         if seen and not wording.withdraws and matches_revision(wording, seen) and wording.reply in ("", seen.reply):
-            return replace(wording, text=current.text, labels=labels, reply="", revision=None)
+            return replace(
+                wording,
+                text=current.text,
+                labels=labels,
+                reply="",
+                revision=None,
+                meaning_changes=current.meaning_changes,
+            )
         return replace(wording, labels=labels) if has_labels_of(wording, current) else wording
 
     def _remarks(self, utterance: DerivedUtterance, wording: DerivedWording) -> Iterator[Note]:
@@ -197,6 +209,8 @@ class Sending:
         alike = [number for number, each in self._earlier[utterance.pk].items() if each.text == wording.text]
         if alike and wording.text != utterance.sent.text:
             yield Note("reverts", _GOES_BACK, {"number": alike[-1]})
+        if wording.meaning_changes:
+            yield _MEANING_CHANGES
         if wording.reply:
             yield Note("reply", _REPLY, {"text": wording.reply})
 
@@ -204,7 +218,11 @@ class Sending:
         current = utterance.current
         if current is None or wording.withdraws:
             return utterance.state == State.WITHDRAWN
-        if (wording.text, wording.labels) != (current.text, tuple(current.labels)):
+        if (wording.text, wording.labels, wording.meaning_changes) != (
+            current.text,
+            tuple(current.labels),
+            current.meaning_changes,
+        ):
             return False
         # A draft is deliberate, whereas a file may just repeat what it said last time.
         if self._actor.basis == Basis.PAGE:
@@ -244,21 +262,22 @@ class Sending:
             text=wording.text,
             labels=list(wording.labels or ()),
             reply=wording.reply,
+            meaning_changes=bool(wording.meaning_changes),
             **self._actor.signature(),
         )
         self.revisions.append(revision)
         keeps_text = current is not None and current.text == wording.text
         if current and not keeps_text:
             self._reworded.add(utterance.pk)
+            utterance.meanings = []
         if utterance.state == State.APPROVED and keeps_text:
-            basis = Basis.LABELS
+            approval = Review(basis=Basis.LABELS, meaning_changes=utterance.meaning_changes)
         elif utterance.state == State.REJECTED and review and review.suggestion == wording.text:
-            basis = Basis.SUGGESTION
+            approval = Review(basis=Basis.SUGGESTION, meaning_changes=revision.meaning_changes)
         else:
             return State.PENDING
-        self._approvals.append(
-            Review(revision=revision, decision=State.APPROVED, created_at=self._actor.at, basis=basis)
-        )
+        approval.revision, approval.decision, approval.created_at = revision, State.APPROVED, self._actor.at
+        self._approvals.append(approval)
         return State.APPROVED
 
     def _with_warnings(self, utterances: list[DerivedUtterance], changes: list[Change]) -> list[Change]:
@@ -292,10 +311,18 @@ def matches_revision(wording: DerivedWording, revision: Revision) -> bool:
 
 def clear_draft(utterance: DerivedUtterance) -> None:
     utterance.draft_text, utterance.draft_labels, utterance.draft_reply = "", [], ""
+    utterance.draft_meaning_changes = False
     utterance.edits += 1
+
+
+def set_review(utterance: DerivedUtterance, review: Review) -> None:
+    """Make a review the one that stands. Only an approval settles whether the meaning changes."""
+    utterance.state, utterance.review = review.decision, review
+    utterance.meaning_changes = (review if review.decision == State.APPROVED else utterance.sent).meaning_changes
 
 
 def _make_current(revision: Revision) -> None:
     utterance = revision.utterance
     utterance.state, utterance.current, utterance.review = State.PENDING, revision, None
     utterance.folded_text, utterance.label_keys = folded(revision.text), label_keys(revision.labels)
+    utterance.meaning_changes = revision.meaning_changes

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from campaign.challenge.exports import downloads
 from campaign.challenge.forms.steps import LineForm
 from campaign.challenge.permissions import may_challenge, may_see_desk
-from campaign.challenge.queries.desk import Desk, line_warnings, team_labels
+from campaign.challenge.queries.desk import GRID_ROWS, Desk, line_warnings, team_labels
 from campaign.challenge.services import drafting
 from campaign.challenge.services.guards import Actor
 from campaign.challenge.views import undo
@@ -27,7 +27,6 @@ from campaign.web.pages import is_from_script, outcome_as_message, refusal_as_me
 from scoring.challenge.labels import join_labels
 from scoring.notes import Note
 
-GRID_ROWS = 50
 MAX_MESSAGES = 10
 
 
@@ -42,11 +41,21 @@ class Line:
     edits: int = 0
     warnings: list[Note] = field(default_factory=list)
     error: ValidationError | None = None
+    meaning_changes: bool = False
+    suggested: str = ""
 
     @classmethod
     def of(cls, utterance: DerivedUtterance, desk: Desk) -> "Line":
         labels, warnings = join_labels(utterance.own_labels), desk.warnings[utterance.pk]
-        return cls(utterance.own_text, labels, utterance.draft_reply, utterance, utterance.edits, warnings)
+        return cls(
+            utterance.own_text,
+            labels,
+            utterance.draft_reply,
+            utterance,
+            utterance.edits,
+            warnings,
+            meaning_changes=utterance.own_meaning_changes,
+        )
 
 
 @for_entry(may_see_desk)
@@ -80,7 +89,8 @@ def write(request: HttpRequest, role: Role, entry: Entry, number: int) -> HttpRe
     desk = Desk(entry, team)
     own = [each for each in desk.utterances if each.initial_number == number]
     lines = [refused if refused and refused.utterance == each else Line.of(each, desk) for each in own]
-    blank = Line(initial.text, request.GET.get("label", ""))
+    suggested = request.GET.get("suggested", "")
+    blank = Line(suggested or initial.text, request.GET.get("label", ""), suggested=suggested)
     [row] = desk.grid([initial])
     context: dict[str, Any] = {
         **_permission_flags(role, entry),
@@ -183,6 +193,7 @@ def _offer_undo(request: HttpRequest, before: DerivedUtterance, after: DerivedUt
         return
     fields = {"text": before.draft_text, "labels": join_labels(before.draft_labels), "reply": before.draft_reply}
     fields |= {"utterance": str(after.pk), "edits": str(after.edits)} if after else {}
+    fields |= {"meaning_changes": "on"} if before.draft_meaning_changes else {}
     undo.offer(request, before.draft_text, before.entry.url("write", before.initial_number), fields)
 
 
@@ -190,7 +201,14 @@ def _save(form: LineForm, initial: InitialUtterance, team: Team, actor: Actor) -
     """Save one line. If a teammate has discarded it meanwhile, it is saved as a new one."""
     given = form.cleaned_data
     utterance = _own_utterance(initial, team, given["utterance"])
-    line = Line(given["text"], given["labels"], given["reply"], utterance, given["edits"] or 0)
+    line = Line(
+        given["text"],
+        given["labels"],
+        given["reply"],
+        utterance,
+        given["edits"] or 0,
+        meaning_changes=given["meaning_changes"],
+    )
     try:
         if line.utterance:
             line.utterance = drafting.edit(line.utterance, line.edits, form.draft(), actor)

@@ -8,10 +8,11 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from campaign.challenge.exports import downloads
-from campaign.challenge.forms.filters import ALL, ResultQueueForm
+from campaign.challenge.forms.filters import ALL, SAMPLE_SIZE, ResultQueueForm
 from campaign.challenge.forms.steps import SeenForm, VerdictForm
 from campaign.challenge.permissions import may_design, may_see_reviews
 from campaign.challenge.queries.results import (
+    checks_of,
     last_judgement,
     last_verdict,
     results_for,
@@ -61,6 +62,8 @@ def overview(request: HttpRequest, role: Role, entry: Entry, version_id: int | N
         counts=counts,
         approved=approved,
         unjudged=approved - sum(counts.values()),
+        checks=(checks := checks_of(version)),
+        next_sample=checks.checked + SAMPLE_SIZE,
         to_carry=len(verdicts_to_carry(version)),
     )
 
@@ -123,5 +126,11 @@ def _judge_or_undo(request: HttpRequest, entry: Entry, version: SystemVersion, a
     form = queues.posted_form(request, VerdictForm)
     if (utterance := sent_utterance(entry, form.cleaned_data["utterance"])) is None:
         raise Http404
-    judging.judge(version, form.judgement_on(utterance), form.cleaned_data["seen"], actor)
+    judging.judge(
+        version,
+        form.judgement_on(utterance),
+        form.cleaned_data["seen"],
+        actor,
+        as_meaning=form.cleaned_data["as_meaning"],
+    )
     return queues.redirect_in_queue(request, after=utterance.pk)
