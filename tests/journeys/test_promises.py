@@ -26,6 +26,8 @@ FREE = re.compile(r"(^|_)(message|label|help|title|description|signature|boards?
 
 def differences(old, new, path="", free=FREE):
     """List the places where the new value lacks something of the old. An object may gain fields."""
+    if path.endswith("/options") and isinstance(old, list) and isinstance(new, list):
+        new = new[: len(old)]  # a kind may add options after its earlier ones
     if isinstance(old, dict) and isinstance(new, dict):
         kept = (key for key in old if not free.search(key))
         return [place for key in kept for place in differences(old[key], new.get(key, "absent"), f"{path}/{key}", free)]

@@ -4,7 +4,7 @@ from scoring.formats.text import DETECT, check_line_lengths
 from scoring.kinds.options import ENCODING, Options
 from scoring.notes import Notes, refusal, translatable
 from scoring.sources import Source
-from scoring.terms.declaration import CLEAN, DECORATION, LAYOUT, LIST, TABLE_OPTIONS, TBX, THRESHOLD
+from scoring.terms.declaration import BEST_SCORE, CLEAN, DECORATION, LAYOUT, LIST, TABLE_OPTIONS, TBX, THRESHOLD
 from scoring.terms.reading.checks import MARKUP
 from scoring.terms.reading.columns import Columns, choose_columns
 from scoring.terms.reading.content import Content, read_content
@@ -55,7 +55,7 @@ def _starts_with_a_tag(content: Content) -> bool:
 
 
 def _warn_of_unused_options(options: Options, file: str, notes: Notes) -> None:
-    if any(options[option.name] not in (option.default, "") for option in TABLE_OPTIONS):
+    if any(options[option.name] not in (option.default, "") for option in (*TABLE_OPTIONS, BEST_SCORE)):
         template = translatable("This file was not read as a table, so the columns and separators named do not apply.")
         notes.warn("unused-options", template, file)
 

@@ -38,8 +38,7 @@ def numbered_table(content: Content, separators: str) -> NumberedTable | None:
             all(len(title.cells) == 1 for title in rows[: start - has_headings])
             and all(
                 len(row.cells) == len(shape) and all(_is_figure(row.cells[index]) for index in numbers)
-                for row in islice(top_rows(content, separator, None), start, None)
-                if not "".join(row.cells).startswith(FENCES)
+                for row in islice(_unfenced(top_rows(content, separator, None)), start, None)
             )
             and any(_WORDS.fullmatch(row.cells[words]) for row in body)
         ):
@@ -68,8 +67,12 @@ def term_headings(content: Content, separators: str) -> Headings | None:
 def _divisions(content: Content, separators: str) -> Iterator[tuple[str, list[Headings]]]:
     """Yield the top rows as each separator divides them. A workbook's are divided already."""
     for separator in separators if content.grid is None else [""]:
-        if rows := list(top_rows(content, separator)):
+        if rows := list(_unfenced(top_rows(content, separator))):
             yield separator, rows
+
+
+def _unfenced(rows: Iterator[Headings]) -> Iterator[Headings]:
+    return (row for row in rows if not "".join(row.cells).startswith(FENCES))
 
 
 def _is_figure(cell: str) -> bool:

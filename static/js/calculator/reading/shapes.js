@@ -7,13 +7,14 @@ import { readNumber } from "./numbers.js";
 const MOST_COLUMNS = 5;
 const WORDS = /^(?!\p{Nd})(?=.*[\p{L}_]).*\P{Nd}$/u;
 
+const unfencedRows = (lines, separator) => topRows(lines, separator).filter(({ cells }) => !FENCE.test(cells[0]));
 const isFigure = (cell) => readNumber(cell) !== null && !cell.endsWith(".");
 const numbersTheRows = (cells) => [0, 1].some((first) => cells.every((cell, index) => cell === `${first + index}`));
 
 /** Recognises an extractor's export, in which each row has one cell of words and the others are numbers. */
 export function numberedTable(lines, separators) {
   for (const separator of separators) {
-    const rows = topRows(lines, separator);
+    const rows = unfencedRows(lines, separator);
     const shapes = rows.map(({ cells }) => cells.map((cell) => (isFigure(cell) ? "n" : "w")).join(""));
     const sizeOf = (shape) => shapes.filter((each) => each === shape).length;
     const [shape = ""] = shapes.toSorted((one, other) => sizeOf(other) - sizeOf(one));
@@ -25,7 +26,9 @@ export function numberedTable(lines, separators) {
     const column = (index) => rows.slice(start).map(({ cells }) => cells[index]);
     if (
       rows.slice(0, start - hasHeadings).every(({ cells }) => cells.length === 1) &&
-      filledLines(lines).every((line, at) => at < start || FENCE.test(line.text) || fits(cellsOf(line, separator))) &&
+      filledLines(lines.slice(rows[start].number)).every(
+        (line) => FENCE.test(line.text) || fits(cellsOf(line, separator)),
+      ) &&
       column(words).some((cell) => WORDS.test(cell))
     ) {
       const scores = numbers.filter((index) => !numbersTheRows(column(index)));
@@ -38,7 +41,7 @@ export function numberedTable(lines, separators) {
 /** Returns the first row of several cells, if one of them heads a column of terms. */
 export function termHeadings(lines, separators) {
   for (const separator of separators) {
-    const rows = topRows(lines, separator);
+    const rows = unfencedRows(lines, separator);
     // A list of candidates that the site wrote has one column, with bars between the forms of a line.
     if (rows[0]?.roles.join() === "candidate" && lines.some(({ text }) => text.includes(" | "))) return rows[0];
     const [top, ...divided] = rows.filter(({ cells }) => cells.length > 1);
