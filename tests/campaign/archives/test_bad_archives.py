@@ -7,12 +7,22 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from campaign.models import Campaign, Job, User
 from campaign.services.archives import validation, zips
+from scoring.kinds.registry import find_kind
 from scoring.notes import UnusableInputError
 from tests.support.archives import edited, kept, load, records, sealed, with_records, zipped
 from tests.support.forms import soup
 from tests.support.fuzzing import fuzz_archive
 
 TASK, DUEL = kept("shared-task"), kept("challenge")
+# Only a board of today's scorer has its reference read again.
+TASK |= with_records(
+    TASK,
+    "boards",
+    [
+        board | {"scorer_version": find_kind(board["signature"].partition(":")[0]).version}
+        for board in records(TASK, "boards")
+    ],
+)
 TEAMS = "records/teams.jsonl"
 VIEW = {"name": "reference", "label": "Reference"}
 
