@@ -13,6 +13,7 @@ COMMANDS = {
     "restore": ("campaign.cli.backups:restore", "fill an empty site from a backup"),
     "manage": ("campaign.cli.manage:main", "run one of Django's management commands"),
     "submit": ("campaign.cli.submit:main", "upload a run to a site, and print its scores"),
+    "run": ("campaign.cli.run:main", "call your system on a challenge's utterances, and analyse its failures"),
     "score": ("scoring.cli.main:score", "score runs against a reference, with no server"),
     "compare": ("scoring.cli.main:compare", "say whether the differences between runs are real"),
     "check": ("scoring.cli.main:check", "list every problem in files, without scoring"),

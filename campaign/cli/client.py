@@ -45,7 +45,7 @@ class RefusalError(Exception):
 class Client:
     def __init__(self, url: str, token: str) -> None:
         self._url, self._headers = url, {"Authorization": f"Bearer {token}", "User-Agent": "joute"}
-        self._pool = _connection_pool(url)
+        self._pool = connection_pool(url)
 
     def get(self, path: str) -> Any:
         return self._request("GET", path)[1]
@@ -97,7 +97,7 @@ def _likely_cause(status: int) -> str:
     return "That is not how Joute's API answers. Check --url."
 
 
-def _connection_pool(url: str) -> urllib3.PoolManager:
+def connection_pool(url: str) -> urllib3.PoolManager:
     """Return a pool that uses the environment's proxy, which urllib3 does not look up."""
     bypass_proxy_for_loopback()
     address = urlsplit(url)

@@ -53,6 +53,7 @@ class Rate:
     failed: int
     partial: int
     clusters: Sequence[tuple[int, int]]
+    automatic: int = 0
 
     @property
     def value(self) -> float | None:
@@ -190,6 +191,7 @@ class Analysis:
         initials: dict[Group, list[int]] = defaultdict(list)
         failures: dict[Group, list[int]] = defaultdict(list)
         partial: Counter[Group] = Counter()
+        automatic: Counter[Group] = Counter()
         for case in self.judged:
             for group in groups_of(case):
                 initials[group].append(case.initial)
@@ -197,11 +199,13 @@ class Analysis:
                     failures[group].append(case.initial)
                 if case.status == "incomplete":
                     partial[group] += 1
+                if case.is_automatic:
+                    automatic[group] += 1
         rates = {}
         for group, numbers in initials.items():
             failed = Counter(failures[group])
             clusters = [(failed.get(initial, 0), size) for initial, size in Counter(numbers).items()]
-            rates[group] = Rate(len(numbers), len(failures[group]), partial[group], clusters)
+            rates[group] = Rate(len(numbers), len(failures[group]), partial[group], clusters, automatic[group])
         return rates
 
 

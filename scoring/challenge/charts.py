@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
+from typing import NamedTuple
 
 from scoring.challenge.analysis import Rate
 from scoring.reports.tables import show
@@ -9,7 +10,14 @@ from scoring.reports.tables import show
 FEW_IN_A_CELL = 5
 SHADES = ("#f3f6f9", "#fdeadc", "#f8c7a5", "#ee9a66", "#b93d0b")
 _INK, _BLUE, _MUTED, _RULE = "#14283c", "#1f4e79", "#566270", "#d9dde2"
+_RIGHT = "#d6e6f5"
 _LINE, _LONGEST_NAME, _MARGIN = 24, 120, 12
+
+
+class _Cell(NamedTuple):
+    text: str
+    fill: str
+    is_small: bool = False
 
 
 def shade_of(rate: Rate) -> int:
@@ -74,19 +82,46 @@ def profile_chart(title: str, legend: str, columns: Sequence[str], lines: Sequen
 def heat_chart(title: str, legend: str, columns: Sequence[str], lines: Sequence[tuple[str, Sequence[Rate]]]) -> str:
     """Draw a heat map in which each cell reads failed/judged."""
     width = max([40, *(round(7.2 * len(_fraction(rate))) + 8 for _, rates in lines for rate in rates)])
+    cells = [(name, [_heat_cell(rate) if rate.judged else None for rate in rates]) for name, rates in lines]
+    description = " ".join(_line_description(name, columns, rates) for name, rates in lines)
+    return _grid(title, legend, description, columns, cells, width)
+
+
+def confusion_chart(title: str, legend: str, columns: Sequence[str], lines: Sequence[tuple[str, Sequence[int]]]) -> str:
+    """Draw a confusion matrix whose first columns are in the order of its lines."""
+
+    def cell(count: int, total: int, is_right: bool) -> _Cell:
+        return _Cell(str(count), _RIGHT if is_right else SHADES[-(-4 * count // total)])
+
+    cells = [
+        (name, [cell(count, sum(counts), row == column) if count else None for column, count in enumerate(counts)])
+        for row, (name, counts) in enumerate(lines)
+    ]
+    description = " ".join(
+        f"{name}: {', '.join(f'{column} {count}' for column, count in zip(columns, counts, strict=True) if count)}."
+        for name, counts in lines
+    )
+    return _grid(title, legend, description, columns, cells, 48)
+
+
+def _grid(
+    title: str,
+    legend: str,
+    description: str,
+    columns: Sequence[str],
+    lines: Sequence[tuple[str, Sequence[_Cell | None]]],
+    width: int,
+) -> str:
     left, top = _label_width(name for name, _ in lines), 30 + _label_width(columns)
     parts = [
         f'<g transform="translate({left + width * (index + 0.5) + 4} {top - 6}) rotate(-90)">'
         f"{_text(0, 0, _shortened(name), 'start')}</g>"
         for index, name in enumerate(columns)
     ]
-    for row, (name, rates) in enumerate(lines):
+    for row, (name, cells) in enumerate(lines):
         y = top + _LINE * row
         parts.append(_text(left - _MARGIN, y + 16, _shortened(name), "end"))
-        for column, rate in enumerate(rates):
-            if rate.judged:
-                parts.append(_cell(rate, left + width * column, y, width - 2))
-    description = " ".join(_line_description(name, columns, rates) for name, rates in lines)
+        parts += [_patch(cell, left + width * column, y, width - 2) for column, cell in enumerate(cells) if cell]
     return _figure(title, legend, description, left + width * len(columns) + _MARGIN, top + _LINE * len(lines), parts)
 
 
@@ -102,11 +137,15 @@ def _plotted(rate: Rate, x: float, y: float, width: float, figures: str) -> list
     return [plot, _text(x + width + _MARGIN, y + 16, figures if rate.judged else "–", "start", _MUTED)]
 
 
-def _cell(rate: Rate, x: float, y: float, width: float) -> str:
-    shade, inset = shade_of(rate), 4 * is_sparse(rate)
+def _heat_cell(rate: Rate) -> _Cell:
+    return _Cell(_fraction(rate), SHADES[shade_of(rate)], is_sparse(rate))
+
+
+def _patch(cell: _Cell, x: float, y: float, width: float) -> str:
+    inset = 4 * cell.is_small
     size = f'width="{width - 2 * inset}" height="{_LINE - 2 - 2 * inset}"'
-    text = _text(x + width / 2, y + 15, _fraction(rate), "middle", "#fff" if shade == len(SHADES) - 1 else _INK)
-    return f'<rect x="{x + inset}" y="{y + inset}" {size} fill="{SHADES[shade]}"/>{text}'
+    text = _text(x + width / 2, y + 15, cell.text, "middle", "#fff" if cell.fill == SHADES[-1] else _INK)
+    return f'<rect x="{x + inset}" y="{y + inset}" {size} fill="{cell.fill}"/>{text}'
 
 
 def _line_description(name: str, columns: Sequence[str], rates: Sequence[Rate]) -> str:

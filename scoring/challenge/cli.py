@@ -13,13 +13,15 @@ from scoring.kinds.options import ENCODING
 from scoring.notes import Note, Notes, catch_problems, raise_if_problems
 from scoring.sources import Source
 
+_FILES_HELP = (
+    "RESULT files, with the INIT file if you like; a results sheet from the site; or the results of `joute run`"
+)
+
 
 def score(argv: list[str]) -> None:
     parser = _parser("score", "Analyse one system's failures by phenomenon.")
-    parser.add_argument("files", nargs="+", metavar="RESULT_FILE", help="the system's INIT file may be given too")
-    parser.add_argument("--classes", metavar="FILE", help="one LABEL<TAB>CLASS a line")
-    parser.add_argument("--lenient", action="store_true", help="count incomplete understanding as a success")
-    parser.add_argument("--format", choices=FORMATS, default="text")
+    parser.add_argument("files", nargs="+", metavar="RESULT_FILE", help=_FILES_HELP)
+    add_report_arguments(parser)
     args = parser.parse_intermixed_args(argv)
 
     problems: list[Note] = []
@@ -29,7 +31,7 @@ def score(argv: list[str]) -> None:
             classes = read_classes(Source.from_path(args.classes), class_notes)
         if not problems:
             contents.notes.take(class_notes)
-            result = study(contents, classes, is_lenient=args.lenient)
+            result = study(contents, classes, is_lenient=args.lenient, ignored=args.ignore)
     raise_if_problems(problems)
     if args.format in ("text", "csv"):
         print_warnings(result.notes.warnings)
@@ -46,6 +48,15 @@ def check(argv: list[str]) -> None:
         print(f"{warning} [warning]", file=sys.stderr)
     for file in dict.fromkeys(fact.file for fact in notes.facts):
         print(f"{file}: can be used.", *(fact.message() for fact in notes.facts if fact.file == file))
+
+
+def add_report_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("the analysis").add_argument
+    ignore_help = "leave this key out of the meanings, at any depth, as `confidence` always is. Repeat it for several"
+    add("--ignore", action="append", default=[], metavar="KEY", help=ignore_help)
+    add("--classes", metavar="FILE", help="one LABEL<TAB>CLASS a line")
+    add("--lenient", action="store_true", help="count incomplete understanding as a success")
+    add("--format", choices=FORMATS, default="text")
 
 
 def _parser(command: str, description: str) -> argparse.ArgumentParser:

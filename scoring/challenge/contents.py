@@ -7,8 +7,11 @@ from enum import StrEnum
 from scoring.challenge.items import FileKind, ItemFile, UtteranceId
 from scoring.challenge.label_checks import check_labels
 from scoring.challenge.records import Decision, DerivedWording, InitialWording, Judgement, Record
+from scoring.challenge.result_rows import ResultRow
 from scoring.formats.sheets import MOST_ROWS
 from scoring.notes import Notes, translatable
+
+_REPEATED = translatable("%(id)s is given a second time. The first is in %(other)s, line %(first)s.")
 
 
 class Purpose(StrEnum):
@@ -28,6 +31,8 @@ class Expected:
     team: str | None = None
     initials: Collection[int] | None = None
     most_items: int = MOST_ROWS
+    is_set: bool = False
+    """The files hold utterances to give to a system."""
 
 
 @dataclass
@@ -37,6 +42,8 @@ class Contents:
     derived_rows: list[DerivedWording] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
     judgement_rows: list[Judgement] = field(default_factory=list)
+    result_rows: list[ResultRow] = field(default_factory=list)
+    """With no purpose, these stand for the rows of a set or of results, with all their columns."""
     notes: Notes = field(default_factory=Notes)
 
     def files_of(self, *kinds: FileKind) -> list[ItemFile]:
@@ -44,7 +51,7 @@ class Contents:
 
     def rows(self) -> list[Record]:
         """Return all the records that came from tables or plain lines."""
-        return [*self.initial_rows, *self.derived_rows, *self.decisions, *self.judgement_rows]
+        return [*self.initial_rows, *self.derived_rows, *self.decisions, *self.judgement_rows, *self.result_rows]
 
     def item_count(self) -> int:
         return sum(len(file.items) for file in self.files) + len(self.rows())
@@ -90,7 +97,6 @@ def check_together(contents: Contents, expected: Expected) -> None:
     is_one_step = expected.purpose not in (None, Purpose.PAST)
     initials = contents.initials() if is_one_step else contents.initial_rows
     derived = contents.derived() if is_one_step else contents.derived_rows
-    repeated = translatable("%(id)s is given a second time. The first is in %(other)s, line %(first)s.")
     for records in (
         [(str(each.number), each) for each in initials if each.number is not None],
         [
@@ -100,11 +106,15 @@ def check_together(contents: Contents, expected: Expected) -> None:
         ],
         [(str(each.id), each) for each in contents.decisions],
     ):
-        _check_once(records, "repeated-number", repeated, contents.notes)
+        _check_once(records, "repeated-number", _REPEATED, contents.notes)
     _check_one_verdict_each(contents, is_one_step)
     check_labels(
         [*(each for file in contents.files for each in derived_in(file)), *contents.derived_rows], contents.notes
     )
+
+
+def check_ids_differ(rows: Iterable[ResultRow], notes: Notes) -> None:
+    _check_once(((str(row.id), row) for row in rows), "repeated-number", _REPEATED, notes)
 
 
 def check_initials(wordings: Iterable[DerivedWording], known: Collection[int], notes: Notes) -> None:
@@ -126,7 +136,9 @@ def _check_initials_are_known(contents: Contents, expected: Expected) -> None:
 
 
 def _check_one_verdict_each(contents: Contents, is_one_step: bool) -> None:
-    by_version: dict[tuple[str, str], list[Judgement]] = {("", ""): list(contents.judgement_rows)}
+    by_version: dict[tuple[str, str], list[Judgement | ResultRow]] = {
+        ("", ""): [*contents.judgement_rows, *contents.result_rows]
+    }
     for file in contents.files_of(FileKind.RESULT):
         version = ("", "") if is_one_step else (file.header.system, file.header.system_version or "1")
         by_version.setdefault(version, []).extend(judgements_in(file))

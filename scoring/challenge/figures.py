@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from scoring.challenge.analysis import THIN_INITIALS, THIN_ITEMS, Analysis, Finding, Rate, Row
-from scoring.challenge.charts import FEW_IN_A_CELL, heat_chart, rate_chart
+from scoring.challenge.charts import FEW_IN_A_CELL, confusion_chart, heat_chart, rate_chart
 from scoring.challenge.classes import Grouping
 from scoring.challenge.comparison import Comparison
+from scoring.challenge.meaning_analysis import Confusion, origins, path_errors
 from scoring.notes import translatable
 from scoring.rates import rate
 from scoring.reports.tables import Cell, Column, Table, decimal_mark
@@ -15,6 +16,7 @@ from scoring.reports.tables import Cell, Column, Table, decimal_mark
 Translate = Callable[[str], str]
 
 UNLABELLED = translatable("(no label)")
+WHOLE_MEANING = translatable("(the whole meaning)")
 FINDINGS = {
     Finding.WORSE: translatable("Fails more than each part alone"),
     Finding.MAYBE_WORSE: translatable("Higher than each part, but within the margins"),
@@ -25,6 +27,11 @@ _RATE_LEGEND = translatable(
     "Failure rate and 95%% interval. Hollow and dashed: under %(items)s utterances, or under %(initials)s initial ones."
 )
 _HEAT_LEGEND = translatable("Failed / judged. Shades: none, then by quarters. A smaller patch: under %(few)s judged.")
+_CONFUSION_LEGEND = translatable("Lines: the expected value. Columns: the output’s value. Blue: they agree.")
+PATHS_METHOD = translatable(
+    "Expected counts the utterances whose meaning has that part. Lost, Added and Replaced count failures, "
+    "and one failure can concern several parts."
+)
 RATES_METHOD = translatable(
     "Low and High bound a 95% interval that allows for utterances derived from the same initial one. "
     "An utterance counts under each of its labels, and once in the total."
@@ -47,9 +54,10 @@ def strictness(is_lenient: bool, translate: Translate) -> str:
     return translate(translatable("lenient") if is_lenient else translatable("strict"))
 
 
-def rate_columns(translate: Translate) -> list[Column]:
+def rate_columns(translate: Translate, with_automatic: bool = False) -> list[Column]:
     counts = (
         translatable("Judged"),
+        *[translatable("Automatic")] * with_automatic,
         translatable("Failed"),
         translatable("Incomplete"),
         translatable("Initial utterances"),
@@ -59,9 +67,10 @@ def rate_columns(translate: Translate) -> list[Column]:
     return [*columns, Column(translate(translatable("Evidence")))]
 
 
-def rate_cells(stats: Rate, translate: Translate) -> list[Cell]:
+def rate_cells(stats: Rate, translate: Translate, with_automatic: bool = False) -> list[Cell]:
     evidence = translate(translatable("thin")) if stats.is_thin else ""
-    return [stats.judged, stats.failed, stats.partial, stats.initials, stats.value, *stats.bounds, evidence]
+    judged = [stats.judged, stats.automatic] if with_automatic else [stats.judged]
+    return [*judged, stats.failed, stats.partial, stats.initials, stats.value, *stats.bounds, evidence]
 
 
 @dataclass(frozen=True)
@@ -127,11 +136,62 @@ class AnalysisFigures:
         title = self._title(translatable("Changes since version %(old)s"), old=old_version)
         return Figure(Table(title, columns, cells, tr(VERSIONS_METHOD)))
 
-    def _rate_figure(self, title: str, last_column: Column, named: Sequence[tuple[str, Rate, Cell]]) -> Figure:
+    def paths(self) -> Figure:
+        """Tell which parts of the meaning are lost, added or replaced: in all, then for each label or class."""
+        tr = self.translate
+        counts = (translatable("Expected"), translatable("Lost"), translatable("Added"), translatable("Replaced"))
+        columns = [self._first_column, Column(tr(translatable("Part of the meaning")))]
+        columns += [Column(tr(label), is_number=True) for label in counts]
+        cells: list[list[Cell]] = [
+            [
+                tr(translatable("All")) if row.keys is None else self._named(self.grouping.name(row.keys)),
+                *(row.path or tr(WHOLE_MEANING), row.expected, row.lost, row.added, row.replaced),
+            ]
+            for row in path_errors(self.analysis, self.grouping)
+        ]
+        return Figure(
+            Table(self._title(translatable("Errors by part of the meaning")), columns, cells, tr(PATHS_METHOD))
+        )
+
+    def confusion(self, matrix: Confusion) -> Figure:
+        """Build a confusion matrix. Its table has a row for each cell that is not empty."""
+        tr = self.translate
+        title = self._title(translatable("Confusions of %(path)s"), path=matrix.path or tr(WHOLE_MEANING))
+        names = [*matrix.values, tr(translatable("(another value)")), tr(translatable("(nothing)"))]
+        lines = list(zip(matrix.values, matrix.counts, strict=False))
+        columns = [Column(tr(translatable("Expected"))), Column(tr(translatable("Output")))]
+        columns.append(Column(tr(translatable("Utterances")), is_number=True))
+        cells: list[list[Cell]] = [
+            [expected, given, count]
+            for expected, counts in lines
+            for given, count in zip(names, counts, strict=True)
+            if count
+        ]
+        return Figure(Table(title, columns, cells), confusion_chart(title, tr(_CONFUSION_LEGEND), names, lines))
+
+    def origins(self) -> Figure:
+        """Set suggested utterances against written ones. The table is empty unless both were judged."""
+        tr, failed = self.translate, self.analysis.overall.failed
+        names = {"suggested": translatable("Suggested by a rule"), "written": translatable("Written by a person")}
+        named = [(tr(names[key]), stats, rate(stats.failed, failed)) for key, stats in origins(self.analysis).items()]
+        share = Column(tr(translatable("Share of failures")), is_number=True, is_rate=True)
+        title = translatable("Suggested and written utterances")
+        return self._rate_figure(title, share, named, Column(tr(translatable("Utterances"))))
+
+    def _rate_figure(
+        self,
+        title: str,
+        last_column: Column,
+        named: Sequence[tuple[str, Rate, Cell]],
+        first_column: Column | None = None,
+    ) -> Figure:
         """Build a table and a chart of rates. Each row has a name, a rate, and its cell in the last column."""
         tr, title = self.translate, self._title(title)
-        cells: list[list[Cell]] = [[name, *rate_cells(stats, tr), last] for name, stats, last in named]
-        table = Table(title, [self._first_column, *rate_columns(tr), last_column], cells, tr(RATES_METHOD))
+        cells: list[list[Cell]] = [
+            [name, *rate_cells(stats, tr, self._has_automatic), last] for name, stats, last in named
+        ]
+        columns = [first_column or self._first_column, *rate_columns(tr, self._has_automatic), last_column]
+        table = Table(title, columns, cells, tr(RATES_METHOD))
         chart = rate_chart(title, rate_legend(tr), [(name, stats) for name, stats, _ in named], decimal_mark(tr))
         return Figure(table, chart)
 
@@ -139,13 +199,18 @@ class AnalysisFigures:
         """Build a heat map. Its table has a row for each cell, since a spreadsheet would take 2/3 for a date."""
         tr, title, names = self.translate, self._title(title), [self._named(row.name) for row in rows]
         cells: list[list[Cell]] = [
-            [side, name, *rate_cells(stats, tr)]
+            [side, name, *rate_cells(stats, tr, self._has_automatic)]
             for side, rates in lines
             for name, stats in zip(names, rates, strict=True)
             if stats.judged
         ]
-        table = Table(title, [Column(tr(corner)), self._first_column, *rate_columns(tr)], cells, tr(RATES_METHOD))
+        columns = [Column(tr(corner)), self._first_column, *rate_columns(tr, self._has_automatic)]
+        table = Table(title, columns, cells, tr(RATES_METHOD))
         return Figure(table, heat_chart(title, tr(_HEAT_LEGEND) % {"few": FEW_IN_A_CELL}, names, lines))
+
+    @property
+    def _has_automatic(self) -> bool:
+        return self.analysis.overall.automatic > 0
 
     @property
     def _first_column(self) -> Column:
@@ -156,4 +221,7 @@ class AnalysisFigures:
 
     def _title(self, template: str, **values: str) -> str:
         view = strictness(self.analysis.is_lenient, self.translate)
-        return f"{self.translate(template) % values}: {self.subject}, {view}"
+        title, overall = f"{self.translate(template) % values}: {self.subject}, {view}", self.analysis.overall
+        template = self.translate(translatable("%(title)s (automatic verdicts: %(automatic)s of %(judged)s)"))
+        counts = {"automatic": overall.automatic, "judged": overall.judged}
+        return template % {"title": title, **counts} if self._has_automatic else title

@@ -23,8 +23,13 @@ def read_meaning(text: str) -> Meaning:
 
 def write_meaning(meaning: Meaning) -> str:
     """Return the text that read_meaning() reads as this meaning."""
-    is_plain = isinstance(meaning, str) and meaning.strip() and read_meaning(meaning) == meaning
-    return meaning if is_plain else json.dumps(meaning, ensure_ascii=False)
+    is_text = isinstance(meaning, str) and meaning.strip() and not looks_structured(meaning)
+    return meaning if is_text and read_meaning(meaning) == meaning else json.dumps(meaning, ensure_ascii=False)
+
+
+def read_structured_text(value: Meaning) -> Meaning:
+    """Return the object or the list that a text spells out, as a language model's reply does. Leave the rest alone."""
+    return read_meaning(value) if isinstance(value, str) and looks_structured(value) else value
 
 
 def looks_structured(text: str) -> bool:

@@ -1,29 +1,43 @@
 """The output formats of `joute score challenge`: text, JSON, CSV and a single HTML file."""
 
 import json
+from dataclasses import asdict
 from html import escape
 from typing import Any
 
 from scoring.challenge.analysis import UNJUDGED, Case, Rate, Row
-from scoring.challenge.changes import changed_words, marked
+from scoring.challenge.changes import Piece, changed_words, marked
 from scoring.challenge.comparison import compare
-from scoring.challenge.figures import RATES_METHOD, VERSIONS_METHOD, AnalysisFigures, Figure
+from scoring.challenge.figures import PATHS_METHOD, RATES_METHOD, VERSIONS_METHOD, AnalysisFigures, Figure
+from scoring.challenge.meaning_analysis import confusions, origins, path_errors
+from scoring.challenge.meanings import Fact, Match
 from scoring.challenge.study import Study
 from scoring.notes import notes_as_data
 from scoring.reports.html_page import document, listing
 from scoring.reports.tables import Column, Table, show
 
 _MOST_HEAT_LINES = 60
+_FAILURE_STYLE = """<style>
+blockquote table { table-layout: fixed; overflow-wrap: anywhere; margin: .2rem 0 .8rem }
+blockquote th { font-weight: normal; color: #566270 }
+del { background: #fbd5d0 }
+</style>
+"""
 
 
 def as_data(study: Study) -> dict[str, Any]:
     analysis, by_label, by_class = study.analysis, study.by_label, study.by_class
     combinations = analysis.combinations(by_label)
+    with_automatic = analysis.overall.automatic > 0
+
+    def row_data(row: Row) -> dict[str, Any]:
+        return {"label": row.name, **figures(row.rate, with_automatic), "share": row.share}
+
     tables = {
-        "phenomena": [_row(row) for row in (*analysis.rows(by_label), *(each.whole for each in combinations))],
-        "classes": [_row(row) for row in analysis.rows(by_class)],
+        "phenomena": [row_data(row) for row in (*analysis.rows(by_label), *(each.whole for each in combinations))],
+        "classes": [row_data(row) for row in analysis.rows(by_class)],
         "combinations": [
-            {**_row(each.whole), "finding": each.finding, "alone": [_row(part) for part in each.parts]}
+            {**row_data(each.whole), "finding": each.finding, "alone": [row_data(part) for part in each.parts]}
             for each in combinations
         ],
         "notes": [{"label": group.word, "failed": len(group.failures)} for group in analysis.note_groups()],
@@ -38,8 +52,8 @@ def as_data(study: Study) -> dict[str, Any]:
         "kind": "challenge",
         "system": study.subject,
         "signature": study.signature,
-        "metrics": {**figures(analysis.overall), "unjudged": analysis.statuses[UNJUDGED]},
-        "tables": tables,
+        "metrics": {**figures(analysis.overall, with_automatic), "unjudged": analysis.statuses[UNJUDGED]},
+        "tables": tables | _meaning_tables(study),
         "reading": notes_as_data(study.notes.facts),
         "warnings": notes_as_data(study.notes.warnings),
     }
@@ -62,7 +76,9 @@ def as_csv(study: Study) -> str:
 
 
 def as_text(study: Study) -> str:
-    tables = (figure.table.as_text() for figure in _tables_and_charts(study))
+    classed = _figures_by_class(study)
+    matrices = [classed.confusion(each) for each in confusions(study.analysis) if each.is_main]
+    tables = (figure.table.as_text() for figure in (*_tables_and_charts(study), *matrices))
     return "\n".join([*_summary(study), "", *tables, *_footnotes(study), ""])
 
 
@@ -70,6 +86,11 @@ def as_html(study: Study) -> str:
     analysis, classed = study.analysis, _figures_by_class(study)
     parts = [f"<p>{escape(line)}</p>\n" for line in _summary(study)]
     parts += [figure.chart + figure.table.as_html() for figure in _tables_and_charts(study)]
+    matrices = confusions(analysis)
+    parts += ["<h2>Confusion matrices</h2>\n"] * bool(matrices)
+    for matrix in matrices:
+        chart = classed.confusion(matrix).chart
+        parts.append(chart if matrix.is_main else _collapsible(matrix.path, chart))
     if analysis.judged:
         parts += ["<h2>Heat maps</h2>\n", classed.by_challenger().chart, listing(_lone_challengers(study))]
         chart = classed.by_initial(study.initial_texts).chart
@@ -77,6 +98,7 @@ def as_html(study: Study) -> str:
             chart if analysis.overall.initials <= _MOST_HEAT_LINES else _collapsible("By initial utterance", chart)
         )
     parts += ["<h2>The failures</h2>\n"] * bool(analysis.overall.failed)
+    parts += [_FAILURE_STYLE] * _has_meanings(study)
     for group in analysis.note_groups():
         cases = "".join(_blockquote(case, study) for case in group.failures)
         parts.append(_collapsible(f"{group.word or '(no note)'}: {len(group.failures)}", cases))
@@ -87,14 +109,29 @@ def as_html(study: Study) -> str:
 FORMATS = {"text": as_text, "json": as_json, "csv": as_csv, "html": as_html}
 
 
-def figures(rate: Rate) -> dict[str, float | None]:
+def figures(rate: Rate, with_automatic: bool = False) -> dict[str, float | None]:
     low, high = rate.bounds
     counts = {"judged": rate.judged, "failed": rate.failed, "partial": rate.partial, "initials": rate.initials}
+    counts |= {"automatic": rate.automatic} if with_automatic else {}
     return {**counts, "failure_rate": rate.value, "low": low, "high": high}
 
 
-def _row(row: Row) -> dict[str, Any]:
-    return {"label": row.name, **figures(row.rate), "share": row.share}
+def _meaning_tables(study: Study) -> dict[str, list[dict[str, Any]]]:
+    """Return the tables that need meanings or suggestions, if they have any row."""
+    analysis, by_class = study.analysis, study.by_class
+    tables: dict[str, list[dict[str, Any]]] = {
+        "paths": [
+            {"label": None if row.keys is None else by_class.name(row.keys)}
+            | {name: value for name, value in asdict(row).items() if name != "keys"}
+            for row in path_errors(analysis, by_class)
+        ],
+        "confusions": [
+            {"path": each.path, "values": each.values, "counts": each.counts, "automatic": each.automatic}
+            for each in confusions(analysis)
+        ],
+        "origins": [{"label": name, **figures(rate, True)} for name, rate in origins(analysis).items()],
+    }
+    return {name: rows for name, rows in tables.items() if rows}
 
 
 def _figures_by_class(study: Study) -> AnalysisFigures:
@@ -110,6 +147,7 @@ def _tables_and_charts(study: Study) -> list[Figure]:
         shown.append(labelled.notes())
     if study.earlier:
         shown.append(classed.differences(compare(study.earlier[1], study.analysis, study.by_class), study.earlier[0]))
+    shown += [classed.origins(), classed.paths()]
     return [figure for figure in shown if figure.table.rows and study.analysis.judged]
 
 
@@ -120,6 +158,7 @@ def _summary(study: Study) -> list[str]:
     return [
         f"{study.subject}: {overall.failed} failed of {overall.judged} judged{share}.",
         f"Incomplete, counted as {counted}: {overall.partial}. Unjudged, in no rate: {analysis.statuses[UNJUDGED]}.",
+        *[f"Automatic verdicts: {overall.automatic} of {overall.judged}."] * bool(overall.automatic),
     ]
 
 
@@ -132,7 +171,12 @@ def _lone_challengers(study: Study) -> list[str]:
 
 def _footnotes(study: Study) -> list[str]:
     method = [RATES_METHOD, VERSIONS_METHOD] if study.earlier else [RATES_METHOD]
+    method += [PATHS_METHOD] * _has_meanings(study)
     return [*method, *map(str, study.notes.facts), f"Signature: {study.signature}"]
+
+
+def _has_meanings(study: Study) -> bool:
+    return any(case.match for case in study.analysis.judged)
 
 
 def _collapsible(summary: str, content: str) -> str:
@@ -140,7 +184,28 @@ def _collapsible(summary: str, content: str) -> str:
 
 
 def _blockquote(case: Case, study: Study) -> str:
-    initial = study.initial_texts.get(case.initial)
-    text = marked(changed_words(initial, case.text)[1], "ins") if initial else escape(case.text)
-    about = [str(case.id), study.by_label.name(case.labels), case.status, case.note]
-    return f'<blockquote>{text}<div class="small">{escape(" · ".join(filter(None, about)))}</div></blockquote>\n'
+    initial = study.initial_texts.get(case.initial, "")
+    old, new = changed_words(initial, case.text)
+    text = marked(new, "ins") if initial else escape(case.text)
+    about = [str(case.id), study.by_label.name(case.labels), case.status, case.note, "automatic" * case.is_automatic]
+    caption = f'<div class="small">{escape(" · ".join(filter(None, about)))}</div>'
+    if case.match is None:
+        return f"<blockquote>{text}{caption}</blockquote>\n"
+    return f"<blockquote>{caption}{_side_by_side(marked(old, 'del'), text, case.match)}</blockquote>\n"
+
+
+def _side_by_side(initial: str, derived: str, match: Match) -> str:
+    expected, output = _facts(match.shared, match.missing, "del"), _facts(match.shared, match.extra, "ins")
+    return (
+        "<table><tr><th>Initial utterance, and expected meaning</th><th>Derived utterance, and output</th></tr>"
+        f"<tr><td>{initial}</td><td>{derived}</td></tr><tr><td>{expected}</td><td>{output}</td></tr></table>"
+    )
+
+
+def _facts(shared: list[Fact], changed: list[Fact], element: str) -> str:
+    lines = [
+        marked([Piece(f"{fact.path} = {fact.text}" if fact.keys else fact.text, is_changed)], element)
+        for facts, is_changed in ((shared, False), (changed, True))
+        for fact in facts
+    ]
+    return "<br>".join(lines) or "(nothing)"

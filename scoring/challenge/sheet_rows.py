@@ -7,17 +7,21 @@ from typing import TypeVar
 
 from scoring.challenge.items import UtteranceId, Verdict, split_partial_mark
 from scoring.challenge.labels import split_labels
+from scoring.challenge.meaning_texts import looks_structured, read_meaning, read_structured_text, write_meaning
+from scoring.challenge.meanings import Meaning
 from scoring.challenge.records import Decision, DerivedWording, InitialWording, Judgement, Reason, Record
+from scoring.challenge.result_rows import ResultRow
+from scoring.challenge.sheet_words import DECISIONS, REASONS, STATES, VERDICTS, YES, column_of, keyword
 from scoring.challenge.wording import (
     character_fault,
     comment_fault,
-    folded,
+    labels_fault,
     note_fault,
     one_line,
     text_fault,
     utterance_fault,
 )
-from scoring.formats.sheets import Grid, Sheet, as_grid
+from scoring.formats.sheets import Grid, Sheet, as_grid, json_cell
 from scoring.notes import Note, Notes, UnusableInputError, excerpt, refusal, translatable
 
 Value = TypeVar("Value")
@@ -25,96 +29,46 @@ RecordT = TypeVar("RecordT", bound=Record)
 Cells = Mapping[str, str]
 
 LONGEST_OUTPUT = 20_000
-TEXT_COLUMNS = ("text", "labels", "reply", "reason", "comment", "suggestion", "note", "output")
-
-
-def _keywords(meanings: dict[Value, str]) -> dict[str, Value]:
-    return {word: meaning for meaning, words in meanings.items() for word in words.split(", ")}
-
-
-_COLUMNS = _keywords(
-    {
-        "id": "id, identifier, identifiant, number, numero",
-        "initial": "initial, initial number",
-        "initial text": "initial text, initial utterance, enonce initial",
-        "text": "text, texte, utterance, enonce, derived utterance, enonce derive",
-        "labels": "labels, label, phenomena, phenomenon, phenomenes, phenomene, etiquettes",
-        "reply": "reply, reponse",
-        "withdraw": "withdraw, retirer",
-        "revision": "revision",
-        "state": "state, etat",
-        "last review": "last review",
-        **{name: name for name in ("earlier rejection", "earlier verdict", "earlier error note")},  # only for reading
-        "decision": "decision",
-        "reason": "reason, motif, raison",
-        "comment": "comment, commentaire",
-        "suggestion": "suggestion, suggested wording",
-        "verdict": "verdict, res",
-        "last result": "last result",
-        "note": "note, error note, error, err, erreur",
-        "output": "output, system output, system's output, sortie",
-    }
-)
-_YES = _keywords({True: "yes, y, x, 1, true, oui, vrai", False: "no, n, 0, false, non, faux"})
-_DECISIONS = _YES | _keywords(
-    {
-        True: "approve, approved, accept, accepted, ok, valide, accepte, approuve",
-        False: "reject, rejected, refuse, refused, rejete",
-    }
-)
-del _DECISIONS["x"]  # a cross may be a tick or a refusal
-_VERDICTS = _keywords(
-    {
-        Verdict.CORRECT: "correct, 1, ok, true, vrai",
-        Verdict.INCOMPLETE: "incomplete, partial, partiel, incomplet",
-        Verdict.WRONG: "wrong, 0, incorrect, false, faux",
-    }
-)
-_REASONS = _keywords(
-    {
-        Reason.DOMAIN: "domain, out of domain, hors domaine",
-        Reason.UNNATURAL: "unnatural, not something a person would say",
-        Reason.ENCODING: "encoding, encodage",
-        Reason.DUPLICATE: "duplicate, doublon",
-        Reason.OTHER: "other, autre",
-    }
-)
-_STATES = _keywords(
-    {
-        "pending": "pending, en attente",
-        "approved": "approved, approuve, valide",
-        "rejected": "rejected, rejete, refuse",
-        "withdrawn": "withdrawn, retire",
-    }
-)
+TEXT_COLUMNS = ("text", "labels", "reply", "reason", "comment", "suggestion", "note", "output", "expected")
+_MEANING_COLUMNS = ("output", "expected")
 _SWALLOWED_ROW = re.compile(r"\n(?:[0-9]+|[A-Z0-9-]+/[0-9]+\.[0-9]+)[\t;,]")
 _ID = re.compile(r"([A-Z0-9-]+)\s*/\s*([0-9]{1,9})\.([0-9]{1,9})")
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,9})(?:\.0)?")  # pandas adds the .0 to a column that has gaps
 
 
-def column_of(heading: str) -> str | None:
-    return _COLUMNS.get(_keyword(heading))
+def meaning_cell(key: str, value: object) -> str:
+    """Return the cell for a value of JSON Lines. A text stays a text in a meaning, even if it reads as a number."""
+    if not isinstance(value, str) or not value.strip() or (column := column_of(key)) not in _MEANING_COLUMNS:
+        return json_cell(key, value)
+    return value if column == "output" and looks_structured(value) else write_meaning(read_structured_text(value))
 
 
-def bare_outputs(lines: list[str], file: str) -> Grid | None:
-    """Read lines of an id, a tab and an output, as a script makes from the approved set. Return None for others."""
+def output_fault(output: str) -> Note | None:
+    if len(output) > LONGEST_OUTPUT:
+        template = translatable("The output is over the limit of %(limit)s characters.")
+        return Note("bad-row", template, {"limit": LONGEST_OUTPUT})
+    return character_fault(one_line(output))
+
+
+def bare_lines(lines: list[str], file: str, column: str) -> Grid | None:
+    """Read lines of an id, a tab and one column, like the approved set or a script's answer. Return None for others."""
 
     def rows() -> Iterator[tuple[int, str, str]]:
         return ((number, *line.partition("\t")[::2]) for number, line in enumerate(lines, 1) if line.strip())
 
     if not all(_ID.fullmatch(written_id) for _, written_id, _ in rows()):
         return None
-    if all(_keyword(rest.partition("\t")[0]) in _VERDICTS for _, _, rest in rows() if rest):
+    if all(keyword(rest.partition("\t")[0]) in VERDICTS for _, _, rest in rows() if rest):
         return None  # only a heading can tell verdicts from a classifier's outputs
-    headings: Grid = [(0, ["id", "output"])]
-    return headings + as_grid(((number, [written_id, output]) for number, written_id, output in rows()), file)
+    headings: Grid = [(0, ["id", column])]
+    return headings + as_grid(((number, [written_id, rest]) for number, written_id, rest in rows()), file)
 
 
 def initial_wordings(sheet: Sheet, notes: Notes) -> Iterator[InitialWording]:
     def read(cells: Cells) -> InitialWording:
         text, column = one_line(cells["text"]), "id" if "id" in cells else "initial"
         _raise_if_fault(text_fault(text))
-        return InitialWording(_optional_number(cells, column), text)
+        return InitialWording(_optional_number(cells, column), text, _meanings(cells))
 
     _require_columns(sheet, ["text"])
     return _records(sheet, read, notes)
@@ -136,10 +90,11 @@ def derived_wordings(sheet: Sheet, team: str | None, notes: Notes) -> Iterator[D
             raise _error(template, id=str(given_id), number=initial)
         reply = one_line(cells.get("reply", ""))
         _raise_if_fault(utterance_fault(text, labels or ()) or comment_fault(reply))
-        withdraws = bool(_parse_choice(cells, "withdraw", _YES, "yes, no"))
+        withdraws = bool(_yes_or_no(cells, "withdraw"))
         number, revision = (given_id.number, _optional_number(cells, "revision")) if given_id else (None, None)
         own_team = given_id.team if given_id and team is None else ""
-        return DerivedWording(initial, number, text, labels, reply, withdraws, revision, own_team)
+        meaning_changes = _yes_or_no(cells, "meaning changes")
+        return DerivedWording(initial, number, text, labels, reply, withdraws, revision, meaning_changes, own_team)
 
     _require_columns(sheet, ["text"], ["id", "initial"])
     return _records(sheet, read, notes)
@@ -147,9 +102,9 @@ def derived_wordings(sheet: Sheet, team: str | None, notes: Notes) -> Iterator[D
 
 def decisions(sheet: Sheet, notes: Notes) -> Iterator[Decision]:
     def read(cells: Cells) -> Decision | None:
-        approves = _parse_choice(cells, "decision", _DECISIONS, "approve, reject")
+        approves = _parse_choice(cells, "decision", DECISIONS, "approve, reject")
         written_reason, comment, suggestion = (one_line(cells.get(n, "")) for n in ("reason", "comment", "suggestion"))
-        state = _parse_choice(cells, "state", _STATES, "pending, approved, rejected") or "pending"
+        state = _parse_choice(cells, "state", STATES, "pending, approved, rejected") or "pending"
         if approves and state == "rejected":
             written_reason = suggestion = ""  # they belong to the rejection that this row overturns
         if approves is not False and (written_reason or suggestion):
@@ -158,11 +113,14 @@ def decisions(sheet: Sheet, notes: Notes) -> Iterator[Decision]:
             raise _error(translatable("This row has a comment but no decision, and a comment is kept only with one."))
         if approves is None:
             return None
-        reason = _REASONS.get(_keyword(written_reason))
+        reason = REASONS.get(keyword(written_reason))
         if written_reason and reason is None:
             reason, comment = Reason.OTHER, f"{written_reason} {comment}".strip()
         seen = (cells.get("text") or None, state, _optional_number(cells, "last review"))
-        decision = Decision(_id(cells), _number(cells, "revision"), approves, reason, comment, suggestion, *seen)
+        meaning_changes = _yes_or_no(cells, "meaning changes")
+        decision = Decision(
+            _id(cells), _number(cells, "revision"), approves, reason, comment, suggestion, *seen, meaning_changes
+        )
         _raise_if_fault(decision.fault())
         return decision
 
@@ -172,28 +130,74 @@ def decisions(sheet: Sheet, notes: Notes) -> Iterator[Decision]:
 
 def judgements(sheet: Sheet, notes: Notes) -> Iterator[Judgement]:
     def read(cells: Cells) -> Judgement:
-        verdict = _parse_choice(cells, "verdict", _VERDICTS, "correct, incomplete, wrong")
-        is_partial, note = split_partial_mark(one_line(cells.get("note", "")))
-        if (note or is_partial) and verdict is None:
-            raise _error(translatable("This row has an error note but no verdict."))
-        if is_partial and verdict == Verdict.CORRECT:
-            raise _error(translatable("This row is both correct and, by its note, incomplete."))
-        output = cells.get("output", "")
-        if len(output) > LONGEST_OUTPUT:
-            raise _error(translatable("The output is over the limit of %(limit)s characters."), limit=LONGEST_OUTPUT)
-        _raise_if_fault(note_fault(note))
+        verdict, note = _verdict_and_note(cells)
+        output, seen_result = _output(cells), _optional_number(cells, "last result")
+        if _yes_or_no(cells, "automatic") and seen_result is None:
+            verdict = note = None  # the site works them out again
         return Judgement(
             _id(cells),
-            Verdict.INCOMPLETE if is_partial else verdict,
-            note if verdict and (is_partial or "note" in cells) else None,
-            output or None,
+            verdict,
+            note if verdict else None,
+            output,
             cells.get("text") or None,
             _optional_number(cells, "revision"),
-            _optional_number(cells, "last result"),
+            seen_result,
+            _meanings(cells),
+            _yes_or_no(cells, "meaning changes"),
         )
 
     _require_columns(sheet, ["id"], ["verdict", "output"])
     return _records(sheet, read, notes)
+
+
+def result_rows(sheet: Sheet, notes: Notes, *, is_set: bool) -> Iterator[ResultRow]:
+    """Read whole rows, for use with no site. Those of a set to run need a text, and leave their results behind."""
+
+    def read(cells: Cells) -> ResultRow:
+        text, labels = one_line(cells.get("text", "")), split_labels(cells.get("labels", ""))
+        _raise_if_fault(utterance_fault(text, labels) if is_set else labels_fault(labels))
+        (verdict, note), output = ((None, None), None) if is_set else (_verdict_and_note(cells), _output(cells))
+        return ResultRow(
+            _id(cells),
+            text,
+            labels,
+            one_line(cells.get("initial text", "")),
+            revision=_optional_number(cells, "revision"),
+            meanings=_meanings(cells) or [],
+            meaning_changes=bool(_yes_or_no(cells, "meaning changes")),
+            is_suggested=bool(_yes_or_no(cells, "suggested")),
+            ignored=tuple(map(str, _list(cells, "ignored"))),
+            has_output=output is not None,
+            output=None if output is None else read_meaning(output),
+            verdict=verdict,
+            note=note or "",
+            is_automatic=bool(verdict and _yes_or_no(cells, "automatic")),
+        )
+
+    _require_columns(sheet, ["id"], ["text"] if is_set else ["verdict", "output"])
+    return _records(sheet, read, notes)
+
+
+def _verdict_and_note(cells: Cells) -> tuple[Verdict | None, str | None]:
+    verdict = _parse_choice(cells, "verdict", VERDICTS, "correct, incomplete, wrong")
+    if _yes_or_no(cells, "automatic") and not cells.get("last result"):
+        return verdict, one_line(cells.get("note", ""))  # with no verdict, it is the cause of a failed call
+    is_partial, note = split_partial_mark(one_line(cells.get("note", "")))
+    if (note or is_partial) and verdict is None:
+        raise _error(translatable("This row has an error note but no verdict."))
+    if is_partial and verdict == Verdict.CORRECT:
+        raise _error(translatable("This row is both correct and, by its note, incomplete."))
+    _raise_if_fault(note_fault(note))
+    return Verdict.INCOMPLETE if is_partial else verdict, note if is_partial or "note" in cells else None
+
+
+def _output(cells: Cells) -> str | None:
+    if output := cells.get("output"):
+        _raise_if_fault(output_fault(output))
+        return output
+    # In the results of `joute run`, only its verdict tells an output of null from a failed call.
+    is_judged = "output" in cells and cells.get("verdict") and _yes_or_no(cells, "automatic")
+    return write_meaning(None) if is_judged and not cells.get("last result") else None
 
 
 def _records(sheet: Sheet, read: Callable[[Cells], RecordT | None], notes: Notes) -> Iterator[RecordT]:
@@ -210,7 +214,7 @@ def _check_cells(cells: Cells) -> None:
     for column, cell in cells.items():
         _raise_if_fault(character_fault(one_line(cell)))
         # An output may well be a table of numbered lines.
-        if (found := _SWALLOWED_ROW.search(cell)) and (column != "output" or "/" in found[0]):
+        if (found := _SWALLOWED_ROW.search(cell)) and (column not in _MEANING_COLUMNS or "/" in found[0]):
             template = translatable("This row’s %(column)s runs on into the next rows. Is a double quote left open?")
             raise _error(template, column=column)
 
@@ -240,15 +244,42 @@ def _optional_number(cells: Cells, column: str) -> int | None:
     return _number(cells, column) if cells.get(column) else None
 
 
+def _yes_or_no(cells: Cells, column: str) -> bool | None:
+    return _parse_choice(cells, column, YES, "yes, no")
+
+
+def _meanings(cells: Cells) -> list[Meaning] | None:
+    one, several = cells.get("expected"), cells.get("expected any")
+    if not one and not several:
+        return None
+    return ([_meaning(cells, "expected")] if one else []) + _list(cells, "expected any")
+
+
+def _meaning(cells: Cells, column: str) -> Meaning:
+    if len(written := cells[column]) > LONGEST_OUTPUT:
+        template = translatable("The column “%(column)s” is over the limit of %(limit)s characters.")
+        raise _error(template, column=column, limit=LONGEST_OUTPUT)
+    if (meaning := read_meaning(written)) == written and looks_structured(written):
+        template = translatable(
+            "The column “%(column)s” holds “%(text)s”, which starts like JSON but cannot be read. "
+            "Check its brackets and quotes or, if it is a text, put it in double quotes."
+        )
+        raise _error(template, column=column, text=excerpt(written))
+    return meaning
+
+
+def _list(cells: Cells, column: str) -> list[Meaning]:
+    if not isinstance(values := _meaning(cells, column) if cells.get(column) else [], list):
+        template = translatable("The column “%(column)s” holds “%(text)s”. Write a JSON list there, between [ and ].")
+        raise _error(template, column=column, text=excerpt(cells[column]))
+    return values
+
+
 def _parse_choice(cells: Cells, column: str, keywords: dict[str, Value], advice: str) -> Value | None:
-    if (written := cells.get(column, "")) and _keyword(written) not in keywords:
+    if (written := cells.get(column, "")) and keyword(written) not in keywords:
         template = translatable("The column “%(column)s” holds “%(text)s”. Write one of these: %(words)s.")
         raise _error(template, column=column, text=excerpt(written), words=advice)
-    return keywords.get(_keyword(written))
-
-
-def _keyword(written: str) -> str:
-    return folded(written.replace("_", " ")).removesuffix(".0").removesuffix(".")
+    return keywords.get(keyword(written))
 
 
 def _error(template: str, **values: str | int) -> UnusableInputError:

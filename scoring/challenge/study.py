@@ -2,15 +2,17 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import PurePath
 
 from scoring.challenge.analysis import UNJUDGED, Analysis, Case
 from scoring.challenge.classes import Grouping
-from scoring.challenge.contents import Contents
+from scoring.challenge.contents import Contents, check_ids_differ
 from scoring.challenge.items import FileKind, ItemFile
 from scoring.challenge.labels import label_key, usual_spellings
+from scoring.challenge.result_rows import ResultRow
 from scoring.notes import Notes, refusal, translatable
 
 VERSION = 2
@@ -45,25 +47,39 @@ class Study:
         return "|".join(parts)
 
 
-def study(contents: Contents, classes: Mapping[str, str], *, is_lenient: bool) -> Study:
-    """Analyse the result files among the contents, or raise UnusableInputError."""
+def study(contents: Contents, classes: Mapping[str, str], *, is_lenient: bool, ignored: Collection[str] = ()) -> Study:
+    """Analyse the result files or the tables of results among the contents, or raise UnusableInputError."""
     files, notes = contents.files_of(FileKind.RESULT), contents.notes
     _check(contents, files)
+    initial_texts = {each.number: each.text for each in contents.initials() if each.number is not None}
+    if contents.result_rows:
+        rows = [_completed(row, initial_texts, ignored) for row in contents.result_rows]
+        _warn_of_other_verdicts(rows, notes)
+        subject = " + ".join(dict.fromkeys(PurePath(row.file).name for row in rows))
+        return study_of_rows(subject, rows, classes, notes, is_lenient=is_lenient)
     *earlier, (label, latest) = _by_version(files, notes)
     spellings = usual_spellings(each for file in latest for item in file.items for each in item.labels)
-    if classes and (unmapped := [name for key, name in spellings.items() if key not in classes]):
-        template = translatable("These labels are in no class, so each is a class by itself: %(labels)s.")
-        notes.warn("no-class", template, "", labels=", ".join(unmapped))
+    _warn_of_unmapped_labels(spellings, classes, notes)
     system = next((file.header.system for file in files if file.header.system), files[0].name)
     return Study(
         f"{system}, version {label}" if label else system,
         Analysis(_cases(latest), is_lenient=is_lenient),
         spellings,
         classes,
-        {each.number: each.text for each in contents.initials() if each.number is not None},
+        initial_texts,
         (earlier[-1][0] or "–", Analysis(_cases(earlier[-1][1]), is_lenient=is_lenient)) if earlier else None,
         notes,
     )
+
+
+def study_of_rows(
+    subject: str, rows: Sequence[ResultRow], classes: Mapping[str, str], notes: Notes, *, is_lenient: bool
+) -> Study:
+    spellings = usual_spellings(label for row in rows for label in row.labels)
+    _warn_of_unmapped_labels(spellings, classes, notes)
+    analysis = Analysis([row.as_case() for row in rows], is_lenient=is_lenient)
+    initial_texts = {row.id.initial: row.initial_text for row in rows if row.initial_text}
+    return Study(subject, analysis, spellings, classes, initial_texts, None, notes)
 
 
 def oldest_first(labels: Iterable[str]) -> list[str]:
@@ -83,15 +99,43 @@ def _check(contents: Contents, results: list[ItemFile]) -> None:
             )
             values = {"own": file.header.system, "file_name": named[0].name, "other": named[0].header.system}
             notes.problem("several-systems", template, file.name, None, **values)
-    for table in dict.fromkeys(row.file for row in contents.rows()):
-        template = translatable("This is a table or a plain list. The analysis reads RESULT files.")
+    unnumbered = [row for row in contents.initial_rows if row.number is None]
+    for table in dict.fromkeys(row.file for row in (*unnumbered, *contents.derived_rows, *contents.decisions)):
+        template = translatable(
+            "This holds no results. The analysis reads RESULT files, and tables with the heading “verdict” or “output”."
+        )
         notes.problem("other-kind", template, table)
+    if results and contents.result_rows:
+        template = translatable("Give either RESULT files or tables of results, since a table names no system version.")
+        notes.problem("other-kind", template, contents.result_rows[0].file)
+    check_ids_differ(contents.result_rows, notes)
     notes.stop_at_problems()
-    if not results:
+    if not results and not contents.result_rows:
         template = translatable("No file has a verdict. Give RESULT files, whose items end in <RES=1> or <RES=0>.")
         raise refusal("other-kind", template, contents.files[0].name if contents.files else "")
     for file in contents.files_of(FileKind.DERIVED):
         notes.warn("no-verdicts", translatable("This file has no verdict, and was left out."), file.name)
+
+
+def _completed(row: ResultRow, initial_texts: Mapping[int, str], ignored: Collection[str]) -> ResultRow:
+    initial_text = row.initial_text or initial_texts.get(row.id.initial, "")
+    row = replace(row, initial_text=initial_text, ignored=(*row.ignored, *ignored))
+    return row if row.verdict else row.judged()
+
+
+def _warn_of_other_verdicts(rows: Sequence[ResultRow], notes: Notes) -> None:
+    if others := [row for row in rows if row.is_automatic and row.match and row.match.verdict != row.verdict]:
+        template = translatable(
+            "Automatic verdicts that do not follow from their output and meaning: %(count)s. They count as written. "
+            "If keys were ignored, name them with --ignore."
+        )
+        notes.warn("other-verdict", template, others[0].file, others[0].line, count=len(others))
+
+
+def _warn_of_unmapped_labels(spellings: Mapping[str, str], classes: Mapping[str, str], notes: Notes) -> None:
+    if classes and (unmapped := [name for key, name in spellings.items() if key not in classes]):
+        template = translatable("These labels are in no class, so each is a class by itself: %(labels)s.")
+        notes.warn("no-class", template, "", labels=", ".join(unmapped))
 
 
 def _by_version(files: list[ItemFile], notes: Notes) -> list[tuple[str, list[ItemFile]]]:

@@ -11,6 +11,7 @@ from scoring.challenge.headers import FILLER
 from scoring.challenge.item_files import looks_like_item_file, parse_item_file
 from scoring.challenge.items import FileKind, ItemFile
 from scoring.challenge.records import InitialWording
+from scoring.challenge.sheet_words import column_of
 from scoring.challenge.wording import one_line, text_fault, unnumbered
 from scoring.formats.sheets import MOST_TITLE_LINES, Converted, Grid, Sheet, name_columns, row_allowance, text_grid
 from scoring.formats.text import DETECT, read_lines
@@ -109,10 +110,11 @@ def _read(source: Source, expected: Expected, encoding: str, contents: Contents)
         if not is_table and (expected.purpose == Purpose.INITIALS or (not expected.purpose and _has_no_tab(lines))):
             _add_plain_lines(lines, name, contents)
             return
-        if grid := sheet_rows.bare_outputs(lines, name):
+        grid = sheet_rows.bare_lines(lines, name, "text" if expected.is_set else "output")
+        if grid and not expected.is_set:
             notes.fact("layout", translatable("Read as an id, a tab and the system’s output on each line."), name)
-        grid = grid or text_grid(lines, name, sheet_rows.column_of, notes)
-    sheet = name_columns(grid, name, sheet_rows.column_of, sheet_rows.TEXT_COLUMNS, notes) if grid else None
+        grid = grid or text_grid(lines, name, column_of, notes, sheet_rows.meaning_cell)
+    sheet = name_columns(grid, name, column_of, sheet_rows.TEXT_COLUMNS, notes) if grid else None
     if sheet is None or expected.purpose == Purpose.PAST:
         raise refusal("unknown-layout", _FORMAT_ADVICE[expected.purpose], name)
     _add_sheet(sheet, expected, contents)
@@ -131,7 +133,7 @@ def _has_headings(lines: list[str]) -> bool:
 
 
 def _known_headings(line: str) -> list[bool]:
-    return [bool(sheet_rows.column_of(name)) for cell in re.split("[\t;,]", line) if (name := cell.strip(' "'))]
+    return [bool(column_of(name)) for cell in re.split("[\t;,]", line) if (name := cell.strip(' "'))]
 
 
 def _has_no_tab(lines: list[str]) -> bool:
@@ -173,6 +175,8 @@ def _add_sheet(sheet: Sheet, expected: Expected, contents: Contents) -> None:
     notes.fact("items", translatable("Rows: %(count)s."), sheet.name, count=len(sheet.rows))
     if purpose == Purpose.INITIALS:
         contents.initial_rows += sheet_rows.initial_wordings(sheet, notes)
+    elif expected.is_set or (purpose == Purpose.RESULTS and not expected.purpose):
+        contents.result_rows += sheet_rows.result_rows(sheet, notes, is_set=expected.is_set)
     elif purpose == Purpose.DERIVED:
         contents.derived_rows += sheet_rows.derived_wordings(sheet, expected.team, notes)
     elif purpose == Purpose.REVIEWS:

@@ -21,6 +21,8 @@ MOST_CELLS = 2_000_000
 
 ColumnNamer = Callable[[str], str | None]
 """Such a function returns the name of the column that a heading stands for, or None for an unknown heading."""
+CellWriter = Callable[[str, object], str]
+"""Such a function returns the cell for a key and its value in JSON Lines."""
 
 
 @dataclass(frozen=True)
@@ -86,13 +88,21 @@ def row_allowance(file: str) -> Allowance:
     return Allowance(MOST_ROWS, translatable("The file has more than the limit of %(limit)s rows or items."), file)
 
 
-def text_grid(lines: list[str], file: str, column_of: ColumnNamer, notes: Notes) -> Grid | None:
+def json_cell(key: str, value: object) -> str:
+    if key == "labels" and isinstance(value, list):
+        return " + ".join(map(str, value))
+    return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def text_grid(
+    lines: list[str], file: str, column_of: ColumnNamer, notes: Notes, cell_of: CellWriter = json_cell
+) -> Grid | None:
     """Split JSON Lines or a delimited table into cells. Return None if no line near the top has a known heading."""
     top = list(islice(((index, line) for index, line in enumerate(lines) if line.strip()), MOST_TITLE_LINES))
     if top and top[0][1].lstrip().startswith("{"):
         notes.fact("layout", translatable("Read as JSON Lines."), file)
         keys: dict[str, None] = {}
-        rows = as_grid(_json_rows(lines, keys, file), file)
+        rows = as_grid(_json_rows(lines, keys, file, cell_of), file)
         return [(top[0][0] + 1, [*keys]), *rows]
     candidates = [
         (sum(bool(column_of(cell.strip(' "'))) for cell in line.split(separator)[:MOST_COLUMNS]), -index, separator)
@@ -183,13 +193,13 @@ def _separated_rows(lines: list[str], start: int, separator: str, file: str) -> 
         yield line, [Converted(cell) if SPREADSHEET_ERROR.fullmatch(cell) else undefuse(cell) for cell in cells]
 
 
-def _json_rows(lines: list[str], keys: dict[str, None], file: str) -> Iterator[GridRow]:
+def _json_rows(lines: list[str], keys: dict[str, None], file: str, cell_of: CellWriter) -> Iterator[GridRow]:
     """Yield a row for each JSON line. New keys are added to `keys`, whose order is that of the cells."""
     notes = Notes()
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
-        if (cells := _json_cells(line)) is None:
+        if (cells := _json_cells(line, cell_of)) is None:
             template = translatable("“%(text)s” is not a JSON object. JSON Lines has one whole object on each line.")
             notes.problem("bad-json", template, file, number, text=excerpt(line))
             continue
@@ -203,15 +213,9 @@ def _json_rows(lines: list[str], keys: dict[str, None], file: str) -> Iterator[G
     notes.stop_at_problems()
 
 
-def _json_cells(line: str) -> dict[str, str] | None:
+def _json_cells(line: str, cell_of: CellWriter) -> dict[str, str] | None:
     try:
         parsed = json.loads(line)
-        return {key: _json_cell(key, value) for key, value in parsed.items()} if isinstance(parsed, dict) else None
+        return {key: cell_of(key, value) for key, value in parsed.items()} if isinstance(parsed, dict) else None
     except (ValueError, RecursionError):
         return None
-
-
-def _json_cell(key: str, value: object) -> str:
-    if key == "labels" and isinstance(value, list):
-        return " + ".join(map(str, value))
-    return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -143,7 +143,7 @@ def test_check_takes_the_plain_list_that_the_site_takes():
         "un billet, vite",
         "une note",
     ]
-    assert read("Ours\nid;verdict\nRIV/1.1;1", None, "list.txt").judgements()[0].id == FIRST
+    assert read("Ours\nid;verdict\nRIV/1.1;1", None, "list.txt").result_rows[0].id == FIRST
     assert problems("un\n#VALEUR!", None, name="list.txt")[0][0] == 2
 
 
