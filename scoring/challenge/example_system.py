@@ -35,38 +35,46 @@ _SLOTS = {
     "item": ("", "vélo|chien|valise"),
     "asked": ("quel(?:le)? ", "heure|quai"),
 }
-_FILLERS = re.compile(r"\b(?:euh|hum|ben) ")
-_CORRECTION = re.compile(r"\b(?:non|pardon|enfin|plutot|je veux dire) ")
-_RESTART = re.compile(r".*(?:\.\.\.|…)")
+_OPENING_WORDS = 6
+_ASIDE = re.compile(r",[^,]*,")
+_FILLER = re.compile(r"\b(?:euh|hum|ben) ")
+_CORRECTION = "(?:non|pardon|plutot|dire) "
+# These words do not always start the sentence again, which is how version 2 breaks what version 1 got right.
+_RESTART = re.compile(r".*(?:\.\.\.|\b(?:enfin|en fait|au fait)\b)")
 
 
 def version_1(text: str) -> dict[str, Any]:
-    """Look for words exactly as they are spelled, and keep the first value of each slot."""
-    return _frame(_words(text), is_folded=False)
+    """Look for the intent in the opening words, and keep each slot's first value. Every accent must be there."""
+    words = _words(text)
+    opening = " ".join(words.split()[:_OPENING_WORDS])
+    intents = [name for name, pattern in _INTENTS.items() if _found(pattern, opening)]
+    found = {name: _found(f"{before}({values})", words) for name, (before, values) in _SLOTS.items()}
+    return _frame(intents, {name: values[0] for name, values in found.items() if values}, words)
 
 
 def version_2(text: str) -> dict[str, Any]:
-    """Also ignore accents and hesitations, and take what follows a false start or a correction."""
-    words = _FILLERS.sub("", _words(folded(_RESTART.sub("", text))))
-    *_, corrected = _CORRECTION.split(words)
-    frame = _frame(words, is_folded=True)
-    # “Pardon” is not always a correction, and a speaker who corrects one value does not take back the others.
-    if slots := _frame(corrected, is_folded=True)["slots"]:
-        frame["slots"] = slots if len(slots) > 1 or "pardon" in words else frame["slots"] | slots
-    return frame
+    """Drop accents, hesitations, asides and false starts. Look everywhere, and keep each slot's last value."""
+    text = _RESTART.sub("", folded(text))
+    words = _FILLER.sub("", _words(text if re.search(_CORRECTION, _words(text)) else _ASIDE.sub(" ", text)))
+    intents = [name for name, pattern in _INTENTS.items() if _found(folded(pattern), words)]
+    found = {
+        name: _found(folded(f"{before}(?:(?:{values}) (?:{_CORRECTION})+)?({values})"), words)
+        for name, (before, values) in _SLOTS.items()
+    }
+    return _frame(intents, {name: values[-1] for name, values in found.items() if values}, words)
 
 
 def _words(text: str) -> str:
     return " ".join(re.findall(r"[\w'-]+", text.lower().replace("’", "'")))
 
 
-def _frame(words: str, *, is_folded: bool) -> dict[str, Any]:
-    def find(pattern: str) -> re.Match[str] | None:
-        return re.search(rf"\b(?:{folded(pattern) if is_folded else pattern})\b", words)
+def _found(pattern: str, words: str) -> list[str]:
+    return re.findall(rf"\b(?:{pattern})\b", words)
 
-    intent = next((name for name, pattern in _INTENTS.items() if find(pattern)), "unknown")
-    found = {name: find(f"{before}({values})") for name, (before, values) in _SLOTS.items()}
-    # Both versions give values without accents, so that their outputs can be compared.
-    slots = {name: folded(match[1]) for name, match in found.items() if match}
-    confidence = min(1, 3 * (len(slots) + (intent != "unknown")) / (len(words.split()) + 1))
-    return {"intent": intent, "slots": slots, "confidence": round(confidence, 2)}
+
+def _frame(intents: list[str], slots: dict[str, str], words: str) -> dict[str, Any]:
+    return {
+        "intent": intents[0] if intents else "unknown",
+        "slots": {name: folded(value) for name, value in slots.items()},
+        "confidence": round(min(0.99, 2 * (len(slots) + bool(intents)) / (len(words.split()) + 1)), 2),
+    }

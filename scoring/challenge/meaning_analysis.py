@@ -42,7 +42,7 @@ class Confusion:
     """There is a line for each expected value. Its columns are the values, then any other value, then none."""
     automatic: int
     is_main: bool
-    """At least half of the utterances expect this path, as they do an intent."""
+    """At least three quarters of the utterances expect this path, as they do an intent."""
 
 
 def path_errors(analysis: Analysis, grouping: Grouping) -> list[PathErrors]:
@@ -83,7 +83,7 @@ def confusions(analysis: Analysis) -> list[Confusion]:
             pairs[fact.path][fact, given.get(fact.keys)] += 1
             automatic[fact.path] += case.is_automatic
     return [
-        _confusion(path, counts, automatic[path], is_main=2 * counts.total() >= total)
+        _confusion(path, counts, automatic[path], is_main=4 * counts.total() >= 3 * total)
         for path, counts in sorted(pairs.items(), key=lambda each: (-each[1].total(), each[0]))
         if path not in unfit and _are_few({expected for expected, _ in counts})
     ]
