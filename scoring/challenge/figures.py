@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 from scoring.challenge.analysis import THIN_INITIALS, THIN_ITEMS, Analysis, Finding, Rate, Row
@@ -156,9 +157,12 @@ class AnalysisFigures:
     def confusion(self, matrix: Confusion) -> Figure:
         """Build a confusion matrix. Its table has a row for each cell that is not empty."""
         tr = self.translate
-        title = self._title(translatable("Confusions of %(path)s"), path=matrix.path or tr(WHOLE_MEANING))
+        counted = matrix.automatic, sum(map(sum, matrix.counts))
+        title = self._title(translatable("Confusions of %(path)s"), counted, path=matrix.path or tr(WHOLE_MEANING))
         names = [*matrix.values, tr(translatable("(another value)")), tr(translatable("(nothing)"))]
-        lines = list(zip(matrix.values, matrix.counts, strict=False))
+        shown = [at < len(matrix.counts) or any(column) for at, column in enumerate(zip(*matrix.counts, strict=True))]
+        lines = [(names[at], list(compress(counts, shown))) for at, counts in enumerate(matrix.counts)]
+        names = list(compress(names, shown))
         columns = [Column(tr(translatable("Expected"))), Column(tr(translatable("Output")))]
         columns.append(Column(tr(translatable("Utterances")), is_number=True))
         cells: list[list[Cell]] = [
@@ -219,9 +223,10 @@ class AnalysisFigures:
     def _named(self, name: str) -> str:
         return name or self.translate(UNLABELLED)
 
-    def _title(self, template: str, **values: str) -> str:
+    def _title(self, template: str, counted: tuple[int, int] | None = None, **values: str) -> str:
+        """Return a title. `counted` has the numbers of automatic and of all verdicts, for a figure that uses a part."""
         view = strictness(self.analysis.is_lenient, self.translate)
         title, overall = f"{self.translate(template) % values}: {self.subject}, {view}", self.analysis.overall
         template = self.translate(translatable("%(title)s (automatic verdicts: %(automatic)s of %(judged)s)"))
-        counts = {"automatic": overall.automatic, "judged": overall.judged}
-        return template % {"title": title, **counts} if self._has_automatic else title
+        automatic, judged = counted or (overall.automatic, overall.judged)
+        return template % {"title": title, "automatic": automatic, "judged": judged} if self._has_automatic else title

@@ -8,7 +8,14 @@ from typing import Any
 from scoring.challenge.analysis import UNJUDGED, Case, Rate, Row
 from scoring.challenge.changes import Piece, changed_words, marked
 from scoring.challenge.comparison import compare
-from scoring.challenge.figures import PATHS_METHOD, RATES_METHOD, VERSIONS_METHOD, AnalysisFigures, Figure
+from scoring.challenge.figures import (
+    PATHS_METHOD,
+    RATES_METHOD,
+    VERSIONS_METHOD,
+    WHOLE_MEANING,
+    AnalysisFigures,
+    Figure,
+)
 from scoring.challenge.meaning_analysis import confusions, origins, path_errors
 from scoring.challenge.meanings import Fact, Match
 from scoring.challenge.study import Study
@@ -90,7 +97,7 @@ def as_html(study: Study) -> str:
     parts += ["<h2>Confusion matrices</h2>\n"] * bool(matrices)
     for matrix in matrices:
         chart = classed.confusion(matrix).chart
-        parts.append(chart if matrix.is_main else _collapsible(matrix.path, chart))
+        parts.append(chart if matrix.is_main else _collapsible(matrix.path or WHOLE_MEANING, chart))
     if analysis.judged:
         parts += ["<h2>Heat maps</h2>\n", classed.by_challenger().chart, listing(_lone_challengers(study))]
         chart = classed.by_initial(study.initial_texts).chart

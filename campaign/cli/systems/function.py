@@ -16,14 +16,14 @@ class FunctionCaller:
         self._name, self._timeout = f"{module}:{function}", timeout
         self._program = Program([sys.executable, "-P", str(_HOST), module, function])
         self._process: Process | None = None
-        self._is_busy = False
+        self._is_busy = self._has_loaded = False
 
     def replies(self, calls: Sequence[Call]) -> Iterator[Reply]:
         for call_id, text in calls:
             self._is_busy = True
-            self._process = process = self._process or self._loaded()
-            process.write(f"{json.dumps(text)}\n")
             try:
+                self._process = process = self._process or self._loaded()
+                process.write(f"{json.dumps(text)}\n")
                 reply = Reply(call_id, **json.loads(process.read_line(self._timeout)))
             except NoAnswerError as error:
                 self._process, reply = None, Reply(call_id, failure=str(error))
@@ -46,5 +46,8 @@ class FunctionCaller:
         except NoAnswerError as error:
             failure = str(error)
         if failure:
-            raise UnusableSystemError(f"{self._name} cannot be loaded. {failure}")
+            # After a crash, stopping the run would throw away the outputs so far.
+            error_type = NoAnswerError if self._has_loaded else UnusableSystemError
+            raise error_type(f"{self._name} cannot be loaded. {failure}")
+        self._has_loaded = True
         return process

@@ -101,7 +101,7 @@ def test_automatic_verdict_that_needs_an_ignored_key_is_pointed_out():
         ("text;Sens attendu\na;{'to': 'Tours'}\nb;\nc;42", [[{"to": "Tours"}], None, [42]]),
         ('text\tEXPECTED_ANY\na\t["go", {"n": 1}]', [["go", {"n": 1}]]),
         ('{"text": "a", "expected": "42"}\n{"text": "b", "expected": ["x"]}', [["42"], [["x"]]]),
-        (f"text\texpected\na\t{json.dumps(write_meaning('[IN:GO]')).replace(chr(92), chr(34))}", [["[IN:GO]"]]),
+        ('text,expected\na,"""[IN:GO]"""', [["[IN:GO]"]]),
     ],
 )
 def test_initial_utterances_get_their_meanings(content, meanings):
