@@ -44,6 +44,7 @@ in_entry = [
     path("results/<int:version_id>/results.<slug:extension>", results.download, name="results_file"),
     path("analysis/", analysis.rates, name="analysis"),
     path("analysis/heat-maps/", analysis.heat_maps, name="heat_maps"),
+    path("analysis/meanings/", analysis.meanings, name="meaning_errors"),
     path("analysis/notes/", analysis.notes, name="error_notes"),
     path("analysis/versions/", analysis.versions, name="compare_versions"),
     path("analysis/utterances/", analysis.utterances, name="behind"),

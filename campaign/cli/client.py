@@ -1,4 +1,4 @@
-"""A small client of the API, for `joute submit`."""
+"""A small client of the API, for `joute submit` and `joute run`."""
 
 import sys
 from collections.abc import Mapping
@@ -50,6 +50,18 @@ class Client:
     def get(self, path: str) -> Any:
         return self._request("GET", path)[1]
 
+    def get_all(self, path: str, query: str = "") -> list[Any]:
+        """Return the items of all the pages of a list."""
+        items, page = [], 1
+        while page:
+            listed = self.get(f"{path}?page_size=1000&page={page}&{query}")
+            items += listed["items"]
+            page = listed["next_page"]
+        return items
+
+    def patch(self, path: str, body: object) -> None:
+        self._request("PATCH", path, json=body)
+
     def post(self, path: str, body: object) -> Any:
         return self._request("POST", path, json=body)[1]
 
@@ -75,7 +87,7 @@ class Client:
         if location := response.get_redirect_location():
             raise SiteError(f"{self._url} redirects to {location}. If that is the site, give it as --url.")
         try:
-            data = response.json()
+            data: Any = None if response.status == 204 else response.json()
             if response.status >= 400:
                 raise RefusalError(response.status, data)
         except (ValueError, KeyError, TypeError) as error:

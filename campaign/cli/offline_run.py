@@ -1,4 +1,4 @@
-"""Calls a system on a set of utterances, and judges its outputs with no site."""
+"""Calls a system on a set of utterances, and judges its outputs."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence

@@ -9,29 +9,29 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from campaign.cli.client import Client, RefusalError, SiteError
 from campaign.cli.offline_run import Run, needs_initial_output
+from campaign.cli.run_report import FAILED, INTERRUPTED, RunReport
+from campaign.cli.site_access import UsageError, add_site_arguments, report_refusal, slug
+from campaign.cli.site_run import SiteEntry, SiteRun
 from campaign.cli.systems import System, UnusableSystemError, add_system_arguments, system_from
 from campaign.cli.systems.arguments import bounded
 from scoring.challenge import run_warnings, sets
-from scoring.challenge.classes import read_classes
 from scoring.challenge.cli import add_report_arguments
-from scoring.challenge.comparison import pairs_of
 from scoring.challenge.contents import Contents, Expected
 from scoring.challenge.derivations import LANGUAGES
-from scoring.challenge.items import Verdict
-from scoring.challenge.report import FORMATS
-from scoring.challenge.result_rows import ResultRow, as_json_lines
-from scoring.challenge.study import Study, study, study_of_rows
+from scoring.challenge.result_rows import ResultRow
 from scoring.challenge.uploads import read_upload
-from scoring.cli.terminal import add_options, print_warnings
+from scoring.cli.terminal import add_options
 from scoring.kinds.options import ENCODING
-from scoring.notes import UnusableInputError, refusal
-from scoring.reports.tables import plain_line
+from scoring.notes import Notes, UnusableInputError, refusal
 from scoring.sources import Source
 
-COMPLETE, FAILED, REGRESSED, INTERRUPTED = 0, 1, 3, 130
-_MOST_REWRITES, _REGRESSIONS_SHOWN = 20, 10
-_SET_HELP = "the approved set from the site, DERIVE files with their INIT file or, with --derive, initial utterances"
+_MOST_REWRITES = 20
+_SET_HELP = (
+    "the approved set from the site, DERIVE files with their INIT file or, with --derive, initial utterances. "
+    "With --url, the campaign's short name"
+)
 _STATUSES = "It exits with 1 if an input or a call failed, and with 3 if --against shows a regression."
 
 
@@ -45,10 +45,14 @@ def main(argv: list[str]) -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # a cancelled CI job keeps its work too
     try:
         with system:
-            return _run_offline(system, args)
+            return (_run_with_site if args.url else _run_offline)(system, args)
     except UnusableInputError as error:
         print(error, file=sys.stderr)
-    except UnusableSystemError as error:
+    except RefusalError as error:
+        return report_refusal(error)
+    except UsageError as error:
+        parser.error(str(error))
+    except (UnusableSystemError, SiteError) as error:
         print(f"joute: {error}", file=sys.stderr)
     except BrokenPipeError:  # as after `| head`
         os._exit(FAILED)
@@ -73,6 +77,11 @@ def _parser() -> argparse.ArgumentParser:
     add("--against", metavar="EARLIER.jsonl", help="compare with the results of an earlier version")
     add_options(parser, [ENCODING])
     add_system_arguments(parser)
+    site = parser.add_argument_group("the site")
+    add_site_arguments(site, is_required=False)
+    site.add_argument("--system", metavar="NAME", help="its name or code, if your team has several")
+    site.add_argument("--version", metavar="LABEL", help="the version that is called. The site adds it if it is new")
+    site.add_argument("--watch", action="store_true", help="go on as utterances are approved, until Ctrl-C")
     add_report_arguments(parser)
     return parser
 
@@ -80,6 +89,10 @@ def _parser() -> argparse.ArgumentParser:
 def _check_arguments(parser: argparse.ArgumentParser, args: argparse.Namespace) -> None:
     if args.rewrites and not args.derive:
         parser.error("--rewrites goes with --derive")
+    if args.url:
+        _check_site_arguments(parser, args)
+    elif args.system or args.version or args.watch:
+        parser.error("--system, --version and --watch go with --url")
     if args.out:
         out = Path(args.out)
         if out.resolve() in [Path(each).resolve() for each in args.files]:
@@ -88,14 +101,44 @@ def _check_arguments(parser: argparse.ArgumentParser, args: argparse.Namespace) 
             parser.error(f"--out: {out} cannot be written. Check its folder")
 
 
+def _check_site_arguments(parser: argparse.ArgumentParser, args: argparse.Namespace) -> None:
+    try:
+        [args.campaign] = map(slug, args.files)
+    except (ValueError, argparse.ArgumentTypeError):
+        parser.error("with --url, give the campaign's short name, as in /c/CAMPAIGN/, and no file")
+    if not args.token:
+        parser.error("--url needs --token or JOUTE_TOKEN. Make a token under “Your account” on the site")
+    if not args.version:
+        parser.error("--url needs --version, since outputs belong to one version of your system")
+    if args.derive:
+        parser.error("--derive does not go with --url. In a site, challengers have rewrites suggested at their desk")
+
+
+def _run_with_site(system: System, args: argparse.Namespace) -> int:
+    notes, entry = Notes(), SiteEntry(Client(args.url, args.token), args.url, args.campaign, args.system, args.version)
+    site = SiteRun(entry, system, args.ignore, notes)
+    report = RunReport(args, _earlier_results(args), site.ignored, notes)
+    site.once()
+    if args.watch:
+        site.watch()
+    results = site.results()
+    status = report.print(entry.name, site.run, results, has_failed=bool(site.refused))
+    stream = sys.stdout if args.format == "text" else sys.stderr
+    if not results:
+        print("No utterance is approved yet.", file=stream)
+    if waiting := sum(row.has_output and not row.verdict for row in results):
+        print(f"Outputs that wait for a person: {waiting}. Judge them at {entry.judging_address}", file=stream)
+    print(f"The analysis is at {entry.analysis_address}", file=stream)
+    return status
+
+
 def _run_offline(system: System, args: argparse.Namespace) -> int:
     contents = read_upload(map(Source.from_path, args.files), Expected(is_set=True), args.encoding)
     notes, rows = contents.notes, sets.rows_of(contents)
     _check_set(contents, rows, args)
-    classes = read_classes(Source.from_path(args.classes), notes) if args.classes else {}
-    before = read_upload([Source.from_path(args.against)], Expected()) if args.against else Contents()
+    before = _earlier_results(args)
     ignored = list(dict.fromkeys([*args.ignore, *(key for row in rows for key in row.ignored)]))
-    earlier = study(before, {}, is_lenient=args.lenient, ignored=ignored) if args.against else None
+    report = RunReport(args, before, ignored, notes)
 
     run = Run(system, ignored)
     if args.derive:
@@ -104,18 +147,12 @@ def _run_offline(system: System, args: argparse.Namespace) -> int:
     else:
         initials = {row.initial_text: row.id.initial for row in rows if needs_initial_output(row)}
         run.call(initials, rows, is_guarded=all(row.initial_text in initials for row in rows if row.meanings))
-    results = list(map(run.result, rows))
-    is_saved = not args.out or _save(results, Path(args.out))
-
     run_warnings.warn_of_initials(run.initial_outputs(), before.result_rows, ignored, notes)
-    run_warnings.warn_of_results(results, notes)
-    result = study_of_rows(system.name, results, classes, notes, is_lenient=args.lenient)
-    result = replace(result, earlier=(earlier.subject, earlier.analysis)) if earlier else result
-    sys.stdout.write(FORMATS[args.format](result))
-    sys.stdout.flush()
-    print_warnings(notes.warnings)
-    statuses = [_tell_of_calls(run, results), _tell_of_regressions(result), COMPLETE if is_saved else FAILED]
-    return next((status for status in (INTERRUPTED, FAILED, REGRESSED) if status in statuses), COMPLETE)
+    return report.print(system.name, run, list(map(run.result, rows)))
+
+
+def _earlier_results(args: argparse.Namespace) -> Contents:
+    return read_upload([Source.from_path(args.against)], Expected()) if args.against else Contents()
 
 
 def _check_set(contents: Contents, rows: Sequence[ResultRow], args: argparse.Namespace) -> None:
@@ -150,39 +187,3 @@ def _derive(
             number, each.text, each.meanings or outputs.get(each.text, []), args.derive, args.rewrites or 1, ignored
         )
     ]
-
-
-def _save(results: Sequence[ResultRow], path: Path) -> bool:
-    try:
-        path.write_text(as_json_lines(results), encoding="utf-8")
-    except OSError as error:
-        print(f"{path}: The results cannot be written ({error.strerror}).", file=sys.stderr)
-        return False
-    return True
-
-
-def _tell_of_calls(run: Run, results: Sequence[ResultRow]) -> int:
-    if failed := sum(bool(reply.failure) for reply in run.replies.values()):
-        print(
-            f"joute: {failed} of {len(run.replies)} calls failed. With --out, each note gives the cause.",
-            file=sys.stderr,
-        )
-    if run.is_interrupted:
-        done = sum(row.has_output for row in results)
-        print(f"joute: Interrupted, with outputs for {done} of {len(results)} utterances.", file=sys.stderr)
-    return INTERRUPTED if run.is_interrupted else FAILED if failed else COMPLETE
-
-
-def _tell_of_regressions(result: Study) -> int:
-    if result.earlier is None:
-        return COMPLETE
-    name, analysis = result.earlier
-    if not (pairs := pairs_of(analysis, result.analysis)):
-        print(f"{name}: No utterance is judged both there and in this run, so nothing was compared.", file=sys.stderr)
-        return FAILED
-    regressed = [new for old, new, _ in pairs if old.status == Verdict.CORRECT != new.status]
-    if regressed:
-        print(f"joute: Correct in {name}, and no longer: {len(regressed)}.", file=sys.stderr)
-    for case in regressed[:_REGRESSIONS_SHOWN]:
-        print(plain_line(f"  {case.id}  {case.text}  ({case.note})"), file=sys.stderr)
-    return REGRESSED if regressed else COMPLETE

@@ -3,16 +3,14 @@
 import argparse
 import io
 import json
-import os
-import re
 import sys
 import time
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 from campaign.cli.client import Client, RefusalError, SiteError
+from campaign.cli.site_access import UsageError, add_site_arguments, get_or_explain, own_team_id, report_refusal, slug
 from scoring.cli.terminal import print_warnings
 from scoring.notes import Note, UnusableInputError
 from scoring.reports.tables import Cell, Column, Table
@@ -24,10 +22,6 @@ _WHY_HIDDEN = {
     "on-release": "Its scores are hidden until the organisers release them.",
     "never": "Its scores are hidden: the organisers do not show them.",
 }
-
-
-class UsageError(Exception):
-    """The command was given the wrong arguments."""
 
 
 def main(argv: list[str]) -> int:
@@ -51,12 +45,11 @@ def main(argv: list[str]) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="joute submit", description="Upload a run to a Joute site.")
-    add, token = parser.add_argument, os.environ.get("JOUTE_TOKEN")
-    add("campaign", metavar="CAMPAIGN", type=_slug, help="its short name, as in /c/CAMPAIGN/")
-    add("track", metavar="TRACK", type=_slug, help="its short name, as in /c/CAMPAIGN/tracks/TRACK/")
+    add = parser.add_argument
+    add("campaign", metavar="CAMPAIGN", type=slug, help="its short name, as in /c/CAMPAIGN/")
+    add("track", metavar="TRACK", type=slug, help="its short name, as in /c/CAMPAIGN/tracks/TRACK/")
     add("file", metavar="FILE")
-    add("--url", required=True, type=_site_url, help="the site, such as https://joute.example.org")
-    add("--token", required=not token, default=token, type=_token, help="or JOUTE_TOKEN, which others cannot see")
+    add_site_arguments(parser, is_required=True)
     add("--system", metavar="NAME", help="needed if your team has several. If it has none, this declares it")
     add("--version", metavar="LABEL", help="one that the system has (default: its latest)")
     add("--option", metavar="NAME=VALUE", type=_option, action="append", default=[], help="one of the track's options")
@@ -66,26 +59,6 @@ def _parser() -> argparse.ArgumentParser:
     mode.add_argument("--wait", action="store_true", help="wait until it is scored, and print the scores")
     mode.add_argument("--check", action="store_true", help="only say how the file would be read")
     return parser
-
-
-def _slug(argument: str) -> str:
-    if not re.fullmatch(r"[\w-]+", argument, re.ASCII):
-        raise argparse.ArgumentTypeError("give the short name that its pages have in their address")
-    return argument
-
-
-def _site_url(argument: str) -> str:
-    parts = urlsplit(argument)
-    is_plain = re.fullmatch(r"[!-~]+", argument) and not (parts.path.strip("/") or parts.query or parts.username)
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or not is_plain:
-        raise argparse.ArgumentTypeError("give the site's address with no path, such as https://joute.example.org")
-    return f"{parts.scheme}://{parts.netloc}"
-
-
-def _token(argument: str) -> str:
-    if not re.fullmatch(r"[\w-]+", argument.strip(), re.ASCII):
-        raise argparse.ArgumentTypeError("this is no token. Make one under “Your account” on the site")
-    return argument.strip()
 
 
 def _option(argument: str) -> tuple[str, str]:
@@ -100,10 +73,8 @@ def _submit(client: Client, arguments: argparse.Namespace) -> None:
     fields = {"options": json.dumps(dict(arguments.option)), "prompt": _prompt(arguments.prompt)}
     campaign_path = f"/campaigns/{arguments.campaign}"
     track_path = f"{campaign_path}/tracks/{arguments.track}"
-    team_id = _get_or_explain(client, campaign_path, f"campaign “{arguments.campaign}”")["you"]["team_id"]
-    if team_id is None:
-        raise UsageError(f"You have no team in this campaign. Register at {arguments.url}/c/{arguments.campaign}/")
-    track = _get_or_explain(client, track_path, f"track “{arguments.track}”")
+    team_id = own_team_id(client, arguments.url, arguments.campaign)
+    track = get_or_explain(client, track_path, f"track “{arguments.track}”")
     if arguments.check:
         _status, reading = client.upload(f"{track_path}/check", file, {"options": fields["options"]})
         _print_reading(reading, arguments.file)
@@ -127,15 +98,6 @@ def _prompt(path: str | None) -> str:
         return Source.from_path(path).data.decode("utf-8-sig") if path else ""
     except UnicodeDecodeError as error:
         raise UnusableInputError([Note("encoding", "Save the prompt in UTF-8.", file=str(path))]) from error
-
-
-def _get_or_explain(client: Client, path: str, name: str) -> Any:
-    try:
-        return client.get(path)
-    except RefusalError as error:
-        if error.status == 404:
-            raise UsageError(f"The site has no {name} that is open to you.") from error
-        raise
 
 
 def _version_id(client: Client, team_path: str, arguments: argparse.Namespace) -> Any:
@@ -204,9 +166,7 @@ def _report_refusal(error: RefusalError, path: str) -> int:
     if error.code == "unusable-file":
         print(UnusableInputError(_notes(error.problems, path)), file=sys.stderr)
         return 1
-    for line in [f"{each['field']}: {each['message']}" for each in error.problems] or [str(error)]:
-        print(f"joute: {line}", file=sys.stderr)
-    return 2 if error.code in ("invalid", "unauthenticated") else 1
+    return report_refusal(error)
 
 
 def _notes(remarks: list[dict[str, Any]], path: str) -> list[Note]:

@@ -157,12 +157,9 @@ class AnalysisFigures:
     def confusion(self, matrix: Confusion) -> Figure:
         """Build a confusion matrix. Its table has a row for each cell that is not empty."""
         tr = self.translate
-        counted = matrix.automatic, sum(map(sum, matrix.counts))
+        counted = matrix.automatic, matrix.total
         title = self._title(translatable("Confusions of %(path)s"), counted, path=matrix.path or tr(WHOLE_MEANING))
-        names = [*matrix.values, tr(translatable("(another value)")), tr(translatable("(nothing)"))]
-        shown = [at < len(matrix.counts) or any(column) for at, column in enumerate(zip(*matrix.counts, strict=True))]
-        lines = [(names[at], list(compress(counts, shown))) for at, counts in enumerate(matrix.counts)]
-        names = list(compress(names, shown))
+        names, lines = self.confusion_grid(matrix)
         columns = [Column(tr(translatable("Expected"))), Column(tr(translatable("Output")))]
         columns.append(Column(tr(translatable("Utterances")), is_number=True))
         cells: list[list[Cell]] = [
@@ -172,6 +169,14 @@ class AnalysisFigures:
             if count
         ]
         return Figure(Table(title, columns, cells), confusion_chart(title, tr(_CONFUSION_LEGEND), names, lines))
+
+    def confusion_grid(self, matrix: Confusion) -> tuple[list[str], list[tuple[str, list[int]]]]:
+        """Return the columns' names and the named lines, without the unexpected values that no output has."""
+        tr = self.translate
+        names = [*matrix.values, tr(translatable("(another value)")), tr(translatable("(nothing)"))]
+        shown = [at < len(matrix.counts) or any(column) for at, column in enumerate(zip(*matrix.counts, strict=True))]
+        lines = [(names[at], list(compress(counts, shown))) for at, counts in enumerate(matrix.counts)]
+        return list(compress(names, shown)), lines
 
     def origins(self) -> Figure:
         """Set suggested utterances against written ones. The table is empty unless both were judged."""

@@ -44,6 +44,10 @@ class Confusion:
     is_main: bool
     """At least three quarters of the utterances expect this path, as they do an intent."""
 
+    @property
+    def total(self) -> int:
+        return sum(map(sum, self.counts))
+
 
 def path_errors(analysis: Analysis, grouping: Grouping) -> list[PathErrors]:
     """Return the paths that have an error: for all utterances, then for each group, with the most errors first."""

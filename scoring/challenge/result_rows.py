@@ -56,7 +56,7 @@ class ResultRow(Record):
 
 
 def as_json_lines(rows: Iterable[ResultRow]) -> str:
-    """Return the results of a run. Every row says that it is automatic, so that the site judges it again."""
+    """Return the results of a run. Unless a person judged a row, it says `automatic`, and the site judges it again."""
     text = "".join(f"{json.dumps(_as_data(row), ensure_ascii=False)}\n" for row in rows)
     return _UNSAFE_IN_A_LINE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
@@ -77,5 +77,5 @@ def _as_data(row: ResultRow) -> dict[str, object]:
         "output": row.output,
         "verdict": row.verdict,
         "note": row.note,
-        "automatic": True,
+        "automatic": row.is_automatic or not row.verdict,
     }

@@ -30,7 +30,7 @@ def warn_of_initials(
 
 
 def warn_of_results(rows: Sequence[ResultRow], notes: Notes) -> None:
-    judged = [row for row in rows if row.verdict]
+    judged = [row for row in rows if row.verdict and row.match]
     if keys := incidental_keys(judged):
         template = "These keys seem to follow the wording and not the meaning, so right outputs fail. Add: %(flags)s"
         notes.warn("incidental-keys", template, "joute", flags=" ".join(f"--ignore {shlex.quote(key)}" for key in keys))

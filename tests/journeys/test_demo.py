@@ -5,6 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from campaign import demo
+from tests.support.browser import follow, press
 from tests.support.processes import joute, wait_until
 from tests.support.site import Visitor, serving
 
@@ -45,6 +46,54 @@ def test_challenge_demo_has_work_waiting_at_every_step(demo_site, new_page):
     log_in_by_keyboard(page, "participant")
     for step in ("Publish the initial", "Write for", "Send 3 drafts", "rejections by", "Review", "Judge", "corrected"):
         expect(page.get_by_role("link", name=step).first).to_be_visible()
+
+
+def test_challenge_judges_itself(demo_site, new_page):
+    page = new_page(demo_site)
+    log_in_by_keyboard(page, "participant")
+    page.goto("/accounts/tokens/")
+    page.get_by_label("Name").fill("laptop")
+    press(page, "Make a token")
+    token = page.locator("#secret").input_value()
+
+    def run(*flags):
+        system = ["--python", "scoring.challenge.example_system:version_2"]
+        done = joute("run", "--url", demo_site.url, "demo-challenge", "--token", token, *system, *flags)
+        return done.returncode, done.stdout + done.stderr
+
+    status, printed = run("--version", "2", "--system", "Loom")
+    assert (status, "one of your team's systems: RAIL." in printed) == (2, True), printed
+    status, printed = run("--version", "2")
+    assert status == 0, printed
+    assert "whose output is now their expected meaning: 1." in printed
+    waiting, judging_address = re.search(r"wait for a person: (\d+)\. Judge them at (\S+)", printed).groups()
+    entry = judging_address.partition("results/")[0]
+
+    page.goto(f"{entry}initials/2/meaning/")
+    page.get_by_label("Expected meaning").fill("intent = fare")
+    press(page, "Save")
+    expect(page.locator("#initial-2 .meaning")).to_have_text("intent fare")
+
+    page.goto(f"{entry}review/")
+    press(page, re.compile("Approve, but the meaning changes"))
+    expect(page.get_by_role("button", name="Undo")).to_be_visible()
+    assert f"wait for a person: {int(waiting) + 1}." in run("--version", "2", "--ignore", "start")[1]
+
+    page.goto(judging_address)
+    for _ in range(int(waiting) + 1):
+        card = page.locator("#card").element_handle()
+        page.keyboard.press("c")
+        card.wait_for_element_state("hidden")
+        expect(page.locator(".htmx-settling, .htmx-added")).to_have_count(0)
+    expect(page.get_by_text("Every approved utterance is judged.")).to_be_visible()
+    assert "wait for a person" not in run("--version", "3")[1]
+
+    page.goto(f"{entry}analysis/")
+    follow(page, "Parts of the meaning")
+    expect(page.get_by_role("heading", name="Confusions of intent")).to_be_visible()
+    assert barriers(page) == []
+    page.locator("#meaning-parts").get_by_role("link", name="intent").first.click()
+    expect(page.locator(".match del", has_text="fare").first).to_be_visible()
 
 
 def test_demo_refuses_other_hosts(tmp_path):

@@ -10,7 +10,7 @@ from ninja import Path, Query, Router
 from campaign.api.access import CampaignPath
 from campaign.api.schemas import Figures, Input, Number, Output, Page, Paging
 from campaign.challenge.api.access import CHALLENGE, ENTRY, EntryPath
-from campaign.challenge.permissions import may_see_all_analyses, may_see_analysis, may_see_dashboard
+from campaign.challenge.permissions import may_see_all_analyses, may_see_analysis, may_see_dashboard, may_see_reviews
 from campaign.challenge.queries.cases import AnalysisScope, main_versions
 from campaign.challenge.queries.dashboard import dashboard_of
 from campaign.challenge.queries.drilldown import SelectedCase, Selection, with_utterances
@@ -62,6 +62,7 @@ class Case(Output):
     labels: list[str]
     verdict: str
     note: str
+    is_automatic: bool
 
     @classmethod
     def all_of(cls, shown: list[SelectedCase], scope: AnalysisScope) -> Iterator[Self]:
@@ -73,6 +74,7 @@ class Case(Output):
                 labels=utterance.sent.labels,
                 verdict=case.status,
                 note=case.note,
+                is_automatic=case.is_automatic,
             )
 
 
@@ -140,9 +142,9 @@ def get_dashboard(request: HttpRequest, path: Path[CampaignPath], lenient: bool 
         Profile(
             system_id=profile.entry.pk,
             version_id=profile.version.pk,
-            metrics=report.figures(profile.analysis.overall),
+            metrics=report.figures(profile.analysis.overall, board.has_automatic),
             classes=[
-                ClassRate(label=line.name, metrics=report.figures(rate))
+                ClassRate(label=line.name, metrics=report.figures(rate, board.has_automatic))
                 for line in board.lines
                 for owner, rate in line.cells
                 if owner is profile and rate.judged
@@ -158,12 +160,12 @@ def get_dashboard(request: HttpRequest, path: Path[CampaignPath], lenient: bool 
 
 
 def _scope(request: HttpRequest, path: EntryPath, query: ScopeQuery, *, is_by_label: bool = False) -> AnalysisScope:
-    _role, entry = path.fetch(request, may_see_analysis, among=may_see_dashboard)
+    role, entry = path.fetch(request, may_see_analysis, among=may_see_dashboard)
     if query.version_id is None:
         version = main_versions([entry])[entry.pk]
     else:
         version = get_object_or_404(entry.system.versions, pk=query.version_id)
-    return AnalysisScope(entry, version, query.lenient, is_by_label)
+    return AnalysisScope(entry, version, query.lenient, is_by_label, with_meanings=may_see_reviews(role, entry))
 
 
 def _cells(heat_map: HeatMap[Any], side: str) -> list[dict[str, Any]]:

@@ -40,6 +40,8 @@ class Entry(SystemSummary):
     code: str
     team: TeamName
     domain: str
+    language: str
+    """It is `fr`, `en` or `pt` if challengers can have rewrites suggested, and is empty otherwise."""
     encoding: str
     constraints: str
     you_design: bool
@@ -52,6 +54,7 @@ class Entry(SystemSummary):
             code=entry.code,
             team=TeamName.model_validate(entry.team),
             domain=entry.domain,
+            language=entry.language,
             encoding=entry.encoding,
             constraints=entry.constraints,
             you_design=is_designer(role, entry),
@@ -62,6 +65,7 @@ class Entry(SystemSummary):
 class EntryEdit(Input):
     code: str | None = None
     domain: str | None = None
+    language: str | None = None
     encoding: str | None = None
     constraints: str | None = None
 

@@ -23,6 +23,11 @@ def slip(marked: str) -> str:
     return _MARKED.sub(r"\3", marked)
 
 
+def swapped(marked: str) -> str:
+    """Return the utterance of someone who means the slip."""
+    return _MARKED.sub(r"\1{\3|\2}\4", marked)
+
+
 def rewrite(marked: str, phenomena: Sequence[str], rng: Random) -> str:
     before, phrase, after = _MARKED.sub(r"\1", marked), meant(marked), _MARKED.sub(r"\4", marked)
     if "repetition" in phenomena:

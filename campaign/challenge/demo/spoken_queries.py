@@ -14,7 +14,7 @@ from django.utils import timezone
 from campaign.challenge.demo import rewrites
 from campaign.challenge.queries.draft_hashes import hash_of_drafts
 from campaign.challenge.queries.utterances import sent_for
-from campaign.challenge.services import drafting, initials, judging, reviewing, sending, synthesis
+from campaign.challenge.services import drafting, initials, judging, meanings, reviewing, sending, synthesis
 from campaign.challenge.services.guards import Actor
 from campaign.challenge.services.synthesis import Edit
 from campaign.demo import shared_task
@@ -23,8 +23,11 @@ from campaign.models.syntheses import OVERALL
 from campaign.services import db
 from campaign.services.audit.authorship import on_behalf_of
 from campaign.services.campaigns import lifecycle, teams
+from scoring.challenge.example_system import version_1
 from scoring.challenge.items import Verdict
 from scoring.challenge.labels import label_key
+from scoring.challenge.meaning_texts import write_meaning
+from scoring.challenge.meanings import without_keys
 from scoring.challenge.records import Decision, DerivedWording, InitialWording, Judgement, Reason
 
 SLUG = "demo-challenge"
@@ -69,15 +72,17 @@ def load(organiser: User, participant: User) -> None:
             if challenger is not designer:
                 _challenge(designer, challenger, rng)
         _review(designer, up_to=6 if designer is alder else 8)
-        _judge(designer, designer.entry.system.versions.get(), rng)
+        if designer is alder:
+            _run_example_system(alder)
+        else:
+            _judge(designer, designer.entry.system.versions.get(), rng)
 
-    # Leave a revision to review, outputs of a second version to judge, and drafts to publish and to send.
+    # Leave a revision to review, and drafts to publish and to send.
     for rejected in sent_for(alder.entry).filter(review__reason=Reason.DOMAIN, test_set__team=birch.entry.team):
         text = f"{rejected.initial.text} et euh ça coûte combien"
         revision = DerivedWording(rejected.initial_number, rejected.number, text, reply="I took the hotel out.")
         sending.send(alder.entry, birch.entry.team, [revision], birch.actor(2))
-    _improve(alder, "correction", "Corrections are now resolved before parsing.", rng, with_verdicts=False)
-    _improve(birch, "restart", "Trained again, with false starts added to its data.", rng, with_verdicts=True)
+    _improve(birch, "restart", "Trained again, with false starts added to its data.", rng)
     initials.write(alder.entry, [InitialWording(None, "le train de midi a du retard")], alder.actor(1))
     initials.write(cedar.entry, [InitialWording(2, "règle le chauffage du salon sur dix-neuf degrés")], cedar.actor(1))
     _synthesise(campaign, [birch, cedar])
@@ -113,6 +118,7 @@ def _demo_team(campaign: Campaign, code: str, recipe: dict[str, Any], participan
         system = System(team=team, name=recipe["system"], approach=recipe["approach"])
         entry = teams.declare_system(system, "1").system.entry
         entry.domain, entry.constraints = recipe["domain"], recipe.get("constraints", "")
+        entry.language = "fr"
         entry.encoding = recipe.get("encoding", entry.encoding)
         db.save(entry)
     demo_team = DemoTeam(recipe, member, entry)
@@ -129,14 +135,17 @@ def _challenge(designer: DemoTeam, challenger: DemoTeam, rng: Random) -> None:
     share = _ALDERS_SHARE[designer.entry.team.code] if team.code == "ALDER" else None
     for initial, marked in enumerate(designer.recipe["utterances"][:share], 1):
         for number, phenomena in enumerate([each for each in _PLAN if rng.random() < 0.9], 1):
-            attempts = [rewrites.rewrite(marked, phenomena, rng) for _ in range(9)]
+            changes_meaning = designer.entry.team.code == "ALDER" and number == 1 and team.code == "BIRCH"
+            source = rewrites.swapped(marked) if changes_meaning else marked
+            attempts = [rewrites.rewrite(source, phenomena, rng) for _ in range(9)]
             text = next((each for each in attempts if each not in taken), attempts[0])
             if (initial, number) == (3, 2):
                 text += f" {designer.recipe['out_of_domain']}"
             if (initial, number) == (7, 2):
                 text += "…"
             designer.phenomena[team.code, initial, number] = phenomena
-            wordings.append(DerivedWording(initial, number, text, _labels(challenger, phenomena)))
+            labels = _labels(challenger, phenomena)
+            wordings.append(DerivedWording(initial, number, text, labels, meaning_changes=changes_meaning))
     if wordings:
         sending.send(designer.entry, team, wordings, challenger.actor(12))
 
@@ -159,6 +168,16 @@ def _review(designer: DemoTeam, up_to: int) -> None:
     reviewing.decide(designer.entry, decisions, designer.actor(8))
 
 
+def _run_example_system(designer: DemoTeam) -> None:
+    """Do what `joute run` would for version 1. The rewrites that change the meaning are left for a person."""
+    entry, actor = designer.entry, designer.actor(5)
+    expected = {each.number: [without_keys(version_1(each.text), ())] for each in entry.initials.all()}
+    meanings.set_for_initials(entry, expected, actor)
+    approved = sent_for(entry).filter(state=State.APPROVED)
+    outputs = [Judgement(each.full_id, output=write_meaning(version_1(each.sent.text))) for each in approved]
+    judging.record(entry.system.versions.get(), outputs, actor)
+
+
 def _judge(designer: DemoTeam, version: SystemVersion, rng: Random) -> None:
     approved = sent_for(designer.entry).filter(state=State.APPROVED)
     # Some initial utterances are harder than others, so their derivations fail together.
@@ -172,7 +191,7 @@ def _judge(designer: DemoTeam, version: SystemVersion, rng: Random) -> None:
     judging.record(version, judgements, designer.actor(5))
 
 
-def _improve(designer: DemoTeam, aim: str, notes: str, rng: Random, *, with_verdicts: bool) -> None:
+def _improve(designer: DemoTeam, aim: str, notes: str, rng: Random) -> None:
     first = designer.entry.system.versions.get()
     with on_behalf_of(designer.member):
         second, judgements = designer.entry.system.versions.create(label="2", notes=notes), []
@@ -182,7 +201,7 @@ def _improve(designer: DemoTeam, aim: str, notes: str, rng: Random, *, with_verd
         new = Judgement(utterance.full_id, Verdict(result.verdict), result.note, result.output)
         if rng.random() < (0.9 if is_aimed_at else 0.02):
             new = _result(designer, utterance, result.verdict == Verdict.CORRECT, rng)
-        judgements.append(new if with_verdicts else Judgement(new.id, output=new.output))
+        judgements.append(new)
     judging.record(second, judgements, designer.actor(1))
 
 

@@ -27,7 +27,7 @@ from scoring.formats.workbooks import CONTENT_TYPE, as_workbook
 from scoring.reports.tables import Cell, Column, Table
 
 _DESCRIPTION = "id, revision, initial text, text, labels"
-_MEANING = "expected, expected_any, meaning_changes, suggested"
+_MEANING = "expected, expected_any, meaning_changes, suggested, ignored"
 _YES_NO = {True: "yes", False: "no"}
 _DECISIONS: dict[str, str] = {State.APPROVED: "approve", State.REJECTED: "reject"}
 _CHOICES: dict[str, Sequence[str]] = {
@@ -110,14 +110,14 @@ def approved_set(entry: Entry, extension: str) -> HttpResponse:
     if extension == "txt":
         return text_download("".join(f"{each}\t{each.sent.text}\n" for each in approved), f"{name}.txt", "text/plain")
     if extension == "jsonl":
-        lines = map(as_data, approved)
+        lines = (_as_data(each, entry.ignored_keys) for each in approved)
         text = "".join(f"{json.dumps(line, ensure_ascii=False)}\n" for line in lines)
         return text_download(text, f"{name}.jsonl", "application/jsonl")
-    rows = [[*_described(each), *_about_meaning(each)] for each in approved]
+    rows = [[*_described(each), *_about_meaning(each, entry.ignored_keys)] for each in approved]
     return _sheet(name, f"{_DESCRIPTION}, {_MEANING}", rows, extension)
 
 
-def as_data(utterance: DerivedUtterance) -> dict[str, object]:
+def _as_data(utterance: DerivedUtterance, ignored: list[str]) -> dict[str, object]:
     """Return an approved utterance as `joute run` reads it."""
     sent, meanings = utterance.sent, utterance.acceptable_meanings
     expected = {"expected": meanings[0]} if len(meanings) == 1 else {"expected_any": meanings} if meanings else {}
@@ -125,6 +125,7 @@ def as_data(utterance: DerivedUtterance) -> dict[str, object]:
         **{"id": str(utterance), "revision": sent.number, "text": sent.text, "labels": sent.labels},
         **{"initial_text": utterance.initial.text, **expected},
         **{"meaning_changes": utterance.meaning_changes, "suggested": utterance.is_suggested},
+        **({"ignored": ignored} if ignored else {}),
     }
 
 
@@ -147,7 +148,7 @@ def results(entry: Entry, version: SystemVersion, extension: str) -> HttpRespons
             result.verdict,
             result.note,
             result.pk or 0,
-            *_about_meaning(each),
+            *_about_meaning(each, entry.ignored_keys),
             _YES_NO[result.is_automatic],
         ]
         for each, result in pairs
@@ -177,9 +178,10 @@ def _described(utterance: DerivedUtterance) -> list[Cell]:
     return [str(utterance), sent.number, utterance.initial.text, sent.text, join_labels(sent.labels)]
 
 
-def _about_meaning(utterance: DerivedUtterance) -> list[Cell]:
+def _about_meaning(utterance: DerivedUtterance, ignored: list[str]) -> list[Cell]:
     flags = (utterance.meaning_changes, utterance.is_suggested)
-    return [*_meaning_cells(utterance.acceptable_meanings), *(_YES_NO[flag] for flag in flags)]
+    keys = json.dumps(ignored, ensure_ascii=False) if ignored else ""
+    return [*_meaning_cells(utterance.acceptable_meanings), *(_YES_NO[flag] for flag in flags), keys]
 
 
 def _meaning_cells(meanings: list[Meaning]) -> list[Cell]:

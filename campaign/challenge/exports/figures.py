@@ -37,9 +37,14 @@ def figure_download(figures: Sequence[Figure], name: str, extension: str) -> Htt
 
 def profiles_figure(dashboard: Dashboard, *, is_lenient: bool) -> Figure:
     title = f"{_('Failures by class and system')}, {strictness(is_lenient, _)}"
-    columns = [Column(_("Class")), Column(_("System")), Column(_("Version")), *rate_columns(_)]
+    columns = [Column(_("Class")), Column(_("System")), Column(_("Version")), *rate_columns(_, dashboard.has_automatic)]
     cells: list[list[Cell]] = [
-        [line.name or _(UNLABELLED), str(profile.entry), profile.version.label, *rate_cells(own, _)]
+        [
+            line.name or _(UNLABELLED),
+            str(profile.entry),
+            profile.version.label,
+            *rate_cells(own, _, dashboard.has_automatic),
+        ]
         for line in dashboard.lines
         for profile, own in line.cells
         if own.judged

@@ -30,14 +30,18 @@ class AnalysisScopeForm(forms.Form):
     team = forms.CharField(required=False)
     search = forms.CharField(required=False)
 
-    def __init__(self, query: Any, entry: Entry) -> None:
+    def __init__(self, query: Any, entry: Entry, *, with_meanings: bool = False) -> None:
         super().__init__(query)
         self.full_clean()
         self.query = query
         self.versions = list(entry.system.versions.all())
         version = self._version("version") or main_versions([entry])[entry.pk]
         self.scope = AnalysisScope(
-            entry, version, is_lenient="lenient" in query, is_by_label=query.get("by") == "label"
+            entry,
+            version,
+            is_lenient="lenient" in query,
+            is_by_label=query.get("by") == "label",
+            with_meanings=with_meanings,
         )
         self.earlier = [each for each in self.versions if each.pk < version.pk]
 
@@ -62,6 +66,8 @@ class AnalysisScopeForm(forms.Form):
             word=query.get("word"),
             search=given.get("search", ""),
             against=self._version("against"),
+            is_suggested={"yes": True, "no": False}.get(query.get("suggested")),
+            path=query.get("part"),
         )
 
     def _version(self, name: str) -> SystemVersion | None:

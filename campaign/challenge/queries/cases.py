@@ -8,28 +8,42 @@ from functools import cached_property, lru_cache
 from django.db.models import Count, FilteredRelation, Q
 
 from campaign.challenge.queries.utterances import spellings_of
-from campaign.models import Challenge, DerivedUtterance, Entry, Result, State, SystemVersion
+from campaign.models import Basis, Challenge, DerivedUtterance, Entry, Result, State, SystemVersion
 from campaign.models.utterances import IN_PLAY
 from scoring.challenge.analysis import UNJUDGED, Analysis, Case
 from scoring.challenge.classes import Grouping, Keys
+from scoring.challenge.meanings import Match, best_match
 
 
 def classes_of(challenge: Challenge) -> dict[str, str]:
     return dict(challenge.label_classes.values_list("label_key", "name"))
 
 
-def cases_of(entry: Entry, version: SystemVersion) -> list[Case]:
+def cases_of(entry: Entry, version: SystemVersion, *, with_meanings: bool = False) -> list[Case]:
     """Return a case for each utterance that was sent and not withdrawn. Without a verdict, its status says why."""
     teams = dict(entry.test_sets.values_list("pk", "team__code"))
     result = FilteredRelation("results", condition=Q(results__version=version, results__is_standing=True))
     found = entry.utterances.counted().filter(state__in=IN_PLAY).alias(result=result).order_by(*DerivedUtterance.ORDER)
     columns = ("test_set", "initial_number", "number", "label_keys", "current__text", "state")
-    rows = found.values_list(*columns, "result__verdict", "result__note")
-    cases = []
-    for test_set, initial, number, labels, text, state, verdict, note in rows:
+    rows = found.values_list(*columns, "suggested_text", "result__verdict", "result__note", "result__basis", "pk")
+    cases, matches = [], _matches_of(entry, version) if with_meanings else {}
+    for test_set, initial, number, labels, text, state, suggested_text, verdict, note, basis, pk in rows:
         status = verdict or (UNJUDGED if state == State.APPROVED else state)
-        cases.append(Case(teams[test_set], initial, _keys(labels), status, number, text, note or ""))
+        origin = bool(verdict) and basis == Basis.AUTOMATIC, text == suggested_text
+        cases.append(
+            Case(teams[test_set], initial, _keys(labels), status, number, text, note or "", *origin, matches.get(pk))
+        )
     return cases
+
+
+def _matches_of(entry: Entry, version: SystemVersion) -> dict[int, Match | None]:
+    known = (
+        version.results.standing().exclude(output="").exclude(utterance__meanings=[], utterance__initial__meanings=[])
+    )
+    return {
+        each.utterance_id: best_match(each.meaning, each.utterance.acceptable_meanings, entry.ignored_keys)
+        for each in known.select_related("utterance__initial")
+    }
 
 
 def verdicts_of(versions: Collection[SystemVersion]) -> dict[int, list[Case]]:
@@ -37,8 +51,10 @@ def verdicts_of(versions: Collection[SystemVersion]) -> dict[int, list[Case]]:
     cases = defaultdict(list)
     verdicts = Result.objects.verdicts().counted().filter(version__in=versions)
     columns = ("version", "utterance__test_set", "utterance__initial_number", "utterance__label_keys", "verdict")
-    for version, test_set, initial, labels, verdict in verdicts.values_list(*columns):
-        cases[version].append(Case(str(test_set), initial, _keys(labels), verdict))
+    for version, test_set, initial, labels, verdict, basis in verdicts.values_list(*columns, "basis"):
+        cases[version].append(
+            Case(str(test_set), initial, _keys(labels), verdict, is_automatic=basis == Basis.AUTOMATIC)
+        )
     return cases
 
 
@@ -61,6 +77,8 @@ class AnalysisScope:
     version: SystemVersion
     is_lenient: bool = False
     is_by_label: bool = False
+    with_meanings: bool = False
+    """Only those who may see the outputs get their matches. Sharing the results does not share them."""
 
     @cached_property
     def classes(self) -> dict[str, str]:
@@ -76,7 +94,8 @@ class AnalysisScope:
 
     @cached_property
     def analysis(self) -> Analysis:
-        return self.analysis_of(self.version)
+        cases = cases_of(self.entry, self.version, with_meanings=self.with_meanings)
+        return Analysis(cases, is_lenient=self.is_lenient)
 
     @cached_property
     def initial_texts(self) -> dict[int, str]:

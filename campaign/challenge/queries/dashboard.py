@@ -72,6 +72,10 @@ class Dashboard:
     has_classes: bool
 
     @property
+    def has_automatic(self) -> bool:
+        return any(each.analysis.overall.automatic for each in self.profiles)
+
+    @property
     def parts(self) -> list["Dashboard"]:
         """Split the systems evenly into as few tables as a page's width allows."""
         count = ceil(len(self.profiles) / SYSTEMS_SIDE_BY_SIDE)

@@ -33,6 +33,9 @@ class Selection:
     word: str | None = None
     search: str = ""
     against: SystemVersion | None = None
+    is_suggested: bool | None = None
+    path: str | None = None
+    """Only utterances with an error in this part of the meaning are kept."""
 
     def apply(self, scope: AnalysisScope) -> list[SelectedCase]:
         analysis = scope.analysis
@@ -56,6 +59,8 @@ class Selection:
             (set(self.keys) == set(keys) if self.is_exact else set(self.keys) <= set(keys))
             and self.team in ("", case.team)
             and self.initial in (None, case.initial)
+            and self.is_suggested in (None, case.is_suggested)
+            and (self.path is None or any(self.path == path for _, path in (case.match.errors if case.match else ())))
             and (self.word is None or self.word == label_key(leading_word(case.note)))
         )
 

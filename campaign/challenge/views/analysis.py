@@ -1,6 +1,7 @@
 """The pages that analyse where one version of one system fails."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -11,6 +12,7 @@ from campaign.challenge.exports import downloads
 from campaign.challenge.exports.figures import figure_download
 from campaign.challenge.forms.analysis import AnalysisScopeForm
 from campaign.challenge.permissions import may_see_analysis, may_see_dashboard, may_see_reviews
+from campaign.challenge.queries.cases import AnalysisScope
 from campaign.challenge.queries.drilldown import with_utterances
 from campaign.challenge.queries.results import results_for
 from campaign.challenge.tags import scope_query
@@ -21,6 +23,7 @@ from campaign.permissions import Role
 from scoring.challenge.analysis import Analysis
 from scoring.challenge.comparison import compare
 from scoring.challenge.figures import AnalysisFigures, Figure
+from scoring.challenge.meaning_analysis import Confusion, confusions, origins, path_errors
 
 HEAT_MAP_ROWS_PER_PAGE = 40
 MAX_NOTE_GROUPS = 8
@@ -34,7 +37,20 @@ def rates(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
     analysis, grouping = form.scope.analysis, form.scope.grouping
     sole_challengers = analysis.lone_challengers(grouping)
     rows = [(row, sole_challengers.get(row.keys)) for row in analysis.rows(grouping)]
-    return _page(request, role, form, "rates", rows=rows, combinations=analysis.combinations(grouping))
+    combinations = analysis.combinations(grouping)
+    return _page(request, role, form, "rates", rows=rows, combinations=combinations, origins=origins(analysis))
+
+
+@for_entry(may_see_reviews)
+def meanings(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
+    form = AnalysisScopeForm(request.GET, entry, with_meanings=True)
+    scope, figures = form.scope, _figures(form.scope)
+    paths = [
+        (None if row.keys is None else scope.grouping.name(row.keys), row)
+        for row in path_errors(scope.analysis, scope.grouping)
+    ]
+    matrices = [(name, matrix, *figures.confusion_grid(matrix)) for name, matrix in _confusions(scope).items()]
+    return _page(request, role, form, "meanings", paths=paths, matrices=matrices)
 
 
 @for_analysis
@@ -74,7 +90,7 @@ def versions(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
 
 @for_analysis
 def utterances(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
-    form = AnalysisScopeForm(request.GET, entry)
+    form = AnalysisScopeForm(request.GET, entry, with_meanings=may_see_reviews(role, entry))
     scope, selection = form.scope, form.selection()
     found = selection.apply(scope)
     groups = Analysis([each.case for each in found], is_lenient=scope.is_lenient).note_groups()
@@ -102,15 +118,15 @@ def utterances(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
 
 @for_analysis
 def utterances_file(request: HttpRequest, role: Role, entry: Entry, extension: str) -> HttpResponse:
-    form = AnalysisScopeForm(request.GET, entry)
-    return downloads.selected(form.scope, form.selection(), extension, with_outputs=may_see_reviews(role, entry))
+    form = AnalysisScopeForm(request.GET, entry, with_meanings=may_see_reviews(role, entry))
+    return downloads.selected(form.scope, form.selection(), extension, with_outputs=form.scope.with_meanings)
 
 
 @for_analysis
 def download(request: HttpRequest, role: Role, entry: Entry, name: str, extension: str) -> HttpResponse:
-    form = AnalysisScopeForm(request.GET, entry)
+    form = AnalysisScopeForm(request.GET, entry, with_meanings=may_see_reviews(role, entry))
     scope, old = form.scope, form.baseline
-    available = AnalysisFigures(scope.analysis, scope.grouping, str(scope.version), scope.is_by_class, gettext)
+    available = _figures(scope)
     builders: dict[str, Callable[[], Figure]] = {
         "rates": available.rates,
         "combinations": available.combinations,
@@ -118,6 +134,11 @@ def download(request: HttpRequest, role: Role, entry: Entry, name: str, extensio
         "challengers": available.by_challenger,
         "notes": available.notes,
     }
+    if origins(scope.analysis):
+        builders["origins"] = available.origins
+    if any(case.match for case in scope.analysis.judged):
+        builders["meaning-parts"] = available.paths
+        builders |= {each: partial(available.confusion, matrix) for each, matrix in _confusions(scope).items()}
     if old:
         builders["changes"] = lambda: available.differences(
             compare(scope.analysis_of(old), scope.analysis, scope.grouping), old.label
@@ -126,6 +147,15 @@ def download(request: HttpRequest, role: Role, entry: Entry, name: str, extensio
         raise Http404
     figures = [build() for each, build in builders.items() if name in (each, "all")]
     return figure_download(figures, f"{entry.code}-{name}", extension)
+
+
+def _figures(scope: AnalysisScope) -> AnalysisFigures:
+    return AnalysisFigures(scope.analysis, scope.grouping, str(scope.version), scope.is_by_class, gettext)
+
+
+def _confusions(scope: AnalysisScope) -> dict[str, Confusion]:
+    """Return the confusion matrices, each under the name of its download."""
+    return {f"confusions-{number}": matrix for number, matrix in enumerate(confusions(scope.analysis), 1)}
 
 
 def _page(request: HttpRequest, role: Role, form: AnalysisScopeForm, name: str, **context: Any) -> HttpResponse:

@@ -46,13 +46,16 @@ OPERATIONS = table(
     ("edit_draft discard_draft withdraw_utterance", CHALLENGER),
     ("list_history download_test_set", TEAM | CHALLENGER),
     ("download_approved download_review_sheet list_results download_results get_challenge_analysis list_cases", TEAM),
+    ("list_meanings", TEAM),
+    ("set_meanings set_own_meanings", MEMBER),
     ("review_utterances undo_review judge_utterances undo_verdict carry_verdicts_over", MEMBER),
     ("start_upload get_upload list_upload_changes confirm_upload discard_upload", MEMBER),
     ("write_synthesis publish_synthesis withdraw_synthesis", MEMBER),
 )
 SECRETS = {
     **table(
-        ("enfumoir annotator-AB2", ORGANISER), ("our-private-note owner@example.org our-error-note our-output", TEAM)
+        ("enfumoir annotator-AB2", ORGANISER),
+        ("our-private-note owner@example.org our-error-note our-output our-meaning", TEAM),
     ),
     **table(("our-draft our-synthesis", MEMBER), ("their-draft", CHALLENGER), ("their-sent-text", TEAM | CHALLENGER)),
 }

@@ -6,7 +6,7 @@ from django.core.files.base import ContentFile
 
 from campaign.challenge.queries.desk import Desk
 from campaign.challenge.queries.draft_hashes import hash_of_drafts
-from campaign.challenge.services import drafting, initials, synthesis
+from campaign.challenge.services import drafting, initials, meanings, synthesis
 from campaign.challenge.services.guards import Actor
 from campaign.models import Phase, Team, TrackFile
 from campaign.queries.campaigns.annotators import lists_of
@@ -94,6 +94,7 @@ def _challenge(cast, people):
     challenges.approved(challenge, {"1.1": "un billet euh pour Tours"})
     challenges.judge(challenge, "1.1", "wrong", version, note="our-error-note", output="our-output")
     judged, pending = challenges.get(challenge, "1.1"), challenges.get(challenge, "1.2")
+    meanings.set_for_initials(entry, {1: [{"our-meaning": "our-meaning"}]}, designer)
     result = judged.results.get()
     drafting.add(judged.initial, rivals, drafting.Draft("their-draft"), Actor(cast.rival))
     initials.write(entry, [InitialWording(None, "our-draft")], designer)
@@ -124,6 +125,8 @@ def _challenge(cast, people):
         "acknowledge_correction": {"initial": 1, "revision": 1},
         "review_utterances": {"decisions": [{"utterance_id": pending.pk, "revision": 1, "decision": "approved"}]},
         "judge_utterances": {"judgements": [{"utterance_id": judged.pk, "revision": 1, "result_id": result.pk}]},
+        "set_meanings": {"ignored_keys": ["score"]},
+        "set_own_meanings": {"meaning_changes": True, "meanings": []},
         "start_upload": {"purpose": "initials", "files": lambda: file("le train du soir")},
         "confirm_upload": {"digest": upload.digest},
         "write_synthesis": {"sections": []},

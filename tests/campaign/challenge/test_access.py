@@ -7,10 +7,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaign.challenge.queries.draft_hashes import hash_of_drafts
-from campaign.challenge.services import drafting, initials, synthesis
+from campaign.challenge.services import drafting, initials, meanings, synthesis
 from campaign.challenge.services.guards import Actor
 from campaign.challenge.services.synthesis import Edit
-from campaign.models import Campaign, Challenge, Review, Team
+from campaign.models import Campaign, Challenge, Entry, Review, Team
 from scoring.challenge.records import InitialWording
 from tests.support import challenges, make
 from tests.support.access import admitted, ask, routes
@@ -33,6 +33,9 @@ CHALLENGE_ROUTES = {
     ),
     **dict.fromkeys(["review", "review_list", "review_sheet", "approved_set"], DESIGNER | ORGANISER),
     **dict.fromkeys(["results", "version_results", "results_file"], DESIGNER | ORGANISER),
+    **dict.fromkeys(["meanings", "meaning_errors"], DESIGNER | ORGANISER),
+    **dict.fromkeys(["initial_meaning", "utterance_meaning"], DESIGNER),
+    **dict.fromkeys(["fill_holes", "suggest"], CHALLENGERS),
     **dict.fromkeys(["desk", "write", "desk_action", "send_drafts", "writing_sheet"], CHALLENGERS),
     **dict.fromkeys(["test_set", "version_file", "approved_file", "utterance"], DESIGNER | ORGANISER | WRITER),
     **dict.fromkeys(["import", "apply_import", "discard_import", "import_file"], WRITER),
@@ -47,6 +50,7 @@ SECRETS = {
     "published-synthesis": INSIDE,
     "our-conclusions": ORGANISER,
     "system-output": DESIGNER | ORGANISER,
+    "expected-meaning": DESIGNER | ORGANISER,
 }
 
 
@@ -63,6 +67,8 @@ def people(challenge):
 def urls(challenge):
     challenges.approved(challenge, {"1.1": "sent-text"})
     challenges.judge(challenge, "1.1", "wrong", note="error-note", output="system-output")
+    meanings.set_for_initials(challenge.entry, {1: [{"expected-meaning": "expected-meaning"}]}, Actor(challenge.owner))
+    Entry.objects.update(language="fr")
     initials.write(challenge.entry, [InitialWording(None, "unpublished-initial")], Actor(challenge.owner))
     draft = drafting.add(
         challenge.entry.initials.first(), challenge.rivals, drafting.Draft("unsent-draft"), Actor(challenge.rival)
@@ -92,6 +98,7 @@ def urls(challenge):
     }
     return listed | {
         "dashboard_file": reverse("dashboard_file", args=["duel", "all", "html"]),
+        "suggest": listed["suggest"] + "?phenomenon=hesitation&seed=0",
         "of a draft": challenge.entry.url("utterance", draft.pk),
         "of an unpublished": challenge.entry.url("initial", 3),
     }
@@ -118,14 +125,17 @@ def test_sharing_opens_the_analyses_and_nothing_else(client_of, people, urls, fi
     secrets = SECRETS | dict.fromkeys(
         ["sent-text", "error-note", "our-conclusions", "published-synthesis"] if audience else [], audience
     )
-    expected = {name: CHALLENGE_ROUTES[name] for name in (*opened, "results", "utterance", "entry", "write_synthesis")}
+    expected = {
+        name: CHALLENGE_ROUTES[name]
+        for name in (*opened, "results", "utterance", "entry", "write_synthesis", "meaning_errors")
+    }
     expected |= dict.fromkeys(opened if audience else [], audience)
     assert {name: admitted(client_of, people, urls[name], secrets) for name in expected} == expected
 
 
 def test_the_planted_secrets_do_reach_their_owners(client_of, people, urls):
     visits = [("teammate", "entry"), ("teammate", "results"), ("rival", "write"), ("rival", "import")]
-    visits += [("teammate", "synthesis"), ("organiser", "dashboard")]
+    visits += [("teammate", "synthesis"), ("organiser", "dashboard"), ("teammate", "meanings")]
     pages = "".join(ask(client_of, people[name], "get", urls[route])[2] for name, route in visits)
     assert [secret for secret in SECRETS if secret not in pages] == []
 

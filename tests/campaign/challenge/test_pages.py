@@ -193,8 +193,11 @@ def test_approved_set_in_every_form(challenge, designer):
         return designer.get(challenge.entry.url("approved_set", extension)).content.decode("utf-8-sig")
 
     assert download("txt") == "RIV/1.10\ta, é\n"
-    assert download("csv").splitlines()[1:] == ['RIV/1.10,1,un billet pour Tours,"a, é",INCISE']
-    assert json.loads(download("jsonl")) == {"id": "RIV/1.10", "revision": 1, "text": "a, é", "labels": ["INCISE"]}
+    assert download("csv").splitlines()[1:] == ['RIV/1.10,1,un billet pour Tours,"a, é",INCISE,,,no,no,']
+    assert json.loads(download("jsonl")) == {
+        **{"id": "RIV/1.10", "revision": 1, "text": "a, é", "labels": ["INCISE"]},
+        **{"initial_text": "un billet pour Tours", "meaning_changes": False, "suggested": False},
+    }
 
 
 def test_progress_counts_and_says_who_waits(challenge, client_of):
