@@ -33,9 +33,9 @@ def suggestion(
     return None
 
 
-def holes(desk: Desk, numbers: Sequence[int]) -> Iterator[tuple[InitialUtterance, str]]:
-    """Yield the empty cells whose label names a rule's phenomenon. A team with no such label gets every phenomenon."""
-    phenomena = list(_team_labels(desk) or PHENOMENA)
+def holes(desk: Desk, numbers: Sequence[int], *, is_widened: bool) -> Iterator[tuple[InitialUtterance, str]]:
+    """Yield the empty cells whose label names a rule's phenomenon. A widened grid has all the rules' phenomena."""
+    phenomena = list(PHENOMENA if is_widened else _team_labels(desk))
     tried = {(each.initial_number, phenomenon_of(label)) for each in desk.live for label in each.own_labels}
     for number in numbers:
         yield from ((desk.initials[number], each) for each in phenomena if (number, each) not in tried)

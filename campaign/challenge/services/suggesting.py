@@ -13,11 +13,13 @@ from campaign.models import Entry, State, Team
 
 
 @transaction.atomic
-def fill_holes(entry: Entry, team: Team, numbers: Sequence[int], language: str, actor: Actor) -> int:
+def fill_holes(
+    entry: Entry, team: Team, numbers: Sequence[int], language: str, actor: Actor, *, is_widened: bool
+) -> int:
     """Draft a suggestion for each hole of these initial utterances that a rule can fill. Return how many there are."""
     locked_test_set(entry, team, actor)
     desk, count = Desk(entry, team), 0
-    for initial, phenomenon in holes(desk, numbers):
+    for initial, phenomenon in holes(desk, numbers, is_widened=is_widened):
         if found := suggestion(desk, initial, phenomenon, language):
             drafting.add(initial, team, drafting.Draft(found.text, (found.label,), suggested_text=found.text), actor)
             count += 1

@@ -50,7 +50,9 @@ def fill(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
             numbers = entry.initials.filter(is_published=True).values_list("number", flat=True)
             page = Paginator(numbers, GRID_ROWS).get_page(request.POST.get("page"))
             language = posted_form(request, SuggestionForm).cleaned_data["language"]
-            count = suggesting.fill_holes(entry, role.team, list(page), language, Actor(role.user))
+            count = suggesting.fill_holes(
+                entry, role.team, list(page), language, Actor(role.user), is_widened="widen" in request.POST
+            )
             text = ngettext(
                 "%(count)d draft is suggested. Read it before you send it.",
                 "%(count)d drafts are suggested. Read them before you send them.",

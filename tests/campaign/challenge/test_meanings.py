@@ -150,11 +150,11 @@ def test_analysis_of_meanings_is_not_shared_with_the_results(rail, client_of):
 
 def test_suggestions_fill_the_holes_once_and_count_apart(challenge):
     actor = Actor(challenge.rival)
-    count = suggesting.fill_holes(challenge.entry, challenge.rivals, [1], "fr", actor)
+    count = suggesting.fill_holes(challenge.entry, challenge.rivals, [1], "fr", actor, is_widened=True)
     drafts = list(challenge.entry.utterances.filter(state=State.DRAFT))
     assert count == len(drafts) > 5
     assert all(each.is_suggested and "tours" in each.draft_text.lower() for each in drafts)
-    assert suggesting.fill_holes(challenge.entry, challenge.rivals, [1], "fr", actor) == 0
+    assert suggesting.fill_holes(challenge.entry, challenge.rivals, [1], "fr", actor, is_widened=False) == 0
     kept, edited = drafts[:2]
     send(challenge, {kept.tag: kept.draft_text, edited.tag: f"{edited.draft_text} hein"})
     assert suggesting.discard_suggestions(challenge.entry, challenge.rivals, actor) == count - 2
