@@ -1,5 +1,4 @@
 from collections.abc import Iterable
-from pathlib import PurePath
 
 from django.db import models
 from django.urls import reverse
@@ -9,6 +8,7 @@ from campaign.models.campaigns import Campaign
 from campaign.models.files import StoredFile
 from campaign.models.notes import ReadingNotes
 from campaign.models.phases import Phase
+from scoring.kinds.annotators import initials_of
 from scoring.kinds.contract import ReferenceRole, View
 from scoring.kinds.registry import AnyKind, find_kind
 from scoring.kinds.uninstalled import UninstalledKind
@@ -109,10 +109,6 @@ class ReferenceFile(StoredFile):
     @property
     def initials(self) -> str:
         return initials_of(self.file_name)
-
-
-def initials_of(file_name: str) -> str:
-    return PurePath(file_name).stem.upper()
 
 
 class Board(ReadingNotes):

@@ -1,5 +1,6 @@
 """A hash of a file's content that zipping, another encoding or another order of lines leaves unchanged."""
 
+import gzip
 import hashlib
 import re
 import unicodedata
@@ -28,9 +29,12 @@ def fingerprint(source: Source) -> bytes:
 
 
 def fingerprints_in(file: IO[bytes]) -> Iterator[bytes]:
-    """Yield the fingerprint of the file and, if it is a zip, of its members, the smallest first and within a limit."""
+    """Yield the fingerprint of the file and of what it holds as a gzip or a zip, the smallest first, up to a limit."""
     file.seek(0)
     yield fingerprint(Source("", file.read(LARGEST_FILE + 1)))
+    file.seek(0)
+    with suppress(gzip.BadGzipFile, zlib.error, EOFError), gzip.GzipFile(fileobj=file, mode="rb") as unpacked:
+        yield fingerprint(Source("", unpacked.read(LARGEST_FILE + 1)))
     with suppress(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError), zipfile.ZipFile(file) as archive:
         left = _MOST_UNPACKED
         for member in sorted(archive.infolist(), key=lambda member: member.file_size):

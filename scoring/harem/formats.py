@@ -13,6 +13,7 @@ from scoring.notes import Notes, refusal, translatable, with_reading_doubts
 from scoring.sources import Source
 
 _DECLARATION = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]+)""")
+_XML_START = re.compile(r"<(?:\?xml|colHAREM|DOC)\b")
 _WESTERN = (b"iso-8859-1", b"iso8859-1", b"latin1", b"latin-1", b"windows-1252", b"cp1252")
 
 
@@ -69,6 +70,9 @@ def _read_into(collection: Collection, text: str, notes: Notes, is_gold: bool) -
     from scoring.harem.conll import DOCUMENT_START, read_conll
 
     if not re.search(rf"^[ \t]*{DOCUMENT_START}", text, re.MULTILINE):
+        if start := _XML_START.search(text):
+            template = translatable("XML starts on this line, under other text. Remove what stands above it.")
+            raise refusal("unknown-form", template, collection.name, text.count("\n", 0, start.start()) + 1)
         template = translatable(
             "This is not XML, nor JSON Lines with one document a line, nor CoNLL with “-DOCSTART- DOCID” lines."
         )

@@ -101,6 +101,9 @@ class _Reader:
             self._descend()
             if self._is_gold:
                 self._open_omissions.append(self._place)
+        elif self._entity:
+            template = translatable("<%(tag)s> stands inside an entity. End that entity with </EM> first.")
+            self._refuse("bad-nesting", template, tag=tag)
         else:
             template = translatable("<%(tag)s> cannot stand here: outside a DOC, inside an EM, or inside its like.")
             self._refuse("bad-nesting", template, tag=tag)

@@ -32,10 +32,9 @@ def annotator_keys(sources: Sequence[Source]) -> list[tuple[str, str]]:
     """
     paths = [PurePath(source.name) for source in sources]
     folder_counts = Counter(stem for stem, _ in {(path.stem, path.parent) for path in paths})
-    return [
-        (
-            re.sub(_COPY_MARKS, "", unicodedata.normalize("NFC", path.stem).lower().strip()),
-            str(path.parent) if folder_counts[path.stem] > 1 else "",
-        )
-        for path in paths
-    ]
+    return [(initials_of(path.name), str(path.parent) if folder_counts[path.stem] > 1 else "") for path in paths]
+
+
+def initials_of(file_name: str) -> str:
+    stem = unicodedata.normalize("NFC", PurePath(file_name).stem).strip()
+    return re.sub(_COPY_MARKS, "", stem, flags=re.IGNORECASE).upper()

@@ -97,6 +97,7 @@ UNTIDY = [
     "#\ttype\tpilot\tspec\n1\tT\tbrood box\t3,5",
     "Candidat\nruche | ruches\n'-miel",
     "Terme\n\"ruche, vide\"\n'-miel\n'#N/A",
+    "Lista de termos\n\nruche",
     "   41 ruche\n    7 miel",
     "<s> ruche\nmiel – sucré\ncire (f.)\nhive<|eot_id|>",
     "hive 2,5\nwax 1,5\ncomb 1,5",

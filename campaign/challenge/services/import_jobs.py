@@ -17,6 +17,7 @@ from campaign.services.audit.log import Action
 from campaign.services.errors import RefusedError
 from scoring.challenge.contents import Contents, Expected, Purpose
 from scoring.challenge.uploads import read_upload
+from scoring.challenge.wording import one_line
 from scoring.notes import Note, UnusableInputError, translatable
 
 MOST_ITEMS = 20_000
@@ -96,7 +97,7 @@ def _warn_of_other_versions(upload: Import, contents: Contents) -> None:
         if header.version and header.version < latest:
             template = translatable("The header says VERSION %(given)s, but the test set is at version %(latest)s.")
             notes.warn("outdated", template, file.name, given=header.version, latest=latest)
-        if upload.version_label and header.system_version not in ("", upload.version_label):
+        if upload.version_label and header.system_version not in ("", one_line(upload.version_label)):
             template = translatable("The header says VERSION SYSTEME %(given)s, but you chose version %(chosen)s.")
             notes.warn("other-version", template, file.name, given=header.system_version, chosen=upload.version_label)
         if header.constraints and upload.purpose == Purpose.INITIALS:

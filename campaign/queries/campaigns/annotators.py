@@ -9,7 +9,8 @@ def lists_of(track: Track) -> dict[str, ReferenceFile]:
     """Return the annotators' lists on the track's latest board, by initials."""
     board, role = track.boards.last(), track.annotator_role
     files = board.files.filter(role=role.name) if board and role else []
-    return {file.initials: file for file in sorted(files, key=lambda file: file.initials)}
+    # If an earlier release kept two copies of a list, the one with the longer name votes.
+    return {file.initials: file for file in sorted(files, key=lambda file: (file.initials, len(file.file_name)))}
 
 
 def has_list(campaign: Campaign, initials: str) -> bool:

@@ -10,13 +10,13 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from campaign.models import Annotator, Board, Track
-from campaign.models.tracks import initials_of
 from campaign.queries.campaigns.annotators import former_initials, has_list
 from campaign.services import db
 from campaign.services.campaigns import tracks
 from campaign.services.jobs import subprocesses
 from campaign.services.notifications import events
 from campaign.services.runs import boards
+from scoring.kinds.annotators import initials_of
 from scoring.notes import Notes
 from scoring.sources import Source
 
@@ -26,7 +26,7 @@ _ATTEMPTS = 20
 @transaction.atomic
 def enrol(annotator: Annotator) -> None:
     campaign, own_initials = db.locked(annotator.campaign), former_initials(annotator)
-    annotator.initials = own_initials or annotator.initials.upper()
+    annotator.initials = own_initials or initials_of(annotator.initials)
     if campaign.is_archived:
         raise ValidationError(_("This campaign is archived."))
     # Otherwise anyone with the link could read, and replace, a list that an organiser uploaded for someone else.

@@ -10,12 +10,12 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from campaign.models import Board, Notification, ReferenceFile, Track, TrackFile
-from campaign.models.tracks import initials_of
 from campaign.services import db, storage
 from campaign.services.campaigns.slugs import free_slug
 from campaign.services.notifications import events
 from campaign.services.runs import boards, statistics
 from scoring.formats.fingerprints import fingerprint, fingerprints_in
+from scoring.kinds.annotators import initials_of
 from scoring.kinds.contract import ReferenceFiles
 from scoring.kinds.options import Scope
 from scoring.kinds.uninstalled import summary_of
@@ -145,7 +145,8 @@ def _sources(track: Track, kept: list[ReferenceFile], uploads: ReferenceFiles) -
         ]
         if role.required and not role_sources:
             raise ValidationError(_("The reference also needs this file: %(file)s.") % {"file": _(role.label)})
-        for initials, count in Counter(initials_of(source.name) for source in role_sources).items():
+        # An earlier release may have kept two copies of a list. They get one vote, and must not block other changes.
+        for initials, count in Counter(initials_of(source.name) for source in uploads.get(role.name, ())).items():
             if count > 1 and role == track.annotator_role:
                 message = _("Two files are named “%(name)s”. Name each after its annotator’s initials.")
                 raise ValidationError(message % {"name": initials})

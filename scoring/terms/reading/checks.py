@@ -23,6 +23,7 @@ _ODD_LINE = re.compile(
     r"^[^\w\s]\s|^\"[^\"]*$|^#|[:!?,;]$|___|</?\w+>|^(?:\S+\s+){5,}\S*\.$"
     r"|:\s|\s(?:[-–=|]|[-=]>)\s|[—→]|\s(?:\([^()]*\)|\[[^\[\]]*\]|\d+[.,]\d+|\d+\s?%)$"  # a gloss or a score
 )
+_BETWEEN_VARIANTS = re.compile(r"___|\|")
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060]")
 
 
@@ -59,7 +60,7 @@ def _refuse_separated(sample: list[Line], separator: str, file: str) -> None:
         raise refusal("not-a-list", template, file, number, separator=separator, text=excerpt(text))
 
 
-def warn_of_odd_lines(lines: Lines, file: str, notes: Notes, *, clean: bool) -> None:
+def warn_of_odd_lines(lines: Lines, file: str, notes: Notes, *, clean: bool, has_variants: bool = False) -> None:
     """Warn of odd lines, only once if most share the oddity. Without `clean`, a shared leading mark is a problem."""
     if line := _shared_by_most(lines, _ODD_START):
         template = translatable(
@@ -72,7 +73,7 @@ def warn_of_odd_lines(lines: Lines, file: str, notes: Notes, *, clean: bool) -> 
         )
         notes.warn("shared-mark", template, file, line[0], text=excerpt(line[1]))
     else:
-        _warn_line_by_line(lines, file, notes)
+        _warn_line_by_line(lines, file, notes, has_variants=has_variants)
 
 
 def _shared_by_most(lines: Lines, pattern: re.Pattern[str]) -> Line | None:
@@ -81,11 +82,11 @@ def _shared_by_most(lines: Lines, pattern: re.Pattern[str]) -> Line | None:
     return matching[0] if len(matching) >= max(_FEWEST_FOR_A_PATTERN, 0.75 * len(sample)) else None
 
 
-def _warn_line_by_line(lines: Lines, file: str, notes: Notes) -> None:
+def _warn_line_by_line(lines: Lines, file: str, notes: Notes, *, has_variants: bool) -> None:
     doubtful = translatable("“%(text)s” does not look like a term, but counts as one. If it is not, mend the line.")
     invisible = translatable("“%(text)s” holds an invisible character (U+%(point)s), which prevents a match.")
     for number, term in lines.unusual():
-        if _ODD_LINE.search(term):
+        if _ODD_LINE.search(_BETWEEN_VARIANTS.sub(" ", term) if has_variants else term):
             notes.warn("doubtful-term", doubtful, file, number, text=excerpt(term))
         elif hidden := _INVISIBLE.search(term):
             notes.warn("invisible", invisible, file, number, text=excerpt(term), point=f"{ord(hidden[0]):04X}")

@@ -27,7 +27,7 @@ _ROLES = {
     "pilot": re.compile(r"pilot"),
     "spec": re.compile(r"spec"),
     "term": re.compile(
-        r"(?:candidate?s? |extracted )?"
+        r"(?:list[ae]? (?:of|des?|dos) )?(?:candidate?s? |extracted )?"
         r"(?:term(?:e|o|in[eio])?s?|key ?(?:word|phrase|term)s?|mots? cles?|palavras? chave)"
         r"(?: candidat[eo]?s?| extraits?| extraidos?)?"
     ),

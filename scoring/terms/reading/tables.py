@@ -4,6 +4,7 @@ import re
 from itertools import islice
 from operator import gt, lt
 
+from scoring.formats.text import DETECT
 from scoring.kinds.options import Options
 from scoring.notes import Notes, excerpt, refusal, translatable
 from scoring.terms.declaration import (
@@ -48,7 +49,8 @@ def read_table(content: Content, columns: Columns, options: Options, notes: Note
     file = content.file
     cells, score_cells, variants = read_cells(content, columns, notes)
     if columns.layout == TABLE:
-        cells = _cleaned(cells, file, notes, clean=options[DECORATION.name] == CLEAN)
+        has_variants = columns.extra is None and options[VARIANT_SEPARATOR.name] == DETECT
+        cells = _cleaned(cells, file, notes, clean=options[DECORATION.name] == CLEAN, has_variants=has_variants)
     if columns.extra is None:
         separator = _variant_separator(cells, columns.layout, options, file, notes)
         lines = _split_variants(cells, separator, file, notes)
@@ -94,11 +96,13 @@ def read_term_column(content: Content, columns: Columns, notes: Notes) -> TermLi
     return TermList(terms, labels)
 
 
-def _cleaned(cells: dict[int, str], file: str, notes: Notes, *, clean: bool) -> dict[int, str]:
+def _cleaned(
+    cells: dict[int, str], file: str, notes: Notes, *, clean: bool, has_variants: bool = False
+) -> dict[int, str]:
     """Clean and check a column of terms as a list is, since a person or a language model may have written it."""
     lines = Lines(cells.items())
     remove_decoration(lines, file, notes, clean=clean)
-    warn_of_odd_lines(lines, file, notes, clean=clean)
+    warn_of_odd_lines(lines, file, notes, clean=clean, has_variants=has_variants)
     _warn_of_total_row(lines.texts, file, notes)
     return lines.texts
 

@@ -40,6 +40,15 @@ def test_two_files_of_one_annotator_are_refused(cast, client_of):
     assert list(contents(cast.track)) == ["AB1"]
 
 
+def test_later_list_replaces_a_copy_of_the_annotators_list(cast, client_of, annotator):
+    client_of(cast.organiser).post(LISTS, files(**{"zz (1)": "cire"}))
+    assert contents(cast.track)["ZZ"] == "cire"
+    annotator.post(OWN, {"text": "miel"})
+    assert sorted(file.file_name for file in cast.track.boards.last().files.all()) == ["AB1.txt", "ZZ.txt"]
+    with pytest.raises(ValidationError, match="a list under these initials"):
+        make.annotator(cast.campaign, cast.rival, "zz-copy")
+
+
 def test_one_link_enrols_a_class_but_nobody_under_anothers_initials(cast, client_of):
     link = make.invitation(cast.campaign, "annotate", is_reusable=True).get_absolute_url()
     assert "a list under these initials" in client_of(cast.owner).post(link, {"initials": "ab1"}).text

@@ -1,3 +1,4 @@
+import gzip
 from datetime import UTC, datetime
 
 import pytest
@@ -169,6 +170,7 @@ def test_reference_cannot_be_handed_out_by_mistake(organiser, cast):
 
 GOLD_IN_DISGUISE = {
     "zipped among others": zipped({"data/gold.txt": make.GOLD, **{f"{n}.txt": "Un texte." for n in range(600)}}),
+    "gzipped": gzip.compress(make.GOLD.encode()),
     "UTF-16": make.GOLD.replace("\n", "\r\n").encode("utf-16"),
     "Latin-1, sorted": "\n".join(sorted(make.GOLD.splitlines())).encode("latin-1"),
 }

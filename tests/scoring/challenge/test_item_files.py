@@ -208,6 +208,14 @@ def test_any_accepted_items_survive_writing_and_reading(items):
         assert read(write_item_file(file)) == file
 
 
+def test_line_breaks_in_stored_names_stay_out_of_the_header():
+    team = Person("Team\r\nElm", "Lab\u2028Two")
+    header = Header("S", "T", team, team, system_version="2\nbeta")
+    written = write_item_file(ItemFile(FileKind.RESULT, header, [Item(1, 1, "a", (), Verdict.CORRECT)]))
+    back = read(written).header
+    assert (back.challenger, back.system_version) == (Person("Team Elm", "Lab Two"), "2 beta")
+
+
 @given(
     st.lists(PIECES | st.sampled_from(["<1.1>", "</1.1>", "<RES=0", RULE + "\n", "DATE:"]), max_size=20).map("".join)
 )

@@ -45,6 +45,7 @@ def test_wrong_declaration_is_recognised_not_misread(declared, actual, warnings)
         ("<c>\n<DOC/></c>", 2, "no-docid"),
         ("<c/>", None, "no-document"),
         ('<DOC DOCID="a"><EM>a\n<EM>b</EM></EM></DOC>', 2, "bad-nesting"),
+        ('Aqui está:\n```xml\n<DOC DOCID="a">a</DOC>\n```', 3, "unknown-form"),
         ('<DOC DOCID="a"><em>a</em></DOC>', 1, "bad-tag"),
         ('<DOC DOCID="a"><EM categ="LOCAL">a</EM></DOC>', 1, "bad-tag"),
         ('<!DOCTYPE c [\n<!ENTITY x "xx">]><DOC DOCID="a">&x;</DOC>', 2, "xml-entity"),

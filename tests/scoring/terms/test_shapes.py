@@ -60,13 +60,21 @@ def test_labelled_list_reads_the_same_however_it_was_saved(content):
     assert sorted(run_of(content).lines) == ["cadre", "cire, brute", "ruche"]
 
 
-@pytest.mark.parametrize("heading", ["Term", "TERMES", "Mots-clés", "termos candidatos", "**Keywords**"])
+@pytest.mark.parametrize(
+    "heading", ["Term", "TERMES", "Mots-clés", "termos candidatos", "Liste des termes", "**Keywords**"]
+)
 def test_heading_of_a_single_column_is_left_out_with_a_warning(heading):
     assert (read(f"{heading}\nhive"), told(f"{heading}\nhive")[1][-1]) == (["hive"], ("heading", 1))
 
 
 def test_term_that_could_be_a_heading_stays_if_its_label_recurs():
     assert read("keyword\tCommon\nindex\tCommon") == ["keyword", "index"]
+
+
+def test_sites_own_table_of_candidates_reads_back_with_no_doubt():
+    table = "Candidate,Score\nhive | hives,2\nwax,1"
+    assert (read(table), told(table)[1]) == ([(2, "hive\thives"), (1, "wax")], [])
+    assert ("doubtful-term", 2) in told(table, variant_separator="none")[1]
 
 
 def test_term_and_its_variants_are_one_candidate():

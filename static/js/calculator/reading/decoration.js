@@ -51,7 +51,7 @@ function undecorated(written, isFirst) {
 }
 
 /** Warns of odd lines. An oddity that most lines share gets a single warning. */
-export function warnOfOddLines(lines, notes) {
+export function warnOfOddLines(lines, notes, hasVariants = false) {
   const step = Math.floor(lines.length / SAMPLE_SIZE) + 1;
   const sample = lines.filter((_, index) => index % step === 0);
   for (const [code, pattern] of Object.entries({ "shared-start": ODD_START, "shared-end": ODD_END })) {
@@ -63,7 +63,8 @@ export function warnOfOddLines(lines, notes) {
   }
   for (const { number, text } of lines) {
     const [hidden] = text.match(INVISIBLE) ?? [];
-    if (ODD_LINE.test(text) || GLOSS_OR_SCORE.test(text))
+    const forms = hasVariants ? text.replace(/___|\|/g, " ") : text;
+    if (ODD_LINE.test(forms) || GLOSS_OR_SCORE.test(forms))
       notes.warn("doubtful-term", number, { text: excerpt(text) });
     else if (hidden) notes.warn("invisible", number, { text: excerpt(text), point: codePoint(hidden) });
   }

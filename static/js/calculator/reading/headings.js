@@ -18,7 +18,7 @@ const ROLES = {
   pilot: /^pilot$/,
   spec: /^spec$/,
   term: new RegExp(
-    "^(?:candidate?s? |extracted )?" +
+    "^(?:list[ae]? (?:of|des?|dos) )?(?:candidate?s? |extracted )?" +
       "(?:term(?:e|o|in[eio])?s?|key ?(?:word|phrase|term)s?|mots? cles?|palavras? chave)" +
       "(?: candidat[eo]?s?| extraits?| extraidos?)?$",
   ),

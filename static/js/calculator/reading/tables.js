@@ -14,8 +14,8 @@ const TOTAL = /^(?:grand )?tota(?:ls?|ux|is)(?: général| geral)? ?:?$/i;
 export function readTable(lines, columns, options, notes) {
   const { layout, top, nameOf } = columns;
   const rows = readRows(lines, columns, notes);
-  const cells = formCells(rows, columns, notes);
   const hasVariants = columns.variants !== undefined;
+  const cells = formCells(rows, columns, notes, !hasVariants && !options.variantSeparator);
   const variants = hasVariants ? columnOf(rows, columns.variants) : [];
   if (hasVariants)
     notes.warn("two-columns", top.number, { forms: nameOf(columns.forms), variants: nameOf(columns.variants) });
@@ -80,10 +80,10 @@ const columnOf = (rows, index) =>
   [...rows].filter(([, cells]) => cells[index]).map(([number, cells]) => ({ number, text: undefused(cells[index]) }));
 
 /** A table that is no extractor's is cleaned and checked as a list is. */
-function formCells(rows, { layout, forms }, notes) {
+function formCells(rows, { layout, forms }, notes, holdVariants = false) {
   if (layout !== "table") return columnOf(rows, forms);
   const cells = withoutDecoration(columnOf(rows, forms), notes);
-  warnOfOddLines(cells, notes);
+  warnOfOddLines(cells, notes, holdVariants);
   const last = cells.at(-1);
   if (last && TOTAL.test(last.text)) notes.warn("doubtful-term", last.number, last);
   return cells;
