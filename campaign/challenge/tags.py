@@ -22,7 +22,7 @@ from scoring.challenge.analysis import UNJUDGED, Rate
 from scoring.challenge.changes import changed_words, marked
 from scoring.challenge.derivations import LANGUAGES, PHENOMENA
 from scoring.challenge.figures import FINDINGS, UNLABELLED, rate_legend
-from scoring.challenge.meanings import Fact, Match, Meaning, best_match, facts_of
+from scoring.challenge.meanings import Fact, Match, Meaning, best_match, facts_of, same_facts
 
 register = template.Library()
 
@@ -54,10 +54,18 @@ def facts(meaning: Meaning, entry: Entry) -> list[Fact]:
 
 @register.filter
 def match_for(result: Result | None, utterance: DerivedUtterance) -> Match | None:
-    """Set a result's output against the nearest of the utterance's acceptable meanings."""
+    """Set a result's output against the nearest of the utterance's acceptable meanings, or else its initial one's."""
     if not (result and result.output):
         return None
-    return best_match(result.meaning, utterance.acceptable_meanings, utterance.entry.ignored_keys)
+    meanings = utterance.acceptable_meanings or utterance.initial.meanings
+    return best_match(result.meaning, meanings, utterance.entry.ignored_keys)
+
+
+@register.filter
+def says_other_than(other: Result, result: Result | None) -> bool:
+    if not (result and result.output and other.output):
+        return bool(other.output)
+    return not same_facts(other.meaning, result.meaning, result.utterance.entry.ignored_keys)
 
 
 @register.inclusion_tag("challenge/suggestion_fields.html")

@@ -38,13 +38,17 @@ class Word:
 
 
 def value_positions(text: str, values: Collection[str]) -> set[int]:
-    """Return the positions of the characters that belong to a value, whatever its case, accents and spacing."""
+    """Return the positions of the characters that belong to a value, whatever its case, accents and spacing.
+
+    A system's tokeniser may have turned a hyphen or a colon into a space.
+    """
     letters = [(position, letter) for position, character in enumerate(text) for letter in folded(character)]
     searched = "".join(letter for _, letter in letters)
     positions: set[int] = set()
-    for value in filter(None, (folded(value).replace(" ", "") for value in values)):
-        for found in re.finditer(f"(?={re.escape(value)})", searched) if value in searched else ():
-            start, end = letters[found.start()][0], letters[found.start() + len(value) - 1][0] + 1
+    for words in filter(None, (folded(value).split() for value in values)):
+        pattern = r"\W?".join(map(re.escape, words))
+        for found in re.finditer(f"(?=({pattern}))", searched) if words[0] in searched else ():
+            value, start, end = found[1], letters[found.start()][0], letters[found.end(1) - 1][0] + 1
             # "pizza" protects "pizzas", but "on" does not protect "London".
             if len(value) >= _SHORTEST_STEM or not (text[start - 1 : start].isalpha() or text[end : end + 1].isalpha()):
                 positions.update(range(start, end))

@@ -210,3 +210,9 @@ def test_a_language_has_every_entry_and_its_own_labels(language):
 )
 def test_a_teams_label_names_a_phenomenon(label, phenomenon):
     assert phenomenon_of(label) == phenomenon
+
+
+def test_value_is_kept_though_the_system_dropped_its_hyphen():
+    found = rewrites("Book a top-rated restaurant", "en", "typing_slip", ["top rated"])
+    assert found
+    assert all("top-rated" in rewrite for rewrite in found)
