@@ -10,7 +10,7 @@ from campaign.kinds.terms.views.calculator_texts import TEXTS
 from scoring.notes import Notes, UnusableInputError
 from tests.scoring.terms.samples import reference_of, run_of, scores, source, tbx, termostat
 from tests.scoring.terms.test_lists import AGENT_REPLY
-from tests.scoring.terms.test_shapes import GROUPED, LABELLED, RISING, SCORED, with_scores
+from tests.scoring.terms.test_shapes import GROUPED, LABELLED, PLAIN, RISING, SCORED, with_scores
 from tests.scoring.terms.test_tables import SAME_TABLE, TABLE
 from tests.scoring.terms.test_tbx import OF_2019, with_doctype
 from tests.support.needs import SHARED, needs_shared
@@ -90,6 +90,7 @@ UNTIDY = [
     "BMI\nœuf gelé",
     "gelée\n".encode() + "fumée\nruche".encode("latin-1"),
     *SCORED,
+    *PLAIN,
     *LABELLED,
     *map(with_scores, GROUPED),
     RISING,

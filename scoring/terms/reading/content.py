@@ -1,7 +1,7 @@
 """The content of a file before its layout is known: lines of text, or a workbook's rows."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from scoring.formats.sheets import Converted, Grid
@@ -11,6 +11,7 @@ from scoring.formats.zips import unpack
 from scoring.notes import Notes, excerpt, translatable
 from scoring.sources import Source
 from scoring.terms.reading.lines import Line
+from scoring.terms.reading.markdown import with_tabs
 from scoring.terms.rules import APOSTROPHE_LOOK_ALIKES, LIGATURES
 
 # TermoStat's own heading, in Latin-1. It settles the encoding, so there is no guess to warn of.
@@ -22,6 +23,8 @@ class Content(NamedTuple):
     file: str
     lines: list[str]
     grid: Grid | None = None
+    heading_lines: Sequence[int] = ()
+    """These lines head a Markdown table, so they hold no term."""
 
     def size(self) -> tuple[int, int]:
         """Return the number of non-empty lines or rows, and the number of their characters."""
@@ -49,7 +52,8 @@ def read_content(source: Source, notes: Notes, encoding: str = DETECT) -> Conten
     lines = text.split("\n")
     if any(character in text for character in LIGATURES + APOSTROPHE_LOOK_ALIKES):
         _warn_of_look_alikes(enumerate(lines, 1), source.name, notes)
-    return Content(source.name, lines)
+    lines, heading_lines = with_tabs(lines) if "|" in text else (lines, [])
+    return Content(source.name, lines, heading_lines=heading_lines)
 
 
 def _warn_of_look_alikes(lines: Iterable[Line], file: str, notes: Notes) -> None:

@@ -6,7 +6,7 @@ from scoring.notes import Notes, refusal, translatable
 from scoring.reports.tables import undefuse
 from scoring.terms.reading.checks import refuse_other_shapes, warn_of_odd_lines
 from scoring.terms.reading.content import Content
-from scoring.terms.reading.decoration import remove_decoration, remove_leading_numbers
+from scoring.terms.reading.decoration import FENCES, remove_decoration, remove_leading_numbers
 from scoring.terms.reading.headings import Headings, warn_of_heading
 from scoring.terms.reading.labels import take_labels, unquoted
 from scoring.terms.reading.lines import LONGEST_TERM, Lines
@@ -22,6 +22,11 @@ def read_list(content: Content, notes: Notes, *, clean: bool = True) -> TermList
     """Read a plain list. Without `clean`, decoration is a problem instead of a warning."""
     file, lines = content.file, Lines(content.as_list(notes))
     _drop_empty_and_long(lines, file, notes)
+    for number in content.heading_lines:
+        if text := lines.texts.get(number):
+            warn_of_heading(Headings(number, "\t", [cell.strip() for cell in text.split("\t")]), file, notes)
+            lines.rewrite(number, "")
+    _drop_empty_columns(lines)
     labels = take_labels(lines, file, notes)
     refuse_other_shapes(lines, file)
     for number, text in lines.unusual():
@@ -49,3 +54,13 @@ def _drop_empty_and_long(lines: Lines, file: str, notes: Notes) -> None:
             template = translatable("This line has over %(limit)s characters. Give one term a line.")
             notes.problem("long-line", template, file, number, limit=LONGEST_TERM)
             lines.rewrite(number, "")
+
+
+def _drop_empty_columns(lines: Lines) -> None:
+    """Remove the separators that end every line, which a spreadsheet writes for its empty columns."""
+    for separator in ";,":
+        if all(text.rstrip().endswith(separator) or text.startswith(FENCES) for text in lines.texts.values()):
+            rows = {number: text.rstrip() for number, text in lines.texts.items() if not text.startswith(FENCES)}
+            count = min((len(text) - len(text.rstrip(separator)) for text in rows.values()), default=0)
+            for number, text in rows.items():
+                lines.rewrite(number, text[:-count])

@@ -9,6 +9,7 @@ from scoring.notes import Notes, excerpt, translatable
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+]?[0-9]+)?")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([,.'’\s])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?")
 _NOT_IN_A_NUMBER = re.compile(r"[^-+0-9.,eE]")
+_PERCENT = re.compile(r"\s?%$")
 _LONGEST_NUMBER = 100
 
 
@@ -34,11 +35,16 @@ def read_scores(cells: dict[int, str], file: str, notes: Notes) -> list[float]:
         elif values[line] is None:
             template = translatable("The score “%(text)s” is not a number. Mend it, or name another column of scores.")
             notes.problem("bad-score", template, file, line, text=excerpt(cell))
+    if first := next((line for line, cell in cells.items() if "%" in cell and values[line]), None):
+        template = translatable(
+            "Percentages were read as fractions, so “%(text)s” is %(value)s. Write a threshold in the same way."
+        )
+        notes.warn("percentage", template, file, first, text=excerpt(cells[first].strip()), value=f"{values[first]:g}")
     return _with_thousands({line: value or 0.0 for line, value in values.items()}, cells, file, notes)
 
 
 def _with_thousands(values: dict[int, float], cells: dict[int, str], file: str, notes: Notes) -> list[float]:
-    """Settle the scores such as “1,234”, by the other cells' marks or else by the order of the lines."""
+    """Settle the scores such as “1,234”, by the other cells' marks, the order of the lines, or whole numbers nearby."""
     marked = {line: cell.strip() for line, cell in cells.items() if _has_mark(cell)}
     ambiguous = {line: cell for line, cell in marked.items() if _is_ambiguous(cell)}
     as_decimals = list(values.values())
@@ -63,8 +69,10 @@ def _with_thousands(values: dict[int, float], cells: dict[int, str], file: str, 
                 notes.problem("bad-score", template, file, line, text=excerpt(cell))
         return as_decimals
 
-    scores = as_thousands if _is_sorted(as_thousands) and not _is_sorted(as_decimals) else as_decimals
-    if len(ambiguous) < len(cells) or marks == {","}:
+    has_whole_numbers, falls = len(ambiguous) < len(cells), as_decimals == sorted(as_decimals, reverse=True)
+    is_ordered_by_thousands = _is_sorted(as_thousands) and not _is_sorted(as_decimals)
+    scores = as_thousands if is_ordered_by_thousands or (has_whole_numbers and not falls) else as_decimals
+    if has_whole_numbers or marks == {","}:
         template = translatable(
             "The mark in “%(text)s” may be a decimal one or a separator of thousands. It was read as %(value)s. "
             "If that is wrong, write the scores another way."
@@ -93,6 +101,7 @@ def _value(cell: str) -> float | None:
     cell = cell.strip().replace("−", "-")
     if len(cell) > _LONGEST_NUMBER:
         return None
+    cell = _PERCENT.sub("e-2", cell)
     if not _NUMBER.fullmatch(cell):
         if not (grouped := _GROUPED.fullmatch(cell)):
             return None

@@ -82,7 +82,7 @@ def test_spreadsheet_quotes_are_not_part_of_a_term():
         "hive 2,5\nwax 1,5\ncomb 1,5",
         "wax, raw\nhoney, raw\nsugar, raw",
         "hive, wax, queen, smoker",
-        "| term |\n|---|\n| hive |",
+        "| hive | a |\n| wax | b |",
         '["hive", "wax"]',
         '{\n  "terms": []\n}',
         "```\n<ul><li>hive</li></ul>",

@@ -20,8 +20,20 @@ SCORED = [
     "Our terms\nWort\tGewicht\nhive\t9\nwax\t4\n10 frame box\t2",
     ",0,1\n0,hive,9\n1,wax,4\n2,10 frame box,2",
     "word,freq,score\nhive,5,9\nwax,5,4\n10 frame box,7,2",
+    "Here they are:\n\n| **Term** | Score |\n|:--|--:|\n| hive | 9 |\n| wax | 4 |\n| 10 frame box | 2 |",
+    "Wort | Gewicht\n--- | ---\nhive | 9\nwax | 4\n10 frame box | 2",
+    "hive;9;;\nwax;4;;\n10 frame box;2;;",
+    "term;score\nhive;900%\nwax;400,0 %\n10 frame box;200%",
+]
+PLAIN = [
+    "term;;\nhive;;\n;;\nwax, raw;;",
+    '```\nhive,,\n"wax, raw",,\n```',
+    "| Word |\n|---|\n| hive |\n| **wax, raw** |",
+    "| # | Term | Gloss |\n|-|-|-|\n| 1 | hive | a \\| b |\n| 2 | wax, raw | |",
 ]
 LABELLED = [
+    "ruche;outil;;\ncire, brute;matière;;\ncadre;outil;;",
+    "| Mot | Genre |\n|---|---|\n| ruche | outil |\n| cire, brute | matière |\n| cadre | outil |",
     "Terme;Catégorie\nruche;outil\ncire, brute;matière\ncadre;outil",
     'ruche,outil\n"cire, brute",matière\ncadre,outil',
     "Mot\tType\nruche\toutil\ncire, brute\tmatière\ncadre\toutil",
@@ -30,6 +42,8 @@ LABELLED = [
 ]
 RISING = "term,score\nhive,0.01\nwax,0.2\ncomb,0.2\nchair,0.5"
 GROUPED = {
+    "12|1,050|300": ([1050, 300, 12], True),
+    "1,050|12|300": ([1050, 300, 12], True),
     "2,140|1,075|310": ([2140, 1075, 310], True),
     "2.140|310|12": ([2140, 310, 12], True),
     "3|2,140|1": ([3, 2.14, 1], True),
@@ -47,6 +61,16 @@ def with_scores(written):
 @pytest.mark.parametrize("content", [*SCORED, workbook([[9, "hive"], [4, "wax"], [2, "10 frame box"]])])
 def test_one_column_of_words_among_numbers_needs_no_option(content):
     assert read(content) == [(9, "hive"), (4, "wax"), (2, "10 frame box")]
+
+
+@pytest.mark.parametrize("content", PLAIN)
+def test_empty_columns_and_markdown_bars_are_no_part_of_a_term(content):
+    assert read(content) == ["hive", "wax, raw"]
+
+
+def test_percentage_is_a_fraction_as_in_a_workbook():
+    table = with_scores("90%|12,3 %|7%")
+    assert (run_of(table).scores, told(table)[1]) == ([0.9, 0.123, 0.07], [("percentage", 2)])
 
 
 def test_row_numbers_are_no_scores_and_a_guessed_heading_is_pointed_out():

@@ -112,6 +112,9 @@ TEXTS = {
         "The scores rise down the file, so its last lines rank first. If the lowest score is the best, say so."
     ),
     "falling-scores": _("The scores fall down the file, so its last lines rank first: the lowest is best."),
+    "percentage": _(
+        "Percentages were read as fractions, so “%(text)s” is %(value)s. Write a threshold in the same way."
+    ),
     "ambiguous-score": _(
         "The mark in “%(text)s” may be a decimal one or a separator of thousands. It was read as %(value)s. "
         "If that is wrong, write the scores another way."

@@ -6,6 +6,7 @@ import { chooseColumns } from "./columns.js";
 import { readLines } from "./decoding.js";
 import { findHeadings } from "./headings.js";
 import { MARKUP, readList } from "./lists.js";
+import { withTabs } from "./markdown.js";
 import { excerpt, Notes, Refusal } from "./notes.js";
 import { readTable, readTermColumn } from "./tables.js";
 import { readTbx } from "./tbx.js";
@@ -56,7 +57,7 @@ async function readFile(file, options, read) {
       const [sign] = text.match(LOOK_ALIKE) ?? [];
       if (sign) notes.warn("look-alike", number, { text: excerpt(text), sign });
     }
-    return { notes, ...read(lines, notes) };
+    return { notes, ...read(withTabs(lines), notes) };
   } catch (error) {
     if (error instanceof Refusal) return { notes };
     throw error;

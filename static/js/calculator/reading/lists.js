@@ -28,7 +28,10 @@ export function readList(allLines, notes) {
   for (const { number, text } of filled)
     if (isTooLong(text)) notes.problem("long-line", number, { limit: LONGEST_TERM });
   notes.stopAtProblems();
-  const cells = firstColumn(filled, notes);
+  for (const { number, text } of filled.filter(({ isHeading }) => isHeading))
+    warnOfHeading({ number, cells: text.split("\t").map((cell) => cell.trim()) }, notes);
+  const body = filled.filter(({ isHeading }) => !isHeading);
+  const cells = firstColumn([...";,"].reduce(withoutEmptyColumns, body), notes);
   refuseOtherShapes(cells, notes);
   const bare = cells.map(({ number, text }) => ({ number, text: undefused(unquoted(text)) })).filter(({ text }) => text);
   const terms = withoutLeadingNumbers(withoutDecoration(bare, notes), notes);
@@ -40,6 +43,15 @@ export function readList(allLines, notes) {
   if (!terms.length) notes.refuse("empty-list");
   notes.fact("list", { count: terms.length });
   return terms.map(({ text }) => text);
+}
+
+/** Removes the separators that end every line, which a spreadsheet writes for its empty columns. */
+function withoutEmptyColumns(lines, separator) {
+  const ending = new RegExp(`${separator}*$`);
+  const rows = lines.filter(({ text }) => !FENCE.test(text));
+  if (!rows.every(({ text }) => text.trimEnd().endsWith(separator))) return lines;
+  const count = rows.reduce((least, { text }) => Math.min(least, text.trimEnd().match(ending)[0].length), Infinity);
+  return lines.map((line) => (FENCE.test(line.text) ? line : { ...line, text: line.text.trimEnd().slice(0, -count) }));
 }
 
 function unquoted(text) {

@@ -8,8 +8,8 @@ const LONGEST_NUMBER = 100;
 
 /** Returns null for anything but a finite number. */
 export function readNumber(cell) {
-  const text = cell.trim().replace("−", "-");
-  if (text.length > LONGEST_NUMBER) return null;
+  if (cell.trim().length > LONGEST_NUMBER) return null;
+  const text = cell.trim().replace("−", "-").replace(/\s?%$/, "e-2");
   const digits = NUMBER.test(text) ? text : GROUPED.test(text) && text.replaceAll(text.match(GROUPED)[1], "");
   const value = digits ? Number(digits.replace(",", ".")) : NaN;
   return Number.isFinite(value) ? value : null;
@@ -22,12 +22,14 @@ export function readScores(cells, notes) {
     else if (value === null) notes.problem("bad-score", number, { text: excerpt(text) });
     return value ?? 0;
   });
+  const first = cells.findIndex(({ text }, at) => text.includes("%") && values[at]);
+  if (first >= 0) notes.warn("percentage", cells[first].number, { text: cells[first].text, value: `${values[first]}` });
   return withThousands(values, cells, notes);
 }
 
 const isAmbiguous = ({ text }) => NUMBER.test(text) && GROUPED.test(text);
-const isSorted = (scores) =>
-  [1, -1].some((sign) => scores.every((score, index) => !index || sign * score >= sign * scores[index - 1]));
+const goes = (scores, sign) => scores.every((score, index) => !index || sign * score >= sign * scores[index - 1]);
+const isSorted = (scores) => goes(scores, 1) || goes(scores, -1);
 
 /** Returns the decimal mark that a number shows or, like “1,234,567”, implies. */
 function decimalMark({ text }) {
@@ -35,7 +37,7 @@ function decimalMark({ text }) {
   return text.split(last).length === 2 ? last : ".,".replace(last, "");
 }
 
-/** Settles the scores such as “1,234”, by the other cells' marks or else by the order of the lines. */
+/** Settles the scores such as “1,234”, by the other cells' marks, the order of the lines, or whole numbers nearby. */
 function withThousands(asDecimals, cells, notes) {
   const ambiguous = cells.filter(isAmbiguous);
   if (!ambiguous.length) return asDecimals;
@@ -50,9 +52,11 @@ function withThousands(asDecimals, cells, notes) {
       if (sureMarks !== decimalMark(cell)) notes.problem("mixed-marks", cell.number, { text: excerpt(cell.text) });
     return asDecimals;
   }
-  const scores = isSorted(asThousands) && !isSorted(asDecimals) ? asThousands : asDecimals;
+  const hasWholeNumbers = ambiguous.length < cells.length;
+  const isOrderedByThousands = isSorted(asThousands) && !isSorted(asDecimals);
+  const scores = isOrderedByThousands || (hasWholeNumbers && !goes(asDecimals, -1)) ? asThousands : asDecimals;
   const [first] = ambiguous;
-  if (ambiguous.length < cells.length || marks === ",")
+  if (hasWholeNumbers || marks === ",")
     notes.warn("ambiguous-score", first.number, { text: first.text, value: `${scores[cells.indexOf(first)]}` });
   return scores;
 }
