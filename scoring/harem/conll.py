@@ -1,4 +1,4 @@
-"""The CoNLL reader. After a line `-DOCSTART- DOCID`, each line has a token and then its BIO or BIOES tag."""
+"""The CoNLL reader. After a line that names a document, each line has a token and then its BIO or BIOES tag."""
 
 import re
 from collections import Counter
@@ -14,10 +14,12 @@ from scoring.notes import Notes, excerpt, refusal, translatable
 
 DOCUMENT_START = "-DOCSTART-"
 
-_TAG = re.compile(r"O|([BIESLU])(?:[-_](.+))?")
+_DOCSTART = re.compile(rf"^[ \t]*{DOCUMENT_START}(.*)", re.MULTILINE | re.IGNORECASE)
+_NEWDOC = re.compile(r"^[ \t]*#[ \t]*newdoc(?:[ _]id)?\b[ \t]*[=:]?(.*)", re.MULTILINE | re.IGNORECASE)
+_TAG = re.compile(r"O|([BIESLU])(?:[-_](.+))?", re.IGNORECASE)
 _FILLERS = ("-X-", "O", "_")
 _CONFIDENCE = re.compile(r"[-+]?[0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+|%)?")
-_COMMENT = re.compile(r"# ?\w[\w. ]*=")
+_COMMENT = re.compile(rf"# ?(?:\w[\w. ]*=|new(?:doc|par)(?: id\b|$))|{DOCUMENT_START}", re.IGNORECASE)
 _SAMPLE_SIZE = 20
 
 Line = tuple[int, str]
@@ -25,19 +27,27 @@ Tag = tuple[str, dict[str, str]]
 """A tag holds its position letter, such as B, and its entity's attributes."""
 
 
+def is_conll(text: str) -> bool:
+    return bool(_DOCSTART.search(text) or _NEWDOC.search(text))
+
+
 def read_conll(text: str, collection: Collection, notes: Notes) -> None:
     strays: list[int] = []
     tag_of = cache(_tag)
     for (number, written), lines in _documents(text, collection.name):
-        heading = written.split()
-        while heading and heading[-1] in _FILLERS:
-            heading.pop()
         collection.limits.check_length(sum(len(line) + 1 for _, line in lines), number)
         segments, marks = _text_and_marks(lines, tag_of, collection, notes, strays)
-        collection.add(build_document(collection.limits, " ".join(heading), number, segments, marks), notes)
+        collection.add(build_document(collection.limits, _docid(written), number, segments, marks), notes)
     if strays:
         template = translatable("I- or E- tags that continue no entity of their label, and so start one: %(count)s.")
         notes.warn("stray-tag", template, collection.name, strays[0], count=len(strays))
+
+
+def _docid(written: str) -> str:
+    words = written.split()
+    while words and words[-1].upper() in _FILLERS:
+        words.pop()
+    return " ".join(words)
 
 
 def _documents(text: str, file: str) -> Iterator[tuple[Line, list[Line]]]:
@@ -45,16 +55,19 @@ def _documents(text: str, file: str) -> Iterator[tuple[Line, list[Line]]]:
     lines: list[Line] = []
     written = text.split("\n")
     check_line_lengths(written, file)
+    # Where a file has both marks, “# newdoc” is a comment unless “-DOCSTART-” names no document.
+    is_named = any(_docid(found[1]) for found in _DOCSTART.finditer(text))
+    start = _NEWDOC if not is_named and _NEWDOC.search(text) else _DOCSTART
     for number, line in enumerate(map(str.rstrip, written), 1):
         bare = line.lstrip()
-        if bare.startswith(DOCUMENT_START):
+        if found := start.match(bare):
             if heading:
                 yield heading, lines
-            heading, lines = (number, bare.removeprefix(DOCUMENT_START)), []
+            heading, lines = (number, found[1]), []
         elif heading:
             if not _COMMENT.match(bare):
                 lines.append((number, line))
-        elif bare and not bare.startswith("#"):
+        elif bare and not bare.startswith(("#", DOCUMENT_START)):
             template = translatable("“%(text)s” comes before the first line “-DOCSTART- DOCID”.")
             raise refusal("bad-conll", template, file, number, text=excerpt(line))
     if heading:
@@ -112,4 +125,4 @@ def _tag(written: str) -> Tag | None:
     found = _TAG.fullmatch(written)
     if not found or (labels := read_labels(found[2] or "")) is None:
         return None
-    return written[0], attributes_of(labels)
+    return written[0].upper(), attributes_of(labels)

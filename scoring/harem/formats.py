@@ -67,9 +67,9 @@ def _read_into(collection: Collection, text: str, notes: Notes, is_gold: bool) -
     if first == "[":
         template = translatable("This is one JSON list. Give JSON Lines: each document on its own line, with no [ ].")
         raise refusal("unknown-form", template, collection.name)
-    from scoring.harem.conll import DOCUMENT_START, read_conll
+    from scoring.harem.conll import is_conll, read_conll
 
-    if not re.search(rf"^[ \t]*{DOCUMENT_START}", text, re.MULTILINE):
+    if not is_conll(text):
         if start := _XML_START.search(text):
             template = translatable("XML starts on this line, under other text. Remove what stands above it.")
             raise refusal("unknown-form", template, collection.name, text.count("\n", 0, start.start()) + 1)

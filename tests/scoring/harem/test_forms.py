@@ -36,6 +36,7 @@ def handouts(gold, public=None):
     "lines",
     [
         "Rua B-LOCAL/HUMANO/RUA,Nova I-LOCAL/HUMANO/RUA,Ana B-PESSOA,vem O",
+        "Rua b-local/humano/rua,Nova i-local/humano/rua,vê o,# newpar,Ana s-pessoa",
         "Rua B-local.humano.rua,Nova E-local.humano.rua,Ana S-PESSOA",
         "Rua N O B-LOCAL-HUMANO-RUA,Nova  ADJ O L-LOCAL-HUMANO-RUA,,Ana N O U-PESSOA",
         "Rua Nova\tB-LOCAL/HUMANO/RUA,Ana\t\tB-PESSOA",
@@ -59,6 +60,15 @@ def test_conll_tag_that_continues_nothing_starts_an_entity_with_a_warning():
     found = entities(conll("Ana I-PESSOA,Rui I-PESSOA,,Eva I-PESSOA,Faro I-LOCAL|OBRA,Beja B"), notes)
     assert found == [("Ana Rui", PERSON), ("Eva", PERSON), ("Faro", ("LOCAL",), ("OBRA",)), ("Beja",)]
     assert [(each.code, each.line, each.values["count"]) for each in notes.warnings] == [("stray-tag", 2, 3)]
+
+
+@pytest.mark.parametrize(
+    "start",
+    ["# newdoc id = {}", "#newdoc_id={}", "-DOCSTART- -X- O\n# newdoc id = {}", "-docstart- {} o\n# newdoc id = x"],
+)
+def test_conll_document_is_named_by_either_mark(start):
+    run = f"{start.format('a')}\n# sent_id = 1\nFaro B\n\n{start.format('b')}\nBeja B"
+    assert score({"a": "[Faro]", "b": "[Beja]"}, Source("run", run.encode()))["strict.identification.f"] == 1
 
 
 def test_conll_docid_may_be_followed_by_empty_columns():
