@@ -1,8 +1,12 @@
 """A hash of a file's content that zipping, another encoding or another order of lines leaves unchanged."""
 
+import bz2
 import gzip
 import hashlib
+import io
+import lzma
 import re
+import tarfile
 import unicodedata
 import zipfile
 import zlib
@@ -29,12 +33,31 @@ def fingerprint(source: Source) -> bytes:
 
 
 def fingerprints_in(file: IO[bytes]) -> Iterator[bytes]:
-    """Yield the fingerprint of the file and of what it holds as a gzip or a zip, the smallest first, up to a limit."""
+    """Yield the fingerprint of the file and of what it holds, compressed or in a tar or a zip, up to a limit."""
+    for data in _decompressed(file):
+        yield fingerprint(Source("", data[: LARGEST_FILE + 1]))
+        yield from _fingerprints_in_tar(data)
+    yield from _fingerprints_in_zip(file)
+
+
+def _decompressed(file: IO[bytes]) -> Iterator[bytes]:
+    """Yield the start of the file as it is, then as any decompressor that fits it gives it."""
     file.seek(0)
-    yield fingerprint(Source("", file.read(LARGEST_FILE + 1)))
-    file.seek(0)
-    with suppress(gzip.BadGzipFile, zlib.error, EOFError), gzip.GzipFile(fileobj=file, mode="rb") as unpacked:
-        yield fingerprint(Source("", unpacked.read(LARGEST_FILE + 1)))
+    yield file.read(_MOST_UNPACKED)
+    for opened in (gzip.open, bz2.open, lzma.open):
+        file.seek(0)
+        with suppress(OSError, zlib.error, lzma.LZMAError, EOFError), opened(file) as unpacked:
+            yield unpacked.read(_MOST_UNPACKED)
+
+
+def _fingerprints_in_tar(data: bytes) -> Iterator[bytes]:
+    with suppress(tarfile.TarError, ValueError), tarfile.TarFile(fileobj=io.BytesIO(data)) as archive:
+        for member in archive:
+            if member.isfile() and 0 < member.size <= LARGEST_FILE and not member.issparse():
+                yield fingerprint(Source("", data[member.offset_data : member.offset_data + member.size]))
+
+
+def _fingerprints_in_zip(file: IO[bytes]) -> Iterator[bytes]:
     with suppress(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError), zipfile.ZipFile(file) as archive:
         left = _MOST_UNPACKED
         for member in sorted(archive.infolist(), key=lambda member: member.file_size):

@@ -1,4 +1,6 @@
 import gzip
+import io
+import tarfile
 from datetime import UTC, datetime
 
 import pytest
@@ -168,7 +170,18 @@ def test_reference_cannot_be_handed_out_by_mistake(organiser, cast):
     assert not cast.track.files.exists()
 
 
+def tarred(compression):
+    output = io.BytesIO()
+    with tarfile.open(fileobj=output, mode=f"w:{compression}") as archive:
+        for name, data in {"corpus.txt": b"Un texte.", "data/gold.txt": make.GOLD.encode()}.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return output.getvalue()
+
+
 GOLD_IN_DISGUISE = {
+    **{f"tar {compression}": tarred(compression) for compression in ("", "gz", "bz2", "xz")},
     "zipped among others": zipped({"data/gold.txt": make.GOLD, **{f"{n}.txt": "Un texte." for n in range(600)}}),
     "gzipped": gzip.compress(make.GOLD.encode()),
     "UTF-16": make.GOLD.replace("\n", "\r\n").encode("utf-16"),
