@@ -64,6 +64,8 @@ class Notes:
         self._is_gathering = is_gathering
         self.is_incomplete = False
         """The files that are being gathered cannot be used yet."""
+        self.waiting_reason = ""
+        """This template tells participants why, if the cause is not just that files are missing."""
         self.facts: list[Note] = []
         self._problems = _CappedList()
         self._warnings = _CappedList()

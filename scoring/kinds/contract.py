@@ -209,7 +209,8 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
         notes = Notes(is_gathering=True)
         reference, run = self.stored_reference(files, options, notes), self.read_run(source, options, Notes())
         if notes.is_incomplete:
-            raise UnusableInputError([INCOMPLETE_REFERENCE])
+            reason = notes.waiting_reason or INCOMPLETE_REFERENCE.template
+            raise UnusableInputError([Note(INCOMPLETE_REFERENCE.code, reason)])
         self.check_in_campaign(reference, run, options, Notes())
         return self.score(reference, run, views, options)
 

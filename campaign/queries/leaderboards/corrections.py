@@ -24,6 +24,7 @@ class RankingChange(NamedTuple):
 @dataclass(frozen=True)
 class Effects:
     changed: int
+    makes_runs_wait: bool
     failed: list[Evaluation]
     rankings: list[RankingChange]
 
@@ -48,6 +49,7 @@ def effects_of(role: Role, live: Board, correction: Board) -> Effects:
     rankings = (_ranking_change(role, live, correction, phase) for phase in correction.track.phases())
     return Effects(
         changed=runs_with_other_scores(live, correction).count(),
+        makes_runs_wait=entries.waiting(correction).exists(),
         failed=list(failed.select_related("job", "submission__team", "submission__track__campaign")),
         rankings=[ranking for ranking in rankings if ranking.rows],
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 from django.utils.translation import gettext
 
 from campaign.models import Board, Evaluation, Job, Phase, Score, Submission
@@ -85,6 +85,11 @@ def rows(role: Role, selection: Selection, shown: Sequence[Place]) -> list[Row]:
         return Row(place, entrant, run.team == role.team, metrics[place.evaluation_id], interval, handle)
 
     return list(map(row, shown))
+
+
+def waiting(board: Board) -> QuerySet[Job]:
+    """Return the jobs of the runs that wait for the board's reference to be complete."""
+    return Job.objects.filter(evaluation__board=board, state=Job.State.QUEUED, not_before=Job.HELD_UNTIL)
 
 
 def progress(board: Board) -> Progress:

@@ -78,6 +78,8 @@ def change_lists(
 
 
 def set_annotation(track: Track, *, is_open: bool) -> None:
+    if track.pending_correction:  # discarding it keeps the latest lists only while annotation is open
+        raise ValidationError(_("A correction of this track waits for your decision. Apply or discard it first."))
     track.is_annotation_open = is_open
     db.save(track, ["is_annotation_open"])
 

@@ -58,7 +58,7 @@ def change_reference(
     ]
     board = None
     if added or (seen and _is_outdated(seen, track, kept)):
-        board = boards.draft_board(track, _sources(track, kept, uploads), is_correction=_is_correction(track))
+        board = boards.draft_board(track, _sources(track, kept, uploads), is_correction=_is_correction(track, seen))
         if seen and not added and board.signature == seen.signature:  # only the list of leaderboards changes
             board.awaits_confirmation = False
     with storage.storing(added):
@@ -125,15 +125,18 @@ def _notify_of_release(track: Track) -> None:
         events.retract(track.campaign, Notification.Kind.REFERENCE_RELEASED, track.pk)
 
 
-def _is_correction(track: Track) -> bool:
-    """Tell whether a change needs confirming. While annotators hand in their lists, the reference is still growing."""
-    return bool(track.pk) and not track.accepts_annotator_lists and track.submissions.counted().exists()
+def _is_correction(track: Track, seen: Board | None) -> bool:
+    """Tell whether a change needs confirming. While annotators hand in their lists, only a change of options does."""
+    is_growing = track.accepts_annotator_lists and not (seen and _has_other_options(seen, track))
+    return bool(track.pk) and not is_growing and track.submissions.counted().exists()
 
 
 def _is_outdated(board: Board, track: Track, kept: list[ReferenceFile]) -> bool:
-    return board.files.count() != len(kept) or track.kind.values(
-        board.options, Scope.MEASURE
-    ) != boards.measure_options(track)
+    return board.files.count() != len(kept) or _has_other_options(board, track)
+
+
+def _has_other_options(board: Board, track: Track) -> bool:
+    return track.kind.values(board.options, Scope.MEASURE) != boards.measure_options(track)
 
 
 def _sources(track: Track, kept: list[ReferenceFile], uploads: ReferenceFiles) -> ReferenceFiles:

@@ -82,7 +82,7 @@ def _attempt(job: Job, stop: Event) -> None:
         logger.warning("Job %s cannot reach its files: %s", job.pk, error)
         raise RetryLaterError(_NO_FILES) from error
     except UnusableInputError as error:
-        end = queue.hold if error.problems == [INCOMPLETE_REFERENCE] else queue.fail
+        end = queue.hold if [each.code for each in error.problems] == [INCOMPLETE_REFERENCE.code] else queue.fail
         _retry_during_outages(partial(end, job, error.problems), stop)
 
 

@@ -22,11 +22,13 @@ def discard(track: Track, seen_number: int) -> None:
     live = track.live_board
     assert live is not None
     track.options |= live.options
-    board = boards.draft_board(track, live.sources_by_role())
+    # Lists that annotators handed in meanwhile are no part of the correction.
+    kept = track.boards.latest("number") if track.accepts_annotator_lists else live
+    board = boards.draft_board(track, kept.sources_by_role())
     with transaction.atomic():
         _end_wait(track, seen_number, Action.DISCARDED)
         db.save(track, ["options"])
-        boards.start_board(board, list(live.files.all()))
+        boards.start_board(board, list(kept.files.all()))
 
 
 def _end_wait(track: Track, seen_number: int, action: str) -> None:

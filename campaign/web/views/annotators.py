@@ -14,7 +14,7 @@ from campaign.queries.campaigns.annotators import annotated_tracks, lists_of
 from campaign.queries.lookups import require, track_of
 from campaign.services.campaigns import annotators
 from campaign.web.access import for_role
-from campaign.web.pages import bind, outcome_as_message, outcome_on_form, page
+from campaign.web.pages import bind, outcome_as_message, outcome_on_form, page, refusal_as_message
 from campaign.web.views.invitations import page_with_invitations
 from scoring.notes import UnusableInputError
 
@@ -63,7 +63,8 @@ def remove_list(request: HttpRequest, role: Role, track_slug: str, file_id: int)
 @for_role(may_change_tracks)
 @require_POST
 def switch(request: HttpRequest, role: Role, track_slug: str, is_open: bool) -> HttpResponse:
-    annotators.set_annotation(_track(role, track_slug), is_open=is_open)
+    with refusal_as_message(request):
+        annotators.set_annotation(_track(role, track_slug), is_open=is_open)
     return redirect("lists", role.campaign.slug, track_slug)
 
 

@@ -67,6 +67,7 @@ def _ranking(request: HttpRequest, role: Role, track: Track, selection: Selectio
     ranking = Ranking(selection)
     shown = Paginator(ranking, _ROWS_PER_PAGE).get_page(request.GET.get("page"))
     rows = entries.rows(role, selection, list(shown))
+    waiting = entries.waiting(selection.board).filter(evaluation__submission__phase=selection.phase)
     boards = selections.shown_boards(track)
     earlier = [board for board in boards if board.number < selection.board.number]
     has_moves = earlier and selection.view.name in {view.name for view in earlier[-1].views}
@@ -78,6 +79,7 @@ def _ranking(request: HttpRequest, role: Role, track: Track, selection: Selectio
         "formats": _FORMATS,
         "page": shown,
         "rows": rows,
+        "has_waiting_runs": not rows and waiting.exists(),
         "chart": _chart(selection, rows[:_BARS_IN_CHART]),
         "plot": _plot(selection, rows),
         "boards": boards,

@@ -20,6 +20,10 @@ from scoring.terms.rules import LOWERCASE
 
 MOST_TERMS = 200_000
 MOST_CHARACTERS = 10_000_000
+_NO_MAJORITY = translatable(
+    "This run waits because no term has the votes needed. It is scored once lists agree, or fewer votes are needed."
+)
+_MISSING_LABEL = translatable("This run waits because a label that counts is in no annotator’s list yet.")
 _MOST_LABELS_SHOWN = 20
 _FEWEST_TERMS_OF_A_COPY = 10
 """Two people may well write the same few terms, but not this many in the same order."""
@@ -110,6 +114,8 @@ def _counted_labels(lists: Sequence[TermList], asked: str, notes: Notes) -> set[
         elif label.lower() not in map(str.lower, sizes):
             template = translatable("No term has the label “%(label)s”. The reference’s labels are: %(known)s.")
             notes.problem_unless_gathering("unknown-label", template, label=excerpt(label), known=known)
+    if notes.is_incomplete:
+        notes.waiting_reason = _MISSING_LABEL
     notes.stop_at_problems()
     return set(map(str.lower, labels))
 
@@ -143,6 +149,7 @@ def _voted(annotators: list[Annotator], voters: list[Annotator], asked_votes: in
     if not any(reference.majority.values()):
         template = translatable("No term is in %(votes)s of the reference lists. Check them, or ask for fewer votes.")
         if asked_votes:
+            notes.waiting_reason = notes.waiting_reason or _NO_MAJORITY
             notes.problem_unless_gathering("empty-majority", template, votes=votes)
         else:
             notes.warn("empty-majority", template, "", votes=votes)

@@ -1,6 +1,7 @@
 """A correction is scored first, shown to the organiser, and goes live only once it is confirmed."""
 
 import pytest
+from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from campaign.models import Notification, Phase, Track
@@ -124,3 +125,33 @@ def test_run_waits_for_enough_lists_and_says_so(cast, client_of):
         )
     assert (reply()["state"], reply()["score"], reply()["waits_for"]) == ("done", 1, [])
     assert not cast.campaign.jobs.filter(state="queued", is_low_priority=False).exists()
+
+
+def test_raising_the_votes_during_annotation_asks_first_and_loses_no_list(cast, client_of):
+    track = make.track(cast.campaign, "Class", lists=["ruche"], options={"min_votes": 1}, is_annotation_open=True)
+    run = make.scored_run(cast.team, "ruche", track=track)
+    organiser, preview = client_of(cast.organiser), "/c/bees/organise/tracks/class/correction/"
+
+    def fresh():
+        make.drain_queue()
+        return Track.objects.get(pk=track.pk)
+
+    def ask_for_two_votes():
+        edited = fresh()
+        edited.options = {"min_votes": 2}
+        tracks.save_track(edited, {})
+        assert fresh().pending_correction
+        assert "leaderboard will be empty" in organiser.get(preview).text
+        assert ranking(cast.owner, "class") == ["OWN"]
+
+    ask_for_two_votes()
+    annotators.change_lists(fresh(), [Source("CD.txt", b"miel")])
+    with pytest.raises(ValidationError, match="Apply or discard"):
+        annotators.set_annotation(fresh(), is_open=False)
+    organiser.post(f"{preview}{fresh().pending_correction.number}/discard/")
+    assert (fresh().live_board.files.count(), fresh().options["min_votes"]) == (2, 1)
+
+    ask_for_two_votes()
+    organiser.post(f"{preview}{fresh().pending_correction.number}/apply/")
+    assert "wait until the annotators’ lists" in client_of(cast.owner).get(track.get_absolute_url()).text
+    assert "no term has the votes needed" in client_of(cast.owner).get(run.get_absolute_url()).text
