@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from campaign.cli.client import Client
+from campaign.cli.client import Client, SiteError
 from campaign.cli.offline_run import Run
 from campaign.cli.site_access import UsageError, get_or_explain, own_team_id
 from campaign.cli.systems import System
@@ -73,7 +73,6 @@ class SiteRun:
         self._take_meanings()
         approved = self._client.get_all(f"{self._entry.path}/utterances", "state=approved")
         new = [each for each in approved if (each["name"], each["revision"]["text"]) not in self._called]
-        self._called.update((each["name"], each["revision"]["text"]) for each in new)
         for each in new:
             self.run.replies.pop(each["name"], None)  # it may be for an earlier wording
         self.run.call({}, [ResultRow(_id_of(each), each["revision"]["text"]) for each in new], is_guarded=False)
@@ -87,18 +86,21 @@ class SiteRun:
         ]
         for batch in _batches(outputs):
             self._tell_of_refusals(self._client.post(self._entry.results_path, {"judgements": batch})["changes"])
+        self._called.update((each["name"], each["revision"]["text"]) for each in new)
         return len(outputs)
 
     def watch(self) -> None:
-        """Go on as utterances are approved, until Ctrl-C."""
+        """Go on as utterances are approved, until Ctrl-C. The site may be out of reach for a while."""
         print(f"joute: Waiting for approved utterances. Ctrl-C stops. {self._entry.analysis_address}", file=sys.stderr)
         while not self.run.is_interrupted:
             try:
                 time.sleep(WATCH_PAUSE_SECONDS)
+                if count := self.once():
+                    print(f"joute: New outputs uploaded: {count}.", file=sys.stderr)
+            except SiteError as error:
+                print(f"joute: {error} Trying again in {WATCH_PAUSE_SECONDS} s.", file=sys.stderr)
             except KeyboardInterrupt:
                 return
-            if count := self.once():
-                print(f"joute: New outputs uploaded: {count}.", file=sys.stderr)
 
     def results(self) -> list[ResultRow]:
         """Return the version's results as the site has them, with the verdicts that people gave."""
@@ -110,7 +112,6 @@ class SiteRun:
         self._initial_texts = {each["number"]: each["text"] for each in initials}
         lacking = [(each["number"], each["text"]) for each in initials if each["text"] and not each["meanings"]]
         new = [pair for pair in lacking if pair not in self._called]
-        self._called.update(new)
         self.run.call({text: number for number, text in new}, [], is_guarded=len(new) == len(initials))
         outputs, taken = self.run.initial_outputs(), []
         for number, text in new:
@@ -129,6 +130,7 @@ class SiteRun:
                 "Read these under Meanings in the site.",
                 file=sys.stderr,
             )
+        self._called.update(new)
 
     def _tell_of_refusals(self, changes: list[Any]) -> None:
         for change in changes:

@@ -2,12 +2,14 @@
 
 import ast
 import json
+import re
 from typing import NoReturn
 
 from scoring.challenge.meanings import Meaning, facts_of, same_facts
 
 DEEPEST_MEANING = 30
 _EQUALS = " = "
+_FACT = re.compile(r"[\w.-]+ =( .*)?")
 
 
 def read_meaning(text: str) -> Meaning:
@@ -27,6 +29,11 @@ def write_meaning(meaning: Meaning) -> str:
     return meaning if is_text and read_meaning(meaning) == meaning else json.dumps(meaning, ensure_ascii=False)
 
 
+def write_expected(meaning: Meaning) -> str:
+    """Return a meaning's cell in the column `expected`. A text is quoted if it would be read as facts."""
+    return json.dumps(meaning, ensure_ascii=False) if looks_like_facts(text := write_meaning(meaning)) else text
+
+
 def read_structured_text(value: Meaning) -> Meaning:
     """Return the object or the list that a text spells out, as a language model's reply does. Leave the rest alone."""
     return read_meaning(value) if isinstance(value, str) and looks_structured(value) else value
@@ -34,6 +41,11 @@ def read_structured_text(value: Meaning) -> Meaning:
 
 def looks_structured(text: str) -> bool:
     return text.lstrip().startswith(("{", "["))
+
+
+def looks_like_facts(text: str) -> bool:
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    return bool(lines) and all(map(_FACT.fullmatch, lines))
 
 
 def checked(value: object, depth: int = 0) -> Meaning:

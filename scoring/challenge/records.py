@@ -81,3 +81,4 @@ class Judgement(Record):
     meanings: list[Meaning] | None = None
     """These are all the meanings that are acceptable for the utterance, those of its initial one included."""
     meaning_changes: bool | None = None
+    is_automatic: bool = False

@@ -7,7 +7,15 @@ from typing import TypeVar
 
 from scoring.challenge.items import UtteranceId, Verdict, split_partial_mark
 from scoring.challenge.labels import split_labels
-from scoring.challenge.meaning_texts import looks_structured, read_meaning, read_structured_text, write_meaning
+from scoring.challenge.meaning_texts import (
+    looks_like_facts,
+    looks_structured,
+    read_meaning,
+    read_structured_text,
+    read_typed,
+    write_expected,
+    write_meaning,
+)
 from scoring.challenge.meanings import Meaning
 from scoring.challenge.records import Decision, DerivedWording, InitialWording, Judgement, Reason, Record
 from scoring.challenge.result_rows import ResultRow
@@ -40,7 +48,9 @@ def meaning_cell(key: str, value: object) -> str:
     """Return the cell for a value of JSON Lines. A text stays a text in a meaning, even if it reads as a number."""
     if not isinstance(value, str) or not value.strip() or (column := column_of(key)) not in _MEANING_COLUMNS:
         return json_cell(key, value)
-    return value if column == "output" and looks_structured(value) else write_meaning(read_structured_text(value))
+    if column == "expected":
+        return write_expected(read_structured_text(value))
+    return value if looks_structured(value) else write_meaning(value)
 
 
 def output_fault(output: str) -> Note | None:
@@ -132,7 +142,8 @@ def judgements(sheet: Sheet, notes: Notes) -> Iterator[Judgement]:
     def read(cells: Cells) -> Judgement:
         verdict, note = _verdict_and_note(cells)
         output, seen_result = _output(cells), _optional_number(cells, "last result")
-        if _yes_or_no(cells, "automatic") and seen_result is None:
+        is_automatic = bool(_yes_or_no(cells, "automatic"))
+        if is_automatic and seen_result is None:
             verdict = note = None  # the site works them out again
         return Judgement(
             _id(cells),
@@ -144,6 +155,7 @@ def judgements(sheet: Sheet, notes: Notes) -> Iterator[Judgement]:
             seen_result,
             _meanings(cells),
             _yes_or_no(cells, "meaning changes"),
+            is_automatic,
         )
 
     _require_columns(sheet, ["id"], ["verdict", "output"])
@@ -259,6 +271,12 @@ def _meaning(cells: Cells, column: str) -> Meaning:
     if len(written := cells[column]) > LONGEST_OUTPUT:
         template = translatable("The column “%(column)s” is over the limit of %(limit)s characters.")
         raise _error(template, column=column, limit=LONGEST_OUTPUT)
+    if looks_like_facts(written):
+        try:
+            return read_typed(written)
+        except ValueError as error:
+            template = translatable("“%(path)s” has a value of its own, so it cannot also have parts.")
+            raise _error(template, path=str(error)) from error
     if (meaning := read_meaning(written)) == written and looks_structured(written):
         template = translatable(
             "The column “%(column)s” holds “%(text)s”, which starts like JSON but cannot be read. "

@@ -4,15 +4,20 @@ import subprocess
 import sys
 import tomllib
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 
 from campaign.challenge.demo import rewrites
 from campaign.cli import run as run_command
+from campaign.cli import site_run
+from campaign.cli.client import SiteError
+from campaign.cli.systems import Reply
 from scoring.challenge import cli as score_command
 from scoring.challenge.contents import Expected, Purpose
 from scoring.challenge.meaning_texts import read_meaning
 from scoring.challenge.uploads import read_upload
+from scoring.notes import Notes
 from scoring.sources import Source
 from tests.support.item_files import item_file
 from tests.support.needs import ROOT
@@ -192,3 +197,16 @@ def test_work_survives_ctrl_c_and_django_is_never_loaded(run, tmp_path):
     assert verdicts() == ["correct", None, None]
     log = (tmp_path / "log").read_text()
     assert ("0 failed of 1 judged" in log, "jmespath" in log, "django" in log) == (True, True, False)
+
+
+def test_watch_uploads_again_what_the_site_missed(monkeypatch, capsys):
+    monkeypatch.setattr(site_run, "time", Mock(sleep=Mock(side_effect=[None, None, None, KeyboardInterrupt])))
+    approved = [{"id": 1, "name": "RIV/1.1", "revision": {"number": 1, "text": "pour Tours"}}]
+    client = Mock(get=lambda _: {"ignored_keys": []}, get_all=lambda _, query="": approved if query else [])
+    client.post.side_effect = [SiteError("It did not answer."), {"changes": []}]
+    system = Mock(replies=lambda calls: (Reply(*call) for call in calls))
+    site_run.SiteRun(Mock(client=client), system, [], Notes()).watch()
+    assert capsys.readouterr().err.splitlines()[1:] == [
+        "joute: It did not answer. Trying again in 10 s.",
+        "joute: New outputs uploaded: 1.",
+    ]

@@ -20,7 +20,7 @@ from campaign.models import DerivedUtterance, Entry, Result, Review, State, Syst
 from scoring.challenge.item_files import write_item_file
 from scoring.challenge.items import FileKind, Header, Item, ItemFile, Person, Verdict
 from scoring.challenge.labels import join_labels
-from scoring.challenge.meaning_texts import write_meaning
+from scoring.challenge.meaning_texts import write_expected
 from scoring.challenge.meanings import Meaning
 from scoring.challenge.records import Reason
 from scoring.formats.workbooks import CONTENT_TYPE, as_workbook
@@ -187,7 +187,7 @@ def _about_meaning(utterance: DerivedUtterance, ignored: list[str]) -> list[Cell
 def _meaning_cells(meanings: list[Meaning]) -> list[Cell]:
     """Return the cells `expected`, for one meaning, and `expected_any`, for several."""
     if len(meanings) == 1:
-        return [write_meaning(meanings[0]), ""]
+        return [write_expected(meanings[0]), ""]
     return ["", json.dumps(meanings, ensure_ascii=False) if meanings else ""]
 
 

@@ -17,9 +17,7 @@ from scoring.notes import Note, translatable
 
 MEANING_SET = Note("meaning", translatable("Its expected meaning is set."))
 _INITIAL_SET = Note("meaning", translatable("It gives its initial utterance an expected meaning."))
-_NOT_TAKEN = Note(
-    "other-meaning", translatable("Its initial utterance has another expected meaning in the site, which stays.")
-)
+_NOT_TAKEN = Note("other-meaning", translatable("The site expects another meaning for it, which stays."))
 
 
 @transaction.atomic
@@ -59,21 +57,22 @@ def save(
 
 
 def take_stated(utterance: DerivedUtterance, judgement: Judgement) -> Note | None:
-    """Take what a row of results says of the meaning, without saving it, and return a remark if that is news.
+    """Take a row of results' meanings if the site has none, without saving them. Return a remark if there is news.
 
-    A row never replaces an initial utterance's meaning: an old sheet would undo its correction.
+    A row never replaces a meaning, or says whether it changes: an old sheet would undo their correction.
     """
-    before = (utterance.meaning_changes, utterance.meanings)
-    if judgement.meaning_changes is not None:
-        utterance.meaning_changes = judgement.meaning_changes
-    if judgement.meanings and utterance.meaning_changes:
-        utterance.meanings = judgement.meanings
-    elif judgement.meanings and not utterance.initial.meanings:
-        utterance.initial.meanings = judgement.meanings
-        return _INITIAL_SET
-    elif any(not _is_among(each, utterance.acceptable_meanings, utterance.entry) for each in judgement.meanings or ()):
+    stated, known = judgement.meanings or [], utterance.acceptable_meanings
+    if judgement.meaning_changes not in (None, utterance.meaning_changes):
         return _NOT_TAKEN
-    return MEANING_SET if before != (utterance.meaning_changes, utterance.meanings) else None
+    if all(_is_among(each, known, utterance.entry) for each in stated):
+        return None
+    if known:
+        return _NOT_TAKEN
+    if utterance.meaning_changes:
+        utterance.meanings = stated
+        return MEANING_SET
+    utterance.initial.meanings = stated
+    return _INITIAL_SET
 
 
 def learn_from(result: Result, *, is_accepted: bool = False) -> None:
@@ -84,14 +83,10 @@ def learn_from(result: Result, *, is_accepted: bool = False) -> None:
     utterance, output = result.utterance, _as_meaning(result)
     if result.verdict != Verdict.CORRECT:
         forget(result)
-    elif meanings_fault([*utterance.meanings, output]) or _is_among(
-        output, utterance.acceptable_meanings, utterance.entry
-    ):
-        return
-    elif is_accepted and not (utterance.meaning_changes or utterance.initial.meanings):
-        utterance.initial.meanings = [output]
     elif is_accepted or (utterance.meaning_changes and not utterance.meanings):
-        utterance.meanings = [*utterance.meanings, output]
+        widened = [*utterance.meanings, output]
+        if not meanings_fault(widened) and not _is_among(output, utterance.acceptable_meanings, utterance.entry):
+            utterance.meanings = widened
 
 
 def forget(result: Result) -> None:
@@ -101,10 +96,16 @@ def forget(result: Result) -> None:
 
 
 def _as_meaning(result: Result) -> Meaning:
-    """Return the output with only the top-level keys that the initial utterance's meanings state, if they state any."""
-    output = without_keys(result.meaning, result.utterance.entry.ignored_keys)
-    stated = [key for each in result.utterance.initial.meanings if isinstance(each, dict) for key in each]
-    return {key: output.get(key) for key in stated} if stated and isinstance(output, dict) else output
+    """Return the output with the top-level keys that the initial utterance's meanings state, if they state any.
+
+    A changed meaning keeps its other keys too, since the change may lie there.
+    """
+    utterance = result.utterance
+    output = without_keys(result.meaning, utterance.entry.ignored_keys)
+    stated = [key for each in utterance.initial.meanings if isinstance(each, dict) for key in each]
+    if not stated or not isinstance(output, dict):
+        return output
+    return {key: output.get(key) for key in stated} | (output if utterance.meaning_changes else {})
 
 
 def _is_among(meaning: Meaning, meanings: Iterable[Meaning], entry: Entry) -> bool:

@@ -56,7 +56,7 @@ class Recording:
         self._results: dict[int, Result] = {}
 
         initial_meanings = {each.initial: each.initial.meanings for each in utterances}
-        own_meanings = {each: (each.meaning_changes, each.meanings) for each in utterances}
+        own_meanings = {each: each.meanings for each in utterances}
         self.changes = list(map(self._change, judgements))
         automatic.save_results(self._results.values(), actor)
         # A person's verdict may also be carried over to a later version.
@@ -64,11 +64,7 @@ class Recording:
         meanings.save(
             entry,
             [initial for initial, before in initial_meanings.items() if initial.meanings != before],
-            [
-                each
-                for each in utterances
-                if each in by_people or (each.meaning_changes, each.meanings) != own_meanings[each]
-            ],
+            [each for each in utterances if each in by_people or each.meanings != own_meanings[each]],
             actor,
         )
 
@@ -85,7 +81,7 @@ class Recording:
         downloaded = None if judgement.seen_result is None else self._seen.get(judgement.seen_result)
         if _has_conflict(judgement := self._edits_only(judgement, utterance, downloaded), downloaded, old, self._actor):
             return replace(change, was=old.verdict, remarks=(judged_meanwhile(old, self._entry),))
-        before = (utterance.meaning_changes, utterance.acceptable_meanings)
+        before = utterance.acceptable_meanings
         remark = meanings.take_stated(utterance, judgement) if utterance.state == State.APPROVED else None
         if has_result:
             change = self._with_result(change, utterance, judgement, old)
@@ -95,12 +91,14 @@ class Recording:
                 if old.verdict
                 else replace(change, outcome=Outcome.ABSENT, remarks=(_NO_VERDICT,))
             )
-        if not change.is_effective and before != (utterance.meaning_changes, utterance.acceptable_meanings):
+        if not change.is_effective and before != utterance.acceptable_meanings:
             change = replace(change, outcome=Outcome.CHANGED)
         return replace(change, remarks=(*change.remarks, remark)) if remark else change
 
     def _edits_only(self, judgement: Judgement, utterance: DerivedUtterance, downloaded: Result | None) -> Judgement:
         """Drop the values that a sheet only repeats from its download, since they may have been corrected meanwhile."""
+        if downloaded is None and judgement.is_automatic:
+            return replace(judgement, verdict=None, note=None)  # it was worked out offline, or for another version
         if downloaded and (judgement.verdict, judgement.note or "") == (downloaded.verdict, downloaded.note):
             judgement = replace(judgement, verdict=None, note=None)
         if downloaded and judgement.output == downloaded.output:

@@ -58,7 +58,6 @@ def fill(request: HttpRequest, role: Role, entry: Entry) -> HttpResponse:
                 "%(count)d drafts are suggested. Read them before you send them.",
                 count,
             )
-        messages.info(
-            request, text % {"count": count} if count else gettext("No rule can fill the holes that are left.")
-        )
+            text = text if count else gettext("No rule can fill the holes that are left.")
+        messages.info(request, text % {"count": count})
     return redirect(entry.url("desk"))

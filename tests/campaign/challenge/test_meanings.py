@@ -13,6 +13,7 @@ from campaign.models import Challenge, State
 from campaign.services.accounts import tokens
 from campaign.services.errors import RefusedError
 from scoring.challenge.records import Judgement
+from tests.support.archives import export, load
 from tests.support.challenges import apply, approved, decide, get, judge, preview, send
 
 TOURS, BLOIS, NOWHERE = ({"intent": "book", "to": town} for town in ("Tours", "Blois", None))
@@ -43,6 +44,10 @@ def by_hand(challenge, tag, verdict, **options):
     utterance = get(challenge, tag)
     seen = utterance.results.standing().get(version=challenge.version).pk
     judging.judge(challenge.version, Judgement(utterance.full_id, verdict), seen, Actor(challenge.owner), **options)
+
+
+def results_sheet(challenge, client_of):
+    return client_of(challenge.owner).get(challenge.entry.url("results_file", challenge.version.pk, "csv")).text
 
 
 def second_version(challenge):
@@ -105,6 +110,23 @@ def test_accepted_output_is_a_meaning_until_that_is_undone(rail):
     )
 
 
+def test_accepted_output_is_no_meaning_of_the_initial_utterance(rail, client_of):
+    expect(rail)
+    output(rail, "1.1", BLOIS)
+    output(rail, "1.2", TOURS)
+    by_hand(rail, "1.2", "correct", as_meaning=True)
+    apply(preview(rail, "results", results_sheet(rail, client_of) + "RIV/2.1,,,,,x\n", version=rail.version))
+    assert (get(rail, "1.2").acceptable_meanings, get(rail, "1.1").acceptable_meanings) == ([TOURS], [])
+
+
+def test_changed_meaning_keeps_a_key_that_the_initial_one_lacks(rail):
+    send(rail, {"1.3": "un billet pour Tours lundi"}, meaning_changes=True)
+    decide(rail, "1.3")
+    output(rail, "1.3", TOURS | {"day": "lundi"})
+    by_hand(rail, "1.3", "correct")
+    assert output(rail, "1.3", TOURS, second_version(rail)) == ("incomplete", "omission day", True)
+
+
 @pytest.mark.parametrize("meaning", [{}, {"confidence": 1}, "", {"a": float("nan")}, "x" * 20_001], ids=range(5))
 def test_unusable_meaning_is_refused(rail, meaning):
     with pytest.raises(RefusedError):
@@ -129,10 +151,47 @@ def test_sheets_carry_meanings_and_outputs_and_read_back_unchanged(rail, client_
         ("correct", "", True),
         ("wrong", "substitution intent", True),
     ]
-    sheet = client_of(rail.owner).get(rail.entry.url("results_file", rail.version.pk, "csv")).content.decode()
+    sheet = results_sheet(rail, client_of)
     assert '[""start""]' in sheet
     again = preview(rail, "results", sheet, version=rail.version)
     assert {each["outcome"] for each in again.stored_changes} == {"unchanged", "absent"}
+
+
+def test_old_sheet_undoes_no_correction_of_a_meaning(rail, client_of):
+    actor = Actor(rail.owner)
+    meanings.set_for_utterance(get(rail, "1.1"), [NOWHERE], True, actor)
+    sheet = results_sheet(rail, client_of)
+    for tag in ("1.1", "1.2"):
+        meanings.set_for_utterance(get(rail, tag), [BLOIS], True, actor)
+    apply(preview(rail, "results", sheet + "RIV/2.1,,,,,x\n", version=rail.version))
+    assert [get(rail, tag).acceptable_meanings for tag in ("1.1", "1.2")] == [[BLOIS], [BLOIS]]
+
+
+def test_sheet_of_another_version_gives_outputs_but_no_automatic_verdict(rail, client_of):
+    output(rail, "1.1", {"intent": "book", "to": "Nice"})
+    second, sheet = second_version(rail), results_sheet(rail, client_of).replace("Nice", "Tours")
+    apply(preview(rail, "results", sheet, version=second))
+    assert standing(rail, "1.1", second) == ("correct", "", True)
+
+
+def test_sheet_takes_facts_as_the_page_does_and_keeps_a_text_like_them(rail, client_of):
+    apply(preview(rail, "initials", 'id,text,expected\n2,le train de midi,"intent = time\nslots.hour = 12"'))
+    expect(rail, "x = 3")
+    sheet = client_of(rail.owner).get(rail.entry.url("initials_file", "csv")).text
+    assert {each["outcome"] for each in preview(rail, "initials", sheet).stored_changes} == {"unchanged"}
+    assert get(rail, "2.1").acceptable_meanings == [{"intent": "time", "slots": {"hour": 12}}]
+
+
+def test_archive_keeps_meanings_and_verdicts_stay_automatic(rail):
+    meanings.ignore_keys(rail.entry, ["start"], Actor(rail.owner))
+    meanings.set_for_utterance(get(rail, "1.2"), [BLOIS], True, Actor(rail.owner))
+    output(rail, "1.1", BLOIS)
+    entry = load(export(rail.campaign), rail.organiser, "again").challenge.entries.get()
+    first, second = entry.utterances.filter(initial_number=1).order_by("number")
+    assert (entry.ignored_keys, first.acceptable_meanings, second.acceptable_meanings) == (["start"], [TOURS], [BLOIS])
+    assert first.results.automatic().get().note == "substitution to"
+    meanings.set_for_initials(entry, {1: [BLOIS]}, Actor(rail.organiser))
+    assert first.results.automatic().get().verdict == "correct"
 
 
 def test_analysis_of_meanings_is_not_shared_with_the_results(rail, client_of):
