@@ -15,6 +15,7 @@ from campaign.services.errors import RefusedError
 from scoring.challenge.records import Judgement
 from tests.support.archives import export, load
 from tests.support.challenges import apply, approved, decide, get, judge, preview, send
+from tests.support.forms import soup
 
 TOURS, BLOIS, NOWHERE = ({"intent": "book", "to": town} for town in ("Tours", "Blois", None))
 
@@ -96,6 +97,15 @@ def test_changed_meaning_is_judged_by_a_person_once(rail, claimed, settled):
     assert output(rail, "1.3", BLOIS) == ("", "", False)
     by_hand(rail, "1.3", "correct")
     assert output(rail, "1.3", TOURS, second_version(rail)) == ("wrong", "substitution to", True)
+
+
+def test_review_shows_that_the_designer_found_the_meaning_changed(rail, client_of):
+    send(rail, {"1.3": "un billet pour Blois"})
+    decide(rail, "1.3", meaning_changes=True)
+    client = client_of(rail.owner)
+    assert "The meaning changes" in soup(client.get(rail.entry.url("review"))).select_one(".last-act").text
+    history = soup(client.get(rail.entry.url("utterance", get(rail, "1.3").pk)))
+    assert "The meaning changes" in history.select_one(".history .review").text
 
 
 def test_accepted_output_is_a_meaning_until_that_is_undone(rail):
