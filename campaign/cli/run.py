@@ -11,7 +11,7 @@ from pathlib import Path
 
 from campaign.cli.client import Client, RefusalError, SiteError
 from campaign.cli.offline_run import Run, needs_initial_output
-from campaign.cli.run_report import FAILED, INTERRUPTED, RunReport
+from campaign.cli.run_report import FAILED, INTERRUPTED, RunReport, save_results
 from campaign.cli.site_access import UsageError, add_site_arguments, report_refusal, slug
 from campaign.cli.site_run import SiteEntry, SiteRun
 from campaign.cli.systems import System, UnusableSystemError, add_system_arguments, system_from
@@ -118,7 +118,12 @@ def _run_with_site(system: System, args: argparse.Namespace) -> int:
     notes, entry = Notes(), SiteEntry(Client(args.url, args.token), args.url, args.campaign, args.system, args.version)
     site = SiteRun(entry, system, args.ignore, notes)
     report = RunReport(args, _earlier_results(args), site.ignored, notes)
-    site.once()
+    try:
+        site.once()
+    except (SiteError, RefusalError):
+        if args.out and site.last_rows and save_results(list(map(site.run.result, site.last_rows)), Path(args.out)):
+            print(f"joute: The outputs are in {args.out}, which you can upload under Results.", file=sys.stderr)
+        raise
     if args.watch:
         site.watch()
     results = site.results()

@@ -35,7 +35,7 @@ class RunReport:
     def print(self, subject: str, run: Run, results: Sequence[ResultRow], *, has_failed: bool = False) -> int:
         """Save and analyse the results, and return the exit status."""
         args, notes, earlier = self._args, self._notes, self._earlier
-        is_saved = not args.out or _save(results, Path(args.out))
+        is_saved = not args.out or save_results(results, Path(args.out))
         run_warnings.warn_of_results(results, notes)
         result = study_of_rows(subject, results, self._classes, notes, is_lenient=args.lenient)
         result = replace(result, earlier=(earlier.subject, earlier.analysis)) if earlier else result
@@ -47,7 +47,7 @@ class RunReport:
         return next((status for status in (INTERRUPTED, FAILED, REGRESSED) if status in statuses), COMPLETE)
 
 
-def _save(results: Sequence[ResultRow], path: Path) -> bool:
+def save_results(results: Sequence[ResultRow], path: Path) -> bool:
     try:
         path.write_text(as_json_lines(results), encoding="utf-8")
     except OSError as error:

@@ -65,17 +65,20 @@ class SiteRun:
         self.ignored = tuple(sorted({*self._in_site, *ignored}))
         self.run = Run(system, self.ignored)
         self.refused = 0
+        self.last_rows: list[ResultRow] = []
         self._initial_texts: dict[int, str] = {}
         self._called: set[tuple[str | int, str]] = set()
 
     def once(self) -> int:
         """Call the system on what it has not been given yet, and upload the outputs. Return how many there were."""
+        results_path = self._entry.results_path  # a version that is refused must cost no call
         self._take_meanings()
         approved = self._client.get_all(f"{self._entry.path}/utterances", "state=approved")
         new = [each for each in approved if (each["name"], each["revision"]["text"]) not in self._called]
         for each in new:
             self.run.replies.pop(each["name"], None)  # it may be for an earlier wording
-        self.run.call({}, [ResultRow(_id_of(each), each["revision"]["text"]) for each in new], is_guarded=False)
+        self.last_rows = [ResultRow(_id_of(each), each["revision"]["text"]) for each in new]
+        self.run.call({}, self.last_rows, is_guarded=False)
         if self.ignored != tuple(self._in_site):
             self._client.patch(f"{self._entry.path}/meanings", {"ignored_keys": self.ignored})
             self._in_site = self.ignored
@@ -85,7 +88,7 @@ class SiteRun:
             if (reply := self.run.replies.get(each["name"])) and not reply.failure
         ]
         for batch in _batches(outputs):
-            self._tell_of_refusals(self._client.post(self._entry.results_path, {"judgements": batch})["changes"])
+            self._tell_of_refusals(self._client.post(results_path, {"judgements": batch})["changes"])
         self._called.update((each["name"], each["revision"]["text"]) for each in new)
         return len(outputs)
 

@@ -89,11 +89,12 @@ def texts_in(meaning: Meaning) -> list[str]:
     return [] if meaning is None else [str(meaning)]
 
 
-def without_keys(meaning: Meaning, ignored: Collection[str]) -> Meaning:
+def without_keys(meaning: Meaning, ignored: Collection[str], prefix: str = "") -> Meaning:
+    """Drop the ignored keys at any depth. A path such as `slots.day` names a key in one place."""
     if isinstance(meaning, dict):
-        kept = (key for key in meaning if key != ALWAYS_IGNORED and key not in ignored)
-        return {key: without_keys(meaning[key], ignored) for key in kept}
-    return [without_keys(each, ignored) for each in meaning] if isinstance(meaning, list) else meaning
+        kept = (key for key in meaning if key != ALWAYS_IGNORED and key not in ignored and prefix + key not in ignored)
+        return {key: without_keys(meaning[key], ignored, f"{prefix}{key}.") for key in kept}
+    return [without_keys(each, ignored, prefix) for each in meaning] if isinstance(meaning, list) else meaning
 
 
 def _match(output: Meaning, expected: Meaning, ignored: Collection[str]) -> Match:

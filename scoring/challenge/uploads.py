@@ -105,7 +105,7 @@ def _read(source: Source, expected: Expected, encoding: str, contents: Contents)
         if looks_like_item_file(lines) and not _starts_with_headings(lines):
             _add_item_file(parse_item_file(lines, name, notes), expected, contents)
             return
-        is_json = next(filter(str.strip, lines)).lstrip().startswith('{"')
+        is_json = next(filter(str.strip, lines)).lstrip().startswith(('{"', '[{"'))
         is_table = name.lower().endswith(_TABLE_SUFFIXES) or is_json or _has_headings(lines)
         if not is_table and (expected.purpose == Purpose.INITIALS or (not expected.purpose and _has_no_tab(lines))):
             _add_plain_lines(lines, name, contents)

@@ -99,7 +99,7 @@ def text_grid(
 ) -> Grid | None:
     """Split JSON Lines or a delimited table into cells. Return None if no line near the top has a known heading."""
     top = list(islice(((index, line) for index, line in enumerate(lines) if line.strip()), MOST_TITLE_LINES))
-    if top and top[0][1].lstrip().startswith("{"):
+    if top and "".join(line.strip() for _, line in top[:2]).startswith(("{", "[{")):
         notes.fact("layout", translatable("Read as JSON Lines."), file)
         keys: dict[str, None] = {}
         rows = as_grid(_json_rows(lines, keys, file, cell_of), file)

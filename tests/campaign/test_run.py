@@ -17,7 +17,7 @@ from scoring.challenge import cli as score_command
 from scoring.challenge.contents import Expected, Purpose
 from scoring.challenge.meaning_texts import read_meaning
 from scoring.challenge.uploads import read_upload
-from scoring.notes import Notes
+from scoring.notes import Notes, UnusableInputError
 from scoring.sources import Source
 from tests.support.item_files import item_file
 from tests.support.needs import ROOT
@@ -210,3 +210,20 @@ def test_watch_uploads_again_what_the_site_missed(monkeypatch, capsys):
         "joute: It did not answer. Trying again in 10 s.",
         "joute: New outputs uploaded: 1.",
     ]
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+def test_one_json_list_is_refused_with_its_cause(indent):
+    with pytest.raises(UnusableInputError, match="JSON Lines has one whole object on each line"):
+        read_upload([Source("set.json", json.dumps(SET, indent=indent).encode())], Expected(is_set=True))
+
+
+def test_outputs_are_kept_if_the_site_fails_at_the_upload(monkeypatch, tmp_path):
+    approved = [{"id": 1, "name": "RIV/1.1", "revision": {"number": 1, "text": "pour Tours"}}]
+    client = Mock(get=lambda _: {"ignored_keys": []}, get_all=lambda _, query="": approved if query else [])
+    client.post.side_effect = SiteError("It did not answer.")
+    monkeypatch.setattr(run_command, "SiteEntry", lambda *_: Mock(client=client))
+    monkeypatch.setattr(signal, "signal", Mock())
+    site = ["--url", "http://localhost:1", "duel", "--token", "t", "--version", "1"]
+    assert run_command.main([*site, "--python", f"{EXAMPLE}1", "--out", str(tmp_path / "out.jsonl")]) == 1
+    assert json.loads((tmp_path / "out.jsonl").read_text())["output"]["slots"] == {"to": "tours"}

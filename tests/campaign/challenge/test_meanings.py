@@ -76,6 +76,13 @@ def test_automatic_verdicts_follow_the_meanings_and_the_ignored_keys_but_a_perso
     assert standing(rail, "1.1")[0] == "correct"
 
 
+def test_ignored_key_may_be_a_path_as_the_pages_show_it(rail):
+    expect(rail, {"from": {"day": 1}, "to": {"day": 2}})
+    meanings.ignore_keys(rail.entry, ["from.day"], Actor(rail.owner))
+    assert output(rail, "1.1", {"from": {"day": 3}, "to": {"day": 2}})[0] == "correct"
+    assert output(rail, "1.2", {"from": {"day": 1}, "to": {"day": 3}})[0] == "wrong"
+
+
 def test_verdict_belongs_to_its_output(rail):
     output(rail, "2.1", TOURS)
     by_hand(rail, "2.1", "wrong")
