@@ -3,16 +3,18 @@
 import argparse
 import sys
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from scoring.cli.run_names import anonymous, named, run_paths
 from scoring.cli.terminal import add_options, as_help, flags, print_warnings
-from scoring.kinds.contract import ReferenceFiles, finite
+from scoring.kinds.contract import ReferenceFiles
 from scoring.kinds.options import Options, Scope
 from scoring.kinds.registry import AnyKind
 from scoring.notes import Note, Notes, about_file, catch_problems, raise_if_problems
 from scoring.reports.report import FORMATS, Report
+from scoring.reports.scorer import score_runs
 from scoring.sources import Source
 
 
@@ -46,11 +48,18 @@ class Commands:
         self.add_check_arguments()
         self.parser.parse_intermixed_args(argv, self.args)
         problems: list[Note] = []
-        for path in run_paths(self.args.files):
+        options = self.kind.values(vars(self.args))
+        with catch_problems(problems):
+            self._read_reference_if_given(options)
+        for path in run_paths(self.args.files, self.non_run_paths()):
             with catch_problems(problems):
                 notes = Notes()
-                self.run = self.kind.read_run(Source.from_path(path), self.kind.values(vars(self.args)), notes)
-                self.extra_checks(notes)
+                self.run = self.kind.read_run(Source.from_path(path), options, notes)
+                if self.reference is None:
+                    self.extra_checks(notes)
+                else:
+                    with about_file(path):
+                        self.kind.check_alone(self.reference, self.run, options, notes)
                 for warning in notes.warnings:
                     print(f"{warning} [warning]", file=sys.stderr)
                 print(f"{path}: can be scored.", *(fact.message() for fact in notes.facts))
@@ -59,26 +68,27 @@ class Commands:
     def text(self, argv: list[str]) -> None:
         self.parser.add_argument("file", metavar="FILE", help="the gold, or a larger collection that contains it")
         self.parser.add_argument("--format", choices=self.kind.handouts, default=next(iter(self.kind.handouts)))
+        add_options(self.parser, [option for option in self.kind.options if option.names_columns])
         self.parser.parse_args(argv, self.args)
         sys.stdout.write(self.handout({self.kind.reference_roles[0].name: [Source.from_path(self.args.file)]}))
 
     def handout(self, files: ReferenceFiles) -> str:
-        return self.kind.handout(self.args.format, files)
+        return self.kind.with_options(self.kind.values(vars(self.args))).handout(self.args.format, files)
 
     def add_check_arguments(self) -> None:
         self.parser.add_argument("files", nargs="+", metavar="FILE", help=as_help(self.kind.run_help))
-        add_options(self.parser, self.kind.options_in(Scope.INTAKE, Scope.RUN))
+        self._add_reference_arguments(is_required=False)
+        add_options(self.parser, self.kind.options_in(Scope.MEASURE, Scope.INTAKE, Scope.RUN), self.aliases)
+        self.parser.set_defaults(participants=None)
 
     def extra_checks(self, notes: Notes) -> None:
-        """Override this to add checks. `joute check` calls it each time that it has read a run into `self.run`."""
+        """Override this to add checks. `joute check` calls it for each `self.run` if it has no reference."""
 
     def add_input_arguments(self) -> None:
         add = self.parser.add_argument
         runs_help = f"{as_help(self.kind.run_help)} A folder stands for all the files in it."
         add("runs", nargs="*", metavar="RUN", help=runs_help)
-        for role in self.kind.reference_roles:
-            names = flags(role.name, self.aliases)
-            add(*names, action="append", default=[], required=role.required, metavar="FILE", help=as_help(role.help))
+        self._add_reference_arguments(is_required=True)
         add_options(self.parser, self.kind.options, self.aliases)
 
     def add_score_arguments(self) -> None:
@@ -103,33 +113,30 @@ class Commands:
         sys.stdout.write(FORMATS[self.args.format](reports))
 
     def reports(self) -> list[Report]:
-        kind, options = self.kind, self.kind.values(vars(self.args))
-        problems: list[Note] = []
-        reference_notes = Notes()
-        with catch_problems(problems):
-            files = self._reference_files()
-            kind.own_view(files, options)
-            self.reference = kind.read_reference(files, kind.values(options, Scope.MEASURE), reference_notes)
-            signature, views = kind.signature(files, options), kind.views(self.reference)
-
-        reports = []
-        for path in self.paths:
-            with catch_problems(problems):
-                notes = Notes()
-                notes.take(reference_notes)
-                self.run = kind.read_run(Source.from_path(path), options, notes)
-                if self.reference is not None:
-                    with about_file(path):
-                        kind.check_alone(self.reference, self.run, options, notes)
-                if not problems:
-                    metrics = kind.score(self.reference, self.run, views, options)
-                    by_view = {view: finite(metrics[view.name]) for view in views}
-                    reports.append(
-                        Report(kind.with_options(options), path, signature, by_view, notes.facts, notes.warnings)
-                    )
-                    self.after_scoring(path, options)
-        raise_if_problems(problems)
+        options, reports = self.kind.values(vars(self.args)), []
+        runs = {path: partial(Source.from_path, path) for path in self.paths}
+        for scored in score_runs(self.kind, self._reference_files, runs, options, with_tables=len(runs) == 1):
+            self.reference, self.run = scored.reference, scored.run
+            reports.append(scored.report)
+            self.after_scoring(scored.report.run, options)
         return reports
+
+    def _add_reference_arguments(self, *, is_required: bool) -> None:
+        for role in self.kind.reference_roles:
+            names, required = flags(role.name, self.aliases), is_required and role.required
+            self.parser.add_argument(
+                *names, action="append", default=[], required=required, metavar="FILE", help=as_help(role.help)
+            )
+
+    def _read_reference_if_given(self, options: Options) -> None:
+        given = [bool(getattr(self.args, role.name)) for role in self.kind.reference_roles if role.required]
+        if any(given) and not all(given):
+            self.parser.error("give all the reference's required files, or none")
+        if any(given):
+            notes, files = Notes(), self._reference_files()
+            self.kind.own_view(files, options)
+            self.reference = self.kind.read_reference(files, self.kind.values(options, Scope.MEASURE), notes)
+            print_warnings(notes.warnings)
 
     def _reference_files(self) -> ReferenceFiles:
         paths = {role: getattr(self.args, role.name) for role in self.kind.reference_roles}

@@ -29,7 +29,8 @@ class Commands(commands.Commands):
         if args.resamples and pairs_among(len(reports)) / (args.resamples + 1) > LEVEL:
             advice = f"Without --resamples there are {resamples_for(len(reports)):,}."
             print(f"With so few resamples, no pair can pass Holm’s correction. {advice} [warning]", file=sys.stderr)
-        measure = next(each for each in reports[0].kind.measures if each.name == args.measure)
+        kind = reports[0].kind
+        measure = next((each for each in kind.measures if each.name == args.measure), kind.headline)
         comparisons = [
             compare(reports, self.items, view, measure, args.resamples, args.seed) for view in reports[0].views
         ]
@@ -43,7 +44,7 @@ class Commands(commands.Commands):
     def _parse(self, argv: list[str]) -> argparse.Namespace:
         self.add_input_arguments()
         add = self.parser.add_argument
-        add("--measure", choices=[each.name for each in self.kind.measures], default=self.kind.headline.name)
+        add("--measure", choices=[each.name for each in self.kind.measures], help="by default, the one that ranks")
         add(
             "--seed",
             type=_between(0, _LARGEST_SEED),

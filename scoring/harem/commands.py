@@ -34,10 +34,10 @@ class Commands(commands.Commands):
 
     def add_check_arguments(self) -> None:
         super().add_check_arguments()
-        self.parser.add_argument("--conf", metavar="FILE", help=CONF.help)
+        self.parser.set_defaults(stages=None)
 
     def extra_checks(self, notes: Notes) -> None:
-        files = {CONF.name: [Source.from_path(self.args.conf)]} if self.args.conf else {}
+        files = {CONF.name: list(map(Source.from_path, self.args.conf))}
         self.kind.own_view(files, self.kind.values(vars(self.args)))
         check_labels(self.run, taxonomy_of(files, Notes()), notes)
 

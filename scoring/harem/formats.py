@@ -9,6 +9,7 @@ from scoring.harem.documents import Collection, FileLimits
 from scoring.harem.limits import check_entities
 from scoring.harem.markup import read_markup
 from scoring.harem.words import composed
+from scoring.kinds.recognition import naming_other_kinds
 from scoring.notes import Notes, refusal, translatable, with_reading_doubts
 from scoring.sources import Source
 
@@ -20,7 +21,7 @@ def read_collection(source: Source, notes: Notes, *, is_gold: bool, encoding: st
     """Recognise the file's format and read its documents, or raise UnusableInputError."""
     source = unpack(source, notes)
     collection = Collection(source.name, {}, FileLimits(source.name))
-    with with_reading_doubts(notes):
+    with with_reading_doubts(notes), naming_other_kinds(source, "harem", notes, also_reads=["spans"]):
         format_name = _read_into(collection, _decoded(source, notes, encoding), notes, is_gold)
         for document in collection.documents.values():
             check_entities(document.entities, source.name, notes)

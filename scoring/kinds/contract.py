@@ -13,6 +13,7 @@ from scoring.notes import Note, Notes, UnusableInputError, translatable
 from scoring.sources import Source
 
 if TYPE_CHECKING:
+    from scoring.reports.tables import Table
     from scoring.significance.items import Array, ItemsByView
 
 Metrics = dict[str, float | None]
@@ -127,6 +128,10 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
     """This package holds the kind's own pages, API routes, templates and demo, if it has any."""
     annotator_role: ReferenceRole | None = None
     """Each annotator uploads one file for this reference role. If it is None, the kind has no annotators."""
+    has_preview = False
+    """The kind implements preview(), so the track form shows how a reference is read before it is saved."""
+    has_empty_run = False
+    """The kind implements empty_run(), which participants see the start of, and can download."""
     has_statistics = False
     """A kind with statistics implements count_items(), and gets intervals, paired tests and `joute compare`."""
     statistics_help = ""
@@ -153,6 +158,16 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
 
         The participant sees any UnusableInputError, so it must not quote the reference.
         """
+
+    def tables(self, reference: ReferenceT, run: RunT, options: Options) -> "dict[str, Table]":
+        """Return the tables of a run's report, by name. They may quote the reference, so no participant gets them."""
+        return {}
+
+    def source_of(self, data: object, name: str) -> Source:
+        """Turn a list or a mapping that `import joute` was given into a file that this kind reads."""
+        from scoring.kinds.python_data import as_source
+
+        return as_source(data, name)
 
     def count_items(self, reference: ReferenceT, run: RunT, views: Sequence[View], options: Options) -> "ItemsByView":
         """Return the statistics of each item, for each view and each metric that can rank under any options."""
@@ -193,6 +208,15 @@ class Kind(ABC, Generic[ReferenceT, RunT]):
         raise NotImplementedError
 
     def handout(self, extension: str, files: ReferenceFiles) -> str:
+        """Return the text to work on. It is called on the kind that with_options() gave for the track's options."""
+        raise NotImplementedError
+
+    def preview(self, files: ReferenceFiles, options: Options) -> "Table":
+        """Return the reference's first rows, even if the options name wrong columns, or raise UnusableInputError."""
+        raise NotImplementedError
+
+    def empty_run(self, files: ReferenceFiles, options: Options) -> Source:
+        """Return a valid run in UTF-8 that gives no real answer. It may reveal no more than the handouts."""
         raise NotImplementedError
 
     def check_files(self, files: ReferenceFiles, source: Source, options: Options, notes: Notes) -> None:

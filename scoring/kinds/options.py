@@ -39,6 +39,8 @@ class Option(NamedTuple):
     """This maps the label of a button to the lines that the button adds to the value."""
     is_prominent: bool = False
     """Most runs need this option, so an upload form does not fold it away."""
+    names_columns: bool = False
+    """The value names columns of the reference, with commas between them. The track form offers the preview's."""
 
 
 class Preset(NamedTuple):

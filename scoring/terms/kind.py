@@ -1,11 +1,13 @@
 """Term extraction as a kind of task."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from copy import copy
 from typing import TYPE_CHECKING
 
 from scoring.kinds.contract import Kind, Metrics, ReferenceFiles, View
 from scoring.kinds.options import Options
+from scoring.kinds.recognition import naming_other_kinds
 from scoring.notes import Notes, translatable, with_reading_doubts
 from scoring.sources import Source
 from scoring.terms.counting import count
@@ -17,6 +19,7 @@ from scoring.terms.rules import LOWERCASE, RULES
 from scoring.terms.runs import Run
 
 if TYPE_CHECKING:
+    from scoring.reports.tables import Table
     from scoring.significance.items import ItemsByView
 
 
@@ -35,7 +38,6 @@ class Terms(Kind[Reference, Run]):
     headline = MEASURES[BY_FORM][LOWERCASE]
     options = OPTIONS
     presets = {"class": CLASS}
-    commands = "scoring.terms.commands"
     site_package = "campaign.kinds.terms"
     annotator_role = GOLD
     has_statistics = True
@@ -51,11 +53,13 @@ class Terms(Kind[Reference, Run]):
         return kind
 
     def read_reference(self, files: ReferenceFiles, options: Options, notes: Notes) -> Reference:
-        with with_reading_doubts(notes):
+        with with_reading_doubts(notes), ExitStack() as each_list:
+            for source in files[GOLD.name]:
+                each_list.enter_context(naming_other_kinds(source, self.name, notes))
             return read_annotations(files[GOLD.name], self.values(options), notes)
 
     def read_run(self, source: Source, options: Options, notes: Notes) -> Run:
-        with with_reading_doubts(notes):
+        with with_reading_doubts(notes), naming_other_kinds(source, self.name, notes):
             # A run that was accepted before an option existed has no value for it.
             return read_candidates(source, self.values(options), notes)
 
@@ -69,6 +73,20 @@ class Terms(Kind[Reference, Run]):
             for view, counts in zip(views, by_view, strict=True):
                 metrics[view.name] |= {f"{rule}.{name}": value for name, value in counts.metrics().items()}
         return metrics
+
+    def tables(self, reference: Reference, run: Run, options: Options) -> "dict[str, Table]":
+        from scoring.terms.report_tables import report_tables
+
+        return report_tables(reference, run, self.headline.name, self.headline.label)
+
+    def source_of(self, data: object, name: str) -> Source:
+        """Take a list of terms, or a mapping from each term to its score."""
+        if not isinstance(data, Mapping):
+            return super().source_of(data, name)
+        from scoring.reports.tables import Column, Table
+
+        table = Table("", [Column("term"), Column("score")], [list(pair) for pair in data.items()])
+        return Source(name, table.as_csv("\t").encode(errors="replace"))
 
     def count_items(self, reference: Reference, run: Run, views: Sequence[View], options: Options) -> "ItemsByView":
         from scoring.terms.items import by_line

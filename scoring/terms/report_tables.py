@@ -1,7 +1,5 @@
-"""The commands for term lists. The report on a single run also has its ranked measures and its recall by label."""
+"""The tables of a term list's report: its ranked measures and its recall by label."""
 
-from scoring.cli import commands
-from scoring.reports.report import Report
 from scoring.reports.tables import Cell, Column, Table
 from scoring.terms.analysis.breakdowns import recall_by_label
 from scoring.terms.analysis.ranked import ranked_measures
@@ -9,15 +7,7 @@ from scoring.terms.references import Reference
 from scoring.terms.runs import Run
 
 
-class Commands(commands.Commands):
-    def write_reports(self, reports: list[Report]) -> None:
-        if len(reports) == 1:
-            headline = self.kind.headline
-            reports = [reports[0]._replace(tables=_tables(self.reference, self.run, headline.name, headline.label))]
-        super().write_reports(reports)
-
-
-def _tables(reference: Reference, run: Run, rule: str, rule_label: str) -> dict[str, Table]:
+def report_tables(reference: Reference, run: Run, rule: str, rule_label: str) -> dict[str, Table]:
     view = reference.views[0]
     tables = {}
     if ranked := ranked_measures(reference, run, view, rule):
