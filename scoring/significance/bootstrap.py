@@ -7,6 +7,7 @@ import numpy as np
 
 from scoring.significance import LEVEL, RESAMPLES, SEED, Interval
 from scoring.significance.draws import with_replacement
+from scoring.significance.groups import resampled_sums
 from scoring.significance.items import Array, Formula, Items, collapsed, side_by_side
 
 # Processors add in different orders, which changes the last bits.
@@ -17,12 +18,15 @@ def intervals(
     samples: Sequence[Items], formulas: Sequence[Formula], resamples: int = RESAMPLES, seed: int = SEED
 ) -> list[Interval | None]:
     """Return each sample's interval under its own formula. No interval depends on the other samples."""
-    if all(sample.links is None and len(sample.counts) == len(samples[0].counts) for sample in samples):
+    if all(each.links is None and each.rows is None and len(each.counts) == len(samples[0].counts) for each in samples):
         return list(
             map(_percentiles, _resampled([sample.counts for sample in samples], None, formulas, resamples, seed))
         )
     results = []
     for sample, formula in zip(samples, formulas, strict=True):
+        if sample.rows is not None:
+            results.append(_percentiles(_grouped([sample], formula, resamples, seed)[0]))
+            continue
         rows, repeats = (sample.counts, None) if sample.links is None else collapsed(sample.counts)
         results.append(_percentiles(_resampled([rows], repeats, [formula], resamples, seed)[0]))
     return results
@@ -32,10 +36,21 @@ def difference_intervals(
     runs: Sequence[Items], formula: Formula, resamples: int = RESAMPLES, seed: int = SEED
 ) -> list[Interval | None]:
     """Return the interval of the first run's score less the second's, for each pair as combinations() gives them."""
+    if runs[0].rows is not None:
+        pairs = combinations(runs, 2)
+        return [_percentiles(np.subtract(*_grouped(list(pair), formula, resamples, seed))) for pair in pairs]
     if all(run.links is None for run in runs):
         scores = _resampled([run.counts for run in runs], None, [formula] * len(runs), resamples, seed)
         return [_percentiles(first - second) for first, second in combinations(scores, 2)]
     return [_percentiles(_linked_differences(*pair, formula, resamples, seed)) for pair in combinations(runs, 2)]
+
+
+def _grouped(runs: list[Items], formula: Formula, resamples: int, seed: int) -> Array:
+    """Return a row of resampled scores for each run whose items share rows."""
+    if np.size(runs[0].rows) < 2:
+        return np.empty((len(runs), 0))
+    with np.errstate(all="ignore"):
+        return np.hstack([list(map(formula, sums)) for sums in resampled_sums(runs, resamples, seed)])
 
 
 def _linked_differences(first: Items, second: Items, formula: Formula, resamples: int, seed: int) -> Array:

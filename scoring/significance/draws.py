@@ -17,19 +17,19 @@ def with_replacement(rows: Array, repeats: Array | None, resamples: int, seed: i
     """Yield sums of as many items as there are, drawn with replacement. A row stands for `repeats` items, or one."""
     random, repeats = RandomState(seed), np.ones(len(rows)) if repeats is None else repeats
     items = int(repeats.sum())
-    for size in _blocks(resamples, len(rows)):
+    for size in _blocks(resamples, max(rows.shape)):
         yield rows.T @ random.multinomial(items, repeats / items, size).T.astype(float)
 
 
 def with_random_signs(rows: Array, repeats: Array | None, resamples: int, seed: int) -> Iterator[Array]:
     """Yield sums of the item counts with random signs."""
     random = RandomState(seed)
-    for size in _blocks(resamples, len(rows)):
+    for size in _blocks(resamples, max(rows.shape)):
         if repeats is None:
             signs = 2.0 * random.randint(2, size=(size, len(rows)), dtype=np.int32).T - 1
         else:
             # Draw row by row, since the generator sets itself up again whenever the number of trials changes.
-            signs = 2.0 * random.binomial(repeats[:, None], 0.5, (len(rows), size)) - repeats[:, None]
+            signs = 2.0 * random.binomial(repeats[:, None], 0.5, (len(repeats), size)) - repeats[:, None]
         yield rows.T @ signs
 
 

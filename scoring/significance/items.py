@@ -31,9 +31,13 @@ class Items(NamedTuple):
     """The array has a row for each item, and a column for each statistic."""
     links: Links | None = None
     """This is None if the reference alone defines the items, so that a row is the same item in every run."""
+    rows: Array | None = None
+    """If many items have the same statistics, this gives each item's row of `counts`, which may then be sparse."""
 
     @property
     def sums(self) -> Array:
+        if self.rows is not None:
+            return np.asarray(self.counts.T @ np.bincount(self.rows, minlength=self.counts.shape[0]), dtype=float)
         return np.asarray(self.counts.sum(axis=0, dtype=float))
 
 

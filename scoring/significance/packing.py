@@ -20,7 +20,7 @@ def pack(items: ItemsByView) -> bytes:
         return name
 
     index = {
-        view: {key: list(map(stored, [counted.counts, *(counted.links or ())])) for key, counted in by_key.items()}
+        view: {key: list(map(stored, _arrays(counted))) for key, counted in by_key.items()}
         for view, by_key in items.items()
     }
     packed = BytesIO()
@@ -30,5 +30,21 @@ def pack(items: ItemsByView) -> bytes:
 
 def unpack(packed: bytes, view: str, key: str) -> Items:
     with np.load(BytesIO(packed), allow_pickle=False) as arrays:
-        counts, *links = (arrays[name] for name in json.loads(arrays["index"].item())[view][key])
-    return Items(counts, Links(*links) if links else None)
+        counts, *others = (arrays[name] for name in json.loads(arrays["index"].item())[view][key])
+    if len(others) == len(Links._fields):
+        return Items(counts, Links(*others))
+    if len(others) > 1:
+        from scipy.sparse import csr_array
+
+        counts = csr_array((counts, *others[1:3]), shape=tuple(others[3]))
+    return Items(counts, rows=others[0] if others else None)
+
+
+def _arrays(items: Items) -> list[Any]:
+    """Return the arrays that hold the items. Their number tells which they are."""
+    counts: Any = items.counts
+    if items.rows is None:
+        return [counts, *(items.links or ())]
+    if isinstance(counts, np.ndarray):
+        return [counts, items.rows]
+    return [counts.data, items.rows, counts.indices, counts.indptr, np.array(counts.shape)]

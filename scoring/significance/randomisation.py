@@ -10,6 +10,7 @@ import numpy as np
 
 from scoring.significance import SEED, pairs_among
 from scoring.significance.draws import with_random_signs
+from scoring.significance.groups import swapped_gaps
 from scoring.significance.items import Array, Formula, Items, collapsed, side_by_side
 
 # Equal differences reached by different sums can differ in their last bits, and a tie must count.
@@ -20,7 +21,14 @@ _ZERO_TOLERANCE = 1e-9
 
 def p_values(runs: Sequence[Items], formula: Formula, resamples: int, seed: int = SEED) -> list[float]:
     """Return a two-sided p for each pair as combinations() gives them. It depends on no other run, nor on order."""
-    if all(run.links is None for run in runs):
+    if runs[0].rows is not None:
+        extremes = [
+            sum(
+                map(_Pair(first.sums, second.sums, formula).count_extreme, swapped_gaps(first, second, resamples, seed))
+            )
+            for first, second in combinations(runs, 2)
+        ]
+    elif all(run.links is None for run in runs):
         extremes = _with_common_items(runs, formula, resamples, seed)
     else:
         extremes = [

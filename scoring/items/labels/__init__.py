@@ -1,0 +1,47 @@
+"""The kind of task that gives one class to each item."""
+
+from scoring.items.declaration import ID, LABEL, MISSING, TEXT
+from scoring.items.kind import ItemKind
+from scoring.kinds.contract import Measure, Metric
+from scoring.kinds.options import ENCODING, Option, Scope
+from scoring.kinds.ranking import ranking_option
+from scoring.notes import translatable
+
+ITEMS = Metric("items", translatable("Items"), is_rate=False)
+MACRO_F1 = Metric("macro_f1", translatable("Macro-F1"))
+OVERALL = Measure(
+    "overall",
+    translatable("All items"),
+    translatable("A macro average weighs each class the same, and a weighted one by its size in the gold."),
+    (
+        ITEMS,
+        Metric("accuracy", translatable("Accuracy")),
+        Metric("mcc", translatable("Matthews correlation"), is_rate=False, decimals=3),
+        Metric("macro_precision", translatable("Macro-precision")),
+        Metric("macro_recall", translatable("Macro-recall")),
+        MACRO_F1,
+        Metric("weighted_f1", translatable("Weighted F1")),
+        Metric("micro_f1", translatable("Micro-F1")),
+    ),
+    MACRO_F1,
+    details=(ITEMS,),
+)
+CLASSES = Option(
+    "classes",
+    translatable("Classes that count"),
+    translatable("The classes that precision, recall and F1 cover, with commas between them. By default, the gold’s."),
+    Scope.MEASURE,
+)
+
+
+class Labels(ItemKind):
+    name = "labels"
+    label = translatable("Classification")
+    description = translatable("One class for each item, such as a sentiment: accuracy, macro-F1 and other averages.")
+    run_help = translatable("A table or JSON with each item’s id and label, or one label a line in the gold’s order.")
+    measures = (OVERALL,)
+    headline = OVERALL
+    options = (ID, LABEL, TEXT, CLASSES, MISSING, ranking_option(measures), ENCODING)
+
+
+KIND = Labels()

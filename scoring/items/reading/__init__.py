@@ -1,0 +1,1 @@
+"""The readers that labels, sets and numbers share."""

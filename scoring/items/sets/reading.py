@@ -1,0 +1,138 @@
+"""This module reads each item's set: from lists, from cells divided by bars, from several rows, or from 0/1 columns."""
+
+import ast
+import re
+import warnings
+from contextlib import suppress
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from scoring.items.declaration import LABEL, names_in
+from scoring.items.reading.columns import BARE, folded, listed
+from scoring.items.reading.files import VALUE_HEADINGS, ItemFile
+from scoring.items.reading.json_items import DECODER, as_cell
+from scoring.items.scorer import coded
+from scoring.items.sets import IGNORE_CASE
+from scoring.kinds.options import Options
+from scoring.notes import Allowance, Notes, excerpt, refusal, translatable
+from scoring.reports.tables import SPREADSHEET_ERROR
+from scoring.significance.items import Array
+
+MOST_MEMBERS = 3_000_000
+_FLAGS = {**dict.fromkeys(["0", "0.0", "0,0", "false"], False), **dict.fromkeys(["1", "1.0", "1,0", "true"], True)}
+_LIST_START = re.compile(r"""\[\s*(?:["'\[\]{]|-?[\d.]+\s*[,\]])|\{\s*["']""")
+
+
+class Members(NamedTuple):
+    names: list[str]
+    items: Array
+    codes: Array
+    """Each member is at the same place in `items` and here, where it has the index of its name."""
+    are_headings: bool
+
+
+def read_sets(file: ItemFile, options: Options, notes: Notes, *, is_gold: bool) -> Members:
+    if headings := _flag_headings(file, options):
+        members = _from_flags(file, headings)
+    else:
+        [cells] = file.take_values([file.value_heading(options, notes, is_gold=is_gold)])
+        members = _from_cells(file, cells, notes)
+    if options.get(IGNORE_CASE.name):
+        members = members._replace(names=list(map(folded, members.names)))
+    if file.ids is not None:
+        items = coded(file.ids)[1]
+        file.first_rows = np.unique(items, return_index=True)[1].tolist()
+        members = members._replace(items=items[members.items])
+    if is_gold:
+        _describe(members, file.name, notes)
+    return members
+
+
+def _flag_headings(file: ItemFile, options: Options) -> list[str]:
+    """Return the headings of the 0/1 columns, if that is the file's layout."""
+    named = file.table.find(names_in(LABEL, options))
+    headings = named or file.others
+    if not headings or BARE in headings or (len(named) < 2 and (named or file.table.find(VALUE_HEADINGS))):
+        return []
+    odd = {
+        heading: {cell for cell in set(file.table.cells[heading]) if cell.lower() not in _FLAGS} for heading in headings
+    }
+    if not any(odd.values()):
+        return headings
+    rows = {each: [row for row, cell in enumerate(file.table.cells[each]) if cell in odd[each]] for each in headings}
+    if len(headings) > 1 and all(len(each) < len(file) for each in rows.values()):
+        heading = next(filter(rows.get, headings))
+        template = translatable("“%(text)s” stands in a column of 0 and 1. Write one of these two.")
+        file.refuse_rows(rows[heading], "bad-flag", template, file.table.cells[heading])
+    return []
+
+
+def _from_flags(file: ItemFile, headings: list[str]) -> Members:
+    flags = [
+        np.array([_FLAGS[cell.lower()] for cell in cells])[codes]
+        for cells, codes in map(coded, file.take_values(headings))
+    ]
+    codes, rows = np.nonzero(flags)
+    return Members(headings, rows, codes, are_headings=True)
+
+
+def _from_cells(file: ItemFile, cells: list[str], notes: Notes) -> Members:
+    distinct, cell_codes = coded(cells)
+    allowance = Allowance(
+        MOST_MEMBERS, translatable("The sets hold more than the limit of %(limit)s labels."), file.name
+    )
+    allowance.check(sum(cell.count("|") for cell in cells))
+    sets = list(map(_members_of, distinct))
+    template = translatable('“%(text)s” is not a list of labels. Write it as ["a", "b"] or as a|b.')
+    if None in sets:
+        file.refuse_rows((row for row, code in enumerate(cell_codes) if sets[code] is None), "bad-set", template, cells)
+    _warn_of_other_dividers(file, cells, distinct, notes)
+    lists = [each or [] for each in sets]
+    sizes = np.array(list(map(len, lists)))
+    allowance.check(int(sizes[cell_codes].sum()))
+    names, name_codes = coded(list(chain.from_iterable(lists)))
+    # Each row takes a copy of its cell's stretch of `name_codes`.
+    rows = np.repeat(np.arange(len(cells)), sizes[cell_codes])
+    shifts = np.cumsum(sizes)[cell_codes] - np.cumsum(sizes[cell_codes])
+    return Members(names, rows, name_codes[np.arange(len(rows)) + shifts[rows]], are_headings=False)
+
+
+def _members_of(cell: str) -> list[str] | None:
+    """Return a cell's members, or None if it is a broken list."""
+    if not _LIST_START.match(cell):
+        return None if SPREADSHEET_ERROR.fullmatch(cell) else list(filter(None, map(str.strip, cell.split("|"))))
+    values = None
+    with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        try:
+            values = DECODER.decode(cell)
+        except ValueError:  # pandas writes a list as Python does
+            with warnings.catch_warnings(action="ignore"):
+                values = None if re.search(r"""['"]\s+['"]""", cell) else ast.literal_eval(cell)
+    if not isinstance(values, list | set) or not all(isinstance(each, str | int | float | None) for each in values):
+        return None
+    return list(filter(None, map(as_cell, values)))
+
+
+def _warn_of_other_dividers(file: ItemFile, cells: list[str], distinct: list[str], notes: Notes) -> None:
+    if any("|" in cell or _LIST_START.match(cell) for cell in distinct):
+        return
+    divided = [cell for cell in distinct if "," in cell or ";" in cell]
+    if 10 * len(divided) > len(distinct):
+        template = translatable("“%(text)s” counts as one label. If it is several, divide them by “|”.")
+        line = file.table.lines[cells.index(divided[0])]
+        notes.warn("other-divider", template, file.name, line, text=excerpt(divided[0]))
+
+
+def _describe(members: Members, file: str, notes: Notes) -> None:
+    if not members.codes.size:
+        raise refusal("empty", translatable("No item of the gold has a label."), file)
+    names = sorted(set(members.names))
+    notes.fact(
+        "classes", translatable("Classes (%(count)s): %(classes)s."), file, count=len(names), classes=listed(names)
+    )
+    used = [members.names[code] for code in np.unique(members.codes)]
+    if unused := sorted(set(names).difference(used)):
+        template = translatable("The gold never uses these classes: %(unused)s. It uses: %(classes)s.")
+        notes.warn("unused-class", template, file, unused=listed(unused), classes=listed(used))
