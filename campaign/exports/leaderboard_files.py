@@ -53,6 +53,8 @@ def as_latex(track: Track, selection: Selection, rows: list[Row]) -> str:
         "measure": _(measure.label),
         "metric": _(measure.ranked_by.label),
     }
+    if not measure.ranked_by.higher_is_better:
+        caption += " " + _("Lower is better.")
     columns = [Column(_("Rank"), is_number=True), Column(_("Team")), Column(_("System"))]
     has_twins = len({(row.entrant.code, row.entrant.system_and_version) for row in rows}) < len(rows)
     columns += [Column.of(metric, _(metric.label)) for metric in measure.metrics]

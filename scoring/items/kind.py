@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, cast
 
-from scoring.items.declaration import GOLD, ID, LABEL, names_in
+from scoring.items.declaration import GOLD, ID, LABEL, TEXT, names_in
 from scoring.items.reading.columns import Columns
 from scoring.items.reading.files import ItemFile, read_columns
 from scoring.kinds.contract import Metrics, ReferenceFiles, View
@@ -81,6 +81,14 @@ class ItemKind(KindWithRankingChoice["Answers[Any]", "Answers[Any]"]):
         return self.scorer_class.from_sums(key, sums)
 
     def warn_organiser(self, reference: "Answers[Any]", corrected: "Answers[Any] | None", notes: Notes) -> None:
+        gold = reference.file
+        for heading in gold.text_headings if not names_in(TEXT, self.chosen_options) else ():
+            if 5 * len(set(gold.table.cells[heading])) <= len(gold):
+                template = translatable(
+                    "Participants get the column “%(column)s”, which has few different values. "
+                    "If it gives answers away, name the columns of the text."
+                )
+                notes.warn("handed-out", template, gold.name, column=excerpt(heading))
         if corrected and set(corrected.file.item_ids) != set(reference.file.item_ids):
             template = translatable("The items are not those of the earlier gold, so its runs may no longer fit.")
             notes.warn("other-items", template, reference.file.name)

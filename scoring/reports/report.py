@@ -57,7 +57,7 @@ def as_csv(reports: list[Report]) -> str:
 
 
 def as_text(reports: list[Report]) -> str:
-    tables = _tables(reports, [reports[0].kind.headline])
+    tables = shown_tables(reports)
     return "\n".join([*(table.as_text() for table in tables), *_footnotes(reports), ""])
 
 
@@ -66,7 +66,7 @@ def as_html(reports: list[Report]) -> str:
 
     kind = reports[0].kind
     warnings = dict.fromkeys(str(warning) for report in reports for warning in report.warnings)
-    tables = _tables(reports, list(dict.fromkeys([kind.headline, *kind.measures])))
+    tables = shown_tables(reports, kind.measures)
     return document(kind.label, "".join(map(Table.as_html, tables)) + listing([*warnings, *_footnotes(reports)]))
 
 
@@ -78,8 +78,14 @@ def ranked(reports: list[Report], view: View, measure: Measure | None = None) ->
     return rank(reports, lambda report: report.views[view][measure.ranking_key], measure.ranked_by.higher_is_better)
 
 
-def _tables(reports: list[Report], ranked_measures: list[Measure]) -> list[Table]:
-    views = reports[0].views
+def ranking_caption(view: View, measure: Measure) -> str:
+    direction = "" if measure.ranked_by.higher_is_better else ", where lower is better"
+    return f"Ranking by {measure.ranked_by.label}{direction} ({view.label}; {measure.label})"
+
+
+def shown_tables(reports: list[Report], other_measures: Sequence[Measure] = ()) -> list[Table]:
+    """Return one run's tables, or the rankings of several by the headline and by these other measures."""
+    views, ranked_measures = reports[0].views, dict.fromkeys([reports[0].kind.headline, *other_measures])
     if len(reports) > 1:
         return [_ranking_table(reports, view, measure) for view in views for measure in ranked_measures]
     report = reports[0]
@@ -92,7 +98,7 @@ def _ranking_table(reports: list[Report], view: View, measure: Measure) -> Table
         [place, report.run, *(report.views[view][measure.key(metric)] for metric in measure.metrics)]
         for place, report in ranked(reports, view, measure)
     ]
-    return Table(f"Ranking by {measure.ranked_by.label} ({view.label}; {measure.label})", columns, rows)
+    return Table(ranking_caption(view, measure), columns, rows)
 
 
 def _measure_tables(report: Report) -> list[Table]:

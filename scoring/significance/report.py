@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from scoring.kinds.contract import Measure, View
-from scoring.reports.report import Report, ranked
+from scoring.reports.report import Report, ranked, ranking_caption
 from scoring.reports.tables import Cell, Column, Table
 from scoring.significance import LEVEL, RESAMPLES, Interval, holm, resamples_for
 from scoring.significance.bootstrap import difference_intervals, intervals
@@ -90,6 +90,7 @@ def as_json(comparisons: list[Comparison]) -> str:
             **each._asdict(),
             "view": each.view.name,
             "measure": each.measure.ranking_key,
+            "higher_is_better": each.measure.ranked_by.higher_is_better,
             "runs": [run._asdict() for run in each.runs],
             "pairs": [pair._asdict() for pair in each.pairs],
         }
@@ -113,8 +114,7 @@ def as_text(comparisons: list[Comparison]) -> str:
         line
         for each in comparisons
         for line in (
-            _ranking_table(each).as_text(),
-            _pair_table(each).as_text(),
+            *map(Table.as_text, shown_tables(each)),
             f"Low to high is a 95% bootstrap interval, from {each.interval_resamples:,} resamples. "
             f"p is from a two-sided paired randomisation test, with {each.test_resamples:,}. Seed: {each.seed}.",
             f"Signature: {each.signature}\n",
@@ -125,12 +125,16 @@ def as_text(comparisons: list[Comparison]) -> str:
 FORMATS = {"text": as_text, "json": as_json, "csv": as_csv}
 
 
+def shown_tables(comparison: Comparison) -> list[Table]:
+    return [_ranking_table(comparison), _pair_table(comparison)]
+
+
 def _ranking_table(comparison: Comparison) -> Table:
     metric = comparison.measure.ranked_by
     figures = [Column.of(metric, label) for label in (metric.label, "Low", "High")]
     verdicts = {True: "cannot be told from it", False: "behind", None: None}
     return Table(
-        f"Ranking by {metric.label} ({comparison.view.label}; {comparison.measure.label})",
+        ranking_caption(comparison.view, comparison.measure),
         [Column("Rank", is_number=True), Column("Run"), *figures, Column("Against the best")],
         [[*run[:-1], "" if run.rank == 1 else verdicts[run.like_best]] for run in comparison.runs],
     )
@@ -140,7 +144,10 @@ def _pair_table(comparison: Comparison) -> Table:
     figures = [Column.of(comparison.measure.ranked_by, label) for label in ("Difference", "Low", "High")]
     probabilities = [Column(label, is_number=True, is_probability=True) for label in ("p", "Holm’s p")]
     columns = [Column("First"), Column("Second"), *figures, *probabilities]
-    return Table("Each pair", columns, [list(pair) for pair in comparison.pairs])
+    caption = "Each pair"
+    if not comparison.measure.ranked_by.higher_is_better:
+        caption += ". Lower is better, so a difference below zero puts the first run ahead"
+    return Table(caption, columns, [list(pair) for pair in comparison.pairs])
 
 
 def _bounds(interval: Interval | None) -> tuple[float | None, float | None]:

@@ -46,7 +46,7 @@ def compiled(catalogue):
 
 
 def _sources():
-    for package in ("campaign", "scoring"):
+    for package in ("campaign", "joute", "scoring"):
         for path in sorted((ROOT / package).rglob("*.py")):
             if "migrations" not in path.parts:
                 yield path, _with_f_strings_opened(path.read_text())

@@ -12,6 +12,7 @@ from campaign.queries.leaderboards.rankings import Place, Ranking
 from campaign.queries.leaderboards.selections import Runs, Selection, runs_offered, runs_that_count
 from campaign.queries.leaderboards.significance import Estimate, State
 from campaign.services.runs.statistics import request_pair
+from scoring.reports.ranking import best_first
 from scoring.significance import LEVEL
 
 
@@ -20,6 +21,8 @@ class Outcome:
     pair: list[Row]
     estimate: Estimate
     difference: float
+    ahead: str | None
+    """This is "first" or "second", whichever has the better score, or None for a tie."""
     is_significant: bool
     corrected_p: float | None
     compared: int
@@ -62,12 +65,14 @@ def outcome_of(role: Role, selection: Selection, pair: list[Place]) -> Outcome:
         request_pair(selection, one, other)
     rows = entries.rows(role, selection, pair)
     first, second = (row.metrics[selection.measure.ranked_by] or 0 for row in rows)
+    keys = [best_first(score, selection.measure.ranked_by.higher_is_better) for score in (first, second)]
     counted = replace(selection, runs=runs_that_count(selection.phase))
     corrected = significance.corrected_p(counted, Ranking(counted).ranks)
     return Outcome(
         pair=rows,
         estimate=estimate,
         difference=first - second,
+        ahead=None if keys[0] == keys[1] else "first" if keys[0] < keys[1] else "second",
         is_significant=estimate.p is not None and estimate.p <= LEVEL,
         corrected_p=corrected.get(one, {}).get(other),
         compared=len(corrected),

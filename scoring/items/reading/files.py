@@ -21,6 +21,7 @@ from scoring.sources import Source
 
 VALUE_HEADINGS = ("label", "labels", "prediction")
 MOST_LINES_NAMED = 20
+_FIGURE = re.compile(f"{NUMBER.pattern}|true|false", re.IGNORECASE)
 _ID_JOINER = "\t"
 _LIKE_AN_ID = re.compile(r"(?i:(?:^|[\W_])(?:id|idx|index|uid|guid)(?:$|[\W_]))|[a-z]I[dD]$")
 
@@ -178,7 +179,7 @@ class ItemFile:
         # What differs between the rows of one item describes its members, and so is gold.
         if self.ids and len(self) < len(cells) and len(set(zip(self.ids, cells, strict=True))) > len(self):
             return False
-        return heading not in self.others or not all(map(NUMBER.fullmatch, filter(None, cells)))
+        return heading not in self.others or not all(map(_FIGURE.fullmatch, filter(None, cells)))
 
 
 def _seen(first_lines: dict[str, int], text: str, line: int) -> bool:
