@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
+from traceback import format_exception
 from typing import Any, NamedTuple
 
 from joute.errors import UnusableFile
@@ -13,12 +14,14 @@ from scoring.kinds.contract import Measure, Metric, Metrics, ReferenceFiles, Ref
 from scoring.kinds.options import Options
 from scoring.kinds.ranking import KindWithRankingChoice, ranking_option
 from scoring.notes import Notes, UnusableInputError, refusal, translatable
+from scoring.reports.tables import plain_line
 from scoring.sources import Source
 
 Function = Callable[[Path, Path], Mapping[str, float | None]]
 
 _DECIMALS = 4
 _LONGEST_EXTENSION = 16
+_LONGEST_TRACEBACK = 2000
 _VIEW = View("gold", translatable("Gold"))
 
 
@@ -80,7 +83,16 @@ class FunctionKind(KindWithRankingChoice[Source, _Run]):
         return [_VIEW]
 
     def score(self, reference: Source, run: _Run, views: Sequence[View], options: Options) -> dict[str, Metrics]:
-        return {_VIEW.name: run.metrics or self._metrics(reference, run.source)}
+        try:
+            return {_VIEW.name: run.metrics or self._metrics(reference, run.source)}
+        except (UnusableInputError, MemoryError):
+            raise
+        except Exception as error:
+            template = translatable("The scorer failed on this run. The organisers can see why.")
+            lines = "".join(format_exception(error))[-_LONGEST_TRACEBACK:].splitlines()
+            # No message has this value in it. Only a run's page shows it, and only to organisers.
+            traceback = "\n".join(plain_line(line).encode(errors="replace").decode() for line in lines)
+            raise refusal("scorer-failed", template, run.source.name, traceback=traceback) from error
 
     def check_alone(self, reference: Source, run: _Run, options: Options, notes: Notes) -> None:
         try:

@@ -119,6 +119,8 @@ class Comparison(Output):
     """The first run's score minus the second's. `low` and `high` bound its 95% interval."""
     low: float | None
     high: float | None
+    ahead: str | None
+    """`first` or `second`, whichever has the better score, which for some metrics is the lower. Null for a tie."""
     p: float | None
     corrected_p: float | None
     """The p-value corrected by Holm's method over all pairs of the ranking that counts, if both runs are in it."""

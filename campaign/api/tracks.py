@@ -10,6 +10,7 @@ from campaign import models
 from campaign.api.access import CAMPAIGN, TRACK, CampaignPath, TrackPath
 from campaign.api.schemas import FILE_REPLY, Number, Output, Page, Paging
 from campaign.exports.downloads import download, handout_download
+from campaign.exports.empty_runs import empty_run_download
 from campaign.permissions import Role, may_download_files, may_see_reference, may_see_results
 from campaign.queries.lookups import require
 from campaign.queries.runs.admission import admission
@@ -100,6 +101,7 @@ class Track(Output):
     files: list[TrackFile]
     text_formats: list[str]
     """The formats in which the text to annotate can be downloaded."""
+    has_empty_run: bool
     reference_files: list[ReferenceFile]
     """The reference files that you may download."""
     admission: Admission | None
@@ -116,6 +118,7 @@ class Track(Output):
             measures=list(map(Measure.of, kind.measures)),
             files=list(track.files.all()),
             text_formats=list(kind.handouts) if track.live_board else [],
+            has_empty_run=kind.has_empty_run and track.live_board is not None,
             reference_files=_reference_files(role, track),
             admission=Admission.of(role.team, track) if role.team else None,
         )
@@ -144,6 +147,12 @@ def download_track_file(request: HttpRequest, path: Path[TrackPath], file_id: Nu
 def download_text(request: HttpRequest, path: Path[TrackPath], format: str) -> HttpResponseBase:
     """Download the text to annotate, in one of the track's `text_formats`."""
     return handout_download(*path.fetch(request, may_see_results), format)
+
+
+@router.get(TRACK + "/empty-run", openapi_extra=FILE_REPLY)
+def download_empty_run(request: HttpRequest, path: Path[TrackPath]) -> HttpResponseBase:
+    """Download a valid run that gives no real answer, if the track `has_empty_run`."""
+    return empty_run_download(*path.fetch(request, may_see_results))
 
 
 @router.get(TRACK + "/reference/{int:file_id}", openapi_extra=FILE_REPLY)

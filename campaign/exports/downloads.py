@@ -44,7 +44,8 @@ def handout_download(role: Role, track: Track, extension: str) -> HttpResponse:
     if not track.live_board or extension not in track.kind.handouts:
         raise Http404
     require(may_download_files(role, track, timezone.now()))
-    text = track.kind.handout(extension, track.live_board.sources_by_role())
+    kind = track.kind.with_options({**track.options, **track.live_board.options})  # a correction may be pending
+    text = kind.handout(extension, track.live_board.sources_by_role())
     name = f"{role.campaign.slug}-{track.slug}.{extension}"
     return generated_download(text.encode(), name, "application/octet-stream")
 

@@ -17,7 +17,7 @@ TARGET = 13
 TERMS, DOCUMENTS, ITEMS = 5000, 1040, 1200
 USUAL_SIZES = {
     **dict.fromkeys(["term list", "zipped term list", "TermoStat", "term table", "term workbook"], TERMS),
-    **dict.fromkeys(["TBX", "annotations"], TERMS),
+    **dict.fromkeys(["TBX", "annotations", "sets", "numbers"], TERMS),
     **dict.fromkeys(["CoNLL", "spans"], DOCUMENTS),
     **dict.fromkeys(["INIT", "DERIVE", "RESULT", "zipped campaign", "utterances"], ITEMS),
     **dict.fromkeys(["derived sheet", "review workbook", "verdicts", "outputs"], ITEMS),

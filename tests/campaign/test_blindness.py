@@ -33,7 +33,7 @@ QUERIES = ("", "?view=annotator-AB1&measure=exact", "?runs=all&board=1&names=sho
 WITH_QUERIES = ("track", "leaderboard_export", "compare", "run", "run_interval", "side_by_side")
 NAMES = {
     "leaderboard_export": ["csv", "json", "tex"],
-    "handout": ["xml", "conll", "jsonl"],
+    "handout": ["xml", "conll", "jsonl", "csv"],
     "agreement_csv": ["disputed", "majority"],
     **{name: ["all"] for name in ("harem_entities", "harem_entities_csv")},
     **{name: ["missed"] for name in ("terms_list", "terms_csv")},

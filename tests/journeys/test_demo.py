@@ -36,7 +36,7 @@ def log_in_by_keyboard(page, role):
 def test_demo_prints_its_accounts_and_keeps_apart_from_a_real_site(demo_site):
     assert all(word in demo_site.log for word in (*demo.ACCOUNTS.values(), demo.PASSWORD))
     assert [path.name for path in (demo_site.folder / "data").iterdir()] == ["demo"]
-    for slug in ("demo-terms", "demo-harem", "demo-challenge"):
+    for slug in ("demo-terms", "demo-harem", "demo-tasks", "demo-challenge"):
         assert "invented" in Visitor(demo_site).go(f"/c/{slug}/").page.get_text()
 
 

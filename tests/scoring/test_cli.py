@@ -65,6 +65,13 @@ def test_every_unusable_file_is_reported_with_status_1(run, command):
     assert [line.split(" ")[0] for line in done.stderr.splitlines()] == ["table.txt:1:", "absent.txt:", "weak.txt:1:"]
 
 
+def test_check_with_a_reference_also_checks_the_run_against_it(run):
+    assert run("check labels good.txt").returncode == 0
+    done = run("check labels good.txt --gold gold.txt")
+    assert done.returncode == 1
+    assert "good.txt: The run has 3 items and the gold 4." in done.stderr
+
+
 def test_check_says_how_a_usable_file_was_read(run):
     done = run("check terms good.txt")
     assert (done.returncode, done.stderr) == (0, "")

@@ -10,7 +10,7 @@ from tests.support.fuzzing import fuzz_reader
 from tests.support.readers import READERS, workbook_parts, zipped
 
 TEXT_READERS = [name for name, each in READERS.items() if name != "masks" and not each.sample().startswith(b"PK")]
-SHEETS = ["term table", "derived sheet"]
+SHEETS = ["term table", "derived sheet", "labels", "numbers"]
 XML = ["TBX", "HAREM XML", "HAREM gold"]
 ITEM_FILES = ["INIT", "DERIVE", "RESULT"]
 TITLE = "Résultats du lundi\n\n"

@@ -18,6 +18,11 @@ class Sample(NamedTuple):
     options: dict = {}
 
 
+def _items(heading, *values):
+    rows = (f"i{number},Text {number},{value}\n" for number, value in enumerate(values, 1))
+    return {"gold": [Source("gold.csv", "".join([f"id,text,{heading}\n", *rows]).encode())]}
+
+
 _TEXT = {"a": "Rita Sá vive em Braga desde 1990", "b": "O Banco do Norte fechou", "c": "Nada de novo"}
 SAMPLES = {
     # The run finds 5 of the planted reference's 7 terms with its 12, for an F1 of 10/19.
@@ -41,6 +46,29 @@ SAMPLES = {
         secrets=("TEMPO_CALEND",),
         bad_runs=("<c><DOC DOCID='b'>O Ban<EM>co</EM></DOC></c>", "<c><DOC DOCID='z'/></c>"),
         options={"scenario": "*\nLOCAL"},
+    ),
+    # The planted gold gives the run an accuracy of 4/7.
+    "labels": Sample(
+        _items("label", *["yes", "yes", "yes", "yes", "no", "no", "no"]),
+        _items("label", *["no", "no", "no", "no", "no", "no", "yes"]),
+        "yes\n" * 7,
+        secrets=("57.1", "0.571"),
+        bad_runs=("maybe\n" * 7, "id,label\ni1,no\ni9,no", "yes\nno\nmaybe\nno\nno\nno\nno"),
+    ),
+    "sets": Sample(
+        _items("labels", "bombus|apis", "", "apis"),
+        _items("labels", "", "vespa", "vespa|osmia|apis"),
+        "apis\napis\nvespa",
+        secrets=("bombus",),
+        bad_runs=("id,labels\ni1,apis", "vespa\nosmia\napis"),
+    ),
+    "numbers": Sample(
+        _items("score", 1.5, 7.0625, 3),
+        _items("score", 2, 2, 2),
+        "1\n2\n3",
+        secrets=("7.0625",),
+        bad_runs=("1\n2", "id,a,b\ni1,1,1"),
+        options={"ranking": "rmse"},
     ),
     "topics": Sample(
         {"gold": [Source("gold.txt", b"sport\nsport\nastrology")]},

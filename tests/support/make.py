@@ -75,6 +75,12 @@ def harem_track(campaign, gold, name="Entities", public=None, conf=None, **optio
     return Track.objects.get(pk=made.pk)
 
 
+def item_track(campaign, kind_name, gold, **options):
+    made = Track(campaign=campaign, name=kind_name, kind_name=kind_name, options=options)
+    tracks.save_track(made, {"gold": [Source("gold.csv", gold.encode())]})
+    return Track.objects.get(pk=made.pk)
+
+
 def campaign(organiser, slug="bees", **fields):
     made = draft(organiser, slug, **fields)
     phase(made)

@@ -14,6 +14,7 @@ from scoring.challenge.contents import Expected, Purpose
 from scoring.challenge.report import as_data
 from scoring.challenge.study import study
 from scoring.challenge.uploads import read_upload
+from scoring.items import labels, numbers, sets
 from scoring.notes import Notes
 from scoring.sources import Source
 from tests.scoring.terms.samples import tbx, termostat
@@ -189,7 +190,29 @@ def _verdicts(size):
     return _json_lines({"id": f"RIV/1.{at}", "verdict": "wrong", "note": text} for at, text in enumerate(_terms(size)))
 
 
+def _item_rows(heading, value_of, size):
+    return [("id", heading), *((f"é{at}", value_of(at)) for at in range(size))]
+
+
+def _items(kind, source, notes):
+    """The file is scored against itself and then listed, so that any size can be read."""
+    gold = kind.read_reference({"gold": [source]}, kind.values({}), notes)
+    scorer = kind.scorer(gold, kind.read_run(source, kind.values({}), notes), kind.values({}))
+    return scorer.metrics(), gold.file.item_ids, [scorer.answers(item) for item in range(len(gold.file))]
+
+
+_label_rows = partial(_item_rows, "label", lambda at: WORDS[at % 3])
+_set_rows = partial(_item_rows, "labels", lambda at: WORDS[: at % 3])
+_number_rows = partial(_item_rows, "score", lambda at: at + 0.5)
+
 READERS = {
+    "labels": Reader("a.csv", lambda size: _separated(_label_rows(size)), partial(_items, labels.KIND)),
+    "sets": Reader(
+        "a.jsonl",
+        lambda size: _json_lines({"id": name, "labels": members} for name, members in _set_rows(size)[1:]),
+        partial(_items, sets.KIND),
+    ),
+    "numbers": Reader("a.csv", lambda size: _separated(_number_rows(size)), partial(_items, numbers.KIND)),
     "term list": Reader("run.txt", lambda size: _lines(_terms(size)), _term_run),
     "zipped term list": Reader("run.zip", lambda size: zipped({"a/run.txt": _lines(_terms(size))}), _term_run),
     "TermoStat": Reader(

@@ -3,6 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
+from campaign.exports.empty_runs import example_lines
 from campaign.forms.runs import BaselineForm, RunForm, UploadForm
 from campaign.models import SystemVersion
 from campaign.permissions import Role, has_team, may_change_tracks
@@ -22,7 +23,8 @@ def upload(request: HttpRequest, role: Role, track_slug: str) -> HttpResponse:
         return response
     now = timezone.now()
     allowed = admission(role.team, track, now)
-    return page(request, role, "runs/upload.html", form=form, track=track, admission=allowed, now=now)
+    example = example_lines(role, track)
+    return page(request, role, "runs/upload.html", form=form, track=track, admission=allowed, now=now, example=example)
 
 
 @for_role(may_change_tracks)

@@ -58,8 +58,12 @@ class NumberScorer(Scorer[Array]):
         return np.asarray((np.abs(self.given - self.expected) > self.expected.std(axis=1, keepdims=True)).any(axis=0))
 
     def answers(self, item: int) -> tuple[str, str]:
+        return self.answers_in(slice(None), item)
+
+    def answers_in(self, columns: slice, item: int) -> tuple[str, str]:
         gold, run = (
-            " | ".join(f"{value:zg}" for value in each[:, item].tolist()) for each in (self.expected, self.given)
+            " | ".join(f"{value:z.10g}" for value in each[columns, item].tolist())
+            for each in (self.expected, self.given)
         )
         return gold, run
 

@@ -116,5 +116,6 @@ def _columns(records: Iterable[tuple[int, Any]], file: str) -> Columns:
         lines.append(line)
         if len(lines) % 1000 == 1:
             check_size(len(lines), len(by_key), file)
+    check_size(len(lines), len(by_key), file)
     refuse_repeated_headings(by_key, file)
     return Columns(file, {as_cell(key): column for key, column in by_key.items()}, lines)

@@ -48,6 +48,7 @@ def _shared_task(cast, people):
     make.run(cast.rivals, "ruche")
     entities = make.harem_track(cast.campaign, "[Braga/LOCAL] e [Faro/LOCAL]", conf="C:LOCAL")
     tagged = make.scored_run(cast.team, collection("[Braga/LOCAL] e Faro").data.decode(), track=entities)
+    labelled = make.scored_run(cast.team, "a\na", track=make.item_track(cast.campaign, "labels", "a\nb"))
     corpus = TrackFile(track=cast.track)
     tracks.add_file(corpus, ContentFile(b"A text.", "corpus.txt"))
     usual = {
@@ -65,6 +66,8 @@ def _shared_task(cast, people):
     new_team, terms = {"name": "Newcomers", "code": "NEW"}, {"file": lambda: file("couvain")}
     return usual, {
         "download_text": {"track": entities.slug, "format": "xml"},
+        **{name: {"track": "labels"} for name in ("download_empty_run", "list_common_errors")},
+        **{name: {"number": labelled.number} for name in ("get_item_analysis", "list_scored_items")},
         "download_reference_file": {"file_id": lists_of(cast.track)["AB2"].pk},
         "register_team": new_team,
         "accept_invitation": {"team": new_team},

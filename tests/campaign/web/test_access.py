@@ -65,6 +65,9 @@ SITE_ROUTES = {
 }
 RESULT_ROUTES = {"teams", "track", "leaderboard_export", "rescoring", "compare"}
 HAREM_ANALYSES = ["harem_summary", "harem_documents", "harem_document", "harem_entities", "harem_entities_csv"]
+ITEM_KINDS = ["labels", "sets", "numbers"]
+ITEM_ANALYSES = [*(f"{kind}_summary" for kind in ITEM_KINDS), "item_list", "item_list_csv"]
+ITEM_TRACK_ROUTES = ["common_errors", "common_errors_csv", "preview_reference"]
 CAMPAIGN_ROUTES = {
     "campaign": EVERYONE,
     **dict.fromkeys(RESULT_ROUTES, EVERYONE),
@@ -75,10 +78,11 @@ CAMPAIGN_ROUTES = {
     **dict.fromkeys(["correction", "apply_correction", "discard_correction"], ORGANISER),
     **dict.fromkeys(["queue", "retry_jobs"], ORGANISER),
     "upload": ENTERED,
-    **dict.fromkeys(["track_file", "handout", "public_reference"], ADMITTED | ORGANISER),
+    **dict.fromkeys(["track_file", "handout", "public_reference", "empty_run"], ADMITTED | ORGANISER),
     "explain_option": ENTERED | ADMITTED | ORGANISER,
     "explain_new_option": ORGANISER,
     **dict.fromkeys(HAREM_ANALYSES, ORGANISER),
+    **dict.fromkeys([*ITEM_ANALYSES, *ITEM_TRACK_ROUTES, "preview_new_reference"], ORGANISER),
     **dict.fromkeys(["terms_summary", "terms_list", "terms_csv", "side_by_side_csv"], ORGANISER),
     **dict.fromkeys(["agreement", "agreement_csv", "annotators", "dismiss_annotator", "lists"], ORGANISER),
     **dict.fromkeys(["remove_list", "close_annotation", "open_annotation", "baseline"], ORGANISER),
@@ -125,6 +129,10 @@ def urls(cast, people):
     make.run(cast.team, "couvain")
     entities = make.harem_track(cast.campaign, "[Braga/LOCAL]", conf="C:LOCAL")
     of_entities = {"number": make.scored_run(cast.team, collection("Braga").data.decode(), track=entities).number}
+    of_items = {
+        kind: {"number": make.scored_run(cast.team, "1\n1", track=make.item_track(cast.campaign, kind, "1\n2")).number}
+        for kind in ITEM_KINDS
+    }
     corpus = TrackFile(track=cast.track)
     tracks.add_file(corpus, ContentFile(b"A text.", "corpus.txt"))
     invitation = make.invitation(cast.campaign, "join", team=cast.team)
@@ -153,6 +161,9 @@ def urls(cast, people):
     }
     special = {
         **dict.fromkeys(HAREM_ANALYSES, of_entities),
+        **{name: of_items.get(name.removesuffix("_summary"), of_items["labels"]) for name in ITEM_ANALYSES},
+        **{name: {"track_slug": "labels"} for name in (*ITEM_TRACK_ROUTES, "empty_run")},
+        "preview_new_reference": {"kind_name": "labels"},
         "handout": {"track_slug": entities.slug, "extension": "xml"},
         "public_reference": {"track_slug": entities.slug},
         "explain_option": {"track_slug": entities.slug, "name": "scenario"},
@@ -205,6 +216,8 @@ def test_release_of_a_reference_opens_all_that_reveals_it(client_of, people, url
     expected = {
         **dict.fromkeys(["reference_file", "agreement", "agreement_csv", "campaign_calculator"], readers),
         **dict.fromkeys(["terms_summary", "terms_list", "terms_csv", "side_by_side_csv", "harem_summary"], TEAM),
+        **dict.fromkeys(ITEM_ANALYSES, TEAM),
+        **dict.fromkeys(ITEM_TRACK_ROUTES, ORGANISER),
     }
     assert {name: access.admitted(client_of, people, urls[name], {}) for name in expected} == expected
 

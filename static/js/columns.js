@@ -1,0 +1,11 @@
+// A column's button in the reference's preview adds its name to an option, or takes it away.
+
+document.addEventListener("click", ({ target }) => {
+  const button = target.closest("[data-column]");
+  if (!button) return;
+  const field = document.getElementById(button.dataset.to);
+  const names = field.value.split(",").map((name) => name.trim()).filter(Boolean);
+  const others = names.filter((name) => name.toLowerCase() !== button.dataset.column.toLowerCase());
+  field.value = (others.length < names.length ? others : [...names, button.dataset.column]).join(", ");
+  field.dispatchEvent(new Event("change", { bubbles: true }));
+});
