@@ -23,7 +23,7 @@ def kind_of(kind: str | AnyKind) -> AnyKind:
 
 def options_of(kind: AnyKind, keywords: Mapping[str, object]) -> Options:
     """Return every option's value. Raise TypeError for an unknown keyword, and ValueError for a wrong value."""
-    known = [each.name for each in (*kind.options, *kind.reference_roles[1:])]
+    known = [option.name for option in kind.options] + [role.name for role in kind.reference_roles[1:]]
     if unknown := [name for name in keywords if name not in known]:
         raise TypeError(f"“{kind.name}” has no option “{unknown[0]}”. Its options are: {', '.join(known)}.")
     given = [option for option in kind.options if keywords.get(option.name) is not None]

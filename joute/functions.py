@@ -76,7 +76,7 @@ def _scored(kind: AnyKind, gold: Input, runs: Runs, keywords: Mapping[str, Any])
     kind = kind.with_options(options)
     with raising_unusable_file():
         if not isinstance(runs, Mapping):
-            paths = map(fspath, [runs] if is_path(runs) else runs)
+            paths = [fspath(path) for path in ([runs] if isinstance(runs, str | PathLike) else runs)]
             runs = {path: path for path in run_paths(paths, [fspath(gold)] if is_path(gold) else [])}
         if not runs:
             raise ValueError("Give at least one run.")

@@ -70,9 +70,6 @@ class FunctionKind(KindWithRankingChoice[Source, _Run]):
         self.measures = (self.headline,)
         self.options = (ranking_option(self.measures),)
 
-    def __call__(self, gold: Path, run: Path) -> Mapping[str, float | None]:
-        return self.function.call(gold, run)
-
     def read_reference(self, files: ReferenceFiles, options: Options, notes: Notes) -> Source:
         return _unzipped(files["gold"][0])
 
@@ -121,7 +118,7 @@ class FunctionKind(KindWithRankingChoice[Source, _Run]):
     def _metrics(self, gold: Source, run: Source) -> Metrics:
         with TemporaryDirectory() as folder:
             try:
-                values = self(_written(gold, Path(folder, "gold")), _written(run, Path(folder, "run")))
+                values = self.function.call(_written(gold, Path(folder, "gold")), _written(run, Path(folder, "run")))
             except UnusableFile as error:
                 raise UnusableInputError([each._replace(file=run.name) for each in error.problems]) from None
         found = {self.headline.key(metric): values[metric.name] for metric in self.headline.metrics}

@@ -47,7 +47,7 @@ def difference_intervals(
 
 def _grouped(runs: list[Items], formula: Formula, resamples: int, seed: int) -> Array:
     """Return a row of resampled scores for each run whose items share rows."""
-    if np.size(runs[0].rows) < 2:
+    if np.asarray(runs[0].rows).size < 2:
         return np.empty((len(runs), 0))
     with np.errstate(all="ignore"):
         return np.hstack([list(map(formula, sums)) for sums in resampled_sums(runs, resamples, seed)])

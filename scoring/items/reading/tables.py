@@ -34,8 +34,12 @@ def text_columns(text: str, file: str, expected: Expected, notes: Notes) -> Colu
     lines = text.removesuffix("\n").split("\n")
     check_line_lengths(lines, file)
     top = list(islice(((number, line) for number, line in enumerate(lines, 1) if line.strip(" \t;,")), _TOP_ROWS))
+    _refuse_wrapped(top, file)
     divisions = {each: [(number, _split(line, each)) for number, line in top] for each in f"{_SEPARATORS}|"}
-    if expected.has_numbers and all(NUMBER.fullmatch(line.strip()) for _, line in top[1:]):
+    # A comma is a decimal mark if each line is one number, below a heading that has no comma.
+    if expected.has_numbers and all(
+        NUMBER.fullmatch(line.strip()) or not (at or "," in line) for at, (_, line) in enumerate(top)
+    ):
         _refuse_numbered_rows(divisions.pop(","), file)
     separator, start = _find_headings(divisions, expected)
     if start is None:
@@ -67,6 +71,16 @@ def workbook_columns(grid: Grid, file: str, expected: Expected, notes: Notes) ->
             if isinstance(cell, Converted) and cell.value is None and heading not in spoilt:
                 spoilt[heading] = cell.problem(file, line)
     return table._replace(spoilt=spoilt)
+
+
+def _refuse_wrapped(top: list[tuple[int, str]], file: str) -> None:
+    """Refuse the fences that language models put around a file, and JSON under other text."""
+    for number, line in top[:MOST_TITLE_LINES]:
+        if line.startswith("```"):
+            raise refusal("fence", translatable("Remove this line of backticks, and any other."), file, number)
+        if re.match(r'\[?\s*\{\s*(?:$|"[^"]*"\s*:)|\[\s*$', line):
+            template = translatable("JSON starts on this line, under other text. Remove what stands above it.")
+            raise refusal("bad-json", template, file, number)
 
 
 def _split(line: str, separator: str) -> list[str]:

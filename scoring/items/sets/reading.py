@@ -2,6 +2,7 @@
 
 import ast
 import re
+import unicodedata
 import warnings
 from contextlib import suppress
 from itertools import chain
@@ -13,6 +14,7 @@ from scoring.items.declaration import LABEL, names_in
 from scoring.items.reading.columns import BARE, folded, listed
 from scoring.items.reading.files import VALUE_HEADINGS, ItemFile
 from scoring.items.reading.json_items import DECODER, as_cell
+from scoring.items.reading.tables import NUMBER
 from scoring.items.scorer import coded
 from scoring.items.sets import IGNORE_CASE
 from scoring.kinds.options import Options
@@ -21,7 +23,7 @@ from scoring.reports.tables import SPREADSHEET_ERROR
 from scoring.significance.items import Array
 
 MOST_MEMBERS = 3_000_000
-_FLAGS = {**dict.fromkeys(["0", "0.0", "0,0", "false"], False), **dict.fromkeys(["1", "1.0", "1,0", "true"], True)}
+_FLAGS: dict[float | str, bool] = {0: False, 1: True, "false": False, "true": True}
 _LIST_START = re.compile(r"""\[\s*(?:["'\[\]{]|-?[\d.]+\s*[,\]])|\{\s*["']""")
 
 
@@ -41,6 +43,7 @@ def read_sets(file: ItemFile, options: Options, notes: Notes, *, is_gold: bool) 
         members = _from_cells(file, cells, notes)
     if options.get(IGNORE_CASE.name):
         members = members._replace(names=list(map(folded, members.names)))
+    _warn_of_look_alikes(file, members, notes)
     if file.ids is not None:
         items = coded(file.ids)[1]
         file.first_rows = np.unique(items, return_index=True)[1].tolist()
@@ -51,29 +54,27 @@ def read_sets(file: ItemFile, options: Options, notes: Notes, *, is_gold: bool) 
 
 
 def _flag_headings(file: ItemFile, options: Options) -> list[str]:
-    """Return the headings of the 0/1 columns, if that is the file's layout."""
+    """Return the headings of the 0/1 columns, if that is the file's layout. A column with no 0 or 1 is text."""
     named = file.table.find(names_in(LABEL, options))
-    headings = named or file.others
-    if not headings or BARE in headings or (len(named) < 2 and (named or file.table.find(VALUE_HEADINGS))):
+    candidates = named or file.others
+    if BARE in candidates or (len(named) < 2 and (named or file.table.find(VALUE_HEADINGS))):
         return []
-    odd = {
-        heading: {cell for cell in set(file.table.cells[heading]) if cell.lower() not in _FLAGS} for heading in headings
-    }
-    if not any(odd.values()):
-        return headings
-    rows = {each: [row for row, cell in enumerate(file.table.cells[each]) if cell in odd[each]] for each in headings}
-    if len(headings) > 1 and all(len(each) < len(file) for each in rows.values()):
-        heading = next(filter(rows.get, headings))
-        template = translatable("“%(text)s” stands in a column of 0 and 1. Write one of these two.")
-        file.refuse_rows(rows[heading], "bad-flag", template, file.table.cells[heading])
-    return []
+    flags = {heading: set(map(_flag, set(file.table.cells[heading]))) for heading in candidates}
+    headings = [heading for heading in candidates if flags[heading] != {None}]
+    if len(headings) < 2:
+        return headings if len(candidates) == 1 and None not in flags[candidates[0]] else []
+    for cells in (file.table.cells[heading] for heading in headings if None in flags[heading]):
+        template = translatable("A column of 0 and 1 has “%(text)s” here. Write one of these two.")
+        file.refuse_rows((row for row, cell in enumerate(cells) if _flag(cell) is None), "bad-flag", template, cells)
+    return headings
+
+
+def _flag(cell: str) -> bool | None:
+    return _FLAGS.get(float(cell.replace(",", ".").replace("−", "-")) if NUMBER.fullmatch(cell) else cell.lower())
 
 
 def _from_flags(file: ItemFile, headings: list[str]) -> Members:
-    flags = [
-        np.array([_FLAGS[cell.lower()] for cell in cells])[codes]
-        for cells, codes in map(coded, file.take_values(headings))
-    ]
+    flags = [np.array(list(map(_flag, cells)))[codes] for cells, codes in map(coded, file.take_values(headings))]
     codes, rows = np.nonzero(flags)
     return Members(headings, rows, codes, are_headings=True)
 
@@ -123,6 +124,19 @@ def _warn_of_other_dividers(file: ItemFile, cells: list[str], distinct: list[str
         template = translatable("“%(text)s” counts as one label. If it is several, divide them by “|”.")
         line = file.table.lines[cells.index(divided[0])]
         notes.warn("other-divider", template, file.name, line, text=excerpt(divided[0]))
+
+
+def _warn_of_look_alikes(file: ItemFile, members: Members, notes: Notes) -> None:
+    """Warn of the first two labels of the file that differ only by case, by width or by a final full stop."""
+    spellings: dict[str, str] = {}
+    for code, name in enumerate(members.names):
+        if (other := spellings.setdefault(unicodedata.normalize("NFKC", name).casefold().rstrip("."), name)) != name:
+            template = translatable(
+                "“%(text)s” and “%(other)s” count as two labels. If they are one, spell them alike."
+            )
+            line = file.table.lines[members.items[np.argmax(members.codes == code)]] if members.codes.size else None
+            notes.warn("look-alike", template, file.name, line, text=excerpt(name), other=excerpt(other))
+            return
 
 
 def _describe(members: Members, file: str, notes: Notes) -> None:

@@ -47,6 +47,7 @@ def score(tmp_path):
         ("labels", "id\ntext\nid\n", "ID\ntext\nid", {}),
         ("labels", "d,s,tag\n1,12,a\n11,2,b", "s,d,out\n2,11,b\n12,1,a", {"id": "d,s", "label": "tag,out"}),
         ("sets", SETS, FLAGS, {}),
+        ("sets", SETS, FLAGS.replace("text", "sentence"), {}),
         ("sets", FLAGS, "id;Y;X\nc;1.0;0\nb;FALSE;0\na;TRUE;1", {}),
         ("sets", SETS, "id,label\na,x\nc,y\nb,\na, y\na,x", {}),
         ("sets", SETS, 'id,labels\na,"[\'y\', \'x\']"\nb,[]\nc,"[""y""]"', {}),
@@ -83,6 +84,8 @@ def test_every_form_of_the_same_answers_is_perfect(score, kind, gold, run, optio
         ("labels", LABELS, "id,text,label\n7,Bad, very,neg", "extra-cell", 2, "double quotes"),
         ("labels", LABELS, "id,label\n7,#N/A", "converted-cell", 2, "spreadsheet"),
         ("labels", LABELS, '{"id": 7, "label": "a"}\n{"id": 8, label}', "bad-json", 2, "label"),
+        ("labels", LABELS, '// ours\n{"id": 7, "label": "a"}', "bad-json", 2, "above"),
+        ("sets", SETS, "```\nx\n```", "fence", 1, "backticks"),
         ("labels", LABELS, " \n", "empty", None, "no item"),
         ("labels", LABELS, CONLL, "other-kind", None, "“spans”"),
         ("labels", LABELS, FLAGS, "other-kind", None, "“sets”"),
@@ -103,7 +106,7 @@ def test_every_form_of_the_same_answers_is_perfect(score, kind, gold, run, optio
 def test_refusal_names_the_place_and_the_cause(score, kind, gold, run, code, line, words):
     with pytest.raises(joute.UnusableFile) as refused:
         score(kind, gold, run)
-    assert [words in each.message() for each in refused.value.problems if (each.code, each.line) == (code, line)][0]
+    assert any(words in each.message() for each in refused.value.problems if (each.code, each.line) == (code, line))
 
 
 @pytest.mark.parametrize(
@@ -123,6 +126,7 @@ def test_refusal_names_the_place_and_the_cause(score, kind, gold, run, code, lin
         ("terms", *["positive\nnegative\n" * 10] * 2, "other-kind"),
         ("terms", CONLL, CONLL, "other-kind"),
         ("sets", SETS, 'id,labels\na,"x,y"\nb,\nc,y', "other-divider"),
+        ("sets", SETS, "id,labels\na,x|y\nb,\nc,Y.", "look-alike"),
         ("sets", FLAGS, "id,labels\na,z\nb,\nc,y", "unknown-label"),
         ("numbers", NUMBERS, "id,score\na,1\nb,1\nc,1", "constant"),
     ],
