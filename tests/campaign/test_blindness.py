@@ -71,7 +71,7 @@ def addresses(run):
         "track_slug": [track.slug],
         "team_id": [team.pk],
         "number": [run.number],
-        "file_id": [track.reference_files.first().pk],
+        "file_id": [track.reference_files.last().pk],
         "role_name": ["gold", "collection"],
         "kind_name": [track.kind_name],
     }
