@@ -10,7 +10,7 @@ from django.core import mail
 from django.core.management import call_command
 from django.db import transaction
 from django.test import Client
-from django.urls import reverse
+from django.urls import resolve, reverse
 from django.utils import timezone
 
 from campaign.models import Phase, Submission, Team, Track
@@ -83,6 +83,12 @@ def addresses(run):
                 yield from (url + query for query in (QUERIES if name in WITH_QUERIES else QUERIES[:1]))
 
 
+def is_about_its_kind(url, kind):
+    """The organisers' pages and the other kinds' are closed whatever the track, so one track tries them."""
+    module = resolve(url.partition("?")[0]).func.__module__
+    return "/organise/" not in url and (".kinds." not in module or module.startswith(f"{kind.site_package}."))
+
+
 def received_by(member):
     """Every page, download and API reply, what bad uploads are told, and the mail. Nothing is changed."""
     client, caller, received = Client(), Caller(member), {}
@@ -94,7 +100,7 @@ def received_by(member):
     with transaction.atomic():
         for run in Submission.objects.filter(team__members=member).order_by("pk"):
             for url in addresses(run):
-                if url not in received:
+                if url not in received and (run.number == 1 or is_about_its_kind(url, run.track.kind)):
                     keep(url, client.get(url))
             at = {"campaign": "bees", "track": run.track.slug, "team_id": run.team_id, "number": run.number}
             at |= {"file_id": run.track.reference_files.first().pk, "show": "correct", "other": 1, "format": "xml"}

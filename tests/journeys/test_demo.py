@@ -47,6 +47,22 @@ def test_challenge_demo_has_work_waiting_at_every_step(demo_site, new_page):
         expect(page.get_by_role("link", name=step).first).to_be_visible()
 
 
+def test_organiser_picks_a_golds_columns_without_choosing_it_again(demo_site, new_page):
+    page = new_page(demo_site)
+    log_in_by_keyboard(page, "organiser")
+    page.goto("/c/demo-tasks/organise/new-track/labels/")
+    page.locator("#id_name").fill("Moods")
+    gold = {"name": "gold.csv", "mimeType": "text/csv", "buffer": b"key,post,mood\nk1,Hello,glad\nk2,Alas,sad\n"}
+    page.set_input_files("#id_reference_gold", gold)
+    for option, column in (("Columns of the id", "key"), ("Column of the values", "mood")):
+        button = page.get_by_role("group", name=option).get_by_role("button", name=column)
+        button.click()
+        expect(button).to_have_attribute("aria-pressed", "true")
+    expect(page.get_by_text("Classes (2): glad, sad.")).to_be_visible()
+    page.get_by_role("button", name="Save the track").click()
+    expect(page.get_by_text("The track is saved.")).to_be_visible()
+
+
 def test_demo_refuses_other_hosts(tmp_path):
     done = joute("serve", "--demo", "--host", "0.0.0.0", "--data-dir", tmp_path)
     assert done.returncode == 2

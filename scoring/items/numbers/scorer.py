@@ -9,12 +9,12 @@ from scoring.items.joining import positions_in_gold
 from scoring.items.numbers import OVERALL
 from scoring.items.numbers.reading import read_numbers
 from scoring.items.numbers.statistics import by_column, statistics
-from scoring.items.reading.columns import folded, listed
-from scoring.items.reading.files import ItemFile, missing_columns
+from scoring.items.reading.columns import BARE, folded, listed
+from scoring.items.reading.files import VALUE_HEADINGS, ItemFile, missing_columns
 from scoring.items.scorer import Answers, Scorer
 from scoring.kinds.contract import Metrics, finite
 from scoring.kinds.options import Options
-from scoring.notes import Notes, translatable
+from scoring.notes import Notes, excerpt, translatable
 from scoring.reports.tables import Cell, Column, Table
 from scoring.significance.items import Array, Items
 
@@ -86,6 +86,10 @@ def _columns_in_run(gold: ItemFile, run: ItemFile, notes: Notes) -> list[int]:
     """Return the index in the run of each column of the gold. A single column may have any heading."""
     index = {folded(heading): at for at, heading in enumerate(run.value_headings)}
     if len(index) == len(gold.value_headings) == 1:
+        [own], [expected] = run.value_headings, gold.value_headings
+        if folded(own) not in (folded(expected), BARE, *VALUE_HEADINGS) and expected != BARE:
+            template = translatable("The values were read from “%(column)s”, and not from “%(other)s”.")
+            notes.warn("other-heading", template, run.name, column=excerpt(own), other=excerpt(expected))
         return [0]
     if absent := [heading or "label" for heading in gold.value_headings if folded(heading) not in index]:
         raise missing_columns(run.name, absent, run.value_headings)

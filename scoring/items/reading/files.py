@@ -33,7 +33,8 @@ def read_columns(source: Source, options: Options, notes: Notes, *, has_numbers:
     if is_workbook(source):
         table = workbook_columns(workbook_grid(source, notes), source.name, expected, notes)
     else:
-        text = unicodedata.normalize("NFC", read_text(source, notes, str(options.get(ENCODING.name, DETECT)))[0])
+        encoding = str(options.get(ENCODING.name, DETECT))
+        text = unicodedata.normalize("NFC", read_text(_without_rare_breaks(source), notes, encoding)[0])
         if not text.strip():
             table = Columns(source.name, {}, [])
         elif is_json(text):
@@ -43,6 +44,15 @@ def read_columns(source: Source, options: Options, notes: Notes, *, has_numbers:
     if not table.lines or not table.cells:
         raise refusal("empty", translatable("There is no item here. Give one item a line."), source.name)
     return table
+
+
+def _without_rare_breaks(source: Source) -> Source:
+    """Turn Unicode's line separators into spaces. Texts from the web hold them, and writers do not escape them."""
+    data = source.data
+    if b"\n" in data and b"\0" not in data:  # UTF-16 has zeros
+        for separator in "\u2028\u2029\x85":
+            data = data.replace(separator.encode(), b" ")
+    return source._replace(data=data)
 
 
 @dataclass

@@ -7,6 +7,7 @@ from campaign.models import Submission, Track
 from scoring.notes import UnusableInputError
 from tests.support import make
 from tests.support.api import Caller
+from tests.support.archives import export, load
 
 GOLD = "id,text,label\na,<b>Lovely</b>,pos\nb,Awful,neg\nc,Superb,neg\nd,Dull,neg\n"
 
@@ -85,6 +86,14 @@ def test_pending_correction_does_not_change_the_handout(cast, client_of):
     track.options = {"label": "two", "text": "one"}
     assert make.tracks.save_track(track, {}).awaits_confirmation
     assert client_of(cast.owner).get(f"{track.get_absolute_url()}text.csv").text == "id,two\na,y\n"
+
+
+def test_archive_keeps_a_track_with_its_options_and_scores(cast):
+    track = make.item_track(cast.campaign, "sets", "key,labels\na,X|y", id="key", ignore_case=True, ranking="types.f1")
+    make.scored_run(cast.team, "key,labels\na,x", track=track)
+    copy = load(export(cast.campaign), cast.organiser).tracks.get(slug="sets")
+    assert (copy.options, copy.kind.headline.ranking_key) == (track.options, "types.f1")
+    assert copy.submissions.get().evaluation.scores.get(metric="items.jaccard").value == 0.5
 
 
 def test_function_refuses_at_upload_and_tells_its_crash_to_organisers_only(cast, client_of, outside_kinds):

@@ -43,6 +43,7 @@ def score(tmp_path):
         ("labels", LABELS, '["pos", "neg", "pos"]', {}),
         ("labels", LABELS, 'label\n"pos"\nneg\npos\n\n', {}),
         ("labels", LABELS, workbook([("id", "label"), (7, "neg"), ("c", "pos"), ("007", "pos")]), {}),
+        ("labels", LABELS, LABELS.replace("Bad", "Very\u2028bad"), {}),
         ("labels", "1\n0\n-1\n", "1.0\n-0.0\n-1.00", {}),
         ("labels", "id\ntext\nid\n", "ID\ntext\nid", {}),
         ("labels", "d,s,tag\n1,12,a\n11,2,b", "s,d,out\n2,11,b\n12,1,a", {"id": "d,s", "label": "tag,out"}),
@@ -128,6 +129,7 @@ def test_refusal_names_the_place_and_the_cause(score, kind, gold, run, code, lin
         ("sets", SETS, 'id,labels\na,"x,y"\nb,\nc,y', "other-divider"),
         ("sets", SETS, "id,labels\na,x|y\nb,\nc,Y.", "look-alike"),
         ("sets", FLAGS, "id,labels\na,z\nb,\nc,y", "unknown-label"),
+        ("numbers", NUMBERS, NUMBERS.replace("score", "length"), "other-heading"),
         ("numbers", NUMBERS, "id,score\na,1\nb,1\nc,1", "constant"),
     ],
 )
