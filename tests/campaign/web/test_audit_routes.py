@@ -18,7 +18,13 @@ from tests.support.harem import reference_files
 people, urls = test_access.people, test_access.urls
 
 # Deleting is refused here, and would take the log with it.
-CHANGING_NOTHING = {"explain_option", "explain_new_option", "delete_campaign"}
+CHANGING_NOTHING = {
+    "explain_option",
+    "explain_new_option",
+    "preview_reference",
+    "preview_new_reference",
+    "delete_campaign",
+}
 
 
 @pytest.fixture(autouse=True)
