@@ -64,14 +64,14 @@ def play(gold, kinds=SAMPLES):
     return member
 
 
-def addresses(run):
+def addresses(run, which_file):
     team, track = run.team, run.track
     values = {
         "slug": ["bees"],
         "track_slug": [track.slug],
         "team_id": [team.pk],
         "number": [run.number],
-        "file_id": [track.reference_files.last().pk],
+        "file_id": [getattr(track.reference_files, which_file)().pk],
         "role_name": ["gold", "collection"],
         "kind_name": [track.kind_name],
     }
@@ -89,7 +89,7 @@ def is_about_its_kind(url, kind):
     return "/organise/" not in url and (".kinds." not in module or module.startswith(f"{kind.site_package}."))
 
 
-def received_by(member):
+def received_by(member, which_file="last"):
     """Every page, download and API reply, what bad uploads are told, and the mail. Nothing is changed."""
     client, caller, received = Client(), Caller(member), {}
     client.force_login(member)
@@ -99,7 +99,7 @@ def received_by(member):
 
     with transaction.atomic():
         for run in Submission.objects.filter(team__members=member).order_by("pk"):
-            for url in addresses(run):
+            for url in addresses(run, which_file):
                 if url not in received and (run.number == 1 or is_about_its_kind(url, run.track.kind)):
                     keep(url, client.get(url))
             at = {"campaign": "bees", "track": run.track.slug, "team_id": run.team_id, "number": run.number}
@@ -147,7 +147,7 @@ def test_two_golds_over_one_text_give_a_participant_the_same_bytes(transactional
     for gold in ("planted", "other"):
         call_command("flush", interactive=False)  # so that ids start again
         mail.outbox.clear()
-        both.append(received_by(play(gold)))
+        both.append(received_by(play(gold), "first"))  # the later files' ids depend on the number of annotators
     assert both[0].keys() == both[1].keys()
     assert [name for name in both[0] if both[0][name] != both[1][name]] == []
 
