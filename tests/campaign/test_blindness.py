@@ -10,7 +10,7 @@ from django.core import mail
 from django.core.management import call_command
 from django.db import transaction
 from django.test import Client
-from django.urls import reverse
+from django.urls import resolve, reverse
 from django.utils import timezone
 
 from campaign.models import Phase, Submission, Team, Track
@@ -33,7 +33,7 @@ QUERIES = ("", "?view=annotator-AB1&measure=exact", "?runs=all&board=1&names=sho
 WITH_QUERIES = ("track", "leaderboard_export", "compare", "run", "run_interval", "side_by_side")
 NAMES = {
     "leaderboard_export": ["csv", "json", "tex"],
-    "handout": ["xml", "conll", "jsonl"],
+    "handout": ["xml", "conll", "jsonl", "csv"],
     "agreement_csv": ["disputed", "majority"],
     **{name: ["all"] for name in ("harem_entities", "harem_entities_csv")},
     **{name: ["missed"] for name in ("terms_list", "terms_csv")},
@@ -64,14 +64,14 @@ def play(gold, kinds=SAMPLES):
     return member
 
 
-def addresses(run):
+def addresses(run, which_file):
     team, track = run.team, run.track
     values = {
         "slug": ["bees"],
         "track_slug": [track.slug],
         "team_id": [team.pk],
         "number": [run.number],
-        "file_id": [track.reference_files.first().pk],
+        "file_id": [getattr(track.reference_files, which_file)().pk],
         "role_name": ["gold", "collection"],
         "kind_name": [track.kind_name],
     }
@@ -83,7 +83,13 @@ def addresses(run):
                 yield from (url + query for query in (QUERIES if name in WITH_QUERIES else QUERIES[:1]))
 
 
-def received_by(member):
+def is_about_its_kind(url, kind):
+    """The organisers' pages and the other kinds' are closed whatever the track, so one track tries them."""
+    module = resolve(url.partition("?")[0]).func.__module__
+    return "/organise/" not in url and (".kinds." not in module or module.startswith(f"{kind.site_package}."))
+
+
+def received_by(member, which_file="last"):
     """Every page, download and API reply, what bad uploads are told, and the mail. Nothing is changed."""
     client, caller, received = Client(), Caller(member), {}
     client.force_login(member)
@@ -93,8 +99,8 @@ def received_by(member):
 
     with transaction.atomic():
         for run in Submission.objects.filter(team__members=member).order_by("pk"):
-            for url in addresses(run):
-                if url not in received:
+            for url in addresses(run, which_file):
+                if url not in received and (run.number == 1 or is_about_its_kind(url, run.track.kind)):
                     keep(url, client.get(url))
             at = {"campaign": "bees", "track": run.track.slug, "team_id": run.team_id, "number": run.number}
             at |= {"file_id": run.track.reference_files.first().pk, "show": "correct", "other": 1, "format": "xml"}
@@ -141,7 +147,7 @@ def test_two_golds_over_one_text_give_a_participant_the_same_bytes(transactional
     for gold in ("planted", "other"):
         call_command("flush", interactive=False)  # so that ids start again
         mail.outbox.clear()
-        both.append(received_by(play(gold)))
+        both.append(received_by(play(gold), "first"))  # the later files' ids depend on the number of annotators
     assert both[0].keys() == both[1].keys()
     assert [name for name in both[0] if both[0][name] != both[1][name]] == []
 

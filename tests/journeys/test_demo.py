@@ -37,7 +37,7 @@ def log_in_by_keyboard(page, role):
 def test_demo_prints_its_accounts_and_keeps_apart_from_a_real_site(demo_site):
     assert all(word in demo_site.log for word in (*demo.ACCOUNTS.values(), demo.PASSWORD))
     assert [path.name for path in (demo_site.folder / "data").iterdir()] == ["demo"]
-    for slug in ("demo-terms", "demo-harem", "demo-challenge"):
+    for slug in ("demo-terms", "demo-harem", "demo-tasks", "demo-challenge"):
         assert "invented" in Visitor(demo_site).go(f"/c/{slug}/").page.get_text()
 
 
@@ -94,6 +94,22 @@ def test_challenge_judges_itself(demo_site, new_page):
     assert barriers(page) == []
     page.locator("#meaning-parts").get_by_role("link", name="intent").first.click()
     expect(page.locator(".match del", has_text="fare").first).to_be_visible()
+
+
+def test_organiser_picks_a_golds_columns_without_choosing_it_again(demo_site, new_page):
+    page = new_page(demo_site)
+    log_in_by_keyboard(page, "organiser")
+    page.goto("/c/demo-tasks/organise/new-track/labels/")
+    page.locator("#id_name").fill("Moods")
+    gold = {"name": "gold.csv", "mimeType": "text/csv", "buffer": b"key,post,mood\nk1,Hello,glad\nk2,Alas,sad\n"}
+    page.set_input_files("#id_reference_gold", gold)
+    for option, column in (("Columns of the id", "key"), ("Column of the values", "mood")):
+        button = page.get_by_role("group", name=option).get_by_role("button", name=column)
+        button.click()
+        expect(button).to_have_attribute("aria-pressed", "true")
+    expect(page.get_by_text("Classes (2): glad, sad.")).to_be_visible()
+    page.get_by_role("button", name="Save the track").click()
+    expect(page.get_by_text("The track is saved.")).to_be_visible()
 
 
 def test_demo_refuses_other_hosts(tmp_path):
