@@ -59,17 +59,7 @@ class ClassScorer(Scorer[ValuesT]):
         return table
 
     def class_table(self) -> Table:
-        counts = self.counts[:, self.classes]
-        correct, given, expected = counts
-        rates = divided(correct, given), divided(correct, expected), divided(2 * correct, given + expected)
-        columns = [
-            Column(translatable("Label")),
-            *(Column(label, True) for label in (translatable("Gold"), translatable("System"), translatable("Correct"))),
-            *(Column(label, True, True) for label in (translatable("Precision"), translatable("Recall"), "F1")),
-        ]
-        figures = zip(*(each.tolist() for each in (expected, given, correct, *rates)), strict=True)
-        rows: list[list[Cell]] = [[self.names[name], *row] for name, row in zip(self.classes, figures, strict=True)]
-        return Table("By class", columns, rows)
+        return class_table([self.names[name] for name in self.classes], self.counts[:, self.classes])
 
     def confusions(self) -> dict[tuple[str, str], int]:
         """Count the pairs by the gold's name and the run's."""
@@ -88,6 +78,20 @@ class ClassScorer(Scorer[ValuesT]):
             if name is not None:
                 is_wanted &= side == index.get(name, -1)
         return np.unique(self.pairs.items[is_wanted])
+
+
+def class_table(names: list[str], counts: Array) -> Table:
+    """Return each class's scores, from how often it is correct, in the run, and in the gold."""
+    correct, given, expected = counts
+    rates = divided(correct, given), divided(correct, expected), divided(2 * correct, given + expected)
+    columns = [
+        Column(translatable("Label")),
+        *(Column(label, True) for label in (translatable("Gold"), translatable("System"), translatable("Correct"))),
+        *(Column(label, True, True) for label in (translatable("Precision"), translatable("Recall"), "F1")),
+    ]
+    figures = zip(*(each.tolist() for each in (expected, given, correct, *rates)), strict=True)
+    rows: list[list[Cell]] = [[name, *row] for name, row in zip(names, figures, strict=True)]
+    return Table("By class", columns, rows)
 
 
 def average_from_sums(name: str, sums: Array) -> Array:

@@ -53,7 +53,7 @@ class Measure(NamedTuple):
     def highlights(self) -> list[Metric]:
         """Return the metrics that can share a chart's axis with the ranking metric."""
         if self.precision_and_recall:
-            return [*self.precision_and_recall, self.ranked_by]
+            return list(dict.fromkeys([*self.precision_and_recall, self.ranked_by]))
         return [metric for metric in self.metrics if metric.is_rate] if self.ranked_by.is_rate else [self.ranked_by]
 
     @property

@@ -18,7 +18,7 @@ TERMS, DOCUMENTS, ITEMS = 5000, 1040, 1200
 USUAL_SIZES = {
     **dict.fromkeys(["term list", "zipped term list", "TermoStat", "term table", "term workbook"], TERMS),
     **dict.fromkeys(["TBX", "annotations", "sets", "numbers"], TERMS),
-    **dict.fromkeys(["CoNLL", "spans"], DOCUMENTS),
+    **dict.fromkeys(["CoNLL", "spans", "tagged columns", "tagged sentences"], DOCUMENTS),
     **dict.fromkeys(["INIT", "DERIVE", "RESULT", "zipped campaign", "utterances"], ITEMS),
     **dict.fromkeys(["derived sheet", "review workbook", "verdicts", "outputs"], ITEMS),
     **dict.fromkeys(["taxonomy", "classes"], 100),

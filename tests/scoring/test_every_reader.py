@@ -45,7 +45,11 @@ SAVINGS = {
     "empty lines at the end": (lambda text: f"{text}\n \n\n", TEXT_READERS, SAME),
     "empty lines at the start": (lambda text: f"\n\n{text}", TEXT_READERS, SAME),
     "a blank line before the declaration": (lambda text: f'\n<?xml version="1.0"?>\n{text}', XML[1:], SAME),
-    "double spacing": (lambda text: text.replace("\n", "\n\n"), sorted({*TEXT_READERS} - {"CoNLL"}), SAME),
+    "double spacing": (
+        lambda text: text.replace("\n", "\n\n"),
+        sorted({*TEXT_READERS} - {"CoNLL", "tagged columns"}),
+        SAME,
+    ),
     "spaces at line ends": (lambda text: text.replace("\n", "  \n"), TEXT_READERS, SAME),
     "accents apart": (lambda text: unicodedata.normalize("NFD", text), ["term list", "TermoStat", "CoNLL", *XML], SAME),
     "semicolons, decimal commas": (lambda text: text.replace(",", ";").replace(".", ","), SHEETS, SAME),

@@ -70,6 +70,14 @@ SAMPLES = {
         bad_runs=("1\n2", "id,a,b\ni1,1,1"),
         options={"ranking": "rmse"},
     ),
+    # The run finds 1 of the planted gold's 2 spans with its 5, for an F1 of 2/7.
+    "spans": Sample(
+        {"gold": [Source("gold.conll", b"Ana B-XYLOCOPA\nleft O\nFaro B-LOC\n\nfor O\ngood O")]},
+        {"gold": [Source("gold.conll", b"Ana O\nleft O\nFaro O\n\nfor S-TIME\ngood O")]},
+        "Ana B-PER\nleft B-PER\nFaro B-LOC\n\nfor B-PER\ngood B-PER",
+        secrets=("XYLOCOPA", "28.6"),
+        bad_runs=("Ana O\nFaro O", "Ana B-CITY\nwent O\nFaro O\n\nfor O\ngood O"),
+    ),
     "topics": Sample(
         {"gold": [Source("gold.txt", b"sport\nsport\nastrology")]},
         {"gold": [Source("gold.txt", b"art\nsport\nart")]},

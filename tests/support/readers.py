@@ -14,7 +14,7 @@ from scoring.challenge.contents import Expected, Purpose
 from scoring.challenge.report import as_data
 from scoring.challenge.study import study
 from scoring.challenge.uploads import read_upload
-from scoring.items import labels, numbers, sets
+from scoring.items import labels, numbers, sets, spans
 from scoring.notes import Notes
 from scoring.sources import Source
 from tests.scoring.terms.samples import tbx, termostat
@@ -201,11 +201,22 @@ def _items(kind, source, notes):
     return scorer.metrics(), gold.file.item_ids, [scorer.answers(item) for item in range(len(gold.file))]
 
 
+def _tagged_sentences(size):
+    return _json_lines([{"tokens": ["São", "João", "vive"], "tags": ["B-PER", "I-PER", "O"]}] * size)
+
+
+def _tagged_text(source, notes):
+    text = spans.KIND.read_run(source, {}, notes)
+    return text.tokens, text.bounds.tolist(), text.types, [each.tolist() for each in text.spans]
+
+
 _label_rows = partial(_item_rows, "label", lambda at: WORDS[at % 3])
 _set_rows = partial(_item_rows, "labels", lambda at: WORDS[: at % 3])
 _number_rows = partial(_item_rows, "score", lambda at: at + 0.5)
 
 READERS = {
+    "tagged columns": Reader("a.conll", lambda size: f"{TOKENS}\n" * size, _tagged_text),
+    "tagged sentences": Reader("a.jsonl", _tagged_sentences, _tagged_text),
     "labels": Reader("a.csv", lambda size: _separated(_label_rows(size)), partial(_items, labels.KIND)),
     "sets": Reader(
         "a.jsonl",

@@ -3,6 +3,7 @@
 To add a track, add a Task to TASKS.
 """
 
+import re
 from collections.abc import Callable
 from itertools import combinations
 from random import Random
@@ -33,6 +34,13 @@ _REMARKS = [
     ("we paid twice the advertised rate", "price", 1),
 ]
 _ASPECTS = sorted({aspect for _, aspect, _ in _REMARKS})
+_MENTIONS = {
+    "ROOM": ["room", "bed"],
+    "FOOD": ["breakfast", "warm bread", "local honey", "soup", "dinner"],
+    "STAFF": ["owner"],
+    "PLACE": ["river"],
+    "PRICE": ["advertised rate"],
+}
 _TEAMS = {
     "HERON": ("Team Heron", "Encoder", 0.15),
     "OTTER": ("Team Otter", "Agent", 0.2),
@@ -88,10 +96,28 @@ def _stars(review: _Review, random: Random, rate: float) -> float:
     return round(min(5, max(1, random.gauss(review.stars, 2 * rate))), 1)
 
 
+def _mentions(random: Random, rate: float) -> Source:
+    types = {mention: name for name, mentions in _MENTIONS.items() for mention in mentions}
+    if rate:
+        types["bicycles"] = "STAFF"  # every run marks what the gold leaves out
+    lines = []
+    for review in _REVIEWS:
+        for words in re.findall(rf"(?i)(?:{'|'.join(types)})\b|\w+|\S", review.text):
+            name = types.get(words.lower())
+            if random.random() < (rate if name else rate / 20):
+                name = random.choice([None, None, *_MENTIONS])
+            for at, token in enumerate(words.split()):
+                is_marked = name and not (at and random.random() < rate)
+                lines.append(f"{token}\t{'I' if at else 'B'}-{name}" if is_marked else f"{token}\tO")
+        lines.append("")
+    return Source("reviews.conll", "\n".join(lines).encode())
+
+
 TASKS = [
     Task("Sentiment", "labels", "Is the review positive, negative or mixed?", _table("label", _sentiment)),
     Task("Aspects", "sets", f"Which of these does it mention: {', '.join(_ASPECTS)}?", _table("labels", _aspects)),
     Task("Stars", "numbers", "How many stars, from 1 to 5?", _table("stars", _stars), {"ranking": "rmse"}),
+    Task("Mentions", "spans", f"Mark what the review speaks of: {', '.join(_MENTIONS)}.", _mentions),
 ]
 
 

@@ -39,13 +39,18 @@ def visible_scorer(role: Role, run: Submission) -> Scorer[Any]:
 def common_errors(track: Track) -> CommonErrors:
     """Return the items that the latest scored run of every system gets wrong. Only organisers may see them."""
     kind_of(track)
+    evaluations = latest_evaluations(track)
+    names = tuple(each.submission.file.name for each in evaluations)
+    return CommonErrors(_common_errors(evaluations, names) if evaluations else [], len(evaluations))
+
+
+def latest_evaluations(track: Track) -> tuple[Evaluation, ...]:
+    """Return the live board's evaluation of each system's latest scored run."""
     scored = Evaluation.objects.filter(board=track.live_board_id or 0, job__state=Job.State.DONE)
     latest: dict[int, Evaluation] = {}
     for each in scored.filter(submission__exclusion="").select_related("submission__version").order_by("-submission"):
         latest.setdefault(each.submission.version.system_id, each)
-    evaluations = tuple(latest.values())[:MOST_SYSTEMS]
-    names = tuple(each.submission.file.name for each in evaluations)
-    return CommonErrors(_common_errors(evaluations, names) if evaluations else [], len(evaluations))
+    return tuple(latest.values())[:MOST_SYSTEMS]
 
 
 # An evaluation never changes, so it is cached. The cache key includes the file's name, because ids can be reused.

@@ -37,9 +37,9 @@ def json_columns(text: str, file: str, expected: Expected, id_heading: str) -> C
     try:
         return _columns(_records(text, file, expected, id_heading), file)
     except json.JSONDecodeError as error:
-        raise _not_json(text[error.pos :].partition("\n")[0], file, error.lineno) from error
+        raise not_json(text[error.pos :].partition("\n")[0], file, error.lineno) from error
     except RecursionError as error:
-        raise _not_json(text, file, None) from error
+        raise not_json(text, file, None) from error
 
 
 def as_cell(value: object) -> str:
@@ -50,7 +50,7 @@ def as_cell(value: object) -> str:
     return unicodedata.normalize("NFC", text.strip().encode(errors="replace").decode())  # JSON allows half a character
 
 
-def _not_json(text: str, file: str, line: int | None) -> Exception:
+def not_json(text: str, file: str, line: int | None) -> Exception:
     template = translatable("The JSON is broken at “%(text)s”. Check its double quotes, commas and brackets.")
     return refusal("bad-json", template, file, line, text=excerpt(text))
 
@@ -59,33 +59,33 @@ def _records(text: str, file: str, expected: Expected, id_heading: str) -> _Reco
     start = len(text) - len(text.lstrip())
     whole, end = DECODER.raw_decode(text, start)
     if text[end:].strip():
-        return _json_lines(text, file)
+        return json_line_records(text, file)
     if isinstance(whole, dict):
         lists = [key for key, value in whole.items() if isinstance(value, list)]
         holders = [key for key in lists if whole[key] and isinstance(whole[key][0], dict)]
         if not holders and id_heading in map(folded, whole):
-            return _json_lines(" ".join(text.split("\n")), file)
+            return json_line_records(" ".join(text.split("\n")), file)
         if len(holders) == 1 or len(lists) == len(whole) == 1:
-            start = next(at for _, key, at, _ in _members(text, start) if key == (holders or lists)[0])
+            start = next(at for _, key, at, _ in members(text, start) if key == (holders or lists)[0])
         elif len(lists) == len(whole) and expected.headings.intersection(map(folded, whole)):
             template = translatable("This JSON has a list for each column. Give a list with an object for each item.")
             raise refusal("bad-json", template, file)
     return (
         (line, value if key is None else {id_heading: key, **(value if isinstance(value, dict) else {BARE: value})})
-        for line, key, _, value in _members(text, start)
+        for line, key, _, value in members(text, start)
     )
 
 
-def _json_lines(text: str, file: str) -> _Records:
+def json_line_records(text: str, file: str) -> _Records:
     for number, line in enumerate(text.split("\n"), 1):
         try:
             if line.strip():
                 yield number, DECODER.decode(line)
         except json.JSONDecodeError as error:
-            raise _not_json(line[error.pos :] or line, file, number) from error
+            raise not_json(line[error.pos :] or line, file, number) from error
 
 
-def _members(text: str, start: int) -> Iterator[tuple[int, str | None, int, Any]]:
+def members(text: str, start: int) -> Iterator[tuple[int, str | None, int, Any]]:
     """Yield the line, key, offset and value of each member of a valid list or object. `json` gives no lines."""
 
     def skip(at: int) -> int:

@@ -18,7 +18,8 @@ EVERYONE = {*WITH_TOKEN, "anonymous"}
 RESULTS = "list_tracks get_track list_teams get_leaderboard get_comparison"
 ERRORS = (
     "get_harem_analysis list_documents list_entities get_term_analysis list_candidates list_missed_terms "
-    "list_near_misses list_thresholds compare_term_runs get_item_analysis list_scored_items"
+    "list_near_misses list_thresholds compare_term_runs get_item_analysis list_scored_items "
+    "get_span_analysis list_span_errors"
 )
 REFERENCE = "download_reference_file get_agreement list_disputed_terms list_majority_terms"
 ANALYSES = "get_challenge_analysis list_cases get_dashboard get_synthesis"
@@ -32,7 +33,7 @@ OPERATIONS = table(
     (f"list_campaigns get_campaign list_phases get_invitation get_challenge {RESULTS}", EVERYONE),
     ("get_me register_team accept_invitation", WITH_TOKEN),
     ("download_track_file download_text download_empty_run", ADMITTED),
-    (f"{ERRORS} {REFERENCE} list_common_errors", ORGANISER),
+    (f"{ERRORS} {REFERENCE} list_common_errors list_common_span_errors", ORGANISER),
     ("get_team edit_team remove_member list_invitations invite_member revoke_invitation", TEAM),
     ("declare_system edit_system delete_system add_version edit_version delete_version", TEAM),
     ("check_run upload_run", ENTERED),

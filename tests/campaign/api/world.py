@@ -49,6 +49,7 @@ def _shared_task(cast, people):
     entities = make.harem_track(cast.campaign, "[Braga/LOCAL] e [Faro/LOCAL]", conf="C:LOCAL")
     tagged = make.scored_run(cast.team, collection("[Braga/LOCAL] e Faro").data.decode(), track=entities)
     labelled = make.scored_run(cast.team, "a\na", track=make.item_track(cast.campaign, "labels", "a\nb"))
+    spanned = make.scored_run(cast.team, "Faro O", track=make.item_track(cast.campaign, "spans", "Faro B-LOC"))
     corpus = TrackFile(track=cast.track)
     tracks.add_file(corpus, ContentFile(b"A text.", "corpus.txt"))
     usual = {
@@ -68,6 +69,8 @@ def _shared_task(cast, people):
         "download_text": {"track": entities.slug, "format": "xml"},
         **{name: {"track": "labels"} for name in ("download_empty_run", "list_common_errors")},
         **{name: {"number": labelled.number} for name in ("get_item_analysis", "list_scored_items")},
+        **{name: {"number": spanned.number} for name in ("get_span_analysis", "list_span_errors")},
+        "list_common_span_errors": {"track": "spans"},
         "download_reference_file": {"file_id": lists_of(cast.track)["AB2"].pk},
         "register_team": new_team,
         "accept_invitation": {"team": new_team},

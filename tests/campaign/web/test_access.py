@@ -68,6 +68,8 @@ HAREM_ANALYSES = ["harem_summary", "harem_documents", "harem_document", "harem_e
 ITEM_KINDS = ["labels", "sets", "numbers"]
 ITEM_ANALYSES = [*(f"{kind}_summary" for kind in ITEM_KINDS), "item_list", "item_list_csv"]
 ITEM_TRACK_ROUTES = ["common_errors", "common_errors_csv", "preview_reference"]
+SPAN_ANALYSES = ["spans_summary", "span_errors", "span_errors_csv"]
+SPAN_TRACK_ROUTES = ["common_span_errors", "common_span_errors_csv"]
 CAMPAIGN_ROUTES = {
     "campaign": EVERYONE,
     **dict.fromkeys(RESULT_ROUTES, EVERYONE),
@@ -82,6 +84,7 @@ CAMPAIGN_ROUTES = {
     "explain_option": ENTERED | ADMITTED | ORGANISER,
     "explain_new_option": ORGANISER,
     **dict.fromkeys(HAREM_ANALYSES, ORGANISER),
+    **dict.fromkeys([*SPAN_ANALYSES, *SPAN_TRACK_ROUTES], ORGANISER),
     **dict.fromkeys([*ITEM_ANALYSES, *ITEM_TRACK_ROUTES, "preview_new_reference"], ORGANISER),
     **dict.fromkeys(["terms_summary", "terms_list", "terms_csv", "side_by_side_csv"], ORGANISER),
     **dict.fromkeys(["agreement", "agreement_csv", "annotators", "dismiss_annotator", "lists"], ORGANISER),
@@ -133,6 +136,7 @@ def urls(cast, people):
         kind: {"number": make.scored_run(cast.team, "1\n1", track=make.item_track(cast.campaign, kind, "1\n2")).number}
         for kind in ITEM_KINDS
     }
+    spanned = make.scored_run(cast.team, "Faro O", track=make.item_track(cast.campaign, "spans", "Faro B-LOC"))
     corpus = TrackFile(track=cast.track)
     tracks.add_file(corpus, ContentFile(b"A text.", "corpus.txt"))
     invitation = make.invitation(cast.campaign, "join", team=cast.team)
@@ -163,6 +167,8 @@ def urls(cast, people):
         **dict.fromkeys(HAREM_ANALYSES, of_entities),
         **{name: of_items.get(name.removesuffix("_summary"), of_items["labels"]) for name in ITEM_ANALYSES},
         **{name: {"track_slug": "labels"} for name in (*ITEM_TRACK_ROUTES, "empty_run")},
+        **{name: {"number": spanned.number} for name in SPAN_ANALYSES},
+        **{name: {"track_slug": "spans"} for name in SPAN_TRACK_ROUTES},
         "preview_new_reference": {"kind_name": "labels"},
         "handout": {"track_slug": entities.slug, "extension": "xml"},
         "public_reference": {"track_slug": entities.slug},
@@ -216,8 +222,8 @@ def test_release_of_a_reference_opens_all_that_reveals_it(client_of, people, url
     expected = {
         **dict.fromkeys(["reference_file", "agreement", "agreement_csv", "campaign_calculator"], readers),
         **dict.fromkeys(["terms_summary", "terms_list", "terms_csv", "side_by_side_csv", "harem_summary"], TEAM),
-        **dict.fromkeys(ITEM_ANALYSES, TEAM),
-        **dict.fromkeys(ITEM_TRACK_ROUTES, ORGANISER),
+        **dict.fromkeys([*ITEM_ANALYSES, *SPAN_ANALYSES], TEAM),
+        **dict.fromkeys([*ITEM_TRACK_ROUTES, *SPAN_TRACK_ROUTES], ORGANISER),
     }
     assert {name: access.admitted(client_of, people, urls[name], {}) for name in expected} == expected
 

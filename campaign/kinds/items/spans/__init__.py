@@ -1,0 +1,1 @@
+"""The site's half of spans: their error analysis and its API routes."""

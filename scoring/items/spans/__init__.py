@@ -1,0 +1,128 @@
+"""The kind of task that marks spans of tokens, such as named entities. Its items are sentences.
+
+Its other modules are imported on use, since listing the kinds must not load NumPy.
+"""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from scoring.items.spans.declaration import EXACT, GOLD, MAIN_VIEW, MEASURES, RANKING
+from scoring.kinds.contract import Metrics, ReferenceFiles, View
+from scoring.kinds.options import ENCODING, Options
+from scoring.kinds.python_data import json_lines
+from scoring.kinds.ranking import KindWithRankingChoice
+from scoring.notes import Notes, excerpt, refusal, translatable, with_reading_doubts
+from scoring.reports.tables import Cell, Column, Table
+from scoring.sources import Source
+
+if TYPE_CHECKING:
+    from scoring.items.spans.scorer import SpanScorer
+    from scoring.items.spans.tags import TaggedText
+    from scoring.significance.items import Array, ItemsByView
+
+_PREVIEW_SENTENCES = 5
+
+
+class SpanKind(KindWithRankingChoice["TaggedText", "TaggedText"]):
+    name = "spans"
+    version = 1
+    label = translatable("Spans")
+    description = translatable("Named entities, slots or terms in their sentences, with a tag for each token.")
+    run_help = translatable(
+        "CoNLL columns: a token and then its tag on each line, and an empty line between sentences. "
+        "Or JSON Lines with “tokens” and “tags”."
+    )
+    reference_roles = (GOLD,)
+    measures = MEASURES
+    headline = EXACT
+    options = (RANKING, ENCODING)
+    handouts = {"conll": "CoNLL", "jsonl": "JSON Lines"}
+    site_package = "campaign.kinds.items.spans"
+    has_preview = has_empty_run = has_statistics = True
+    statistics_help = translatable(
+        "The intervals and tests ask how the scores would vary with another draw of sentences like these. "
+        "They take sentences as independent, so they are too confident if a document repeats its names."
+    )
+
+    def read_reference(self, files: ReferenceFiles, options: Options, notes: Notes) -> "TaggedText":
+        gold = self.read_run(files[GOLD.name][0], options, notes)
+        if not gold.types:
+            raise refusal("no-spans", translatable("Every tag is O, so the gold has no span to find."), gold.name)
+        return gold
+
+    def read_run(self, source: Source, options: Options, notes: Notes) -> "TaggedText":
+        from scoring.items.spans.reading import read_tagged_text
+
+        return read_tagged_text(source, options, notes)
+
+    def views(self, reference: "TaggedText") -> list[View]:
+        return [MAIN_VIEW]
+
+    def check_in_campaign(self, reference: "TaggedText", run: "TaggedText", options: Options, notes: Notes) -> None:
+        from scoring.items.spans.checks import check_sentences, check_tokens
+
+        with with_reading_doubts(notes):
+            check_sentences(reference, run)
+            check_tokens(reference, run, notes)
+
+    def check_alone(self, reference: "TaggedText", run: "TaggedText", options: Options, notes: Notes) -> None:
+        from scoring.items.spans.checks import check_types
+
+        self.check_in_campaign(reference, run, options, notes)
+        check_types(reference, run, notes)
+
+    def warn_organiser(self, reference: "TaggedText", corrected: "TaggedText | None", notes: Notes) -> None:
+        if not reference.token_lines:
+            template = translatable("The gold has tags but no tokens, so participants get no text from it.")
+            notes.warn("no-tokens", template, reference.name)
+        if corrected and corrected.bounds.tolist() != reference.bounds.tolist():
+            template = translatable("The sentences are not those of the earlier gold, so its runs no longer fit.")
+            notes.warn("other-sentences", template, reference.name)
+
+    def scorer(self, reference: "TaggedText", run: "TaggedText") -> "SpanScorer":
+        from scoring.items.spans.scorer import SpanScorer
+
+        return SpanScorer(reference, run)
+
+    def score(
+        self, reference: "TaggedText", run: "TaggedText", views: Sequence[View], options: Options
+    ) -> dict[str, Metrics]:
+        return {MAIN_VIEW.name: self.scorer(reference, run).metrics()}
+
+    def tables(self, reference: "TaggedText", run: "TaggedText", options: Options) -> dict[str, Table]:
+        return {"types": self.scorer(reference, run).type_table()}
+
+    def count_items(
+        self, reference: "TaggedText", run: "TaggedText", views: Sequence[View], options: Options
+    ) -> "ItemsByView":
+        return {MAIN_VIEW.name: self.scorer(reference, run).items()}
+
+    def metric_from_sums(self, key: str, sums: "Array") -> "Array":
+        from scoring.items.spans.scorer import from_sums
+
+        return from_sums(key, sums)
+
+    def preview(self, files: ReferenceFiles, options: Options) -> Table:
+        gold = self.read_run(files[GOLD.name][0], options, Notes())
+        rows: list[list[Cell]] = [
+            [excerpt(" ".join(gold.tokens[sentence])), excerpt(" ".join(gold.tags[at] for at in gold.codes[sentence]))]
+            for sentence in islice(gold.sentences(), _PREVIEW_SENTENCES)
+        ]
+        return Table("", [Column("tokens"), Column("tags")], rows)
+
+    def handout(self, extension: str, files: ReferenceFiles) -> str:
+        gold = self.read_run(files[GOLD.name][0], {}, Notes())
+        if extension == "jsonl":
+            return json_lines(({"tokens": gold.tokens[sentence]} for sentence in gold.sentences()), "").data.decode()
+        return _as_columns(gold, "\n")
+
+    def empty_run(self, files: ReferenceFiles, options: Options) -> Source:
+        return Source("empty-run.conll", _as_columns(self.stored_reference(files, options), "\tO\n").encode())
+
+
+def _as_columns(text: "TaggedText", line_end: str) -> str:
+    return "\n".join(line_end.join(text.tokens[sentence]) + line_end for sentence in text.sentences())
+
+
+KIND = SpanKind()

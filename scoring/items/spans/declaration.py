@@ -1,0 +1,79 @@
+"""The reference file, the measures and the choice of ranking of the kind `spans`."""
+
+from scoring.kinds.contract import Measure, Metric, ReferenceRole, View
+from scoring.kinds.ranking import ranking_option
+from scoring.notes import translatable
+
+MAIN_VIEW = View("gold", translatable("Gold"))
+GOLD = ReferenceRole(
+    "gold",
+    translatable("Gold"),
+    translatable("CoNLL columns with the token first and the tag last, or JSON Lines with “tokens” and “tags”."),
+)
+
+_COUNTS = (
+    Metric("gold", translatable("Gold"), is_rate=False),
+    Metric("system", translatable("System"), is_rate=False),
+    Metric("correct", translatable("Correct"), is_rate=False),
+)
+_PRECISION = Metric("precision", translatable("Precision"))
+_RECALL = Metric("recall", translatable("Recall"))
+_F1 = Metric("f1", "F1")
+_ACCURACY = Metric("accuracy", translatable("Accuracy"))
+
+
+def _measure(name: str, label: str, rule: str, *others: Metric) -> Measure:
+    metrics = (*_COUNTS, _PRECISION, _RECALL, _F1, *others)
+    return Measure(name, label, rule, metrics, _F1, (_PRECISION, _RECALL), details=_COUNTS)
+
+
+EXACT = _measure(
+    "exact",
+    translatable("Exact spans"),
+    translatable("A span is correct if the gold has its type and its boundaries. A stray I- tag starts a span."),
+    Metric("macro_f1", translatable("Macro-F1")),
+)
+MEASURES = (
+    EXACT,
+    _measure(
+        "strict",
+        translatable("Strict spans"),
+        translatable("A span needs the gold’s type and boundaries, and is dropped if it breaks its tagging scheme."),
+    ),
+    _measure(
+        "overlap",
+        translatable("Overlapping spans"),
+        translatable("A span is correct if it shares a token with a gold span of its type. Each is paired once."),
+    ),
+    _measure(
+        "untyped",
+        translatable("Untyped spans"),
+        translatable("A span is correct if the gold has its boundaries, whatever the type."),
+    ),
+    Measure(
+        "tokens",
+        translatable("Tokens"),
+        translatable("Tags are compared as they are written, O included."),
+        (_ACCURACY,),
+        _ACCURACY,
+    ),
+)
+# The metrics' own labels would not tell the measures apart.
+RANKING = ranking_option(MEASURES)._replace(
+    choices={
+        "f1": translatable("Exact spans: F1"),
+        "precision": translatable("Exact spans: precision"),
+        "recall": translatable("Exact spans: recall"),
+        "macro_f1": translatable("Exact spans: macro-F1"),
+        "strict.f1": translatable("Strict spans: F1"),
+        "strict.precision": translatable("Strict spans: precision"),
+        "strict.recall": translatable("Strict spans: recall"),
+        "overlap.f1": translatable("Overlapping spans: F1"),
+        "overlap.precision": translatable("Overlapping spans: precision"),
+        "overlap.recall": translatable("Overlapping spans: recall"),
+        "untyped.f1": translatable("Untyped spans: F1"),
+        "untyped.precision": translatable("Untyped spans: precision"),
+        "untyped.recall": translatable("Untyped spans: recall"),
+        "tokens.accuracy": translatable("Tokens: accuracy"),
+    }
+)
