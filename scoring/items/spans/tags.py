@@ -16,7 +16,7 @@ MOST_TYPES = 1000
 LONGEST_TYPE = 100
 TAG = re.compile(rf'O|[BIESLU]-[^\s"]{{1,{LONGEST_TYPE}}}')
 DOCUMENT_START = "-DOCSTART-"
-BLANK_TOKEN = "_"  # noqa: S105
+BLANK_TOKEN = "_"
 """This stands for a token of spaces, which would be an empty line in the handout."""
 
 _MOST_BAD_TAGS_NAMED = 5

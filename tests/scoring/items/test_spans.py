@@ -39,7 +39,7 @@ def gold_and_run(draw, prefixes):
     tag = st.sampled_from(["O", "O", *(f"{prefix}-{name}" for prefix in prefixes for name in ("A", "b-c"))])
     sentences = draw(st.lists(st.lists(st.tuples(tag, tag), min_size=1, max_size=8), min_size=1, max_size=4))
     gold, run = ([[pair[side] for pair in sentence] for sentence in sentences] for side in (0, 1))
-    assume(get_entities(gold))
+    assume(any(tag != "O" for sentence in gold for tag in sentence))
     return gold, run
 
 
@@ -51,7 +51,8 @@ def test_lenient_metrics_are_those_of_seqeval_and_of_their_definitions(both):
     by_type = seqeval.classification_report(gold, run, output_dict=True, zero_division=0)
     left = list(expected)
     for name, start, end in found:
-        left = [each for each in left if each != next((g for g in left if overlap(g, name, start, end)), None)]
+        if touched := [span for span in left if span[0] == name and span[1] <= end and start <= span[2]]:
+            left.remove(touched[0])
     wanted = {
         "exact.precision": by_type["micro avg"]["precision"] if found else None,
         "exact.recall": by_type["micro avg"]["recall"],
@@ -63,10 +64,6 @@ def test_lenient_metrics_are_those_of_seqeval_and_of_their_definitions(both):
     }
     assert {key: report.metrics[key] for key in wanted} == pytest.approx(wanted)
     assert all(row["f1"] == pytest.approx(by_type[row["label"]]["f1-score"]) for row in report.tables["types"])
-
-
-def overlap(span, name, start, end):
-    return span[0] == name and span[1] <= end and start <= span[2]
 
 
 @settings(max_examples=40)
@@ -118,7 +115,7 @@ def test_run_may_have_another_scheme(scheme, tags, strict):
 @pytest.mark.parametrize(
     "text",
     [
-        "-DOCSTART- -X- O\n\n# sent_id = 1\nAna NNP B-PER\n# note\nSá  NNP  I-PER\nleft V O\n\n\n# # O\nFaro N B-geo-loc",
+        "-DOCSTART- -X- O\n\n# id = 1\nAna NNP B-PER\n# note\nSá  NNP  I-PER\nleft V O\n\n\n# # O\nFaro N B-geo-loc",
         "My run\n\nToken\tTag\n" + GOLD.replace("\n", "\t\n"),
         "1\tAna\tB-PER\n2\tSá\tI-PER\n3\tleft\tO\n\n1\t#\tO\n2\tFaro\tB-geo-loc\n",
         GOLD.replace("\t", " O\t"),
