@@ -4,7 +4,6 @@ Its other modules are imported on use, since listing the kinds must not load Num
 """
 
 from collections.abc import Sequence
-from itertools import islice
 from typing import TYPE_CHECKING
 
 from scoring.items.spans.declaration import EXACT, GOLD, MAIN_VIEW, MEASURES, RANKING
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
     from scoring.items.spans.tags import TaggedText
     from scoring.significance.items import Array, ItemsByView
 
-_PREVIEW_SENTENCES = 5
+_PREVIEW_TOKENS = 6
 
 
 class SpanKind(KindWithRankingChoice["TaggedText", "TaggedText"]):
@@ -105,10 +104,10 @@ class SpanKind(KindWithRankingChoice["TaggedText", "TaggedText"]):
 
     def preview(self, files: ReferenceFiles, options: Options) -> Table:
         gold = self.read_run(files[GOLD.name][0], options, Notes())
-        rows: list[list[Cell]] = [
-            [excerpt(" ".join(gold.tokens[sentence])), excerpt(" ".join(gold.tags[at] for at in gold.codes[sentence]))]
-            for sentence in islice(gold.sentences(), _PREVIEW_SENTENCES)
-        ]
+        # Most tags are O, so the rows start just before the first span.
+        start = max(0, int(gold.spans.starts[0]) - 2) if gold.types else 0
+        shown = range(len(gold.codes))[start : start + _PREVIEW_TOKENS]
+        rows: list[list[Cell]] = [[excerpt(gold.tokens[at]), gold.tags[gold.codes[at]]] for at in shown]
         return Table("", [Column("tokens"), Column("tags")], rows)
 
     def handout(self, extension: str, files: ReferenceFiles) -> str:

@@ -119,6 +119,10 @@ def _why_not_a_tag(text: str) -> str:
         return translatable("“%(text)s” is a number, where a tag must be. Give each tag’s name, such as O or B-PER.")
     if re.search(rf'[,;]"?(?:{TAG.pattern})[",;]*$', text):
         return translatable("In “%(text)s”, a comma or a semicolon divides the columns. Use a tab or a space.")
+    if TAG.fullmatch(text.strip('"')) and text.isprintable():
+        return translatable("The tag %(text)s has quotation marks. Save the columns without them.")
+    if text.endswith("]}"):
+        return translatable("JSON starts on this line, under other text. Remove what stands above it.")
     return translatable(
         "“%(text)s” is not a tag. Each token needs one, in the last column: "
         "O, or a capital B, I, E, S, L or U with a hyphen and a type, as in B-PER."

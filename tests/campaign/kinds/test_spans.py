@@ -54,4 +54,4 @@ def test_participant_gets_the_tokens_and_an_empty_run_but_no_tag(cast, client_of
 def test_preview_shows_how_the_gold_is_read(cast, client_of):
     url, gold = reverse("preview_new_reference", args=["bees", "spans"]), SimpleUploadedFile("gold", GOLD.encode())
     page = client_of(cast.organiser).post(url, {"reference_gold": gold}).text
-    assert all(words in page for words in ("Scheme: IOB2. Types (2): LOC, PER.", "B-PER I-PER O"))
+    assert all(words in page for words in ("Scheme: IOB2. Types (2): LOC, PER.", "Sá</th><td>I-PER"))

@@ -140,6 +140,8 @@ def test_odd_tokens_survive_the_empty_run():
     ("run", "message"),
     [
         ("\n", "no tokens"),
+        ('"Ana"\t"B-PER"', "quotation marks"),
+        ('// My run\n{"tags": ["O"]}', ":2: JSON starts on this line"),
         (GOLD.replace("\tI-PER", ""), ":2: “Sá” is not a tag"),
         (GOLD.replace("Sá\t", ""), ":2: “I-PER” stands alone"),
         (GOLD.replace("I-PER", "I-PER\t0.93"), ":2: “0.93” is a number"),

@@ -15,6 +15,7 @@ from campaign.web.pages import page
 from scoring.items.spans import KIND
 from scoring.items.spans.errors import OUTCOMES, Error, Example, Span, example, pieces, spans_around
 from scoring.items.spans.tags import TaggedText
+from scoring.notes import translatable
 from scoring.reports.tables import Column, Table
 
 _ERRORS_PER_PAGE = 50
@@ -27,6 +28,7 @@ def summary(request: HttpRequest, role: Role, team: Team, number: int) -> HttpRe
     counts = errors.counts()
     totals = {outcome: sum(row[outcome] for row in counts.values()) for outcome in OUTCOMES}
     table = errors.scorer.type_table()
+    table.columns[0] = Column(translatable("Type"))
     context |= {"outcomes": OUTCOMES, "counts": list(counts.items()), "totals": totals, "table": table}
     return render(request, "spans/summary.html", context)
 
