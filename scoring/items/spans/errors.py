@@ -105,7 +105,7 @@ def common_errors(scorers: Iterable[SpanScorer]) -> list[tuple[Error, int]]:
     Each has the commonest answer and the number of runs that give it. The spans on which the runs agree most come
     first, since they are the likeliest mistakes of the gold. A span that runs simply miss is more often just hard.
     """
-    shared: dict[tuple[int, ...], Counter[Error]] | None = None
+    shared: dict[tuple[int, int], Counter[Error]] | None = None
     for errors in map(Errors, scorers):
         own = {error.gold[:2] if error.gold else error.extent: error for error in map(errors.at, errors.indexes())}
         shared = {place: Counter() for place in own} if shared is None else shared
