@@ -10,7 +10,7 @@ from django.core import mail
 from django.core.management import call_command
 from django.db import transaction
 from django.test import Client
-from django.urls import reverse
+from django.urls import resolve, reverse
 from django.utils import timezone
 
 from campaign.models import Phase, Submission, Team, Track
@@ -71,7 +71,7 @@ def addresses(run):
         "track_slug": [track.slug],
         "team_id": [team.pk],
         "number": [run.number],
-        "file_id": [track.reference_files.first().pk],
+        "file_id": [track.reference_files.last().pk],
         "role_name": ["gold", "collection"],
         "kind_name": [track.kind_name],
     }
@@ -81,6 +81,12 @@ def addresses(run):
             for chosen in product(*options):
                 url = reverse(name, kwargs=dict(zip(arguments, chosen, strict=True)))
                 yield from (url + query for query in (QUERIES if name in WITH_QUERIES else QUERIES[:1]))
+
+
+def is_about_its_kind(url, kind):
+    """The organisers' pages and the other kinds' are closed whatever the track, so one track tries them."""
+    module = resolve(url.partition("?")[0]).func.__module__
+    return "/organise/" not in url and (".kinds." not in module or module.startswith(f"{kind.site_package}."))
 
 
 def received_by(member):
@@ -94,7 +100,7 @@ def received_by(member):
     with transaction.atomic():
         for run in Submission.objects.filter(team__members=member).order_by("pk"):
             for url in addresses(run):
-                if url not in received:
+                if url not in received and (run.number == 1 or is_about_its_kind(url, run.track.kind)):
                     keep(url, client.get(url))
             at = {"campaign": "bees", "track": run.track.slug, "team_id": run.team_id, "number": run.number}
             at |= {"file_id": run.track.reference_files.first().pk, "show": "correct", "other": 1, "format": "xml"}
