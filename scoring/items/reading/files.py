@@ -34,7 +34,7 @@ def read_columns(source: Source, options: Options, notes: Notes, *, has_numbers:
         table = workbook_columns(workbook_grid(source, notes), source.name, expected, notes)
     else:
         encoding = str(options.get(ENCODING.name, DETECT))
-        text = unicodedata.normalize("NFC", read_text(_without_rare_breaks(source), notes, encoding)[0])
+        text = unicodedata.normalize("NFC", read_text(without_rare_breaks(source), notes, encoding)[0])
         if not text.strip():
             table = Columns(source.name, {}, [])
         elif is_json(text):
@@ -46,7 +46,7 @@ def read_columns(source: Source, options: Options, notes: Notes, *, has_numbers:
     return table
 
 
-def _without_rare_breaks(source: Source) -> Source:
+def without_rare_breaks(source: Source) -> Source:
     """Turn Unicode's line separators into spaces. Texts from the web hold them, and writers do not escape them."""
     data = source.data
     if b"\n" in data and b"\0" not in data:  # UTF-16 has zeros

@@ -5,6 +5,7 @@ import numpy as np
 from scoring.formats.text import DETECT, read_text
 from scoring.formats.zips import unpack
 from scoring.items.reading.columns import listed
+from scoring.items.reading.files import without_rare_breaks
 from scoring.items.reading.json_items import is_json
 from scoring.items.spans.conll import ENDS_IN_A_TAG, read_conll
 from scoring.items.spans.json_sentences import read_json_sentences
@@ -20,7 +21,8 @@ _LOOKALIKES = ("labels", "sets", "terms")
 
 def read_tagged_text(source: Source, options: Options, notes: Notes) -> TaggedText:
     with with_reading_doubts(notes), naming_other_kinds(source, "spans", notes, _LOOKALIKES):
-        text, _ = read_text(unpack(source, notes), notes, str(options.get(ENCODING.name) or DETECT))
+        encoding = str(options.get(ENCODING.name) or DETECT)
+        text, _ = read_text(without_rare_breaks(unpack(source, notes)), notes, encoding)
         # The first token of a CoNLL file may be a bracket.
         if is_json(text) and not ENDS_IN_A_TAG.search(text.lstrip().partition("\n")[0]):
             tagged = read_json_sentences(text, source.name)

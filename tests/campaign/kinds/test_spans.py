@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from tests.support import make
 from tests.support.api import Caller
+from tests.support.archives import export, load
 
 TOKENS = ["Ana", "Sá", "<b>met</b>", "Rui", "in", "Vila", "Real", "near", "Faro", "today"]
 
@@ -55,3 +56,11 @@ def test_preview_shows_how_the_gold_is_read(cast, client_of):
     url, gold = reverse("preview_new_reference", args=["bees", "spans"]), SimpleUploadedFile("gold", GOLD.encode())
     page = client_of(cast.organiser).post(url, {"reference_gold": gold}).text
     assert all(words in page for words in ("Scheme: IOB2. Types (2): LOC, PER.", "Sá</th><td>I-PER"))
+
+
+def test_archive_keeps_a_track_with_its_ranking_and_scores(cast):
+    track = make.item_track(cast.campaign, "spans", GOLD, ranking="overlap.recall")
+    make.scored_run(cast.team, conll("B-PER" + " O" * 9), track=track)
+    copy = load(export(cast.campaign), cast.organiser).tracks.get(slug="spans")
+    assert copy.kind.headline.ranking_key == "overlap.recall"
+    assert copy.submissions.get().evaluation.scores.get(metric="overlap.recall").value == 0.25

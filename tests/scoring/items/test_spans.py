@@ -133,7 +133,7 @@ def test_odd_tokens_survive_the_empty_run():
     tokens = ["[]", "New York", "#1", " ", "a\nb", "O"]
     files = {"gold": [Source("gold.jsonl", json.dumps({"tokens": tokens, "tags": ["B-A"] * 6}).encode())]}
     assert read(KIND.empty_run(files, {}).data.decode()).tokens == ["[]", "New York", "#1", "_", "a b", "O"]
-    assert read("a\tO\n \tB-A\n").tokens == ["a", "_"]
+    assert read("a\tO\n \tB-A\nb\u2028c\tO").tokens == ["a", "_", "b c"]
 
 
 @pytest.mark.parametrize(
