@@ -49,7 +49,7 @@ def check_tokens(gold: TaggedText, run: TaggedText, notes: Notes) -> None:
         )
         raise refusal("text-differs", template, run.name, line, **values)
     template = translatable(
-        "Tokens that are not spelt as in the gold: %(count)s, starting with “%(given)s” for “%(expected)s”. "
+        "Tokens that the gold spells differently: %(count)s, starting with “%(given)s” for “%(expected)s”. "
         "Their tags count all the same."
     )
     notes.warn("text-differs", template, run.name, line, count=len(differing), **values)
