@@ -44,6 +44,8 @@ ROWS = {
     "alternatives": ["scoring.harem.limits.MOST_ALTERNATIVES"],
     "entities on": ["scoring.harem.limits.MOST_ENTITIES_ON_A_WORD"],
     "words in": ["scoring.harem.limits.MOST_WORDS_IN_AN_ENTITY"],
+    "entities in a chain": ["scoring.harem.rerelem.limits.LONGEST_CHAIN"],
+    "pairs of entities": ["scoring.harem.rerelem.limits.MOST_RELATED_PAIRS"],
     "names in": ["scoring.harem.taxonomy.MOST_NAMES"],
     "scenarios": ["scoring.harem.scenarios.MOST_SCENARIOS", "campaign.services.runs.boards.MOST_VIEWS"],
     "an utterance": ["scoring.challenge.wording.LONGEST_TEXT"],

@@ -17,7 +17,7 @@ Place = tuple[int | None, str]
 
 def check_ids(run: Collection, notes: Notes) -> None:
     template = translatable("Entities that repeat an ID of their document: %(count)s. First: %(places)s.")
-    notes.add_warnings(_summary_notes("duplicate-id", template, run.name, _repeated_ids(run)))
+    notes.add_warnings(summary_notes("duplicate-id", template, run.name, _repeated_ids(run)))
 
 
 def check_annotated(collection: Collection, notes: Notes) -> None:
@@ -36,7 +36,7 @@ def drop_wordless_entities(collection: Collection, notes: Notes) -> None:
             places += wordless
             document.entities[:] = [entity for entity in document.entities if entity.words]
     template = translatable("Entities with no letter or digit, which were left out: %(count)s. First: %(places)s.")
-    notes.add_warnings(_summary_notes("wordless-entity", template, collection.name, places))
+    notes.add_warnings(summary_notes("wordless-entity", template, collection.name, places))
 
 
 def check_unread_markup(first_lines: dict[str, int], file: str, notes: Notes) -> None:
@@ -60,7 +60,7 @@ def check_labels(collection: Collection, taxonomy: Tree, notes: Notes) -> None:
     if unknown:
         places = [(each.line, " ".join(unknown[each.labels])) for each in entities if each.labels in unknown]
         template = translatable("Entities with a label that the taxonomy lacks: %(count)s. First: %(places)s.")
-        notes.add_warnings(_summary_notes("unknown-label", template, collection.name, places))
+        notes.add_warnings(summary_notes("unknown-label", template, collection.name, places))
 
 
 def check_documents(run: Collection, collection: Collection, notes: Notes, *, ignores_tags: bool) -> None:
@@ -74,12 +74,12 @@ def check_documents(run: Collection, collection: Collection, notes: Notes, *, ig
             template = translatable("None of its DOCIDs is one of the collection’s.")
             raise refusal("no-shared-document", template, run.name)
     template = translatable("Documents that the run lacks: %(count)s. First: %(places)s.")
-    notes.add_warnings(_summary_notes("missing-document", template, run.name, missing))
+    notes.add_warnings(summary_notes("missing-document", template, run.name, missing))
     template = translatable(
         "Documents whose words are not the collection’s, so that alignment may slip: %(count)s. First: %(places)s."
     )
     altered = _altered(run, collection, _bare_words if ignores_tags else lambda document: document.words)
-    notes.add_warnings(_summary_notes("text-differs", template, run.name, altered))
+    notes.add_warnings(summary_notes("text-differs", template, run.name, altered))
 
 
 def refuse_inflation(run: Collection, collection: Collection) -> None:
@@ -88,29 +88,29 @@ def refuse_inflation(run: Collection, collection: Collection) -> None:
         "Under the rules of 2010 no ID may repeat in a document. Repeats: %(count)s. First: %(places)s."
     )
     lacks = translatable("Under the rules of 2010 a run needs every document. Lacking: %(count)s. First: %(places)s.")
-    problems = _summary_notes("duplicate-id", repeats, run.name, _repeated_ids(run))
-    raise_if_problems(problems + _summary_notes("missing-document", lacks, run.name, _missing(run, collection)))
+    problems = summary_notes("duplicate-id", repeats, run.name, _repeated_ids(run))
+    raise_if_problems(problems + summary_notes("missing-document", lacks, run.name, _missing(run, collection)))
 
 
 def check_public_collection(gold: Collection, public: Collection, notes: Notes) -> None:
     """Raise UnusableInputError if the collection that participants annotate lacks a gold document. Warn of changes."""
     template = translatable("Documents of the gold that this collection lacks: %(count)s. First: %(places)s.")
-    raise_if_problems(_summary_notes("missing-document", template, public.name, _missing(public, gold)))
+    raise_if_problems(summary_notes("missing-document", template, public.name, _missing(public, gold)))
     template = translatable(
         "Documents whose words are not the gold’s, so that alignment may slip: %(count)s. First: %(places)s."
     )
-    notes.add_warnings(_summary_notes("text-differs", template, public.name, _altered(public, gold, _bare_words)))
+    notes.add_warnings(summary_notes("text-differs", template, public.name, _altered(public, gold, _bare_words)))
 
 
 def check_correction(gold: Collection, annotated: Collection, notes: Notes) -> None:
     """Warn of where a corrected gold departs from the collection that the existing runs have annotated."""
     template = translatable("Documents that the existing runs were not given: %(count)s. First: %(places)s.")
-    notes.add_warnings(_summary_notes("new-document", template, gold.name, _missing(annotated, gold)))
+    notes.add_warnings(summary_notes("new-document", template, gold.name, _missing(annotated, gold)))
     template = translatable(
         "Documents whose words are not those that the existing runs annotated: %(count)s. First: %(places)s. "
         "Entities are aligned by their words, so right answers there may count as wrong."
     )
-    notes.add_warnings(_summary_notes("text-changed", template, gold.name, _altered(gold, annotated, _bare_words)))
+    notes.add_warnings(summary_notes("text-changed", template, gold.name, _altered(gold, annotated, _bare_words)))
 
 
 def check_glued_words(gold: Collection, public: Collection, notes: Notes) -> None:
@@ -168,6 +168,6 @@ def _bare_words(document: Document) -> str:
     return " ".join(words_between_cuts("".join(document.segments))[0])
 
 
-def _summary_notes(code: str, template: str, file: str, places: Sequence[Place]) -> list[Note]:
+def summary_notes(code: str, template: str, file: str, places: Sequence[Place]) -> list[Note]:
     first = "; ".join(list(dict.fromkeys(name[:200] for _, name in places))[:_PLACES_SHOWN])
     return [Note(code, template, {"count": len(places), "places": first}, file, places[0][0])] if places else []

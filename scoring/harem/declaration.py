@@ -8,29 +8,29 @@ from scoring.kinds.options import Option, Scope
 from scoring.notes import translatable
 
 F = Metric("f", translatable("F"))
-_RATES = (Metric("precision", translatable("Precision")), Metric("recall", translatable("Recall")), F)
+RATES = (Metric("precision", translatable("Precision")), Metric("recall", translatable("Recall")), F)
 _IDENTIFICATION = (
     Metric("gold", translatable("Gold"), is_rate=False),
     Metric("correct", translatable("Correct"), is_rate=False),
     Metric("spurious", translatable("Spurious"), is_rate=False, higher_is_better=False),
     Metric("missing", translatable("Missing"), is_rate=False, higher_is_better=False),
-    *_RATES,
+    *RATES,
 )
-_CLASSIFICATION = (
+CLASSIFICATION = (
     Metric("gold_max", translatable("Gold maximum"), is_rate=False),
     Metric("system_max", translatable("System maximum"), is_rate=False),
     Metric("score", translatable("Score"), is_rate=False),
-    *_RATES,
+    *RATES,
 )
-_STRICT = translatable("Each of the n alternatives of an ALT counts for 1/n.")
-_RELAXED = translatable("Only the alternative of each ALT that suits the run best counts.")
+STRICT = translatable("Each of the n alternatives of an ALT counts for 1/n.")
+RELAXED = translatable("Only the alternative of each ALT that suits the run best counts.")
 MEASURES = tuple(
-    Measure(name, label, help_text, metrics, F, precision_and_recall=_RATES[:2])
+    Measure(name, label, help_text, metrics, F, precision_and_recall=RATES[:2])
     for name, label, help_text, metrics in (
-        ("strict.classification", translatable("Classification, strict ALT"), _STRICT, _CLASSIFICATION),
-        ("relaxed.classification", translatable("Classification, relaxed ALT"), _RELAXED, _CLASSIFICATION),
-        ("strict.identification", translatable("Identification, strict ALT"), _STRICT, _IDENTIFICATION),
-        ("relaxed.identification", translatable("Identification, relaxed ALT"), _RELAXED, _IDENTIFICATION),
+        ("strict.classification", translatable("Classification, strict ALT"), STRICT, CLASSIFICATION),
+        ("relaxed.classification", translatable("Classification, relaxed ALT"), RELAXED, CLASSIFICATION),
+        ("strict.identification", translatable("Identification, strict ALT"), STRICT, _IDENTIFICATION),
+        ("relaxed.identification", translatable("Identification, relaxed ALT"), RELAXED, _IDENTIFICATION),
     )
 )
 GOLD = ReferenceRole("gold", translatable("Golden collection"), translatable("In the XML of the Second HAREM."))

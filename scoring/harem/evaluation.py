@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from scoring.harem import alts, spurious
-from scoring.harem.aligner import Alignment
+from scoring.harem.aligner import Alignment, Link
 from scoring.harem.alts import Alternative, Target
 from scoring.harem.classification import Classifier, Weights
 from scoring.harem.masks import Scenario
@@ -24,6 +25,16 @@ class Judgement(NamedTuple):
     """These are all the targets, as they were before the ALTs were organised."""
     alts: dict[int, list[Alternative]]
     spurious: list[Spurious]
+
+    def merged_targets(self) -> list[Target]:
+        """Return the targets that are left once equal alternatives are merged, in the gold's order."""
+        gold = self.alignment.gold.entities
+        in_alts = [target for alternatives in self.alts.values() for each in alternatives for target in each]
+        return sorted([target for target in self.targets if not gold[target[0]].alt] + in_alts, key=itemgetter(0))
+
+    def first_matches(self) -> dict[int, tuple[Link, Values]]:
+        """Map the index of each matched gold entity to the first answer that matches it."""
+        return {index: answer for answer in reversed(self.answers) for index in answer[0].matches}
 
 
 class Tally(NamedTuple):
@@ -46,12 +57,12 @@ class Evaluator:
         self.scenario = scenario
         self.classifier = Classifier(scenario.tree, weights, penalises=not as_released)
         self.sums = cache(self._sums)
-        self._as_released = as_released
+        self.as_released = as_released
         self._gold_filter = ScenarioFilter(scenario, keeps_unclassified=as_released)
         self._run_filter = ScenarioFilter(scenario, keeps_unclassified=system_scenario.meets(scenario))
 
     def judge(self, alignments: Iterable[Alignment]) -> Iterator[Judgement]:
-        return (self._judge(alignment) for alignment in alignments if alignment.is_in_run or not self._as_released)
+        return (self._judge(alignment) for alignment in alignments if alignment.is_in_run or not self.as_released)
 
     def tally(self, judgements: Iterable[Judgement]) -> Tally:
         both: list[Sums] = []
@@ -64,14 +75,23 @@ class Evaluator:
             for alternatives in judgement.alts.values():
                 totals = list(map(self._total, alternatives))
                 strict.append(total(totals).divided_by(len(totals)))
-                relaxed.append(totals[alts.select(totals, by_score_alone=self._as_released)])
+                relaxed.append(totals[alts.select(totals, by_score_alone=self.as_released)])
             for extra in judgement.spurious:
                 (strict if extra.is_strict_only else both).append(sums(None, extra.values))
         common = total(both)
         return Tally(total([common, *strict]), total([common, *relaxed]))
 
     def relaxed_choice(self, alternatives: list[Alternative]) -> Alternative:
-        return alternatives[alts.select(list(map(self._total, alternatives)), by_score_alone=self._as_released)]
+        return alternatives[alts.select(list(map(self._total, alternatives)), by_score_alone=self.as_released)]
+
+    def weighed_targets(self, judgement: Judgement) -> list[tuple[Target, int, bool]]:
+        """Return the targets in order, each with its ALT's number of alternatives and whether it counts if relaxed."""
+        gold = judgement.alignment.gold.entities
+        weighed = [(target, 1, True) for target in judgement.targets if not gold[target[0]].alt]
+        for alternatives in judgement.alts.values():
+            chosen = self.relaxed_choice(alternatives)
+            weighed += [(target, len(alternatives), each is chosen) for each in alternatives for target in each]
+        return sorted(weighed, key=lambda each: each[0][0])
 
     def _judge(self, alignment: Alignment) -> Judgement:
         gold, gold_filter, run_filter = alignment.gold.entities, self._gold_filter, self._run_filter
@@ -90,7 +110,7 @@ class Evaluator:
             if alt := gold[target[0]].alt:
                 by_alt.setdefault(alt, []).append(target)
         organised = {alt: alts.organise(group, gold) for alt, group in by_alt.items()}
-        find_spurious = spurious.as_released if self._as_released else spurious.as_published
+        find_spurious = spurious.as_released if self.as_released else spurious.as_published
         return Judgement(alignment, answers, targets, organised, list(find_spurious(answers, gold, kept, organised)))
 
     def _total(self, alternative: Alternative) -> Sums:

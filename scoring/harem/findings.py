@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
-from scoring.harem.alts import Target
 from scoring.harem.boundaries import Partial, partial
 from scoring.harem.documents import Entity
 from scoring.harem.evaluation import Evaluator, Judgement
@@ -75,7 +74,7 @@ def find(judgement: Judgement, evaluator: Evaluator) -> list[Finding]:
         for index in link.overlaps:
             overlaps.setdefault(index, []).append(link.entity)
     findings: list[Finding] = []
-    for (index, expected, given), count, is_chosen in _weighed_targets(judgement, evaluator):
+    for (index, expected, given), count, is_chosen in evaluator.weighed_targets(judgement):
         number, entity, sums = len(findings) + 1, gold[index], evaluator.sums(expected, given)
         if given is None:
             earnings, near = {}, _nearest((run, partial(entity, run)) for run in overlaps.get(index, ()))
@@ -88,16 +87,6 @@ def find(judgement: Judgement, evaluator: Evaluator) -> list[Finding]:
         near = _nearest((gold[index], partial(gold[index], entity)) for index in missed)
         findings.append(Finding(document.id, number, entity, None, values, sums, {}, near, 1, not is_strict_only))
     return findings
-
-
-def _weighed_targets(judgement: Judgement, evaluator: Evaluator) -> list[tuple[Target, int, bool]]:
-    """Return the targets in order, each with its ALT's number of alternatives and whether it counts when relaxed."""
-    gold = judgement.alignment.gold.entities
-    weighed = [(target, 1, True) for target in judgement.targets if not gold[target[0]].alt]
-    for alternatives in judgement.alts.values():
-        chosen = evaluator.relaxed_choice(alternatives)
-        weighed += [(target, len(alternatives), each is chosen) for each in alternatives for target in each]
-    return sorted(weighed, key=lambda each: each[0][0])
 
 
 def _nearest(overlapping: Iterable[tuple[Entity, Partial]]) -> tuple[Entity, Partial] | None:

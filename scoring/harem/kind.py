@@ -23,7 +23,7 @@ from scoring.harem.formats import read_collection
 from scoring.harem.masks import EVERYTHING, read_mask
 from scoring.harem.scenarios import read_scenarios, scenario_view
 from scoring.harem.taxonomy import Tree, read_taxonomy, second_harem
-from scoring.kinds.contract import Kind, Metrics, ReferenceFiles, View
+from scoring.kinds.contract import Kind, Measure, Metrics, ReferenceFiles, View
 from scoring.kinds.options import ENCODING, Option, Options
 from scoring.notes import Note, Notes, translatable
 from scoring.sources import Source
@@ -53,9 +53,9 @@ class Harem(Kind[Reference, Collection]):
     run_help = translatable("The annotated text, as HAREM’s XML, CoNLL or JSON Lines.")
     version = 2
     reference_roles = (GOLD, COLLECTION, CONF)
-    measures = MEASURES
+    measures: tuple[Measure, ...] = MEASURES
     headline = MEASURES[0]
-    options = (SCENARIO, WEIGHTS, RULES, SYSTEM_SCENARIO, ENCODING)
+    options: tuple[Option, ...] = (SCENARIO, WEIGHTS, RULES, SYSTEM_SCENARIO, ENCODING)
     view_noun = translatable("Scenario")
     handouts = {"xml": "XML", "conll": "CoNLL", "jsonl": "JSON Lines"}
     commands = "scoring.harem.commands"

@@ -12,6 +12,7 @@ AnyKind = Kind[Any, Any]
 
 ENTRY_POINT_GROUP = "joute.kinds"
 BUILT_IN = {"harem": "scoring.harem", "terms": "scoring.terms"}
+BUILT_IN |= {name: f"scoring.harem.{name}" for name in ("rerelem", "tempo")}
 BUILT_IN |= {name: f"scoring.items.{name}" for name in ("labels", "sets", "numbers")}
 CHALLENGE = "challenge"
 """The command line accepts this name in place of a kind's, although a challenge is not a kind."""

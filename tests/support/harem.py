@@ -1,4 +1,4 @@
-"""HAREM files for tests, in a short notation: [words/CATEG TIPO SUBTIPO] is an entity."""
+"""HAREM files for tests, in a short notation: [words/CATEG TIPO SUBTIPO;NAME=value;…] is an entity."""
 
 import re
 
@@ -11,7 +11,9 @@ from scoring.sources import Source
 
 def _entity(found):
     names = ("CATEG", "TIPO", "SUBTIPO")
-    attributes = "".join(f' {name}="{value}"' for name, value in zip(names, (found[2] or "").split(), strict=False))
+    labels, *others = (found[2] or "").split(";")
+    pairs = [*zip(names, labels.split(), strict=False), *(each.split("=") for each in others)]
+    attributes = "".join(f' {name}="{value}"' for name, value in pairs)
     return f"<EM{attributes}>{found[1]}</EM>"
 
 
@@ -35,13 +37,13 @@ def reference_files(gold, public=None, conf=None):
     }
 
 
-def score(gold, run, notes=None, conf=None, **given):
+def score(gold, run, notes=None, conf=None, kind=KIND, **given):
     """As the command line does it, for one scenario."""
-    options, notes = KIND.values(given), notes or Notes()
-    reference = KIND.read_reference(reference_files(gold, conf=conf), options, Notes())
-    run = KIND.read_run(source(run), options, notes)
-    KIND.check_alone(reference, run, options, notes)
-    [metrics] = KIND.score(reference, run, KIND.views(reference), options).values()
+    options, notes = kind.values(given), notes or Notes()
+    reference = kind.read_reference(reference_files(gold, conf=conf), options, Notes())
+    run = kind.read_run(source(run), options, notes)
+    kind.check_alone(reference, run, options, notes)
+    [metrics] = kind.score(reference, run, kind.views(reference), options).values()
     return metrics
 
 

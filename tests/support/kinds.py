@@ -47,6 +47,20 @@ SAMPLES = {
         bad_runs=("<c><DOC DOCID='b'>O Ban<EM>co</EM></DOC></c>", "<c><DOC DOCID='z'/></c>"),
         options={"scenario": "*\nLOCAL"},
     ),
+    "rerelem": Sample(
+        reference_files({"a": "[Rita Sá/PESSOA;ID=1] vive em [Braga/LOCAL;COREL=1;TIPOREL=residencia_de]"}, _TEXT),
+        reference_files({"b": "O [Banco/ORGANIZACAO;ID=1] do [Norte/LOCAL;COREL=1;TIPOREL=sede_de] fechou"}, _TEXT),
+        collection({"a": "[Rita Sá/PESSOA;ID=1] vive em [Braga/LOCAL;COREL=1 9]"}).data.decode(),
+        secrets=("residencia_de",),
+        bad_runs=("<c><DOC DOCID='b'>O <EM COREL='9'>Banco</EM></DOC></c>",),
+    ),
+    "tempo": Sample(
+        reference_files({"a": "Rita Sá vive em Braga desde [1990/TEMPO;SENTIDO=POSTERIOR_OU_SIMULT]"}, _TEXT),
+        reference_files({"c": "Nada de [novo/TEMPO DURACAO;VAL_NORM=]"}, _TEXT),
+        collection({"a": "Rita Sá vive em Braga desde [1990/TEMPO;SENTIDO=SIMULT;VAL_NORM=1990]"}).data.decode(),
+        secrets=("POSTERIOR_OU_SIMULT",),
+        bad_runs=("<c><DOC DOCID='c'>Nada de <EM VAL_NORM='?'>novo</EM></DOC></c>",),
+    ),
     # The planted gold gives the run an accuracy of 4/7.
     "labels": Sample(
         _items("label", *["yes", "yes", "yes", "yes", "no", "no", "no"]),

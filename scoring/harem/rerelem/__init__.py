@@ -1,0 +1,3 @@
+from scoring.harem.rerelem.kind import Rerelem
+
+KIND = Rerelem()

@@ -1,0 +1,3 @@
+from scoring.harem.tempo.kind import Tempo
+
+KIND = Tempo()
