@@ -15,6 +15,8 @@ from scoring.harem.taxonomy import Label
 class Outcome(StrEnum):
     RIGHT = "right"
     OTHER_LABELS = "labels"
+    OTHER_ATTRIBUTES = "attributes"
+    """Only the TEMPO track has this outcome."""
     MISSING = "missing"
     SPURIOUS = "spurious"
 
@@ -33,12 +35,15 @@ class Finding(NamedTuple):
     """If the entity has no match, this is the closest overlapping entity of the other side, if any."""
     alternatives: int
     counts_when_relaxed: bool
+    has_wrong_attribute: bool = False
 
     @property
     def outcome(self) -> Outcome:
         if self.expected is None or self.given is None:
             return Outcome.SPURIOUS if self.expected is None else Outcome.MISSING
-        return Outcome.RIGHT if self.expected == self.given else Outcome.OTHER_LABELS
+        if self.expected != self.given:
+            return Outcome.OTHER_LABELS
+        return Outcome.OTHER_ATTRIBUTES if self.has_wrong_attribute else Outcome.RIGHT
 
     @property
     def weight(self) -> float:

@@ -12,7 +12,8 @@ from scoring.harem.findings import Finding, Outcome
 from scoring.harem.words import WORD
 
 _BOUNDARIES = "boundaries"
-VERDICTS = (*Outcome, _BOUNDARIES)
+TEMPO_VERDICTS = (*Outcome, _BOUNDARIES)
+VERDICTS = tuple(each for each in TEMPO_VERDICTS if each != Outcome.OTHER_ATTRIBUTES)
 
 
 class Piece(NamedTuple):

@@ -64,8 +64,8 @@ def correct(track, files):
     return board
 
 
-def harem_track(campaign, gold, name="Entities", public=None, conf=None, **options):
-    made = Track(campaign=campaign, name=name, kind_name="harem", options=options)
+def harem_track(campaign, gold, name="Entities", public=None, conf=None, kind="harem", **options):
+    made = Track(campaign=campaign, name=name, kind_name=kind, options=options)
     files = {
         "gold": [collection(gold, "gold.xml")],
         "collection": [collection(public, "collection.xml")] if public else [],
@@ -73,6 +73,12 @@ def harem_track(campaign, gold, name="Entities", public=None, conf=None, **optio
     }
     tracks.save_track(made, files)
     return Track.objects.get(pk=made.pk)
+
+
+def harem_run(team, kind, gold, run=None, **options):
+    """A scored run in a new track of one of HAREM's kinds. By default it is the gold itself."""
+    made = harem_track(team.campaign, gold, name=kind, kind=kind, **options)
+    return scored_run(team, collection(run or gold).data.decode(), track=made)
 
 
 def item_track(campaign, kind_name, gold, **options):

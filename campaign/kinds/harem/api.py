@@ -10,8 +10,10 @@ from campaign.api.access import RUN, RunPath
 from campaign.api.schemas import Figures, Output, Page, Paging
 from campaign.kinds.harem import queries
 from campaign.queries.runs.scores import analysed_view
-from scoring.harem import KIND
+from scoring.harem import KIND, rerelem, tempo
 from scoring.harem.analysis import LISTS, Analysis, DocumentResult
+from scoring.harem.rerelem.analysis import RelationFinding, Side
+from scoring.harem.tempo.analysis import AttributeFinding
 
 router = Router(tags=["HAREM analyses"])
 
@@ -66,6 +68,79 @@ class EntityQuery(Paging):
     document: str = ""
 
 
+class Relation(Output):
+    source: str
+    """`source` and `target` are the texts of the gold's entities."""
+    type: str
+    target: str
+    source_facet: list[str]
+    target_facet: list[str]
+    rule: str
+    """The rule is `stated`, or `inverse`, `chain`, `identity`, `transitivity` or `location` if it was inferred."""
+    premises: list[tuple[str, str, str]]
+    """These are the relations from which it was inferred, each as a source, a type and a target."""
+
+    @classmethod
+    def of(cls, side: Side | None) -> Self | None:
+        return cls.model_validate(side) if side else None
+
+
+class ScoredRelation(Output):
+    document: str
+    outcome: str
+    """The outcome is `right`, `missing` or `spurious`."""
+    gold: Relation | None
+    run: Relation | None
+
+    @classmethod
+    def of(cls, found: RelationFinding) -> Self:
+        gold, run = Relation.of(found.gold), Relation.of(found.run)
+        return cls(document=found.document, outcome=found.outcome, gold=gold, run=run)
+
+
+class RelationQuery(Paging):
+    view: str = ""
+    show: Literal["all", "right", "missing", "spurious"] = "all"
+    document: str = ""
+
+
+class TimeAttribute(Output):
+    document: str
+    text: str
+    attribute: str
+    gold: str | None
+    run: str | None
+    reason: str
+    """This says why it earned what it did, as in `equal`, `not-given`, `other-length` or `fields`."""
+    weight: float
+    """This is the entity's ALT weight, which the three figures below do not include."""
+    score: float
+    gold_max: float
+    system_max: float
+
+    @classmethod
+    def of(cls, found: AttributeFinding) -> Self:
+        finding, score = found
+        return cls(
+            document=finding.document,
+            text=finding.entity.plain_text,
+            attribute=score.name,
+            gold=score.gold,
+            run=score.run,
+            reason=score.verdict.reason,
+            weight=finding.weight,
+            score=score.score,
+            gold_max=score.gold_max,
+            system_max=score.system_max,
+        )
+
+
+class TimeQuery(Paging):
+    view: str = ""
+    show: Literal["all", "wrong"] = "all"
+    document: str = ""
+
+
 @router.get(RUN + "/harem", response=HaremAnalysis)
 def get_harem_analysis(request: HttpRequest, path: Path[RunPath], view: str = "") -> HaremAnalysis:
     """Return the scores by category and type, and the confusion matrix. `view` names a scenario."""
@@ -87,6 +162,24 @@ def list_documents(
 def list_entities(request: HttpRequest, path: Path[RunPath], query: Query[EntityQuery]) -> Page[Entity]:
     findings = filter(LISTS[query.show], _analysis(request, path, query.view).findings)
     return query.of([each for each in findings if query.document in ("", each.document)], Entity.model_validate)
+
+
+@router.get(RUN + "/rerelem/relations", response=Page[ScoredRelation])
+def list_relations(request: HttpRequest, path: Path[RunPath], query: Query[RelationQuery]) -> Page[ScoredRelation]:
+    """List the stated and inferred relations that count in a ReRelEM run's score."""
+    role, run = path.fetch_run(request)
+    results = queries.relations(run.evaluation, analysed_view(role, run, rerelem.KIND, query.view))
+    found = [each for result in results for each in result.findings if query.show in ("all", each.outcome)]
+    return query.of([each for each in found if query.document in ("", each.document)], ScoredRelation.of)
+
+
+@router.get(RUN + "/tempo/attributes", response=Page[TimeAttribute])
+def list_time_attributes(request: HttpRequest, path: Path[RunPath], query: Query[TimeQuery]) -> Page[TimeAttribute]:
+    """List the temporal attributes that count in a TEMPO run's score, under strict ALT."""
+    role, run = path.fetch_run(request)
+    results = queries.times(run.evaluation, analysed_view(role, run, tempo.KIND, query.view))
+    found = [each for result in results for each in result.listed if query.show == "all" or not each.score.is_right]
+    return query.of([each for each in found if query.document in ("", each.finding.document)], TimeAttribute.of)
 
 
 def _analysis(request: HttpRequest, path: RunPath, view_name: str) -> Analysis:

@@ -9,6 +9,7 @@ from campaign.demo import shared_task
 from campaign.models import Campaign, System, Team, Track, User, When
 from campaign.services.campaigns import lifecycle, teams, tracks
 from campaign.services.runs import submissions
+from scoring.harem import rerelem, tempo
 from scoring.sources import Source
 
 SLUG = "demo-harem"
@@ -19,6 +20,16 @@ _USUAL_LABELS = (
     'CATEG="LOCAL" TIPO="HUMANO"',
     'CATEG="ORGANIZACAO" TIPO="EMPRESA"',
 )
+_ID = re.compile(r' ID="\w+"')
+_SLIPS = {
+    'TIPOREL="incluido': 'TIPOREL="inclui',
+    'TIPOREL="ocorre_em': 'TIPOREL="incluido',
+    'TIPOREL="ident': 'TIPOREL="outra',
+    '"POSTERIOR"': '"ANTERIOR"',
+    "0503T": "0305T",
+    "T2100": "T0900",
+    "A3M0": "A0M3",
+}
 
 
 @dataclass(frozen=True)
@@ -31,6 +42,26 @@ class Recipe:
     scenario: str = "*"
 
 
+TRACKS = (
+    (
+        "Classic",
+        "harem",
+        {"scenario": "official"},
+        "Mark each entity with its category and, where you can, its type and subtype.",
+    ),
+    (
+        "ReRelEM",
+        "rerelem",
+        rerelem.KIND.presets["official"].options,
+        "Give each entity an ID, and relate it to others of its document with COREL and TIPOREL.",
+    ),
+    (
+        "TEMPO",
+        "tempo",
+        tempo.KIND.presets["official"].options,
+        "Say what each temporal expression refers to, with TEMPO_REF, SENTIDO, VAL_DELTA and VAL_NORM.",
+    ),
+)
 TEAMS = {
     ("Team Salgueiro", "SALG", "Invented Centre of Linguistics"): [
         Recipe("Grammar", "Local grammars and lists of names.", 0.25, 0.15, 0.12),
@@ -49,14 +80,14 @@ def load(organiser: User, participant: User) -> None:
     campaign = Campaign(
         slug=SLUG,
         name="Entidades de Vale Sereno",
-        summary="Named entities in Portuguese, under HAREM’s measure. An invented campaign, to try Joute with.",
+        summary="Entities, relations and dates in Portuguese, as in HAREM. An invented campaign, to try Joute with.",
         description=_text("description.md"),
     )
     shared_task.start(campaign, organiser, errors_shown=When.AT_ONCE)
-    track = Track(campaign=campaign, name="Classic", kind_name="harem", options={"scenario": "official"})
-    track.description = "Mark each entity with its category and, where you can, its type and subtype."
     gold, collection = _text("gold.xml"), _collection()
-    tracks.save_track(track, {"gold": [_source("gold", gold)], "collection": [_source("collection", collection)]})
+    for name, kind_name, options, description in TRACKS:
+        track = Track(campaign=campaign, name=name, kind_name=kind_name, options=dict(options), description=description)
+        tracks.save_track(track, {"gold": [_source("gold", gold)], "collection": [_source("collection", collection)]})
     lifecycle.open_campaign(campaign)
 
     # The run that adds a scenario comes first, so that no other is scored twice.
@@ -70,7 +101,8 @@ def load(organiser: User, participant: User) -> None:
                 _source(recipe.name.lower(), _run(recipe, collection)),
                 {"system_scenario": recipe.scenario},
             )
-            submissions.submit(submissions.Upload(Track.objects.get(pk=track.pk), version, member, source, options))
+            for track in Track.objects.filter(campaign=campaign).order_by("pk"):
+                submissions.submit(submissions.Upload(track, version, member, source, options))
 
 
 def _collection() -> str:
@@ -86,7 +118,10 @@ def _run(recipe: Recipe, collection: str) -> str:
         if rng.random() < recipe.missed or (recipe.scenario != "*" and found["category"] not in recipe.scenario):
             return before + text
         if rng.random() < recipe.mislabelled:
-            attributes = rng.choice(_USUAL_LABELS)
+            attributes = rng.choice(_USUAL_LABELS) + "".join(_ID.findall(attributes))
+        for right, wrong in _SLIPS.items():
+            if right in attributes and rng.random() < 2 * recipe.mislabelled:
+                attributes = attributes.replace(right, wrong)
         if rng.random() < recipe.too_long:
             before, text = "", before + text
         return f"{before}<EM {attributes}>{text}</EM>"

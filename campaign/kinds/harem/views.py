@@ -1,39 +1,15 @@
-from collections.abc import Callable
-from functools import wraps
-from typing import Any
-
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
 from campaign.exports.downloads import csv_download
 from campaign.kinds.harem import queries, tables
-from campaign.models import Team
-from campaign.permissions import Role, may_see_team
-from campaign.queries.lookups import require
-from campaign.web.access import View, for_team
-from campaign.web.analyses import analysis_context
+from campaign.kinds.harem.pages import at_position, documents_page, page_of, with_analysis
 from scoring.harem import KIND
 from scoring.harem.analysis import LISTS, Analysis, cells
 from scoring.harem.findings import Finding
 from scoring.harem.viewer import VERDICTS, mark_up
 
-_ROWS_PER_PAGE = 100
-
-
-def _with_analysis(view: Callable[..., HttpResponse]) -> View:
-    """Guard a view and pass it the analysis. Add the run and the scenario to its template's context."""
-
-    @for_team(may_see_team)
-    @wraps(view)
-    def guarded(request: HttpRequest, role: Role, team: Team, number: int, **arguments: Any) -> HttpResponse:
-        context = analysis_context(request, role, team, number, KIND)
-        response = view(request, queries.analysis(context["run"].evaluation, context["view"]), **arguments)
-        if isinstance(response, TemplateResponse):
-            response.context_data = {**context, "lists": tables.LIST_NAMES, **(response.context_data or {})}
-        return response
-
-    return guarded
+_with_analysis = with_analysis(KIND, queries.analysis, lists=tables.LIST_NAMES)
 
 
 @_with_analysis
@@ -51,9 +27,7 @@ def summary(request: HttpRequest, analysis: Analysis) -> HttpResponse:
 def entities(request: HttpRequest, analysis: Analysis, name: str) -> HttpResponse:
     context = {
         "name": name,
-        "page": Paginator(_filtered_findings(request, analysis, name), _ROWS_PER_PAGE).get_page(
-            request.GET.get("page")
-        ),
+        "page": page_of(request, _filtered_findings(request, analysis, name)),
         "positions": {each.gold.id: position for position, each in enumerate(analysis.documents, 1)},
         "filters": tables.filters(request.GET),
     }
@@ -68,19 +42,14 @@ def entities_csv(request: HttpRequest, analysis: Analysis, name: str) -> HttpRes
 @_with_analysis
 def documents(request: HttpRequest, analysis: Analysis) -> HttpResponse:
     rows = [
-        {"position": position, "id": each.gold.id, **each.sums.identification(), **each.sums.classification()}
-        for position, each in enumerate(analysis.documents, 1)
+        {"id": each.gold.id, **each.sums.identification(), **each.sums.classification()} for each in analysis.documents
     ]
-    if is_sorted := request.GET.get("order") == "worst":
-        rows.sort(key=lambda row: (row["f"] is None, row["f"]))
-    shown = Paginator(rows, _ROWS_PER_PAGE * 2).get_page(request.GET.get("page"))
-    return TemplateResponse(request, "harem/documents.html", {"page": shown, "is_sorted": is_sorted})
+    return documents_page(request, rows, "harem/documents.html")
 
 
 @_with_analysis
 def document(request: HttpRequest, analysis: Analysis, position: int) -> HttpResponse:
-    require(1 <= position <= len(analysis.documents))
-    result = analysis.documents[position - 1]
+    result = at_position(analysis.documents, position)
     context = {
         "position": position,
         "count": len(analysis.documents),

@@ -29,8 +29,17 @@ _METRICS = (
     *RATES,
 )
 _HELP = translatable("Stated and inferred relations count alike, between the entities that the run got right.")
+
+
+class _Measure(Measure):
+    @property
+    def columns(self) -> list[Metric]:
+        """Put the number of gold relations beside F, since recall ignores the entities that a run missed."""
+        return list(dict.fromkeys([F, _METRICS[0], *super().columns]))
+
+
 MEASURES = tuple(
-    Measure(name, label, _HELP, _METRICS, F, precision_and_recall=RATES[:2])
+    _Measure(name, label, _HELP, _METRICS, F, precision_and_recall=RATES[:2])
     for name, label in {RELATIONS.name: RELATIONS.label, **_GROUP_LABELS}.items()
 )
 OFFICIAL = Preset(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from scoring.harem.aligner import align
 from scoring.harem.documents import Document
-from scoring.harem.evaluation import Evaluator
+from scoring.harem.evaluation import Evaluator, Judgement
 from scoring.harem.rerelem.graphs import Graph, Rules, Selected, build_graphs
 from scoring.harem.rerelem.markup import Related
 from scoring.harem.rerelem.pairing import Pair, pair_up
@@ -36,10 +36,14 @@ class Counts(NamedTuple):
 
 
 class Comparison(NamedTuple):
-    document: Document
+    judgement: Judgement
     gold: Graph
     run: Graph
     pairs: list[Pair]
+
+    @property
+    def document(self) -> Document:
+        return self.judgement.alignment.gold
 
     def counts(self) -> Counts:
         return Counts(
@@ -55,7 +59,7 @@ def compare(gold: Related, run: Related, evaluator: Evaluator, inverses: Mapping
         entities = run.collection.documents[document.id].entities
         ours, theirs = build_graphs(judgement, entities, gold.relations[document.id], run.relations[document.id], rules)
         pairs = pair_up(ours.selected, theirs.selected, as_released=evaluator.as_released)
-        yield Comparison(document, ours, theirs, list(pairs))
+        yield Comparison(judgement, ours, theirs, list(pairs))
 
 
 def total(parts: Iterable[Counts]) -> Counts:

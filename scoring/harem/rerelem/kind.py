@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from scoring.harem import KIND as CLASSIC
 from scoring.harem import kind as classic
 from scoring.harem.declaration import CONF, RELEASE_2010, RULES, SCENARIO, SYSTEM_SCENARIO
+from scoring.harem.evaluation import Evaluator
 from scoring.harem.rerelem.declaration import MEASURES, OFFICIAL, RELATIONS
 from scoring.harem.rerelem.evaluation import Comparison, Counts, compare, total
 from scoring.harem.rerelem.markup import Related, read_relations
@@ -28,7 +29,10 @@ class Reference:
     inverses: Mapping[str, str]
 
     def compare(self, run: "Run", view: View, options: Options) -> Iterator[Comparison]:
-        return compare(self.gold, run.related, self.entities.evaluator(view, CLASSIC.values(options)), self.inverses)
+        return compare(self.gold, run.related, self.evaluator(view, options), self.inverses)
+
+    def evaluator(self, view: View, options: Options) -> Evaluator:
+        return self.entities.evaluator(view, CLASSIC.values(options))
 
 
 @dataclass
@@ -80,7 +84,7 @@ class Rerelem(Kind[Reference, Run]):
         return {
             name: {
                 f"{measure}.{metric}": value
-                for measure, types in types_by_measure(options).items()
+                for measure, types in _types_by_measure(options).items()
                 for metric, value in counts.metrics(types).items()
             }
             for name, counts in sums.items()
@@ -88,7 +92,7 @@ class Rerelem(Kind[Reference, Run]):
 
     def tables(self, reference: Reference, run: Run, options: Options) -> dict[str, Table]:
         counts = total(run.counts(reference, self.views(reference)[0], options).values())
-        types = types_by_measure(options)[RELATIONS.name]
+        types = scored_types(options)
         rows: list[list[Cell]] = [[name, *counts.of_types({name} & types)] for name in SCORED]
         columns = [Column("Label"), *(Column(name, is_number=True) for name in ("Gold", "System", "Correct"))]
         return {"types": Table("By type of relation", columns, rows)}
@@ -106,7 +110,7 @@ class Rerelem(Kind[Reference, Run]):
         return {
             view.name: {
                 f"{measure}.f": items(run.counts(reference, view, options), types)
-                for measure, types in types_by_measure(options).items()
+                for measure, types in _types_by_measure(options).items()
             }
             for view in views
         }
@@ -130,7 +134,11 @@ class Rerelem(Kind[Reference, Run]):
         return CLASSIC.handout(extension, files)
 
 
-def types_by_measure(options: Options) -> dict[str, set[str]]:
+def scored_types(options: Options) -> set[str]:
+    return _types_by_measure(options)[RELATIONS.name]
+
+
+def _types_by_measure(options: Options) -> dict[str, set[str]]:
     groups = {each.name: each.name for each in MEASURES} | {RELATIONS.name: str(options[RELATIONS.name])}
     return {name: types_in(group, as_released=_as_released(options)) for name, group in groups.items()}
 

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from enum import StrEnum
 from typing import NamedTuple
 
+from scoring.harem.summary import Sums
 from scoring.harem.tempo import values
 from scoring.harem.tempo.values import DATE, DELTA, DIRECTION, DURATION, NORM, REFERENCE, SCORED_FIELDS, Span
 
@@ -56,6 +57,10 @@ class AttributeScore(NamedTuple):
     system_max: float
     score: float
     verdict: Verdict
+
+    @property
+    def sums(self) -> Sums:
+        return Sums(gold_max=self.gold_max, system_max=self.system_max, score=self.score)
 
     @property
     def is_right(self) -> bool:

@@ -24,8 +24,7 @@ class Addition(NamedTuple):
 
     @property
     def sums(self) -> Sums:
-        parts = (Sums(gold_max=each.gold_max, system_max=each.system_max, score=each.score) for each in self.scores)
-        return total(parts).divided_by(self.alternatives)
+        return total(each.sums for each in self.scores).divided_by(self.alternatives)
 
 
 class Extended(NamedTuple):

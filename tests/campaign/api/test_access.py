@@ -18,7 +18,8 @@ EVERYONE = {*WITH_TOKEN, "anonymous"}
 RESULTS = "list_tracks get_track list_teams get_leaderboard get_comparison"
 ERRORS = (
     "get_harem_analysis list_documents list_entities get_term_analysis list_candidates list_missed_terms "
-    "list_near_misses list_thresholds compare_term_runs get_item_analysis list_scored_items"
+    "list_near_misses list_thresholds compare_term_runs get_item_analysis list_scored_items list_relations "
+    "list_time_attributes"
 )
 REFERENCE = "download_reference_file get_agreement list_disputed_terms list_majority_terms"
 ANALYSES = "get_challenge_analysis list_cases get_dashboard get_synthesis"

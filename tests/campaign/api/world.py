@@ -80,6 +80,8 @@ def _shared_task(cast, people):
         "hand_in_list": terms,
         "list_candidates": {"show": "correct"},
         "compare_term_runs": {"other": run.number},
+        "list_relations": {"number": make.harem_run(cast.team, "rerelem", "[Braga/LOCAL]").number},
+        "list_time_attributes": {"number": make.harem_run(cast.team, "tempo", "[hoje/TEMPO]").number},
         **{name: {"number": tagged.number} for name in ("get_harem_analysis", "list_documents", "list_entities")},
     }
 

@@ -65,6 +65,8 @@ SITE_ROUTES = {
 }
 RESULT_ROUTES = {"teams", "track", "leaderboard_export", "rescoring", "compare"}
 HAREM_ANALYSES = ["harem_summary", "harem_documents", "harem_document", "harem_entities", "harem_entities_csv"]
+OTHER_HAREM_KINDS = ["rerelem", "tempo"]
+OTHER_HAREM_ANALYSES = [f"{kind}_{page}" for kind in OTHER_HAREM_KINDS for page in ("summary", "documents", "document")]
 ITEM_KINDS = ["labels", "sets", "numbers"]
 ITEM_ANALYSES = [*(f"{kind}_summary" for kind in ITEM_KINDS), "item_list", "item_list_csv"]
 ITEM_TRACK_ROUTES = ["common_errors", "common_errors_csv", "preview_reference"]
@@ -81,7 +83,7 @@ CAMPAIGN_ROUTES = {
     **dict.fromkeys(["track_file", "handout", "public_reference", "empty_run"], ADMITTED | ORGANISER),
     "explain_option": ENTERED | ADMITTED | ORGANISER,
     "explain_new_option": ORGANISER,
-    **dict.fromkeys(HAREM_ANALYSES, ORGANISER),
+    **dict.fromkeys([*HAREM_ANALYSES, *OTHER_HAREM_ANALYSES], ORGANISER),
     **dict.fromkeys([*ITEM_ANALYSES, *ITEM_TRACK_ROUTES, "preview_new_reference"], ORGANISER),
     **dict.fromkeys(["terms_summary", "terms_list", "terms_csv", "side_by_side_csv"], ORGANISER),
     **dict.fromkeys(["agreement", "agreement_csv", "annotators", "dismiss_annotator", "lists"], ORGANISER),
@@ -129,6 +131,7 @@ def urls(cast, people):
     make.run(cast.team, "couvain")
     entities = make.harem_track(cast.campaign, "[Braga/LOCAL]", conf="C:LOCAL")
     of_entities = {"number": make.scored_run(cast.team, collection("Braga").data.decode(), track=entities).number}
+    numbers = {kind: make.harem_run(cast.team, kind, "[Braga/LOCAL]").number for kind in OTHER_HAREM_KINDS}
     of_items = {
         kind: {"number": make.scored_run(cast.team, "1\n1", track=make.item_track(cast.campaign, kind, "1\n2")).number}
         for kind in ITEM_KINDS
@@ -161,6 +164,7 @@ def urls(cast, people):
     }
     special = {
         **dict.fromkeys(HAREM_ANALYSES, of_entities),
+        **{name: {"number": numbers[name.partition("_")[0]]} for name in OTHER_HAREM_ANALYSES},
         **{name: of_items.get(name.removesuffix("_summary"), of_items["labels"]) for name in ITEM_ANALYSES},
         **{name: {"track_slug": "labels"} for name in (*ITEM_TRACK_ROUTES, "empty_run")},
         "preview_new_reference": {"kind_name": "labels"},
@@ -216,7 +220,7 @@ def test_release_of_a_reference_opens_all_that_reveals_it(client_of, people, url
     expected = {
         **dict.fromkeys(["reference_file", "agreement", "agreement_csv", "campaign_calculator"], readers),
         **dict.fromkeys(["terms_summary", "terms_list", "terms_csv", "side_by_side_csv", "harem_summary"], TEAM),
-        **dict.fromkeys(ITEM_ANALYSES, TEAM),
+        **dict.fromkeys([*ITEM_ANALYSES, *OTHER_HAREM_ANALYSES], TEAM),
         **dict.fromkeys(ITEM_TRACK_ROUTES, ORGANISER),
     }
     assert {name: access.admitted(client_of, people, urls[name], {}) for name in expected} == expected
