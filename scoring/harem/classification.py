@@ -18,6 +18,13 @@ class Weights(NamedTuple):
     subtype: float
 
 
+class Stake(NamedTuple):
+    """The weight of a value's level, and the number of values that the scenario has in its place."""
+
+    weight: float
+    choices: int
+
+
 def read_weights(written: str) -> Weights:
     try:
         numbers = [float(number.replace(",", ".")) for number in written.split(";")]
@@ -41,13 +48,16 @@ class Classifier:
         counted = [value for value in sorted(run) if len(value) == 1 or value[:-1] in gold]
         return {value: self._earning(value, value in gold) for value in counted}
 
+    def stake(self, value: Label) -> Stake:
+        choices = self._tree
+        for name in value[:-1]:
+            choices = choices[name]
+        return Stake(self.weights[len(value)], len(choices))
+
     def _pair_score(self, gold: Values, run: Values) -> float:
         """Return a matched pair's score. An entity's maximum is its score against itself."""
         return self.weights.identification + sum(self.earnings(gold, run).values())
 
     def _earning(self, value: Label, is_right: bool) -> float:
-        choices = self._tree
-        for name in value[:-1]:
-            choices = choices[name]
-        weight = self.weights[len(value)]
-        return weight * (1 - 1 / len(choices)) if is_right else -weight / len(choices) * self._penalises
+        weight, choices = self.stake(value)
+        return weight * (1 - 1 / choices) if is_right else -weight / choices * self._penalises

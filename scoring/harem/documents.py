@@ -60,6 +60,8 @@ class Document(NamedTuple):
     segments: list[str]
     """The segments are the texts between tags. Of each ALT, only the last alternative is kept."""
     omitted_stretches: Sequence[Stretch]
+    alt_sizes: Sequence[int] = ()
+    """These are the numbers of alternatives that the ALTs were written with, even those that hold no entity."""
 
 
 class FileLimits:

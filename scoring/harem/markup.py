@@ -65,6 +65,7 @@ class _Reader:
         self._replaced: list[Stretch] = []
         self._omitted: list[Stretch] = []
         self._open_omissions: list[int] = []
+        self._alt_sizes: list[int] = []
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         self._texts.append(CUT)
@@ -137,6 +138,7 @@ class _Reader:
             marks.append((start, self._place, attributes, line, self._alt, self._alternative))
             self._entity = None
         elif tag == "ALT":
+            self._alt_sizes.append(self._alternative + 1)
             self._alt, self._alternative = None, 0
             self._parser.CharacterDataHandler = self._texts.append
         elif tag == "OMITIDO":
@@ -152,7 +154,7 @@ class _Reader:
                 self._omitted,
                 self._omitted_marks,
             )
-            self._collection.add(document, self._notes)
+            self._collection.add(document._replace(alt_sizes=self._alt_sizes), self._notes)
             self._reset(None)
         else:
             self._depth -= 1

@@ -10,7 +10,7 @@ from scoring.harem.findings import Outcome
 from scoring.harem.rerelem.analysis import RelationFinding, Side
 
 _WIDTH, _TOP, _ROW = 760, 44, 34
-_MIDDLE, _HALF_COLUMN, _WIDEST_ARC = _WIDTH // 2, 110, 190
+_MIDDLE, _HALF_COLUMN, _WIDEST_ARC = _WIDTH // 2, 110, 230
 _LONGEST_NAME = 30
 
 
@@ -50,7 +50,7 @@ def draw(findings: Sequence[RelationFinding], entities: list[Entity]) -> Drawing
                 # Arcs with the same middle, such as a relation and its inverse, would hide each other's labels.
                 rank = drawn[sign, start + end]
                 drawn[sign, start + end] += 1
-                reach = min(50 + _WIDEST_ARC * abs(end - start) // (_ROW * len(ends) * 2) + 45 * rank, _WIDEST_ARC)
+                reach = min(40 + 5 * abs(end - start) // _ROW + 58 * rank, _WIDEST_ARC)
                 x, far = _MIDDLE + sign * _HALF_COLUMN, _MIDDLE + sign * (_HALF_COLUMN + reach * 4 // 3)
                 line = f"M{x} {start + 4} C{far} {start + 4} {far} {end - 4} {x + sign * 7} {end - 4}"
                 head = f"M{x} {end - 4} l{sign * 9} -4 v8 z"

@@ -63,7 +63,7 @@ def documents(request: HttpRequest, results: list[DocumentRelations]) -> HttpRes
 @_with_relations
 def document(request: HttpRequest, results: list[DocumentRelations], position: int) -> HttpResponse:
     result = at_position(results, position)
-    paragraphs, asked = _mentions(result), request.GET.get("entity")
+    paragraphs, asked = _mentions(result), request.GET.get("entity", "")
     chosen = next((each for own in paragraphs for each in own if asked in map(str, each.entities)), None)
     page = page_of(request, chosen.findings if chosen else result.findings, _RELATIONS_IN_A_DRAWING)
     context = {

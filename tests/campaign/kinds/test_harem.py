@@ -140,6 +140,19 @@ def test_viewer_marks_both_sides_and_explains_each_score(client_of, cast, track)
     assert [each.text for each in page.select(".sum .total td")] == ["2.3375", "0.9000"]
 
 
+def test_viewer_explains_alt_and_each_part_of_a_score(client_of, cast):
+    gold = "<ALT>[Rio Ave/LOCAL HUMANO PAIS] | Rio [Ave/LOCAL] | Rio [Ave/COISA] | Rio Ave</ALT>"
+    run = upload(cast.team, make.harem_track(cast.campaign, gold), "[Rio Ave/LOCAL HUMANO RUA]")
+    page = soup(client_of(cast.organiser).get(address("harem_document", run, 1)))
+    found, missing = (" ".join(each.text.split()) for each in page.select(".finding"))
+    assert "1.0 × (1 − 1/10)" in found
+    assert "0.25 × 1/6" in found
+    for sentence in ("in 4 ways", "1 alternative has no entity", "1 alternative has the same entities"):
+        assert sentence in found
+    assert ["chose another valid alternative" in each for each in (found, missing)] == [False, True]
+    assert "Error by" not in missing
+
+
 def test_board_says_when_a_change_of_rules_drops_runs_and_keeps_the_earlier_one(client, cast, track):
     upload(cast.team, track, {"a": RUN["a"]})
     track.options = {"rules": "release-2010"}
