@@ -18,6 +18,7 @@ from tests.support.needs import SHARED
 from tests.support.processes import JOUTE, clean_environment
 
 GOLD, RUN = SHARED / "data/harem/CDSegundoHAREMReRelEM.xml", SHARED / "data/harem/made-flat.xml"
+RELATIONS = SHARED / "data/rerelem/made-flat.xml"
 FLOOR = SHARED / "tools/harem_floor.py"
 
 NERVALUATE = """
@@ -49,6 +50,7 @@ def ratios():
 def against_the_floor(folder):
     one = scoring(GOLD, RUN)
     commands = {"floor": [FLOOR, GOLD, RUN], "one": one, "official": [*one, "--scenario", "official"]}
+    commands["rerelem"] = scoring(GOLD, RELATIONS, "rerelem")
     if find_spec("nervaluate"):
         (folder / "spans.json").write_text(json.dumps(same_entities()))
         commands["nervaluate"] = ["-c", NERVALUATE, folder / "spans.json"]
@@ -58,6 +60,8 @@ def against_the_floor(folder):
     yield Ratio("HAREM, one scenario against the floor", seconds["one"], seconds["floor"], 2)
     yield Peak("HAREM, one scenario’s memory", int(python(["-c", PEAK_BYTES, *one], folder)) / 2**20, 100)
     yield Ratio("HAREM, 15 scenarios against the floor", seconds["official"], seconds["floor"], 4)
+    yield Ratio("ReRelEM against the floor", seconds["rerelem"], seconds["floor"], 4)
+    yield Peak("ReRelEM’s memory", int(python(["-c", PEAK_BYTES, *commands["rerelem"]], folder)) / 2**20, 100)
     if "nervaluate" in seconds:
         yield Ratio("nervaluate’s simpler measure against the floor", seconds["nervaluate"], seconds["floor"], None)
 
@@ -101,8 +105,8 @@ def spans(document):
     ]
 
 
-def scoring(gold, run):
-    return [JOUTE, "score", "harem", "--gold", gold, run]
+def scoring(gold, run, kind="harem"):
+    return [JOUTE, "score", kind, "--gold", gold, run]
 
 
 def timed(commands, folder, rounds):

@@ -9,7 +9,7 @@ from scoring.harem.findings import Finding, Outcome, find
 from scoring.harem.rerelem.evaluation import Comparison
 from scoring.harem.rerelem.expansion import Rule
 from scoring.harem.rerelem.graphs import Graph, Selected
-from scoring.harem.rerelem.relation_types import scored_type
+from scoring.harem.rerelem.relation_types import IDENT, scored_type
 
 
 class Side(NamedTuple):
@@ -53,7 +53,10 @@ class Side(NamedTuple):
 
     @property
     def premises(self) -> list[tuple[str, str, str]]:
-        _, edges = self.graph.origins[self.graph.selected[self.relation]]
+        edge = self.graph.selected[self.relation]
+        rule, edges = self.graph.origins[edge]
+        if rule == Rule.IDENTITY:
+            edges += tuple((edge[end], IDENT, edges[0][end]) for end in (0, 2) if edge[end] != edges[0][end])
         return [(self._text(source), kind, self._text(target)) for source, kind, target in edges]
 
     def _text(self, end: int) -> str:

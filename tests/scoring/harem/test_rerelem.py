@@ -47,7 +47,7 @@ def closed_rule_by_rule(edges, node_count):
 
 def test_expansion_is_the_closure_under_the_rules_and_each_premise_holds():
     rng = random.Random(1)
-    for _ in range(60):
+    for _ in range(150):
         edges = [(rng.randrange(7), rng.choice([*BASIC, "ident", "data_de"]), rng.randrange(7)) for _ in range(6)]
         origins = expand(edges, 5, INVERSES)
         assert origins.keys() == closed_rule_by_rule(edges, 5)
