@@ -56,7 +56,8 @@ class Side(NamedTuple):
         edge = self.graph.selected[self.relation]
         rule, edges = self.graph.origins[edge]
         if rule == Rule.IDENTITY:
-            edges += tuple((edge[end], IDENT, edges[0][end]) for end in (0, 2) if edge[end] != edges[0][end])
+            [(source, _, target)] = edges
+            edges += tuple(each for each in ((edge[0], IDENT, source), (target, IDENT, edge[2])) if each[0] != each[2])
         return [(self._text(source), kind, self._text(target)) for source, kind, target in edges]
 
     def _text(self, end: int) -> str:
