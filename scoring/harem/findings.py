@@ -1,11 +1,11 @@
 """A finding says what became of one entity that counts in a scenario. The findings add up to the strict sums."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from scoring.harem.alts import Target
 from scoring.harem.boundaries import Partial, partial
+from scoring.harem.classification import Stake
 from scoring.harem.documents import Entity
 from scoring.harem.evaluation import Evaluator, Judgement
 from scoring.harem.scenario_filter import Values, labels_of
@@ -16,8 +16,22 @@ from scoring.harem.taxonomy import Label
 class Outcome(StrEnum):
     RIGHT = "right"
     OTHER_LABELS = "labels"
+    OTHER_ATTRIBUTES = "attributes"
+    """Only the TEMPO track has this outcome."""
     MISSING = "missing"
     SPURIOUS = "spurious"
+
+
+class AltAccount(NamedTuple):
+    """What became of the alternatives of a gold entity's ALT."""
+
+    written: int
+    dropped: int
+    """This many have no entity in the scenario."""
+    merged: int
+    """This many more have the same entities as another."""
+    is_answered_elsewhere: bool
+    """The entity is missing, and the run has all the entities of another alternative."""
 
 
 class Finding(NamedTuple):
@@ -34,12 +48,17 @@ class Finding(NamedTuple):
     """If the entity has no match, this is the closest overlapping entity of the other side, if any."""
     alternatives: int
     counts_when_relaxed: bool
+    stakes: Mapping[Label, Stake] = {}
+    alt: AltAccount | None = None
+    has_wrong_attribute: bool = False
 
     @property
     def outcome(self) -> Outcome:
         if self.expected is None or self.given is None:
             return Outcome.SPURIOUS if self.expected is None else Outcome.MISSING
-        return Outcome.RIGHT if self.expected == self.given else Outcome.OTHER_LABELS
+        if self.expected != self.given:
+            return Outcome.OTHER_LABELS
+        return Outcome.OTHER_ATTRIBUTES if self.has_wrong_attribute else Outcome.RIGHT
 
     @property
     def weight(self) -> float:
@@ -74,14 +93,21 @@ def find(judgement: Judgement, evaluator: Evaluator) -> list[Finding]:
     for link, _ in judgement.answers:
         for index in link.overlaps:
             overlaps.setdefault(index, []).append(link.entity)
+    with_entities: dict[int | None, set[int]] = {}
+    for index in in_scenario:
+        with_entities.setdefault(gold[index].alt, set()).add(gold[index].alternative)
     findings: list[Finding] = []
-    for (index, expected, given), count, is_chosen in _weighed_targets(judgement, evaluator):
+    for (index, expected, given), count, is_chosen in evaluator.weighed_targets(judgement):
         number, entity, sums = len(findings) + 1, gold[index], evaluator.sums(expected, given)
         if given is None:
             earnings, near = {}, _nearest((run, partial(entity, run)) for run in overlaps.get(index, ()))
         else:
             earnings, near = evaluator.classifier.earnings(expected, given), None
-        findings.append(Finding(document.id, number, entity, expected, given, sums, earnings, near, count, is_chosen))
+        stakes = {value: evaluator.classifier.stake(value) for value in earnings}
+        alt = _account(judgement, entity.alt, len(with_entities[entity.alt]), given is None) if entity.alt else None
+        findings.append(
+            Finding(document.id, number, entity, expected, given, sums, earnings, near, count, is_chosen, stakes, alt)
+        )
     for link, values, _, is_strict_only in judgement.spurious:
         number, entity, sums = len(findings) + 1, link.entity, evaluator.sums(None, values)
         missed = sorted(in_scenario.intersection(link.overlaps).difference(link.matches))
@@ -90,14 +116,10 @@ def find(judgement: Judgement, evaluator: Evaluator) -> list[Finding]:
     return findings
 
 
-def _weighed_targets(judgement: Judgement, evaluator: Evaluator) -> list[tuple[Target, int, bool]]:
-    """Return the targets in order, each with its ALT's number of alternatives and whether it counts when relaxed."""
-    gold = judgement.alignment.gold.entities
-    weighed = [(target, 1, True) for target in judgement.targets if not gold[target[0]].alt]
-    for alternatives in judgement.alts.values():
-        chosen = evaluator.relaxed_choice(alternatives)
-        weighed += [(target, len(alternatives), each is chosen) for each in alternatives for target in each]
-    return sorted(weighed, key=lambda each: each[0][0])
+def _account(judgement: Judgement, alt: int, with_entities: int, is_missing: bool) -> AltAccount:
+    written, alternatives = judgement.alignment.gold.alt_sizes[alt - 1], judgement.alts[alt]
+    is_answered = any(all(given is not None for _, _, given in each) for each in alternatives)
+    return AltAccount(written, written - with_entities, with_entities - len(alternatives), is_missing and is_answered)
 
 
 def _nearest(overlapping: Iterable[tuple[Entity, Partial]]) -> tuple[Entity, Partial] | None:
