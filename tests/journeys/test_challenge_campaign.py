@@ -95,7 +95,7 @@ def write_over_a_bad_connection(page):
 
 def double_click(page, name, shown_between):
     """The next card comes between the two clicks, however slow this machine is."""
-    box = page.get_by_role("button", name=name).bounding_box()
+    box = page.get_by_role("button", name=name).first.bounding_box()
     page.mouse.move(box["x"] + 20, box["y"] + 10)
     for count in (1, 2):
         page.mouse.down(click_count=count)
