@@ -54,6 +54,7 @@ ROWS = {
     "an utterance": ["scoring.challenge.wording.LONGEST_TEXT"],
     "labels": ["scoring.challenge.wording.MOST_LABELS", "scoring.challenge.wording.LONGEST_LABEL"],
     "an output": ["scoring.challenge.sheet_rows.LONGEST_OUTPUT"],
+    "acceptable meanings": ["scoring.challenge.meaning_limits.MOST_MEANINGS"] * 2,
     "a header": ["scoring.challenge.headers.MOST_HEADER_LINES"],
     "items in": ["campaign.challenge.services.import_jobs.MOST_ITEMS", "scoring.formats.sheets.MOST_ROWS"],
     "all the files of an upload": ["scoring.formats.zips.MOST_FILES", "scoring.sources.LARGEST_FILE"],

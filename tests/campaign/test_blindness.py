@@ -7,6 +7,7 @@ from threading import Event
 
 import pytest
 from django.core import mail
+from django.core.cache import caches
 from django.core.management import call_command
 from django.db import transaction
 from django.test import Client
@@ -95,6 +96,7 @@ def received_by(member, which_file="last"):
     client.force_login(member)
 
     def keep(name, response):
+        assert response.status_code != 429, name
         received[name] = f"{response.status_code} {response.getvalue().decode(errors='replace')}"
 
     with transaction.atomic():
@@ -102,10 +104,12 @@ def received_by(member, which_file="last"):
             for url in addresses(run, which_file):
                 if url not in received and (run.number == 1 or is_about_its_kind(url, run.track.kind)):
                     keep(url, client.get(url))
+            caches["api_rates"].clear()  # a 429 would hide what the API says of this track
             at = {"campaign": "bees", "track": run.track.slug, "team_id": run.team_id, "number": run.number}
             at |= {"file_id": run.track.reference_files.first().pk, "show": "correct", "other": 1, "format": "xml"}
             for name, operation in operations().items():
-                if operation.method == "GET" and "challenge" not in operation.path:
+                is_new = run.number == 1 or not {"track", "number"}.isdisjoint(operation.arguments)
+                if is_new and operation.method == "GET" and "challenge" not in operation.path:
                     keep((name, run.number), caller.ask(name, **dict.fromkeys(operation.arguments, 1) | at))
             for text in ("", *SAMPLES[run.track.kind_name].bad_runs):
                 sent = {"text": text, "version": run.version_id, "check_only": ""}
