@@ -142,7 +142,7 @@ def test_term_that_annotators_spelled_differently_is_a_near_miss_for_that_reason
 @pytest.mark.parametrize("language", ["en", "fr", "pt"])
 def test_downloaded_lists_read_back(cast, client_of, language):
     terms = {"terme", "-OH", "cire, brute", 'la "danse"', "a;=b", "10 cadres"}
-    track = make.track(cast.campaign, "Class", ["\n".join(sorted(terms)), "\n".join(terms)])
+    track = make.track(cast.campaign, "Class", ["\n".join(sorted(terms))] * 2)
     run = make.scored_run(cast.team, TERMOSTAT + "x\t1\t1\t-OH\tNom", track=track)
     organiser = client_of(cast.organiser)
 
