@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tomllib
 from random import Random
+from signal import signal as set_handler
 from unittest.mock import Mock
 
 import pytest
@@ -191,9 +192,9 @@ def test_work_survives_ctrl_c_and_django_is_never_loaded(run, tmp_path):
     command = [JOUTE, "run", "set.jsonl", "--python", "nlu:parse", "--out", "out.jsonl"]
     with (tmp_path / "log").open("w") as log:
         # A child inherits an ignored SIGINT, as when the tests run in the background, but not a handler.
-        inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+        inherited = set_handler(signal.SIGINT, signal.default_int_handler)
         process = subprocess.Popen(command, stdout=log, stderr=log, env=clean_environment(PYTHONPROFILEIMPORTTIME=1))
-        signal.signal(signal.SIGINT, inherited)
+        set_handler(signal.SIGINT, inherited)
         wait_until((tmp_path / "hanging").exists, "the second call")
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 130
